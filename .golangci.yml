@@ -1,0 +1,56 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    staticcheck:
+      # ST1005 forbids errors that are sentences. Ours are, since models and analysts read them.
+      checks: [all, -ST1005, -QF1008]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import rules of docs/design.md.
+    depguard:
+      rules:
+        guard:
+          files: ["**/guard/**", "!$test"]
+          deny: [{pkg: reckon/, desc: the guard is audited alone}]
+        seed:
+          files: ["**/seed/**", "!$test"]
+          deny: [{pkg: reckon/, desc: the demo is only files}]
+        store:
+          files: ["**/store/**", "!$test"]
+          deny:
+            - {pkg: reckon/kpi, desc: kpi builds on store}
+            - {pkg: reckon/tools, desc: tools builds on store}
+            - {pkg: reckon/seed, desc: the command chooses the data}
+        kpi:
+          files: ["**/kpi/**", "!$test"]
+          deny: [{pkg: reckon/tools, desc: tools builds on kpi}]
+        tools:
+          files: ["**/tools/**", "!$test"]
+          deny: [{pkg: reckon/guard, desc: SQL reaches the guard only through a snapshot}]
+        engines:
+          files: ["!**/store/internal/sqlite/**", "!**/store/internal/trino/**", "!$test"]
+          deny:
+            - {pkg: modernc.org/, desc: only the engine talks to SQLite}
+            - {pkg: github.com/trinodb/, desc: only the engine talks to Trino}
+            - {pkg: unsafe, desc: unsafe stays in the SQLite engine}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
