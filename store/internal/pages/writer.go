@@ -1,0 +1,86 @@
+package pages
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A Writer packs consecutive rows of a table into leaf pages. Several writers,
+// each with its own stretch of rows, can work in parallel; Join puts them together.
+type Writer struct {
+	leaves []leaf
+	next   int64 // the number of the row being written, from 0
+
+	// The row being written.
+	serials, values []byte
+	record          []byte
+}
+
+// NewWriter returns a writer whose first row has firstRow rows before it.
+func NewWriter(firstRow int64) *Writer { return &Writer{next: firstRow} }
+
+// Null adds NULL to the row.
+func (w *Writer) Null() { w.serials = append(w.serials, serialNull) }
+
+// intSerials gives the serial type of an integer by the bytes that it needs.
+var intSerials = [...]byte{1: 1, 2: 2, 3: 3, 4: 4, 5: 5, 6: 5, 7: 6, 8: 6}
+
+// Int adds an integer to the row.
+func (w *Writer) Int(n int64) {
+	if n == 0 || n == 1 {
+		w.serials = append(w.serials, serialZero+byte(n))
+		return
+	}
+	serial := intSerials[bits.Len64(uint64(n^n>>63))/8+1]
+	width := intWidths[serial]
+	w.serials = append(w.serials, serial)
+	w.values = bigEndian.AppendUint64(w.values, uint64(n)<<(64-8*width))[:len(w.values)+width]
+}
+
+// Real adds a real to the row. As in SQLite, NaN is NULL.
+func (w *Writer) Real(f float64) {
+	if math.IsNaN(f) {
+		w.Null()
+		return
+	}
+	w.serials = append(w.serials, serialReal)
+	w.values = bigEndian.AppendUint64(w.values, math.Float64bits(f))
+}
+
+// Text adds a copy of a UTF-8 text to the row.
+func (w *Writer) Text(text []byte) {
+	w.serials = appendVarint(w.serials, serialText+2*len(text))
+	w.values = append(w.values, text...)
+}
+
+// EndRow stores the values added since the last row.
+func (w *Writer) EndRow() {
+	// The header's size counts the varint that states it.
+	header := len(w.serials) + varintSize(len(w.serials)+varintSize(len(w.serials)))
+	size := header + len(w.values)
+	cell := appendVarint(appendVarint(w.record[:0], size), int(w.next+1))
+	local := len(cell) + localSize(size)
+	cell = append(append(appendVarint(cell, header), w.serials...), w.values...)
+
+	if local == len(cell) {
+		l, at := w.room(local)
+		copy(l.page[at:], cell)
+	} else {
+		l, at := w.room(local + 4)
+		copy(l.page[at:], cell[:local])
+		l.spills = append(l.spills, spill{link: at + local, rest: append([]byte(nil), cell[local:]...)})
+	}
+	w.next++
+	w.serials, w.values, w.record = w.serials[:0], w.values[:0], cell
+}
+
+// room finds the place for the next cell, in the last leaf or in a new one.
+func (w *Writer) room(size int) (*leaf, int) {
+	if n := len(w.leaves); n > 0 {
+		if at := addCell(w.leaves[n-1].page, leafHeader, size); at >= 0 {
+			return &w.leaves[n-1], at
+		}
+	}
+	w.leaves = append(w.leaves, leaf{page: newTreePage(new(page), leafPage), first: w.next})
+	return w.room(size)
+}
