@@ -1,0 +1,137 @@
+// Package export owns whole results saved as CSV or xlsx files that are safe
+// to open in a spreadsheet. A file appears complete or not at all, and never
+// in place of another.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"reckon/store/table"
+	"reckon/tools/internal/newfile"
+)
+
+// Format is a kind of file, spelled as its extension.
+type Format string
+
+// The formats.
+const (
+	CSV  Format = "csv"
+	XLSX Format = "xlsx"
+)
+
+// A Query runs a SELECT into the sink.
+type Query func(sink table.Sink) error
+
+// A File is a finished export.
+type File struct {
+	Path    string
+	Rows    int64    // not counting the header
+	Notices []string // on values that were changed, or that a spreadsheet will change
+}
+
+// ToFolder saves the result of q in dir, which it creates, under a name made
+// from the title. A name that is taken gets a number.
+func ToFolder(dir, title string, f Format, q Query) (File, error) {
+	if formats[f] == nil {
+		return File{}, &table.UnknownError{Kind: "format", Name: string(f), Choices: []string{string(CSV), string(XLSX)}}
+	}
+	return save(dir, f, q, func(draft *newfile.Draft) (string, error) {
+		return draft.PublishNumbered(newfile.Stem(title, "export"), string(f))
+	})
+}
+
+// ToFile saves the result of q at path, in the format that its extension names.
+// A path that is taken is an error.
+func ToFile(path string, q Query) (File, error) {
+	f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if formats[f] == nil {
+		return File{}, fmt.Errorf("The name %q does not say which format to write. End it in .csv or .xlsx.", path)
+	}
+	taken := fmt.Errorf("%s already exists, and an export replaces no file. Choose another name, or delete it first.", path)
+	if _, err := os.Lstat(path); err == nil {
+		return File{}, taken // spares the wait for the query; Publish has the last word
+	}
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	return save(dir, f, q, func(draft *newfile.Draft) (string, error) {
+		err := draft.Publish(name)
+		if errors.Is(err, fs.ErrExist) {
+			err = taken
+		}
+		return path, err
+	})
+}
+
+func save(dir string, f Format, q Query, publish func(*newfile.Draft) (path string, err error)) (File, error) {
+	s := &sink{dir: dir, format: f}
+	defer s.discard()
+	if err := q(s); err != nil {
+		return File{}, err
+	}
+	if err := s.encoder.finish(); err != nil {
+		return File{}, err
+	}
+	path, err := publish(s.draft)
+	if err != nil {
+		return File{}, err
+	}
+	return File{Path: path, Rows: s.rows, Notices: s.caveats.notices()}, nil
+}
+
+// An encoder writes rows in one format. The first row is the header.
+type encoder interface {
+	row(values []table.Value) error
+	finish() error // writes what is left
+	close()        // frees what the encoder holds, finished or not
+}
+
+var formats = map[Format]func(out io.Writer, c *caveats) (encoder, error){CSV: newCSV, XLSX: newXLSX}
+
+// A sink touches the disk only once the query runs, so that a refused one leaves no folder behind.
+type sink struct {
+	dir     string
+	format  Format
+	draft   *newfile.Draft
+	encoder encoder
+	caveats *caveats
+	rows    int64
+}
+
+func (s *sink) Columns(names []string) (err error) {
+	if s.draft, err = newfile.Begin(s.dir); err != nil {
+		return err
+	}
+	s.caveats = newCaveats(names)
+	if s.encoder, err = formats[s.format](s.draft, s.caveats); err != nil {
+		return err
+	}
+	header := make([]table.Value, len(names))
+	for i, name := range names {
+		header[i] = table.Text(name)
+	}
+	return s.encoder.row(header)
+}
+
+func (s *sink) Row(row []table.Value) error {
+	s.rows++
+	return s.encoder.row(row)
+}
+
+func (s *sink) discard() {
+	if s.encoder != nil {
+		s.encoder.close()
+	}
+	if s.draft != nil {
+		s.draft.Discard()
+	}
+}
+
+// maxBytes is the most that an export holds before compression. Tests lower it.
+var maxBytes = 1 << 30
+
+var errTooLarge = errors.New("The export is larger than 1 GiB, the limit, so nothing was saved. Select fewer rows or columns, or export it in parts.")

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"reckon/store/table"
+)
+
+var (
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	entities  = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	backticks = regexp.MustCompile("`+")
+)
+
+// visible spells out the characters that would act on a terminal or turn the text around.
+func visible(text string) string {
+	var b strings.Builder
+	for _, r := range lineEnds.Replace(text) {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r == '\u202d' || r == '\u202e') {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// escape returns Markdown that shows text as it is, anywhere but at the start of a line.
+func escape(text string) string {
+	text = entities.Replace(visible(text))
+	var b strings.Builder
+	last := ' '
+	for i, r := range text {
+		next, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
+		switch {
+		case strings.ContainsRune("\\`*[]|~$#@", r),
+			r == '_' && (!isWordPart(last) || !isWordPart(next)), // inside a word it is plain
+			r == ':' && next == '/',                              // a bare address would become a link
+			r == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www"):
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+		last = r
+	}
+	return b.String()
+}
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// inline escapes text for a heading or a sentence.
+func inline(text string) string { return escape(oneLine(text)) }
+
+// cell escapes text for a table, whose rows cannot hold a line end.
+func cell(text string) string { return strings.ReplaceAll(escape(text), "\n", "<br>") }
+
+// fence returns at least that many backticks, and more than any run of them in text.
+func fence(text string, least int) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+// fenced returns a code block that nothing in text can close.
+func fenced(language, text string) string {
+	ticks := fence(text, 3)
+	return ticks + language + "\n" + strings.TrimSpace(visible(text)) + "\n" + ticks
+}
+
+// code returns text as a code span.
+func code(text string) string {
+	text = visible(oneLine(text))
+	ticks := fence(text, 1)
+	if len(ticks) > 1 {
+		text = " " + text + " " // keeps a backtick at either end apart from the fence
+	}
+	return ticks + text + ticks
+}
+
+// grid returns a result as a table, with its number columns set to the right.
+func grid(result *table.Result) string {
+	var b strings.Builder
+	for _, name := range result.Columns {
+		b.WriteString("| " + cell(name) + " ")
+	}
+	b.WriteString("|\n")
+	for i := range result.Columns {
+		if slices.ContainsFunc(result.Rows, func(row []table.Value) bool { return row[i].IsNumber() }) {
+			b.WriteString("| ---: ")
+		} else {
+			b.WriteString("| --- ")
+		}
+	}
+	b.WriteString("|")
+	for _, row := range result.Rows {
+		b.WriteString("\n")
+		for _, v := range row {
+			b.WriteString("| " + cell(v.String()) + " ")
+		}
+		b.WriteString("|")
+	}
+	return b.String()
+}
