@@ -1,0 +1,83 @@
+// Package chart owns pictures of results. It goes one way: choose the columns
+// (choose.go), turn the rows into series (figure.go), find room for every label
+// (layout.go) and paint. It computes nothing from the data: each mark is one cell.
+package chart
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image/png"
+	"slices"
+
+	"gonum.org/v1/plot/vg/vgimg"
+
+	"reckon/store/table"
+)
+
+// Kind is how values are drawn.
+type Kind string
+
+// The kinds of chart.
+const (
+	Bar     Kind = "bar"
+	Line    Kind = "line"
+	Scatter Kind = "scatter"
+)
+
+// A Spec says what to draw. X, Y and Series name columns, ignoring case.
+// What is left empty is chosen from the result; the default kind is Bar.
+type Spec struct {
+	Kind     Kind
+	Title, X string
+	Y        []string
+	Series   string // each of its values gets a colour
+}
+
+// A Picture is a finished chart.
+type Picture struct {
+	PNG     []byte
+	Notices []string // on the drawing only: those of the result are not repeated
+}
+
+// A picture has two pixels to a point, and fewer when it would be longer than usualPixels.
+const (
+	usualPixels    = 4000
+	minDPI, maxDPI = 90, 144
+)
+
+// Draw returns a chart of result.
+func Draw(result *table.Result, spec Spec) (Picture, error) {
+	page, err := compose(result, spec)
+	if err != nil {
+		return Picture{}, err
+	}
+	dpi := min(max(int(72*usualPixels/max(page.width, page.height)), minDPI), maxDPI)
+	canvas := vgimg.NewWith(vgimg.UseWH(page.width, page.height), vgimg.UseDPI(dpi))
+	page.paint(canvas)
+	var out bytes.Buffer
+	if err := png.Encode(&out, canvas.Image()); err != nil {
+		return Picture{}, fmt.Errorf("The chart could not be encoded: %w.", err)
+	}
+	return Picture{PNG: out.Bytes(), Notices: slices.Concat(page.notices, page.lettering.notices())}, nil
+}
+
+// compose does all of Draw but the painting.
+func compose(result *table.Result, spec Spec) (*page, error) {
+	spec.Kind = cmp.Or(spec.Kind, Bar)
+	if kinds := []string{string(Bar), string(Line), string(Scatter)}; !slices.Contains(kinds, string(spec.Kind)) {
+		return nil, &table.UnknownError{Kind: "kind", Name: string(spec.Kind), Choices: kinds}
+	}
+	chosen, err := choose(result, spec)
+	if err != nil {
+		return nil, err
+	}
+	f, err := newFigure(spec.Kind, chosen)
+	if err != nil {
+		return nil, err
+	}
+	if result.Truncated {
+		f.footnotes = slices.Insert(f.footnotes, 0, fmt.Sprintf("Incomplete: the result was cut after row %d.", len(result.Rows)))
+	}
+	return layOut(f, spec.Title)
+}

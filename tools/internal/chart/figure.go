@@ -1,0 +1,244 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reckon/store/table"
+)
+
+const (
+	maxPoints = 10_000
+	// maxSlots is how many bars fit side by side on a scale, counting the places that have none.
+	maxSlots = 600
+)
+
+// A figure is a chart's content, before anything has a size.
+type figure struct {
+	kind   Kind
+	x      *column
+	series []series
+	about  string // such as "Revenue by month and region"
+
+	// Where categories is not nil, a point's x is an index into it.
+	// Otherwise x is a number, or a date in Unix seconds.
+	categories []string
+	places     []float64 // each x once, in order
+
+	notices   []string // for whoever asked for the chart
+	footnotes []string // for whoever sees it
+}
+
+type series struct {
+	name   string
+	points []point // in order of x
+}
+
+// A point's y is NaN where the value is missing.
+type point struct{ x, y float64 }
+
+// drawable leaves out infinities, and numbers so near them that an axis would overflow.
+func drawable(v table.Value) bool { return v.IsNumber() && math.Abs(v.Float()) < 1e300 }
+
+func newFigure(kind Kind, c choice) (*figure, error) {
+	f := &figure{kind: kind, x: c.x, about: describe(c), notices: c.notices}
+	rows := len(c.x.values)
+	if rows*len(c.y) > maxPoints {
+		return nil, fmt.Errorf("The result has %d values to draw, and a chart holds %d. Group the rows, or add a LIMIT.", rows*len(c.y), maxPoints)
+	}
+	repeated := kind != Scatter && combinations(append(slices.Clip(c.series), c.x)...) < rows
+	if repeated {
+		f.notices = append(f.notices, fmt.Sprintf("Several rows have the same %s. Each is drawn, and none is added to another. "+
+			"For totals, use GROUP BY; to tell the rows apart, name a series.", list([]*column{c.x})))
+	}
+	colours := len(c.y)
+	if len(c.series) > 0 {
+		colours *= combinations(c.series...)
+	}
+	var xs []float64
+	if kind == Bar && (repeated || colours > len(palette)) { // each row is a category of its own
+		xs = f.placeByName(append([]*column{c.x}, c.series...), strconv.Itoa)
+		c.series, colours = nil, len(c.y)
+	} else if xs = f.placeOnScale(colours); xs == nil {
+		xs = f.placeByName([]*column{c.x}, func(row int) string { return identity(row, c.x) })
+	}
+	if colours > len(palette) {
+		return nil, fmt.Errorf("The chart would have %d series, and %d is the most that colours can tell apart. "+
+			"Keep the largest with WHERE, or group them.", colours, len(palette))
+	}
+	f.places = distinct(xs)
+	f.addSeries(c, xs)
+	if f.empty() {
+		f.notices = append(f.notices, "The result has no values to draw, so the chart is empty.")
+	}
+	return f, nil
+}
+
+func describe(c choice) string {
+	about := list(c.y)
+	if by := where(append([]*column{c.x}, without(c.series, c.x)...), func(d *column) bool { return d.name != "" }); len(by) > 0 && len(c.x.values) > 0 {
+		about += " by " + list(by)
+	}
+	return heading(about)
+}
+
+// heading turns a column's name into words.
+func heading(name string) string {
+	words := []rune(strings.ReplaceAll(name, "_", " "))
+	first := min(len(words), 1)
+	return strings.ToUpper(string(words[:first])) + string(words[first:])
+}
+
+// placeOnScale returns each row's x, or NaN where it has none. It returns nil if x is better shown as categories.
+func (f *figure) placeOnScale(colours int) []float64 {
+	if f.x.role == label || f.x.role == blank {
+		return nil
+	}
+	xs := make([]float64, len(f.x.values))
+	unplaced := 0
+	for row, v := range f.x.values {
+		switch at, _, _ := parseDate(v.String()); {
+		case f.x.role == date && !v.IsNull():
+			xs[row] = float64(at.Unix())
+		case drawable(v):
+			xs[row] = v.Float()
+		default:
+			xs[row] = math.NaN()
+			unplaced++
+		}
+	}
+	if f.kind == Bar && !f.barsSuitScale(xs, colours) {
+		return nil
+	}
+	if unplaced > 0 {
+		f.warn(fmt.Sprintf("Not drawn: %s with no %s.", count(unplaced, "row"), list([]*column{f.x})))
+	}
+	return xs
+}
+
+func (f *figure) barsSuitScale(xs []float64, colours int) bool {
+	places := distinct(xs)
+	if len(places) < 2 {
+		return false
+	}
+	slots := (places[len(places)-1]-places[0])/leastStep(places) + 1
+	if f.x.role != date { // a histogram, unless the rows are in another order, far apart, or ids
+		return slices.IsSorted(xs) && !slices.ContainsFunc(xs, math.IsNaN) &&
+			slots <= min(4*float64(len(places)), maxSlots/float64(colours)) && (f.x.role == measure || len(places) > 24)
+	}
+	if slots*float64(colours) > maxSlots {
+		f.warn("The bars are in order of time, but not spaced by it: they would be too thin to see.")
+		return false
+	}
+	return true
+}
+
+// placeByName makes a category of each group of rows, in the result's order, or in that of time.
+func (f *figure) placeByName(names []*column, group func(row int) string) []float64 {
+	rows := make([]int, len(f.x.values))
+	for i := range rows {
+		rows[i] = i
+	}
+	if f.x.role == date {
+		slices.SortStableFunc(rows, func(a, b int) int { return f.x.values[a].Compare(f.x.values[b]) })
+	}
+	f.categories = []string{}
+	xs, index := make([]float64, len(rows)), map[string]int{}
+	for _, row := range rows {
+		id := group(row)
+		if _, ok := index[id]; !ok {
+			index[id] = len(f.categories)
+			f.categories = append(f.categories, caption(row, names...))
+		}
+		xs[row] = float64(index[id])
+	}
+	return xs
+}
+
+func (f *figure) addSeries(c choice, xs []float64) {
+	infinite := 0
+	for _, y := range c.y {
+		index := map[string]int{}
+		for row, v := range y.values {
+			id := identity(row, c.series...)
+			if _, ok := index[id]; !ok {
+				index[id] = len(f.series)
+				f.series = append(f.series, series{name: c.seriesName(row, y)})
+			}
+			p := point{x: xs[row], y: math.NaN()}
+			if drawable(v) {
+				p.y = v.Float()
+			} else if !v.IsNull() {
+				infinite++
+			}
+			if s := &f.series[index[id]]; !math.IsNaN(p.x) {
+				s.points = append(s.points, p)
+			}
+		}
+	}
+	for _, s := range f.series {
+		slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	}
+	if infinite > 0 {
+		f.warn(fmt.Sprintf("Not drawn: %s.", count(infinite, "infinite value")))
+	}
+}
+
+// seriesName is empty where the title says it all.
+func (c *choice) seriesName(row int, y *column) string {
+	switch {
+	case len(c.y) == 1:
+		return caption(row, c.series...)
+	case len(c.series) == 0:
+		return heading(y.name)
+	}
+	return caption(row, c.series...) + " · " + heading(y.name)
+}
+
+// warn says something both in the picture and beside it.
+func (f *figure) warn(sentence string) {
+	f.notices = append(f.notices, sentence)
+	f.footnotes = append(f.footnotes, sentence)
+}
+
+// values returns every y that is drawn.
+func (f *figure) values() []float64 {
+	var ys []float64
+	for _, s := range f.series {
+		for _, p := range s.points {
+			if !math.IsNaN(p.y) {
+				ys = append(ys, p.y)
+			}
+		}
+	}
+	return ys
+}
+
+func (f *figure) empty() bool { return len(f.values()) == 0 }
+
+func distinct(xs []float64) []float64 {
+	return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(xs), math.IsNaN))))
+}
+
+// leastStep returns the distance between the two nearest places, or 1 if there are not two.
+func leastStep(places []float64) float64 {
+	if len(places) < 2 {
+		return 1
+	}
+	least := math.Inf(1)
+	for i := range places[1:] {
+		least = min(least, places[i+1]-places[i])
+	}
+	return least
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
