@@ -1,0 +1,101 @@
+package advice
+
+import "strings"
+
+// A quotient is a division of two integers. It is a mistake unless its use shows that the fraction is not wanted.
+type quotient struct {
+	expr  *expr
+	meant bool
+}
+
+// excuse records that the whole number is wanted. q may be nil.
+func (q *quotient) excuse() {
+	if q != nil {
+		q.meant = true
+	}
+}
+
+// bucket records that q is used to sort rows into bands, which is meant if the bands have a fixed width.
+func (q *quotient) bucket() {
+	if q != nil && q.expr.args[1].value.literal != nil {
+		q.meant = true
+	}
+}
+
+// operands identifies the two sides of a division or a remainder.
+func operands(e *expr) [2]string {
+	return [2]string{strings.ToLower(e.args[0].String()), strings.ToLower(e.args[1].String())}
+}
+
+// divide notes what the arithmetic e, with a result of kind k, says about
+// integer division. It returns the quotient that the result comes from, if any.
+func (r *analysis) divide(e *expr, k kind) *quotient {
+	left, right := e.args[0], e.args[1]
+	switch e.op {
+	case "%":
+		r.remainders[operands(e)] = true
+		left.value.quotient.excuse()
+	case "*": // x / 10 * 10
+		for i, side := range e.args {
+			if q := side.value.quotient; q != nil && operands(q.expr)[1] == operands(e)[1-i] {
+				q.excuse()
+			}
+		}
+	case "+": // x / 10 + 1 numbers the bands from 1
+		if right.is("1") {
+			left.value.quotient.bucket()
+		}
+	case "/":
+		if k != whole {
+			break
+		}
+		if q := left.value.quotient; q != nil && left.op == "/" {
+			return q // one fix mends a / b / c
+		}
+		q := &quotient{expr: e, meant: looksMeant(left, right)}
+		r.quotients = append(r.quotients, q)
+		return q
+	}
+	if left.value.quotient != nil {
+		return left.value.quotient
+	}
+	return right.value.quotient
+}
+
+// looksMeant knows the usual forms of a division that is exact or wants a whole number.
+func looksMeant(left, right *expr) bool {
+	if left.op == "-" && left.args[1].is("1") && left.args[0].op == "+" &&
+		strings.EqualFold(left.args[0].args[1].text, right.text) {
+		return true // (a + b - 1) / b rounds up
+	}
+	divisor, fixed := right.value.integer()
+	if !fixed {
+		return false
+	}
+	if dividend, fixed := left.value.integer(); fixed {
+		return divisor == 0 || dividend%divisor == 0
+	}
+	if left.op == "+" || left.op == "-" { // (month + 2) / 3, (n - 1) / 10
+		if shift, fixed := left.args[1].value.integer(); fixed && shift <= divisor {
+			return true
+		}
+	}
+	return divisor == 1 || left.op == "%" || left.value.counter || left.value.shape != ""
+}
+
+func (r *analysis) checkQuotients() {
+	for _, q := range r.quotients {
+		e := q.expr
+		if q.meant || r.remainders[operands(e)] {
+			continue
+		}
+		fix := "1.0 * " + e.String()
+		switch {
+		case !r.sqlite(): // there 1.0 is a decimal, which keeps one digit
+			fix = "CAST(" + e.args[0].String() + " AS double) / ..."
+		case len(e.text) > maxShown:
+			fix = "1.0 * a / b"
+		}
+		r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3. To keep it, write %s.", e, fix)
+	}
+}

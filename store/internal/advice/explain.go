@@ -1,0 +1,245 @@
+package advice
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"reckon/guard"
+	"reckon/store/table"
+)
+
+// maxHints is how many ways out one error names.
+const maxHints = 5
+
+// An explained error has a better text than its cause.
+type explained struct {
+	text  string
+	cause error
+}
+
+func (e *explained) Error() string { return e.text }
+func (e *explained) Unwrap() error { return e.cause }
+
+// The messages of SQLite, Trino and the guard that have something to learn from.
+var (
+	noColumn   = regexp.MustCompile(`(?s)no such column: (?:"(.*)" - should this be|(.*))|Column '(.*)' cannot be resolved`)
+	noFunction = regexp.MustCompile(`(?:no such function|not authorized to use function): (\S+)|Function '(.*)' not registered`)
+	ambiguous  = regexp.MustCompile(`ambiguous column name: (.*)|Column '(.*)' is ambiguous`)
+	nearWord   = regexp.MustCompile(`near "(\w+)": syntax error|mismatched input '(\w+)'`)
+	badSyntax  = regexp.MustCompile(`syntax error|unrecognized token|incomplete input|mismatched input|wrong number of arguments|` +
+		`Only SELECT can run|has no meaning|is not a number|has no value|is never closed`)
+)
+
+// captured returns the first group that pattern captures in text.
+func captured(pattern *regexp.Regexp, text string) (string, bool) {
+	groups := pattern.FindStringSubmatch(text)
+	if groups == nil {
+		return "", false
+	}
+	return strings.Join(groups[1:], ""), true // only one of them is set
+}
+
+// Explain returns err, the guard's or the engine's error for sql, with what the
+// next try needs. The result wraps err, or is err where there is nothing to add.
+func (a Advisor) Explain(sql string, err error) (better error) {
+	defer func() {
+		if recover() != nil {
+			better = err
+		}
+	}()
+	return a.explain(sql, err)
+}
+
+func (a Advisor) explain(sql string, err error) error {
+	if err == nil {
+		return nil
+	}
+	message := err.Error()
+	tokens, _ := guard.Lex(sql, a.Dialect) // a text that it refuses has no tokens to learn from
+	column, isColumn := captured(noColumn, message)
+	function, isFunction := captured(noFunction, message)
+	var unknownTable *guard.TableError
+
+	// Every habit in the text is named at once, since the engine stops at the first.
+	var hints []string
+	if isColumn || isFunction || errors.As(err, &unknownTable) || badSyntax.MatchString(message) {
+		hints = slices.Concat(a.unquotedNames(sql, message), a.habits(tokens))
+	}
+	text := message
+	switch name, isAmbiguous := captured(ambiguous, message); {
+	case unknownTable != nil:
+		text = a.explainTable(unknownTable.Name)
+	case isColumn:
+		text = a.analyze(sql, tokens).explainColumn(column, message)
+	case isAmbiguous:
+		text = a.analyze(sql, tokens).explainAmbiguous(name, message)
+	case isFunction:
+		text = a.explainFunction(function)
+	}
+	for _, known := range knownErrors {
+		if known.pattern.MatchString(message) {
+			hints = append(hints, known.hint)
+		}
+	}
+	if len(hints) > 0 {
+		if !strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "?") {
+			text += "."
+		}
+		text += " " + strings.Join(hints[:min(len(hints), maxHints)], " ")
+	}
+	if text == message {
+		return err
+	}
+	return &explained{text, err}
+}
+
+var catalogs = regexp.MustCompile(`(?i)(^|\.)(information_schema|pg_catalog|sys|system)\.|(^|\.)(sqlite_|pragma_|pg_|dbstat$)`)
+
+func (a Advisor) explainTable(name string) string {
+	text := (&table.UnknownError{Kind: "table", Name: name, Choices: a.Datasets.Names()}).Error()
+	lower := strings.ToLower(name)
+	switch {
+	case catalogs.MatchString(name):
+		return fmt.Sprintf("The table %.100q cannot be read: only the datasets can. %s", name, useCatalogTools)
+	case lower == "dual":
+		return text + " A SELECT needs no FROM."
+	case lower == "generate_series" && a.Dialect == guard.SQLite:
+		return text + " For a series, write WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12)."
+	case lower == "unnest" && a.Dialect == guard.SQLite:
+		return text + " For the items of a JSON array, use json_each(x)."
+	case strings.HasPrefix(lower, "read_") || strings.ContainsAny(lower, "./"):
+		return text + " Name a dataset alone, with no path, extension or schema."
+	}
+	return text
+}
+
+func (a Advisor) explainFunction(name string) string {
+	text := fmt.Sprintf("The function %.100q is not available.", name)
+	if _, isHabit := foreignFunctions[a.Dialect][strings.ToLower(name)]; isHabit {
+		return text
+	}
+	if near := (&table.UnknownError{Name: name, Choices: a.Functions}).Nearest(); near != "" && !strings.EqualFold(near, name) {
+		return fmt.Sprintf("%s Did you mean %s?", text, near)
+	}
+	if a.Dialect == guard.Trino {
+		return text + " Use Trino's own functions."
+	}
+	return text + " Use SQLite's text, number, date, JSON, aggregate and window functions, or those that run_select's description names."
+}
+
+// reference returns the first column of the query that has the name in an engine's message, and passes the test.
+func (r *analysis) reference(name string, test func(*expr) bool) *expr {
+	name = strings.ToLower(name)
+	for _, e := range r.columns {
+		written := strings.ToLower(strings.TrimPrefix(e.table+"."+e.name, "."))
+		if (name == written || e.table != "" && strings.HasSuffix(name, "."+written)) && test(e) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (r *analysis) explainColumn(name, message string) string {
+	e := r.reference(name, func(e *expr) bool { return e.ref.source == nil && e.alias == nil })
+	if e == nil {
+		return message
+	}
+	unknown := &table.UnknownError{Kind: "column", Name: e.name}
+	var labels, in []string
+	for s := e.scope; s != nil && len(in) == 0; s = s.outer {
+		for _, src := range s.sources {
+			labels = append(labels, src.label())
+			if e.table == "" || strings.EqualFold(e.table, src.label()) {
+				in = append(in, src.title())
+				unknown.Choices = append(unknown.Choices, src.relation.names()...)
+			}
+		}
+	}
+	if len(in) == 0 && e.table != "" {
+		return (&table.UnknownError{Kind: "table name", Name: e.table, In: e.String(), Choices: labels}).Error() +
+			" A table must be in FROM, and one that has an alias goes by the alias."
+	}
+	unknown.In, unknown.Choices = strings.Join(distinct(in), ", "), distinct(unknown.Choices)
+	text := unknown.Error()
+	if len(unknown.Choices) == 0 {
+		text = fmt.Sprintf("Unknown column %.100q.", e.name)
+	}
+	if c := e.scope.core; c != nil && e.table == "" && slices.ContainsFunc(c.items, func(it item) bool { return strings.EqualFold(it.alias, e.name) && it.expr != e }) {
+		return text + " An alias of the same SELECT cannot be used there: repeat its expression, or define it in a WITH clause."
+	}
+	for _, d := range r.Datasets {
+		if slices.ContainsFunc(d.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, e.name) }) {
+			return fmt.Sprintf("%s The dataset %s has it: join that, name the right table, or select the column in the subquery.", text, d.Name)
+		}
+	}
+	if e.table == "" && (e.asText || strings.HasPrefix(e.text, `"`) && unknown.Nearest() == "") {
+		return fmt.Sprintf("%s If it is a value, put it in single quotes: %s. Double quotes are for names.", text, quote(strings.Trim(e.name, "‘’“”")))
+	}
+	return text
+}
+
+func (r *analysis) explainAmbiguous(name, message string) string {
+	e := r.reference(name, func(e *expr) bool { return e.table == "" && len(e.scope.matches("", e.name)) > 1 })
+	if e == nil {
+		return message
+	}
+	var choices []string
+	for _, col := range e.scope.matches("", e.name) {
+		if label := col.source.label(); label != "" {
+			choices = append(choices, clip(label)+"."+e.String())
+		}
+	}
+	if len(choices) < 2 {
+		return fmt.Sprintf("The column %.100q is ambiguous: more than one table has it. Give each table an alias, and write alias.%s.", e.name, e)
+	}
+	return fmt.Sprintf("The column %.100q is ambiguous: more than one table has it. Write %s.", e.name, strings.Join(choices, " or "))
+}
+
+// distinct returns names without repeats, in their order.
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeat := seen[name]
+		seen[name] = true
+		return repeat
+	})
+}
+
+var (
+	plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	inQuotes  = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
+	keywords  = words(`add all alter and as between case check collate commit constraint create default delete distinct drop
+		else end escape except exists foreign from group having in index insert intersect into is join limit not nothing null
+		on or order primary references returning select set table then to transaction union unique update using values when where`)
+)
+
+// unquotedNames finds names of the query's datasets and columns that need the double quotes they lack.
+func (a Advisor) unquotedNames(sql, message string) []string {
+	keyword, _ := captured(nearWord, message)
+	lower := strings.ToLower(sql[:min(len(sql), 100<<10)])
+	bare := inQuotes.ReplaceAllString(lower, "''")
+	var hints []string
+	for _, d := range a.Datasets {
+		if !strings.Contains(lower, strings.ToLower(d.Name)) {
+			continue
+		}
+		for _, name := range append(d.ColumnNames(), d.Name) {
+			folded := strings.ToLower(name)
+			isKeyword := keywords[folded] && strings.EqualFold(name, keyword)
+			if isKeyword || !plainName.MatchString(name) && holdsWhole(bare, folded) {
+				hints = append(hints, fmt.Sprintf(`The name %s needs double quotes: "%s".`, clip(name), strings.ReplaceAll(clip(name), `"`, `""`)))
+			}
+		}
+	}
+	return distinct(hints)
+}
+
+// holdsWhole reports whether name first occurs in sql other than as a part of a longer word.
+func holdsWhole(sql, name string) bool {
+	before, after, found := strings.Cut(sql, name)
+	const edges = " \t\r\n(),.;=<>!+-*/|"
+	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], edges)) && (after == "" || strings.ContainsAny(after[:1], edges))
+}
