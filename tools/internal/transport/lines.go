@@ -70,10 +70,11 @@ func readLine(reader *bufio.Reader) (line, error) {
 
 func last(text []byte) []byte { return text[max(0, len(text)-tailSize):] }
 
-// A message is what one line asks of the server. A blank line asks nothing.
+// A message is what one line holds, which may be nothing.
 type message struct {
-	requests []*jsonrpc.Request
-	batch    bool
+	requests  []*jsonrpc.Request
+	responses []*jsonrpc.Response // to what the server asked; it ignores any other
+	batch     bool
 }
 
 func (l line) parse() (message, *refusal) {
@@ -99,15 +100,18 @@ func (l line) parse() (message, *refusal) {
 		}
 	}
 	for _, item := range items {
-		request, refused := parseRequest(item)
+		decoded, refused := decode(item)
 		if refused != nil {
 			if m.batch {
 				refused = invalid(nil, "Nothing in the batch was run. "+refused.Error.Message)
 			}
 			return message{}, refused
 		}
-		if request != nil {
-			m.requests = append(m.requests, request)
+		switch decoded := decoded.(type) {
+		case *jsonrpc.Request:
+			m.requests = append(m.requests, decoded)
+		case *jsonrpc.Response:
+			m.responses = append(m.responses, decoded)
 		}
 	}
 	return m, nil
@@ -138,22 +142,22 @@ func batchItems(array []byte) []json.RawMessage {
 	return items
 }
 
-// parseRequest returns nil for a response: the server asks clients nothing, and
-// an error in reply to an error could go back and forth for ever.
-func parseRequest(item []byte) (*jsonrpc.Request, *refusal) {
+// decode returns nothing for a response that it cannot read: an error in reply
+// to an error could go back and forth for ever.
+func decode(item []byte) (jsonrpc.Message, *refusal) {
 	const shape = `The message is not a JSON-RPC request, such as {"jsonrpc":"2.0","id":1,"method":"tools/list"}.`
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(item, &fields) != nil {
 		return nil, invalid(nil, shape)
 	}
+	decoded, err := jsonrpc.DecodeMessage(item)
 	if fields["method"] == nil && (fields["result"] != nil || fields["error"] != nil) {
-		return nil, nil
+		return decoded, nil
 	}
 	id := fields["id"]
 	if id != nil && !exactID(id) {
 		return nil, invalid(id, "The id must be a text, or a whole number of at most 2^53.")
 	}
-	decoded, err := jsonrpc.DecodeMessage(item)
 	if request, ok := decoded.(*jsonrpc.Request); ok && err == nil {
 		return request, nil
 	}

@@ -42,7 +42,7 @@ func Stdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer)
 
 	c := &connection{
 		replies:  newReplies(out),
-		requests: make(chan *jsonrpc.Request),
+		incoming: make(chan jsonrpc.Message),
 		closed:   make(chan struct{}),
 	}
 	if _, err := server.Connect(context.WithoutCancel(ctx), c, nil); err != nil {
@@ -56,7 +56,7 @@ func Stdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer)
 
 	readErr := c.receive(reading, in)
 	for _, id := range c.replies.subscriptions() {
-		c.requests <- cancellation(id)
+		c.incoming <- cancellation(id)
 	}
 	if err := c.replies.finish(); err != nil && !hungUp(err) {
 		return fmt.Errorf("writing a reply: %w", err)
@@ -68,7 +68,7 @@ func Stdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer)
 // at the first bad line, and drop the calls in flight at the end of input.
 type connection struct {
 	replies  *replies
-	requests chan *jsonrpc.Request // read by the SDK until closed is
+	incoming chan jsonrpc.Message // read by the SDK until closed is
 	closed   chan struct{}
 }
 
@@ -110,7 +110,10 @@ func (c *connection) accept(l line) {
 		if id, ok := cancelledID(request); ok {
 			c.replies.cancel(id)
 		}
-		c.requests <- request
+		c.incoming <- request
+	}
+	for _, response := range m.responses {
+		c.incoming <- response
 	}
 }
 
@@ -118,8 +121,8 @@ func (c *connection) Connect(context.Context) (mcp.Connection, error) { return c
 
 func (c *connection) Read(context.Context) (jsonrpc.Message, error) {
 	select {
-	case request := <-c.requests:
-		return request, nil
+	case message := <-c.incoming:
+		return message, nil
 	case <-c.closed:
 		return nil, io.EOF
 	}

@@ -199,6 +199,14 @@ func TestStdioWithARealClient(t *testing.T) {
 			defer in.Close()
 			defer out.Close()
 
+			if era < "2026" { // newer servers ask clients nothing
+				for s := range f.Sessions() {
+					if err := s.Ping(t.Context(), nil); err != nil {
+						t.Errorf("the client's response was lost: %v", err)
+					}
+				}
+			}
+
 			impatient, giveUp := context.WithCancel(t.Context())
 			start(impatient, session, "wait")
 			await(t, "the slow call", f.started)
@@ -253,5 +261,23 @@ func TestAClosedStdoutEndsTheProcessCleanly(t *testing.T) {
 	go func() { ended <- child.Wait() }()
 	if err := await(t, "the exit", ended); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestEveryCallIsAnsweredWhateverItsParams(t *testing.T) {
+	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+	var input strings.Builder
+	calls := 0
+	for method := range strings.FieldsSeq(`initialize server/discover ping tools/list tools/call prompts/list prompts/get
+		resources/list resources/read resources/templates/list resources/subscribe completion/complete logging/setLevel
+		subscriptions/listen notifications/initialized notifications/cancelled notifications/progress notifications/roots/list_changed`) {
+		for _, params := range []string{"null", "1", `"a"`, "[]", "{}", `{"_meta":null}`, `{"_meta":[]}`, "{" + meta + "}", `{"name":null,"ref":null,"cursor":"x","requestId":{}}`} {
+			calls++
+			fmt.Fprintf(&input, `{"jsonrpc":"2.0","method":%q,"params":%s,"id":%d}`+"\n", method, params, calls)
+			fmt.Fprintf(&input, `{"jsonrpc":"2.0","method":%q,"params":%s}`+"\n", method, params)
+		}
+	}
+	if got := pipe(t, newFixture(), input.String()); len(got) != calls {
+		t.Errorf("%d of %d calls were answered: %v", len(got), calls, got)
 	}
 }
