@@ -5,28 +5,31 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"gonum.org/v1/plot/vg"
-
-	"reckon/store/table"
 )
 
 // plot adds the two axes to the page, with room for all their labels.
 func (p *page) plot() error {
 	ys := p.values()
-	// Bars start at zero. So does anything else that comes fairly near it.
-	if lo, hi := slices.Min(ys), slices.Max(ys); p.kind == Bar || lo >= 0 && lo < hi/3 || hi <= 0 && hi > lo/3 {
+	// Bars start at zero. So does a single value, and anything that comes fairly near zero.
+	if lo, hi := slices.Min(ys), slices.Max(ys); p.kind == Bar || lo == hi || lo >= 0 && lo < hi/3 || hi <= 0 && hi > lo/3 {
 		ys = append(ys, 0)
 	}
+	p.largest = max(-slices.Min(ys), slices.Max(ys))
 	p.up.cover(ys, 7)
 	p.up.start, p.up.end = p.height+plotHeight, p.height
 	p.along.start, p.along.end = margin+widest(p.up.ticks)+axisGap, pageWidth-margin
 	p.countLanes()
-	if p.categories == nil {
-		p.scaleX()
-	} else if err := p.nameX(); err != nil {
-		return err
+	switch {
+	case vg.Length(len(p.categories))*small.size > maxSide: // spares measuring them
+		return p.tooManyNames()
+	case p.categories != nil:
+		p.nameX()
+	case p.x.role == date || p.kind == Bar:
+		p.spacePlaces()
+	default:
+		p.spaceNumbers()
 	}
 	if p.posture == sideways {
 		p.layBarsDown(ys)
@@ -56,61 +59,56 @@ func (p *page) countLanes() {
 	}
 }
 
-// scaleX spaces x by its values.
-func (p *page) scaleX() {
+// spaceNumbers gives a line or scatter chart a round scale of x.
+func (p *page) spaceNumbers() {
+	x, edge := &p.along, p.along.start
+	x.coverWithRoom(p.places, 10, func() {
+		p.spellKeys()
+		x.start, x.end = max(edge, margin+widest(x.ticks)/2), pageWidth-margin-widest(x.ticks)/2
+	})
+}
+
+// spacePlaces spaces dates, or the bars of a histogram, and labels each one where there is room.
+func (p *page) spacePlaces() {
 	x := &p.along
 	first, last := p.places[0], p.places[len(p.places)-1]
-	if p.x.role != date && p.kind != Bar {
-		for steps := 10; steps == 10 || steps > 0 && !x.fits(x.ticks); steps-- {
-			x.cover(p.places, steps)
-			p.spellKeys()
-			x.end = pageWidth - margin - widest(x.ticks)/2
-			x.start = max(x.start, margin/2+widest(x.ticks)/2)
-		}
-		return
-	}
 	room := max((last-first)/25, 0.5)
 	if p.kind == Bar {
 		room = leastStep(p.places) * 0.6
 	}
 	x.lo, x.hi = first-room, last+room
-	if p.x.role == date {
-		// Leave room for half a label at either end.
-		half := small.width(p.x.grain.spell(time.Time{})) / 2
-		x.end -= max(0, x.at(last)+half-(pageWidth-margin/2))
-		x.ticks = dateTicks(p.places, p.x.grain, x.fits)
-		return
+	for _, at := range p.places {
+		x.ticks = append(x.ticks, tick{at, p.x.spell(at)})
 	}
-	x.ticks = nil
-	for row, v := range p.x.values {
-		if row == 0 || v != p.x.values[row-1] {
-			x.ticks = append(x.ticks, tick{v.Float(), v.String()})
-		}
-	}
-	for steps := 12; steps > 0 && !x.fits(x.ticks); steps-- {
-		var round scale
-		round.cover(p.places, steps)
-		x.ticks = slices.DeleteFunc(round.ticks, func(t tick) bool { return t.at < x.lo || t.at > x.hi })
+	half := widest(x.ticks) / 2
+	x.start += max(0, margin+half-x.at(first))
+	x.end -= max(0, x.at(last)+half-(pageWidth-margin))
+	switch {
+	case x.fits(x.ticks):
+	case p.x.role == date && p.x.grain >= day && x.at(first+leastStep(p.places))-x.at(first) >= slantedPitch:
+		p.posture = slanted
+	case p.x.role == date:
+		x.ticks = roundDates(first, last, p.x.grain, x.fits)
+	default:
+		round := *x
+		round.coverWithRoom(p.places, 12, func() {})
+		x.ticks = slices.DeleteFunc(round.ticks, func(t tick) bool { return t.at < first || t.at > last })
 		p.spellKeys()
 	}
-	x.end -= max(0, x.at(last)+widest(x.ticks)/2-(pageWidth-margin/2))
 }
 
 // spellKeys writes ids without separators or units.
 func (p *page) spellKeys() {
 	for i, t := range p.along.ticks {
 		if p.x.role == key {
-			p.along.ticks[i].label = table.Real(t.at).String()
+			p.along.ticks[i].label = p.x.spell(t.at)
 		}
 	}
 }
 
 // nameX gives every category a label: level if all fit, and otherwise beside lying bars or slanted.
-func (p *page) nameX() error {
+func (p *page) nameX() {
 	x, n := &p.along, vg.Length(len(p.categories))
-	if n*small.size > maxSide {
-		return p.tooManyNames()
-	}
 	x.lo, x.hi = -0.5, float64(n)-0.5
 	room := (x.end-x.start)/n - labelGap
 	for i, name := range p.categories {
@@ -121,7 +119,7 @@ func (p *page) nameX() error {
 		}
 	}
 	if p.posture == level {
-		return nil
+		return
 	}
 	lines := 1
 	if p.kind == Bar {
@@ -135,10 +133,9 @@ func (p *page) nameX() error {
 	}
 	if p.posture == slanted {
 		x.start = max(x.start, margin+widest(x.ticks)/math.Sqrt2)
-		x.end = max(x.end, x.start+n*small.size*1.1*math.Sqrt2)
+		x.end = max(x.end, x.start+n*slantedPitch)
 		p.width = x.end + margin
 	}
-	return nil
 }
 
 // standUp finishes a plot whose x runs along the bottom.
@@ -160,7 +157,7 @@ func (p *page) standUp() {
 	} else {
 		p.height += tallest(x.ticks)
 	}
-	if p.x.role == key || p.x.role == measure {
+	if p.x.role == key || p.x.role == measure { // numbers do not say what they are
 		name := p.lettering.fit(small, p.lettering.clean(heading(p.x.name)), x.end-x.start, 1)
 		p.words = append(p.words, words{text: name, style: small, colour: faintInk, align: centre, at: vg.Point{X: (x.start + x.end) / 2, Y: p.height + 12}})
 		p.height += 20
@@ -182,18 +179,16 @@ func (p *page) layBarsDown(ys []float64) {
 	p.foot = margin + widest(p.along.ticks) + axisGap
 	above, below := p.valueWidths()
 	y := &p.up
-	for steps := 7; steps == 7 || steps > 0 && !y.fits(y.ticks); steps-- {
-		y.cover(ys, steps)
-		y.start = p.foot + below
-		y.end = pageWidth - margin - max(above, widest(y.ticks)/2)
-	}
+	y.coverWithRoom(ys, 7, func() {
+		y.start, y.end = p.foot+below, pageWidth-margin-max(above, widest(y.ticks)/2)
+	})
 	p.height = p.along.end + axisGap + small.lineHeight()
 }
 
 // valueWidths returns the widest label among the bars above zero and among those below.
 func (p *page) valueWidths() (above, below vg.Length) {
 	for _, v := range p.values() {
-		if width := tiny.width(spellValue(v)); v < 0 {
+		if width := tiny.width(spellValue(v, p.largest)); v < 0 {
 			below = max(below, width)
 		} else {
 			above = max(above, width)

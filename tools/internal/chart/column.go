@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"reckon/store/table"
 )
@@ -21,7 +22,7 @@ const (
 )
 
 var (
-	keyName       = regexp.MustCompile(`(?i:(^|[_ .-])(id|key|code|zip|sku|no)|^(row_?number|rowid|rank|day|weekday|hour))$|[a-z]I[dD]$`)
+	keyName       = regexp.MustCompile(`(?i:(^|[_ .-])(id|key|code|zip|sku)|[_ ](no|number)|(row|order|customer|user|product)id|^(rank|day|weekday|hour))$|[a-z]I[dD]$`)
 	aggregateName = regexp.MustCompile(`(?i)^(count|sum|avg|total|num|n|distinct)[_ (]`)
 	yearName      = regexp.MustCompile(`(?i)(^|[_ ])(year|yr|fy)$`)
 	partOfYear    = regexp.MustCompile(`(?i)^(month|quarter|week)([_ ]?(no|num|number))?$`)
@@ -45,14 +46,16 @@ func columnsOf(result *table.Result) []*column {
 		}
 		c.distinct = combinations(c)
 		c.role = c.findRole()
-		// Under any name, a leading column of numbers such as 2024, 2025 and 2026 holds years.
-		if c.role == measure && (yearName.MatchString(name) || i == 0 && len(columns) > 1 && c.distinct > 1 && c.within(1900, 2100)) {
-			c.readDates()
-		}
-		if c.role == label {
+		if c.role == label || c.role == measure && yearName.MatchString(name) {
 			c.readDates()
 		}
 		columns[i] = c
+	}
+	// Under any name, numbers such as 2024, 2025 and 2026 that lead other numbers are years.
+	if measures := withRole(columns, measure); len(measures) > 1 && measures[0] == columns[0] {
+		if c := columns[0]; c.distinct > 1 && c.within(1900, 2100) && !aggregateName.MatchString(c.name) {
+			c.readDates()
+		}
 	}
 	return columns
 }
@@ -63,6 +66,8 @@ func (c *column) findRole() role {
 		return blank
 	case slices.ContainsFunc(c.values, isText):
 		return label
+	case slices.ContainsFunc(c.values, func(v table.Value) bool { return hasFraction(v.Float()) }):
+		return measure
 	case partOfYear.MatchString(c.name), keyName.MatchString(c.name) && !aggregateName.MatchString(c.name):
 		return key
 	}
@@ -90,6 +95,14 @@ func (c *column) readDates() {
 
 func (c *column) within(least, most float64) bool {
 	return !slices.ContainsFunc(c.values, func(v table.Value) bool { return !v.IsNull() && (v.Float() < least || v.Float() > most) })
+}
+
+// spell writes a place on the column's scale as the result does.
+func (c *column) spell(at float64) string {
+	if c.role == date {
+		return c.grain.spell(time.Unix(int64(at), 0).UTC())
+	}
+	return table.Real(at).String()
 }
 
 func isText(v table.Value) bool { return !v.IsNull() && !v.IsNumber() }

@@ -77,17 +77,10 @@ var strides = func() (all []stride) {
 	return all
 }()
 
-// dateTicks returns a tick for each place if those fit, and otherwise the closest round dates that do.
-func dateTicks(places []float64, g grain, fit func([]tick) bool) []tick {
+// roundDates returns the closest round dates between two others whose labels fit.
+func roundDates(first, last float64, g grain, fit func([]tick) bool) []tick {
 	const mostTicks = 40
-	var ticks []tick
-	for _, x := range places[:min(len(places), mostTicks)] {
-		ticks = append(ticks, tick{x, g.spell(time.Unix(int64(x), 0).UTC())})
-	}
-	if len(ticks) == len(places) && fit(ticks) {
-		return ticks
-	}
-	from, to := int64(places[0]), int64(places[len(places)-1])
+	from, to := int64(first), int64(last)
 	for _, s := range strides {
 		if g == quarter && s.grain == month && s.months%3 == 0 {
 			s.grain = quarter
@@ -99,7 +92,7 @@ func dateTicks(places []float64, g grain, fit func([]tick) bool) []tick {
 			return round
 		}
 	}
-	return ticks[:1]
+	return []tick{{first, g.spell(time.Unix(from, 0).UTC())}}
 }
 
 func (s stride) ticks(from, to int64) []tick {

@@ -50,7 +50,7 @@ func (p *page) noteBridges() {
 	longest := longestStep(p.places)
 	for _, s := range p.series {
 		if p.kind == Line && slices.ContainsFunc(runs(s.points, longest), func(r run) bool { return r.from != nil }) {
-			p.footnotes = append(p.footnotes, "Dotted lines cross places where the result has no row.")
+			p.footnotes = append(p.footnotes, "Dotted lines cross gaps in the data.")
 			return
 		}
 	}

@@ -10,16 +10,17 @@ import (
 
 // Sizes are in points, and the page's y runs down from its top.
 const (
-	pageWidth  vg.Length = 760
-	plotHeight vg.Length = 310
-	maxSide    vg.Length = 6000 // at the lowest resolution this stays under 8,000 pixels, which clients accept
-	margin     vg.Length = 26
-	labelGap   vg.Length = 10 // between neighbouring labels
-	axisGap    vg.Length = 8  // between an axis and its labels
-	swatch     vg.Length = 10
-	maxLabel   vg.Length = 260 // the width of a name in the legend or beside a bar
-	maxBar     vg.Length = 72
-	barShare             = 0.76 // of the room at one place that its bars take
+	pageWidth    vg.Length = 760
+	plotHeight   vg.Length = 310
+	maxSide      vg.Length = 6000 // at the lowest resolution this stays under 8,000 pixels, which clients accept
+	margin       vg.Length = 26
+	labelGap     vg.Length = 10 // between neighbouring labels
+	axisGap      vg.Length = 8  // between an axis and its labels
+	swatch       vg.Length = 10
+	maxLabel     vg.Length = 260 // the width of a name in the legend or beside a bar
+	maxBar       vg.Length = 72
+	slantedPitch vg.Length = 16   // the least distance between slanted labels
+	barShare               = 0.76 // of the room at one place that its bars take
 )
 
 // A posture is how the labels of x stand.
@@ -43,6 +44,7 @@ type page struct {
 	posture    posture
 	lanes      int       // bars side by side at one place
 	pitch      vg.Length // from one lane to the next
+	largest    float64   // the size of the value farthest from zero
 	showValues bool
 	foot       vg.Length // the plot's edge where the labels of x are
 }

@@ -3,7 +3,6 @@ package chart
 import (
 	"image/color"
 	"math"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -23,69 +22,6 @@ var (
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
-}
-
-// An alignment is the share of a line's width that lies left of its place.
-type alignment vg.Length
-
-const left, centre, right alignment = 0, 0.5, 1
-
-// words are a text at a place, which is at half its height.
-type words struct {
-	text   string
-	style  style
-	colour color.Color
-	at     vg.Point
-	align  alignment
-	angle  float64
-}
-
-// A pen draws on a canvas in the page's coordinates.
-type pen struct {
-	canvas vg.Canvas
-	height vg.Length
-}
-
-func (p pen) flip(at vg.Point) vg.Point { return vg.Point{X: at.X, Y: p.height - at.Y} }
-
-func (p pen) path(points ...vg.Point) (path vg.Path) {
-	path.Move(p.flip(points[0]))
-	for _, at := range points[1:] {
-		path.Line(p.flip(at))
-	}
-	return path
-}
-
-func (p pen) line(c color.Color, width vg.Length, points ...vg.Point) {
-	p.canvas.SetColor(c)
-	p.canvas.SetLineWidth(width)
-	p.canvas.Stroke(p.path(points...))
-}
-
-func (p pen) box(c color.Color, a, b vg.Point) {
-	p.canvas.SetColor(c)
-	p.canvas.Fill(vg.Rectangle{Min: p.flip(a), Max: p.flip(b)}.Path())
-}
-
-func (p pen) dot(c color.Color, radius vg.Length, at vg.Point) {
-	path := p.path(at.Add(vg.Point{X: radius}))
-	path.Arc(p.flip(at), radius, 0, 2*math.Pi)
-	p.canvas.SetColor(c)
-	p.canvas.Fill(path)
-}
-
-func (p pen) write(w words) {
-	p.canvas.Push()
-	defer p.canvas.Pop()
-	p.canvas.SetColor(w.colour)
-	p.canvas.Translate(p.flip(w.at))
-	p.canvas.Rotate(w.angle)
-	const halfCapital = 0.35 // of the font's size
-	baseline := (w.style.height(w.text)-w.style.lineHeight())/2 - w.style.size*halfCapital
-	for line := range strings.SplitSeq(w.text, "\n") {
-		p.canvas.FillString(*w.style.face(), vg.Point{X: -w.style.width(line) * vg.Length(w.align), Y: baseline}, line)
-		baseline -= w.style.lineHeight()
-	}
 }
 
 // point returns the place that lies so far along x and so far up y.
@@ -151,7 +87,7 @@ func (p *page) paintX(pen pen) {
 		pen.write(w)
 		if p.kind == Scatter {
 			pen.line(gridInk, 1, p.point(along, p.foot), p.point(along, p.up.end))
-		} else if p.kind == Line || p.categories == nil {
+		} else if p.kind == Line || p.categories == nil && !p.showValues {
 			pen.line(axisInk, 1, p.point(along, p.foot), p.point(along, p.foot+4))
 		}
 	}
@@ -169,7 +105,7 @@ func (p *page) paintBars(pen pen, index int) {
 		if !p.showValues {
 			continue
 		}
-		w := words{text: spellValue(bar.y), style: tiny, colour: ink, align: centre}
+		w := words{text: spellValue(bar.y, p.largest), style: tiny, colour: ink, align: centre}
 		beyond := -tiny.size * 0.8
 		if p.posture == sideways {
 			beyond = tiny.width(w.text)/2 + 4
@@ -178,6 +114,8 @@ func (p *page) paintBars(pen pen, index int) {
 			beyond = -beyond
 		}
 		w.at = p.point(middle, tip+beyond)
+		corner := vg.Point{X: tiny.width(w.text)/2 + 1, Y: tiny.size / 2}
+		pen.box(color.White, w.at.Sub(corner), w.at.Add(corner)) // hides the grid
 		pen.write(w)
 	}
 }
@@ -203,7 +141,6 @@ func (p *page) paintLine(pen pen, s series, colour color.NRGBA) {
 			pen.line(colour, 1, p.point(p.along.at(r.from.x), p.up.at(r.from.y)), points[0])
 			pen.canvas.SetLineDash(nil, 0)
 		}
-		// One stroke for each piece: the time to fill a path grows with the square of its crossings.
 		for i := range points[1:] {
 			pen.line(colour, 2, points[i], points[i+1])
 		}

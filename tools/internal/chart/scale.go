@@ -37,6 +37,17 @@ func (s *scale) fits(ticks []tick) bool {
 	return true
 }
 
+// coverWithRoom is cover with as many of the steps as leave room for level labels.
+// It calls place to set the scale's ends, which depend on those labels.
+func (s *scale) coverWithRoom(values []float64, steps int, place func()) {
+	for ; steps > 0; steps-- {
+		s.cover(values, steps)
+		if place(); s.fits(s.ticks) {
+			return
+		}
+	}
+}
+
 // cover widens the scale to round numbers around values, and gives it at most about that many steps.
 func (s *scale) cover(values []float64, steps int) {
 	lo, hi := slices.Min(values), slices.Max(values)
@@ -59,14 +70,19 @@ func (s *scale) cover(values []float64, steps int) {
 	s.lo, s.hi, s.ticks = first*step, last*step, nil
 	for i := range int(last-first) + 1 {
 		at := (first + float64(i)) * step
-		s.ticks = append(s.ticks, tick{at, spell(at, max(-s.lo, s.hi), step)})
+		s.ticks = append(s.ticks, tick{at, spellTick(at, max(-s.lo, s.hi), step)})
 	}
 }
 
 func hasFraction(v float64) bool { return v != math.Trunc(v) }
 
-// spell writes v for a reader, exact to the step, in a unit that suits numbers up to size.
-func spell(v, size, step float64) string {
+var units = []struct {
+	size   float64
+	suffix string
+}{{1e12, "T"}, {1e9, "B"}, {1e6, "M"}}
+
+// spellTick writes v for a reader, exact to the step, in a unit that suits numbers up to size.
+func spellTick(v, size, step float64) string {
 	decimals := func(unit float64) int { return max(0, int(math.Ceil(-math.Log10(step/unit)-1e-9))) }
 	switch {
 	case v == 0:
@@ -74,26 +90,33 @@ func spell(v, size, step float64) string {
 	case size >= 1e15 || size < 1e-5:
 		return strconv.FormatFloat(v, 'g', decimals(size)+1, 64)
 	}
-	for i, unit := range []float64{1e12, 1e9, 1e6} {
-		if size >= unit && decimals(unit) <= 2 {
-			return grouped(v/unit, decimals(unit)) + "TBM"[i:i+1]
+	for _, u := range units {
+		if size >= u.size && decimals(u.size) <= 2 {
+			return grouped(v/u.size, decimals(u.size)) + u.suffix
 		}
 	}
 	return grouped(v, decimals(1))
 }
 
-// spellValue writes one bar's value: whole below ten million, and with at least three digits.
-func spellValue(v float64) string {
-	size := math.Abs(v)
-	step := math.Pow(10, math.Floor(math.Log10(size))-2)
-	if size < 1e7 && (step > 1 || !hasFraction(v)) {
-		step = 1
+// spellValue writes one bar's value with at least four digits. Millions get
+// a unit when the largest value in the chart has more than seven digits.
+func spellValue(v, largest float64) string {
+	const digits = 4
+	size, suffix := math.Abs(v), ""
+	if size >= 1e15 || size < 1e-5 {
+		return strconv.FormatFloat(v, 'g', digits, 64)
 	}
-	text := spell(v, size, step)
-	if size < 1e3 && size >= 1e-5 && strings.Contains(text, ".") {
+	for _, u := range units {
+		if largest >= 1e7 && size >= u.size {
+			v, suffix = v/u.size, u.suffix
+			break
+		}
+	}
+	text := grouped(v, max(0, digits-1-int(math.Floor(math.Log10(math.Abs(v))))))
+	if strings.Contains(text, ".") {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}
-	return text
+	return text + suffix
 }
 
 // grouped writes v with commas between its thousands.

@@ -125,8 +125,15 @@ func (l *lettering) notices() []string {
 	const mostNamed = 12
 	var notices []string
 	if len(l.unreadable) > 0 {
-		notices = append(notices, fmt.Sprintf("The chart's font has only Latin, Greek and Cyrillic letters, so it shows boxes in %s, starting with %.40q. "+
-			"Give these other names in the SQL.", count(len(l.unreadable), "label"), l.unreadable[:min(len(l.unreadable), mostNamed)]))
+		var named []string
+		for _, text := range l.unreadable[:min(len(l.unreadable), mostNamed)] {
+			named = append(named, fmt.Sprintf("%.40q", text))
+		}
+		if len(named) < len(l.unreadable) {
+			named = append(named, "and more")
+		}
+		notices = append(notices, fmt.Sprintf("The chart's font has only Latin, Greek and Cyrillic letters, so it shows boxes in %s: %s. "+
+			"Give these other names in the SQL.", count(len(l.unreadable), "label"), strings.Join(named, ", ")))
 	}
 	if l.shortened {
 		notices = append(notices, "Text that was too long for the chart has … in place of its middle. Give it shorter names in the SQL.")

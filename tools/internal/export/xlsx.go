@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,10 +20,12 @@ import (
 
 const (
 	sheetName    = "Sheet1"
-	rowsMeasured = 100 // to choose the columns' widths
-	cellOverhead = 30  // about how many bytes of XML surround a value
+	cellOverhead = 30 // about how many bytes of XML surround a value
+
+	// Widths come from the first rows, and only for the first columns: setting each takes excelize longer than the last.
+	rowsMeasured, columnsMeasured = 100, 40
 	// Widths are in characters. The least fits a date, which Excel shows as #### when it does not.
-	minWidth, maxWidth = 12, 60
+	minWidth, timestampWidth, maxWidth = 12, 21, 60
 )
 
 // firstExcelDay is the first date that every spreadsheet numbers alike: Excel counts a 29 February 1900.
@@ -146,7 +149,13 @@ func forbiddenInXML(r rune) bool {
 
 // writeWaiting sets the widths and writes the rows that were measured, if any still wait.
 func (e *xlsxEncoder) writeWaiting() error {
-	for i, width := range e.widths {
+	// excelize lists each new width first, and Excel wants the list in order.
+	if len(e.widths) > columnsMeasured {
+		if err := e.sheet.SetColWidth(columnsMeasured+1, len(e.widths), timestampWidth); err != nil {
+			return err
+		}
+	}
+	for i, width := range slices.Backward(e.widths[:min(len(e.widths), columnsMeasured)]) {
 		if err := e.sheet.SetColWidth(i+1, i+1, float64(min(max(width+2, minWidth), maxWidth))); err != nil {
 			return err
 		}
