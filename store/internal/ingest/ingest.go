@@ -1,13 +1,22 @@
 // Package ingest turns the bytes of a file into typed tables, and says what it did to them.
+//
+// Each format is first reduced to a grid.Source. The header is found among its
+// first rows. A survey then tallies every cell, in chunks and in parallel, and
+// holds back the few rows that may not be data; a review settles those. From
+// the tallies each column gets its type, and a last parallel pass writes the
+// rows as pages. The result never depends on where the chunks were cut.
 package ingest
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/text"
 	"reckon/store/internal/pages"
 	"reckon/store/table"
 )
@@ -40,6 +49,8 @@ type Options struct {
 	// Progress, if not nil, is told of the bytes of the file that were newly
 	// dealt with. Any goroutine may call it. The calls sum to about the file's size.
 	Progress func(bytes int64)
+
+	chunkSize int64 // for tests; 0 is the default
 }
 
 // A Table is an imported dataset.
@@ -48,25 +59,95 @@ type Table struct {
 	Columns []table.Column // without the hidden ones
 	Hidden  []string       // the names of the columns that Hide dropped
 	Notices []string       // what was done or is in doubt, except what is in a column's Doubts
-	Doubts  []string       // the notices that go with every result from the table
+	Doubts  []string       // those of Notices that go with every result from the table
 	Pages   *pages.Table
 }
 
-// Supports reports whether the file's extension, in any case, is one that Read knows.
-func Supports(fileName string) bool { return strings.EqualFold(path.Ext(fileName), ".csv") }
-
-// Stem returns the file's name without its extensions: "Sales.csv.gz" gives "Sales".
-func Stem(fileName string) string { return strings.TrimSuffix(fileName, path.Ext(fileName)) }
-
 // CheckEncoding returns an error unless Options.Encoding may be name.
-func CheckEncoding(name string) error { return nil }
-
-// Read imports one file.
-func Read(ctx context.Context, f File, settings func(sheet string) Settings, o Options) ([]Table, error) {
-	return nil, errors.ErrUnsupported
+func CheckEncoding(name string) error {
+	_, err := text.Decoder(name)
+	return err
 }
 
-// Stack imports files as one table.
+// Read imports one file. It calls settings once for each table, in order: with
+// "" unless the file is a workbook with several sheets that hold data.
+func Read(ctx context.Context, f File, settings func(sheet string) Settings, o Options) ([]Table, error) {
+	file, err := open(ctx, f, o)
+	if err != nil {
+		return nil, named(ctx, f, err)
+	}
+	defer file.Close()
+	var tables []Table
+	for _, p := range file.parts {
+		s := settings(p.Name)
+		if err := p.survey(ctx, s); err != nil {
+			return nil, named(ctx, f, err)
+		}
+		t, err := assemble(ctx, []*part{p}, s)
+		if err != nil {
+			return nil, named(ctx, f, err)
+		}
+		tables = append(tables, t)
+	}
+	return tables, nil
+}
+
+// Stack imports files as one table, matching their columns by name and
+// inferring types over all rows. A file that cannot be read is left out and
+// reported; the caller owes every result that news. It is an error only when none can be read.
 func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []table.Problem, error) {
-	return Table{}, nil, errors.ErrUnsupported
+	var parts []*part
+	var problems []table.Problem
+	leaveOut := func(f File, err error) {
+		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: named(ctx, f, err).Error()})
+	}
+	for _, f := range files {
+		file, err := open(ctx, f, o)
+		if err == nil {
+			defer file.Close()
+			for i := 0; i < len(file.parts) && err == nil; i++ {
+				err = file.parts[i].survey(ctx, s)
+			}
+		}
+		if ctx.Err() != nil {
+			return Table{}, nil, ctx.Err()
+		}
+		if err != nil {
+			leaveOut(f, err)
+			continue
+		}
+		parts = append(parts, file.parts...)
+	}
+	parts = keepHidden(parts, leaveOut)
+	if len(parts) == 0 {
+		reasons := []string{fmt.Sprintf("None of the files of %s could be read.", s.Dataset)}
+		for _, p := range problems[:min(len(problems), 3)] {
+			reasons = append(reasons, p.Reason)
+		}
+		return Table{}, problems, errors.New(strings.Join(reasons, " "))
+	}
+	t, err := assemble(ctx, parts, s)
+	if err != nil {
+		return Table{}, problems, named(ctx, File{Name: "A file of " + s.Dataset}, err)
+	}
+	return t, problems, nil
+}
+
+// named makes a sentence of an error, whose text follows the name of its file.
+func named(ctx context.Context, f File, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s cannot be read: %w.", path.Base(f.Name), system.Err)
+	}
+	return fmt.Errorf("%s %w", path.Base(f.Name), err)
+}
+
+// shift corrects the line of an error from a chunk that follows so many lines.
+func shift(err error, lines int) error {
+	if at, ok := errors.AsType[*grid.LineError](err); ok {
+		at.Line += lines
+	}
+	return err
 }

@@ -1,0 +1,184 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
+	"reckon/store/internal/pages"
+	"reckon/store/table"
+)
+
+// maxRemarks is how many notices on single files a stack passes on, of each of the two kinds.
+const maxRemarks = 10
+
+// A column gathers the fields of one name from all parts.
+type column struct {
+	field
+	groups []*infer.Group
+	places map[*part]int
+}
+
+// A slot says where a part's rows hold a column, and how to read it.
+type slot struct {
+	place int // past any row's end if the part lacks the column
+	infer.Reader
+}
+
+// assemble makes one table of parts that were surveyed.
+func assemble(ctx context.Context, parts []*part, s Settings) (Table, error) {
+	t := Table{Name: s.Dataset}
+	t.addRemarks(parts)
+	columns := gather(parts)
+	t.checkSettings(s, columns)
+	slots := map[*part][]slot{}
+	for _, c := range columns {
+		if c.Hide {
+			t.Hidden = append(t.Hidden, c.name)
+			continue
+		}
+		d := infer.Decide(infer.Request{Dataset: s.Dataset, Column: c.name, Type: c.Type, Dates: c.Dates, Decimal: c.Decimal}, c.groups)
+		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
+		var lacking []string
+		for _, p := range parts {
+			if place, ok := c.places[p]; ok {
+				slots[p] = append(slots[p], slot{place, d.Readers[c.group(p)]})
+			} else {
+				slots[p], lacking = append(slots[p], slot{place: grid.MaxColumns + 1}), append(lacking, p.label())
+			}
+		}
+		if len(lacking) > 3 {
+			lacking = append(lacking[:3], fmt.Sprintf("%d more", len(lacking)-3))
+		}
+		if len(lacking) > 0 {
+			last := &t.Columns[len(t.Columns)-1]
+			last.Doubts = append(last.Doubts, fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", ")))
+		}
+	}
+	if len(t.Columns) == 0 {
+		return t, errors.New("has no column that is not hidden. Remove the file, or a hide from reckon.yaml.")
+	}
+	if len(t.Columns) > grid.MaxColumns {
+		return t, grid.TooWide(1)
+	}
+	var err error
+	t.Pages, err = write(ctx, parts, slots)
+	return t, err
+}
+
+func (p *part) label() string {
+	if p.Name != "" {
+		return fmt.Sprintf("%s (sheet %q)", path.Base(p.file.Name), p.Name)
+	}
+	return path.Base(p.file.Name)
+}
+
+// gather returns the columns of all parts, in the order in which they first appear.
+func gather(parts []*part) []*column {
+	var columns []*column
+	byKey := map[string]*column{}
+	for _, p := range parts {
+		for _, place := range p.used() {
+			f, tally := p.fields[place], &p.found.tallies[place]
+			c := byKey[key(f.name)]
+			if c == nil {
+				c = &column{field: f, places: map[*part]int{}}
+				byKey[key(f.name)], columns = c, append(columns, c)
+			}
+			if c.group(p) < 0 {
+				c.groups = append(c.groups, &infer.Group{Tally: infer.NewTally(f.Type), Separator: p.Separator})
+			}
+			if len(parts) > 1 {
+				tally.Locate(p.label())
+			}
+			c.groups[c.group(p)].Merge(tally, 0)
+			c.places[p], c.Hide = place, c.Hide || f.Hide
+		}
+	}
+	return columns
+}
+
+func (c *column) group(p *part) int {
+	return slices.IndexFunc(c.groups, func(g *infer.Group) bool { return g.Separator == p.Separator })
+}
+
+func (t *Table) addRemarks(parts []*part) {
+	counts := map[bool]int{}
+	add := func(r remark) {
+		if t.Notices = append(t.Notices, r.text); r.isDoubt {
+			t.Doubts = append(t.Doubts, r.text)
+		}
+	}
+	for _, p := range parts {
+		for _, r := range p.remarks {
+			if len(parts) > 1 {
+				r.text = p.label() + ": " + r.text
+			}
+			if counts[r.isDoubt]++; counts[r.isDoubt] <= maxRemarks {
+				add(r)
+			}
+		}
+	}
+	for _, isDoubt := range []bool{false, true} {
+		if more := counts[isDoubt] - maxRemarks; more > 0 {
+			add(remark{fmt.Sprintf("Other files of %s have %s like these. Describe a file alone to see its own.", t.Name, infer.Count(int64(more), "more notice")), isDoubt})
+		}
+	}
+}
+
+// checkSettings gives a notice for each setting that matches no column. A hide is left
+// to the caller, since the names of the columns may then be the values that it should hide.
+func (t *Table) checkSettings(s Settings, columns []*column) {
+	var shown []string
+	known := map[string]bool{}
+	for _, c := range columns {
+		if known[key(c.name)] = true; !c.Hide {
+			shown = append(shown, c.name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Columns)) {
+		if !known[key(name)] && !s.Columns[name].Hide {
+			unknown := &table.UnknownError{Kind: "column", Name: name, In: s.Dataset, Choices: shown}
+			t.Notices = append(t.Notices, "A setting in reckon.yaml has no effect. "+unknown.Error())
+		}
+	}
+}
+
+// write converts the rows of all chunks, in parallel.
+func write(ctx context.Context, parts []*part, slots map[*part][]slot) (*pages.Table, error) {
+	var jobs []func() error
+	var writers []*pages.Writer
+	var rows int64
+	for _, p := range parts {
+		for _, c := range p.chunks {
+			w := pages.NewWriter(rows)
+			rows, writers = rows+c.rows, append(writers, w)
+			jobs = append(jobs, func() error { return p.writeChunk(ctx, c, slices.Clone(slots[p]), w) })
+		}
+	}
+	if err := inParallel(ctx, len(jobs), func(i int) error { return jobs[i]() }); err != nil {
+		return nil, err
+	}
+	return pages.Join(writers...), nil
+}
+
+func (p *part) writeChunk(ctx context.Context, c *chunk, slots []slot, w *pages.Writer) error {
+	defer p.progress(c)
+	return p.rescan(ctx, c, func(row *grid.Row) {
+		cells := p.safeCells(row)
+		for i := range slots {
+			if s := &slots[i]; s.place < len(cells) {
+				s.Write(w, cells[s.place], row.Kind(s.place))
+			} else {
+				w.Null()
+			}
+		}
+		w.EndRow()
+	})
+}

@@ -1,0 +1,229 @@
+// Package date reads dates and times as people write them. It never guesses
+// the order of day and month, and the machine's time zone plays no part.
+package date
+
+import (
+	"bytes"
+	"math"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Order is which of day and month comes first in a date such as 03/04/2026.
+type Order uint8
+
+// The orders.
+const (
+	DayFirst Order = iota
+	MonthFirst
+)
+
+const maxLength = 64
+
+// A Stamp is a date as it was written, perhaps with a time.
+type Stamp struct {
+	Year      int
+	First     int  // the day, unless the order is open
+	Second    int  // the month, unless the order is open
+	Mark      byte // what stands between the numbers if the order is open, else 0
+	ShortYear bool
+	Clock
+}
+
+// Time returns the moment in UTC, if there is such a day in that order.
+func (s Stamp) Time(order Order) (time.Time, bool) {
+	day, month := s.First, s.Second
+	if s.Mark != 0 && order == MonthFirst {
+		day, month = month, day
+	}
+	if !exists(s.Year, month, day) {
+		return time.Time{}, false
+	}
+	t := time.Date(s.Year, time.Month(month), day, 0, 0, s.Seconds-s.Offset, 0, time.UTC)
+	return t, s.Offset == 0 || t.Year() >= 1 && t.Year() <= 9999
+}
+
+func exists(year, month, day int) bool {
+	if year < 1 || month < 1 || month > 12 || day < 1 {
+		return false
+	}
+	if month == 2 && day == 29 {
+		return year%4 == 0 && (year%100 != 0 || year%400 == 0)
+	}
+	return day <= int([...]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1])
+}
+
+// IsStored reports, quickly, whether a cell is a valid YYYY-MM-DD or YYYY-MM-DD HH:MM:SS.
+func IsStored(cell []byte) bool {
+	if len(cell) != len(time.DateOnly) && len(cell) != len(time.DateTime) || cell[4] != '-' || cell[7] != '-' {
+		return false
+	}
+	century, year := pair(cell), pair(cell[2:])
+	if century > 99 || year > 99 || !exists(century*100+year, pair(cell[5:]), pair(cell[8:])) {
+		return false
+	}
+	return len(cell) == len(time.DateOnly) ||
+		cell[10] == ' ' && cell[13] == ':' && cell[16] == ':' && pair(cell[11:]) < 24 && pair(cell[14:]) < 60 && pair(cell[17:]) < 60
+}
+
+// pair returns the value of two digits, or 100 for anything else.
+func pair(text []byte) int {
+	if !isDigit(text[0]) || !isDigit(text[1]) {
+		return 100
+	}
+	return int(text[0]-'0')*10 + int(text[1]-'0')
+}
+
+// Parse reads a cell that has a day, a month and a year. Time says whether that day exists.
+func Parse(cell []byte) (Stamp, bool) {
+	if len(cell) < len("1/1/26") || len(cell) > maxLength {
+		return Stamp{}, false
+	}
+	var s Stamp
+	day := cell
+	if colon := bytes.IndexByte(cell, ':'); colon >= 0 {
+		for colon > 0 && isDigit(cell[colon-1]) {
+			colon--
+		}
+		var ok bool
+		if s.Clock, ok = parseClock(cell[colon:]); !ok {
+			return s, false
+		}
+		day = bytes.TrimSuffix(cell[:colon], []byte("T"))
+	}
+	var f fields
+	return s, f.read(day) && f.arrange(&s)
+}
+
+// fields are the parts of a date, in the order written.
+type fields struct {
+	count   int
+	values  [3]int
+	digits  [3]int  // 0 for the name of a month
+	marks   [3]byte // what follows each: punctuation, or 'w' for a word such as 年
+	byMonth bool
+}
+
+func (f *fields) read(text []byte) bool {
+	for len(text) > 0 {
+		value, size := leadingNumber(text)
+		digits := size
+		if size == 0 {
+			if size = leadingLetters(text); size == 0 {
+				r, size := utf8.DecodeRune(text)
+				if r == '/' || r == '-' || r == '.' {
+					if !f.mark(byte(r)) {
+						return false
+					}
+				} else if r != ',' && !unicode.IsSpace(r) {
+					return false
+				}
+				text = text[size:]
+				continue
+			}
+			var known bool
+			if value, known = lookUp(text[:size]); !known {
+				return false
+			}
+			if value == 0 {
+				f.mark('w')
+				text = text[size:]
+				continue
+			}
+			if f.byMonth {
+				return false
+			}
+			f.byMonth = true
+		}
+		if f.count == len(f.values) || digits > 4 {
+			return false
+		}
+		f.values[f.count], f.digits[f.count] = value, digits
+		f.count++
+		text = text[size:]
+	}
+	return f.count == len(f.values)
+}
+
+// mark notes the first thing to follow the latest field, and reports whether there is such a field.
+func (f *fields) mark(b byte) bool {
+	if f.count > 0 && f.marks[f.count-1] == 0 {
+		f.marks[f.count-1] = b
+	}
+	return f.count > 0 || b == '.' // Mon. 5 Jan
+}
+
+func (f *fields) arrange(s *Stamp) bool {
+	year, month, day := 2, 1, 0
+	switch {
+	case f.digits[0] == 4:
+		year, day = 0, 2
+	case f.digits[0] == 0:
+		month, day = 0, 1
+	}
+	if f.digits[day] < 1 || f.digits[day] > 2 || f.digits[month] > 2 || f.digits[year] != 2 && f.digits[year] != 4 {
+		return false
+	}
+	s.Year, s.Second, s.First = f.values[year], f.values[month], f.values[day]
+	if s.ShortYear = f.digits[year] == 2; s.ShortYear {
+		if s.Year += 1900; s.Year < 1969 {
+			s.Year += 100
+		}
+	}
+	if f.byMonth {
+		return true
+	}
+	mark := f.marks[0]
+	if year != 0 {
+		s.Mark = mark
+	}
+	version := mark == '.' && s.ShortYear && f.digits[0]+f.digits[1] < 4 // 1.2.10
+	return mark != 0 && mark == f.marks[1] && !version && s.Mark != 'w'
+}
+
+func isDigit(b byte) bool { return b-'0' <= 9 }
+
+// leadingNumber returns the value of the digits that text begins with, and how many they are.
+func leadingNumber(text []byte) (value, size int) {
+	for size < len(text) && isDigit(text[size]) {
+		value = value*10 + int(text[size]-'0')
+		size++
+	}
+	return value, size
+}
+
+func leadingLetters(text []byte) int {
+	i := 0
+	for i < len(text) {
+		r, size := utf8.DecodeRune(text[i:])
+		if !unicode.IsLetter(r) {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+// FromSerial returns the moment that a spreadsheet means by a number of days
+// in its usual date system, to the nearest second.
+func FromSerial(days float64) (time.Time, bool) {
+	const leapDay, lastDay = 60, 2958465 // spreadsheets count a 29 February 1900
+	if !(days >= 1 && days < lastDay+1) || math.Floor(days) == leapDay {
+		return time.Time{}, false
+	}
+	if days < leapDay {
+		days++
+	}
+	whole, part := math.Modf(days)
+	t := time.Date(1899, 12, 30+int(whole), 0, 0, int(math.Round(part*86400)), 0, time.UTC)
+	return t, t.Year() <= 9999
+}
+
+// Append spells a moment for Parse to read, without a time of day if that is midnight.
+func Append(text []byte, t time.Time) []byte {
+	if t.Equal(t.Truncate(24 * time.Hour)) {
+		return t.AppendFormat(text, time.DateOnly)
+	}
+	return t.AppendFormat(text, "2006-01-02 15:04:05.999999999")
+}

@@ -1,0 +1,54 @@
+package date
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// months are in English, German, French, Spanish, Italian, Portuguese, Dutch
+// and the Scandinavian languages, with their usual short forms.
+var months = [...]string{
+	"jan january januar jänner jän janvier janv enero ene gennaio gen janeiro januari",
+	"feb february februar février févr fév fevrier fevr febrero febbraio fevereiro fev februari",
+	"mar march märz mär mrz maerz mars marzo março maart mrt marts",
+	"apr april avril avr abril abr aprile",
+	"may mai mayo maggio mag maio mei maj",
+	"jun june juni juin junio giugno giu junho",
+	"jul july juli juillet juil julio luglio lug julho",
+	"aug august août aout agosto ago augustus augusti",
+	"sep sept september septembre septiembre settembre set setembro",
+	"oct october oktober okt octobre octubre ottobre ott outubro out",
+	"nov november novembre noviembre novembro",
+	"dec december dezember dez décembre déc decembre diciembre dic dicembre dezembro desember des",
+}
+
+// fillers are the words of a date that add nothing to its numbers.
+const fillers = `st nd rd th er of de del at um à 年 月 日 년 월 일
+	mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday
+	montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche
+	lunes martes miércoles jueves viernes sábado domingo`
+
+var words = func() map[string]int {
+	all := map[string]int{}
+	for month, names := range append([]string{fillers}, months[:]...) {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = month
+		}
+	}
+	return all
+}()
+
+// lookUp returns the month that a word names, in any case, or 0 for a filler.
+func lookUp(word []byte) (month int, known bool) {
+	const longest = len("donnerstag")
+	if len(word) < 2 || len(word) > longest {
+		return 0, false
+	}
+	lower := make([]byte, 0, 2*longest)
+	for _, r := range string(word) {
+		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+	}
+	month, known = words[string(lower)]
+	return month, known
+}

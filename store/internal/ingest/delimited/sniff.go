@@ -1,0 +1,196 @@
+package delimited
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
+	"reckon/store/internal/ingest/text"
+)
+
+const (
+	sniffBytes    = 32 << 10
+	maxSniffBytes = 8 << 20
+	sniffLines    = 20 // with a separator, that are enough to go by
+	sampleRows    = 200
+)
+
+// separators are in the order of preference: the later ones are the more common inside cells.
+const separators = "\t;|,"
+
+const comma = len(separators) - 1
+
+var sepLine = regexp.MustCompile(`^(?i)"?sep=([\t !#-/:-@\[-` + "`" + `{-~])"?[,;\t ]*(\r\n|\r|\n|$)`)
+
+// sniff sets the dialect from the start of the text, reading on while that is all preamble.
+func (s *source) sniff() error {
+	for size := int64(sniffBytes); s.dialect == nil; size *= 4 {
+		head, err := s.read(make([]byte, min(size, s.text.Size())), 0)
+		if err != nil {
+			return err
+		}
+		if i := bytes.IndexAny(head, "\x00\r\n"); i >= 0 && i < 2 && head[i] == 0 {
+			return text.NotUTF8(1) // UTF-16 without its mark, which would pass as UTF-8
+		}
+		if m := sepLine.FindSubmatch(head); m != nil {
+			s.dialect, s.start = newDialect(m[1][0]), int64(len(m[0]))
+			break
+		}
+		lines := countSeparators(head)
+		whole := int64(len(head)) == s.text.Size()
+		if !whole {
+			lines = lines[:max(0, len(lines)-1)]
+		}
+		inTable := len(lines) >= sniffLines && !slices.ContainsFunc(lines[len(lines)-3:], line.isNote)
+		if whole || inTable || size >= maxSniffBytes {
+			s.dialect = newDialect(choose(lines))
+		}
+	}
+	return s.learnRows()
+}
+
+// A line is a record that is not blank, with its separators outside quotes counted.
+type line struct {
+	text   []byte
+	counts [len(separators)]int
+}
+
+func (l line) isWhole() bool { return l.counts == [len(separators)]int{} }
+
+func (l line) isNote() bool { return l.isWhole() || bytes.HasPrefix(l.text, []byte("# ")) }
+
+func countSeparators(head []byte) []line {
+	p := parser{dialect: newDialect([]byte(separators)...), window: head}
+	var lines []line
+	var current line
+	for i, start := 0, 0; i <= len(head); i++ {
+		if i = p.skipPadding(i); i < len(head) && head[i] == '"' {
+			shut, _ := p.wellClosed(i, len(head))
+			i = max(i, shut)
+		}
+		for i < len(head) && p.class[head[i]] != stop {
+			i++
+		}
+		if i < len(head) && head[i] != '\n' && head[i] != '\r' {
+			current.counts[bytes.IndexByte([]byte(separators), head[i])]++
+			continue
+		}
+		if current.text = bytes.TrimSpace(head[start:i]); len(current.text) > 0 {
+			lines = append(lines, current)
+		}
+		current, start = line{}, i+1
+	}
+	return lines
+}
+
+// A claim is the case for one separator: the lines from first on are a table.
+type claim struct {
+	separator int // in separators
+	first     int
+	score     int // lines that it splits, less those that only another does
+	usual     int // the commonest count on a line
+	regular   int // lines with that count
+}
+
+func newClaim(lines []line, separator int) claim {
+	c, score := claim{separator: separator}, 0
+	for i, l := range slices.Backward(lines) {
+		if l.counts[separator] == 0 {
+			if !l.isNote() {
+				score--
+			}
+		} else if !l.isNote() {
+			if score++; score > c.score {
+				c.first, c.score = i, score
+			}
+		}
+	}
+	seen := map[int]int{}
+	for _, l := range lines[c.first:] {
+		if n := l.counts[separator]; n > 0 {
+			if seen[n]++; seen[n] > c.regular {
+				c.usual, c.regular = n, seen[n]
+			}
+		}
+	}
+	return c
+}
+
+// beats reports whether c is right although best has the preferred separator.
+func (c claim) beats(best claim, lines []line) bool {
+	switch {
+	case c.score == 0 || best.score == 0:
+		return c.score > 0
+	case best.score == 1 && c.score > 1, c.score > 4*best.score && c.usual > best.usual:
+		return true // best rests on a footnote
+	default:
+		// A header has the separator, but seldom what the cells under it hold.
+		return lines[best.first].counts[c.separator] == c.usual && c.score >= best.score && c.regular > best.regular ||
+			c.first < best.first && lines[best.first].counts[c.separator] > 0 && c.usual > best.usual && c.score > best.score
+	}
+}
+
+func choose(lines []line) byte {
+	best := claim{separator: comma}
+	for separator := range len(separators) {
+		if c := newClaim(lines, separator); c.beats(best, lines) {
+			best = c
+		}
+	}
+	if best.score > 0 && isOneColumn(lines, best.separator) {
+		for i := range len(separators) {
+			// Bare commas in a cell are the mark of a program that separates with semicolons.
+			if unused := (i + 1) % len(separators); !slices.ContainsFunc(lines, func(l line) bool { return l.counts[unused] > 0 }) {
+				return separators[unused]
+			}
+		}
+	}
+	return separators[best.separator]
+}
+
+// isOneColumn reports whether the lines are a header without the separator over
+// numbers such as 12,5, or over phrases of which only some have it.
+func isOneColumn(lines []line, separator int) bool {
+	if !lines[0].isWhole() {
+		return false
+	}
+	numbers, phrases, runs, split := true, true, 0, 0
+	for i, l := range lines[1:] {
+		n := l.counts[separator]
+		if n == 0 {
+			continue
+		}
+		numbers = numbers && number.Is(l.text)
+		phrases = phrases && bytes.Count(l.text, []byte{separators[separator], ' '}) == n
+		if split++; lines[i].counts[separator] == 0 {
+			runs++
+		}
+	}
+	endsInTable := len(lines) > 2 && lines[len(lines)-1].counts[separator] > 0 && lines[len(lines)-2].counts[separator] > 0
+	return numbers || phrases && (split == 1 || runs > 1 && !endsInTable)
+}
+
+// learnRows notes what the rows of one line at the start have in common.
+func (s *source) learnRows() error {
+	byWidth, rows, width := map[int][]grid.Row{}, 0, 0
+	_, err := s.Scan(0, s.text.Size(), func(row *grid.Row) bool {
+		if n := len(row.Cells); row.Line == row.LastLine {
+			if byWidth[n] = append(byWidth[n], row.Clone()); len(byWidth[n]) >= len(byWidth[width]) {
+				width = n
+			}
+		}
+		rows++
+		return rows < sampleRows && row.At < maxSniffBytes
+	})
+	s.width = width
+	if usual := byWidth[width]; len(usual) > 1 {
+		for column := range width {
+			if !slices.ContainsFunc(usual[1:], func(row grid.Row) bool { return !isFigure(row.Cells[column]) }) {
+				s.figures = append(s.figures, column)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/header"
+)
+
+// A field is a place in the rows of a part, with the column that it fills.
+type field struct {
+	name string
+	ColumnSettings
+}
+
+// key is what names are matched by. Going through upper case joins the Greek sigmas.
+func key(name string) string { return strings.ToLower(strings.ToUpper(header.Name([]byte(name)))) }
+
+// nameFields names every place that a row could fill, also past the header's end.
+func (p *part) nameFields(s Settings) {
+	settings := map[string]ColumnSettings{}
+	for name, c := range s.Columns {
+		c.Hide = c.Hide || settings[key(name)].Hide
+		settings[key(name)], p.hides = c, p.hides || c.Hide
+	}
+	written := make([]string, grid.MaxColumns)
+	copy(written, p.layout.Names)
+	reserved := map[string]bool{} // so that a made-up name never takes one that the file has further on
+	for _, name := range p.layout.Names {
+		reserved[key(name)] = true
+	}
+	repeats := map[string]int{}
+	p.fields, p.firstHidden = make([]field, len(written)), -1
+	for i, base := range written {
+		if base == "" {
+			base = fmt.Sprintf("column_%d", i+1)
+		}
+		name, k := base, key(base)
+		for taken := repeats[k] > 0 || written[i] == "" && reserved[k]; taken; taken = reserved[key(name)] {
+			repeats[k] = max(repeats[k], 1) + 1
+			name = fmt.Sprintf("%s_%d", base, repeats[k])
+		}
+		repeats[k], reserved[key(name)] = max(repeats[k], 1), true
+		f := field{name, settings[key(name)]}
+		// A repeated header hides all of its columns, also where a group's name was put before it.
+		f.Hide = f.Hide || settings[k].Hide || p.layout.Header != nil && settings[key(string(p.layout.Header.Cell(i)))].Hide
+		if p.fields[i] = f; f.Hide && p.firstHidden < 0 {
+			p.firstHidden = i
+		}
+	}
+}
+
+// mayLeak reports whether a hidden value could stand in another cell of a row than its own.
+func (p *part) mayLeak(row *grid.Row) bool {
+	return p.firstHidden >= 0 && p.Separator != 0 &&
+		(len(row.Cells) > p.layout.Cells || row.Extent() > max(len(p.layout.Names), p.firstHidden+1) || row.Flaw == grid.MaySpan)
+}
+
+// safeCells returns the cells of a row up to the first that a hidden value may have slipped into.
+func (p *part) safeCells(row *grid.Row) [][]byte {
+	switch {
+	case !p.mayLeak(row):
+		return row.Cells
+	case row.Flaw == grid.MaySpan:
+		return nil
+	}
+	return row.Cells[:min(p.firstHidden, len(row.Cells))]
+}
+
+// used returns the places that are columns: all but those at either side that have no name and no value.
+func (p *part) used() []int {
+	var places []int
+	for i := range p.found.tallies {
+		places = append(places, i)
+	}
+	isMargin := func(i int) bool {
+		return p.found.tallies[i].Filled() == 0 && (i >= len(p.layout.Names) || p.layout.Names[i] == "")
+	}
+	for len(places) > 1 && isMargin(places[len(places)-1]) {
+		places = places[:len(places)-1]
+	}
+	for len(places) > 1 && isMargin(places[0]) {
+		places = places[1:]
+	}
+	return places
+}
+
+var errMayUncover = errors.New("lacks a hidden column of its dataset and has a column that the other files lack, which could be " +
+	"the hidden one under another name. Give it the same header as the others, or hide that column too.")
+
+// keepHidden leaves out the files of a stack in which a hidden column may go by another name.
+func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
+	hidden := map[*part]int{}
+	most := 0
+	for _, p := range parts {
+		for _, i := range p.used() {
+			if p.fields[i].Hide {
+				hidden[p]++
+			}
+		}
+		most = max(most, hidden[p])
+	}
+	known := map[string]bool{}
+	for _, p := range parts {
+		for _, i := range p.used() {
+			known[key(p.fields[i].name)] = known[key(p.fields[i].name)] || hidden[p] == most
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *part) bool {
+		unsafe := slices.ContainsFunc(p.used(), func(i int) bool { return !known[key(p.fields[i].name)] && !p.fields[i].Hide })
+		if unsafe {
+			leaveOut(p.file, errMayUncover)
+		}
+		return unsafe
+	})
+}

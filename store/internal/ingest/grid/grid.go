@@ -1,0 +1,159 @@
+// Package grid owns what every file format is reduced to before it has a
+// header or types: rows of cells, and the limits on them.
+package grid
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// The limits on a file.
+const (
+	MaxColumns = 2000
+	MaxCell    = 1 << 20 // bytes
+)
+
+// Kind is what a format itself says of a cell.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Untyped Kind = iota // as a person wrote it
+	Number              // spelled as JSON spells numbers, whatever the file's locale
+	Text                // never a number
+)
+
+// A Flaw is something wrong with the quotes of a row.
+type Flaw uint8
+
+// The flaws.
+const (
+	Sound     Flaw = iota
+	OpenQuote      // a quote that opens a cell was read as a plain character
+	MaySpan        // a quoted cell holds lines that would also pass as rows
+)
+
+// A Row is one record of a file.
+type Row struct {
+	Cells          [][]byte
+	Kinds          []Kind // nil when every cell is Untyped
+	At             int64  // its position in the Source
+	Line, LastLine int
+	Flaw           Flaw
+}
+
+// Cell returns cell i, which is empty past the row's end.
+func (r *Row) Cell(i int) []byte {
+	if i < len(r.Cells) {
+		return r.Cells[i]
+	}
+	return nil
+}
+
+// Kind returns the kind of cell i.
+func (r *Row) Kind(i int) Kind {
+	if i < len(r.Kinds) {
+		return r.Kinds[i]
+	}
+	return Untyped
+}
+
+// Extent returns the number of cells up to the last that is not empty.
+func (r *Row) Extent() int {
+	n := len(r.Cells)
+	for n > 0 && len(r.Cells[n-1]) == 0 {
+		n--
+	}
+	return n
+}
+
+// Filled returns the number of cells that are not empty.
+func (r *Row) Filled() int {
+	n := 0
+	for _, cell := range r.Cells {
+		if len(cell) > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// First returns the index of the first cell that is not empty, or 0.
+func (r *Row) First() int {
+	return max(0, slices.IndexFunc(r.Cells, func(cell []byte) bool { return len(cell) > 0 }))
+}
+
+// Clone returns a copy that outlives the scan which gave r.
+func (r *Row) Clone() Row {
+	c := *r
+	c.Kinds, c.Cells = slices.Clone(r.Kinds), make([][]byte, len(r.Cells))
+	text := bytes.Join(r.Cells, nil)
+	for i, cell := range r.Cells {
+		c.Cells[i], text = text[:len(cell)], text[len(cell):]
+	}
+	return c
+}
+
+// A Source gives its rows in chunks, as often as asked and to several goroutines at once.
+type Source interface {
+	// Cuts returns rising positions about size bytes apart. The first is the
+	// start and the last the end. The others are only likely to begin a row:
+	// a cut is proved by the Scan of the chunk before it ending there.
+	Cuts(size int64) ([]int64, error)
+
+	// Scan calls visit, until it returns false, with each row that begins at
+	// from or later and before to. The row is valid during the call only.
+	// Its lines, like those of a LineError, are short by the Lines of all earlier chunks.
+	Scan(from, to int64, visit func(*Row) bool) (Scanned, error)
+}
+
+// Scanned describes a chunk that was read.
+type Scanned struct {
+	End   int64 // where the next row begins
+	Lines int
+	Hash  uint64 // of its bytes, where these can change between scans
+}
+
+// A Sheet is a Source with what its format knows about it.
+type Sheet struct {
+	Source
+	Name      string   // in a workbook
+	Columns   []string // nil where the header is among the rows
+	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
+}
+
+// ErrChanged reports a file that was written to during its import. Its text follows the file's name.
+var ErrChanged = errors.New("changed while it was being read. Try again when it has been saved.")
+
+// A LineError is a fault at a line of a file. Its text follows the file's name.
+type LineError struct {
+	Fault  string
+	Line   int
+	Remedy string
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("%s (line %d). %s", e.Fault, e.Line, e.Remedy) }
+
+// TooWide returns the error for a row past MaxColumns.
+func TooWide(line int) error {
+	return &LineError{"has more columns than the limit of 2,000", line, "Remove the columns that you do not need, or split the file."}
+}
+
+// TooLong returns the error for a cell past MaxCell.
+func TooLong(line int) error {
+	return &LineError{"has a value larger than the limit of 1 MiB", line, "Shorten the value or remove its column."}
+}
+
+// A SizeError reports data past the limit that it holds, in bytes. Its text follows the file's name.
+type SizeError int64
+
+func (e SizeError) Error() string {
+	size, unit := float64(e), 0
+	units := []string{"bytes", "KiB", "MiB", "GiB"}
+	for ; size >= 1024 && unit < len(units)-1; unit++ {
+		size /= 1024
+	}
+	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use a smaller file, or raise the limit with --max-data.", size, units[unit])
+}

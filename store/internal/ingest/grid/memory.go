@@ -1,0 +1,126 @@
+package grid
+
+import (
+	"context"
+	"encoding/binary"
+)
+
+const blockSize = 256 << 10
+
+// A Budget is the data that one file may still unpack to.
+type Budget struct {
+	Limit, spent int64
+}
+
+// Spend returns a SizeError once more than Limit bytes were spent.
+func (b *Budget) Spend(bytes int64) error {
+	if bytes < 0 || bytes > b.Limit-b.spent {
+		return SizeError(b.Limit)
+	}
+	b.spent += bytes
+	return nil
+}
+
+// Memory is the Source for formats that can only be read from start to end.
+// Its positions are row numbers.
+type Memory struct {
+	ctx    context.Context
+	budget *Budget
+	blocks []block
+	rows   int64
+	left   int // the first column that any row fills
+
+	// SkipMargin leaves out the empty columns to the left of all cells.
+	SkipMargin bool
+}
+
+// A block packs rows as varints: the line, the number of filled cells, and
+// for each of these its column, kind and length, followed by its bytes.
+type block struct {
+	first int64
+	data  []byte
+}
+
+// NewMemory returns a Memory whose Add fails when ctx is done or the budget is spent.
+func NewMemory(ctx context.Context, budget *Budget) *Memory {
+	return &Memory{ctx: ctx, budget: budget, left: MaxColumns}
+}
+
+// Rows returns the number of rows added.
+func (m *Memory) Rows() int64 { return m.rows }
+
+// Add copies a row.
+func (m *Memory) Add(row *Row) error {
+	if row.Extent() > MaxColumns {
+		return TooWide(row.Line)
+	}
+	if len(m.blocks) == 0 || len(m.blocks[len(m.blocks)-1].data) >= blockSize {
+		if err := m.ctx.Err(); err != nil {
+			return err
+		}
+		m.blocks = append(m.blocks, block{first: m.rows})
+	}
+	b := &m.blocks[len(m.blocks)-1]
+	b.data = binary.AppendUvarint(b.data, uint64(row.Line))
+	b.data = binary.AppendUvarint(b.data, uint64(row.Filled()))
+	size := len(row.Cells) // as the separators of a text file would count
+	for i, cell := range row.Cells {
+		if len(cell) > MaxCell {
+			return TooLong(row.Line)
+		}
+		if len(cell) > 0 {
+			b.data = append(binary.AppendUvarint(b.data, uint64(i)), byte(row.Kind(i)))
+			b.data = append(binary.AppendUvarint(b.data, uint64(len(cell))), cell...)
+			m.left, size = min(m.left, i), size+len(cell)
+		}
+	}
+	m.rows++
+	return m.budget.Spend(int64(size))
+}
+
+// Cuts implements Source. Every cut begins a row.
+func (m *Memory) Cuts(size int64) ([]int64, error) {
+	cuts := []int64{0}
+	step := int(max(1, size/blockSize))
+	for i := step; i < len(m.blocks); i += step {
+		cuts = append(cuts, m.blocks[i].first)
+	}
+	return append(cuts, m.rows), nil
+}
+
+// Scan implements Source, for a from that Cuts gave.
+func (m *Memory) Scan(from, to int64, visit func(*Row) bool) (Scanned, error) {
+	var row Row
+	for _, b := range m.blocks {
+		if b.first < from {
+			continue
+		}
+		for row.At = b.first; len(b.data) > 0; row.At++ {
+			if b.data = m.unpack(b.data, &row); row.At >= to || !visit(&row) {
+				return Scanned{End: to}, nil
+			}
+		}
+	}
+	return Scanned{End: to}, nil
+}
+
+func (m *Memory) unpack(data []byte, row *Row) (rest []byte) {
+	next := func() int {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return int(n)
+	}
+	row.Line = next()
+	row.LastLine, row.Cells, row.Kinds = row.Line, row.Cells[:0], row.Kinds[:0]
+	for range next() {
+		column, kind, size := next(), Kind(next()), next()
+		if m.SkipMargin {
+			column -= m.left
+		}
+		for len(row.Cells) < column {
+			row.Cells, row.Kinds = append(row.Cells, nil), append(row.Kinds, Untyped)
+		}
+		row.Cells, row.Kinds, data = append(row.Cells, data[:size]), append(row.Kinds, kind), data[size:]
+	}
+	return data
+}

@@ -1,0 +1,135 @@
+// Package header finds where a table begins among the first rows of a file,
+// and what its columns are called.
+package header
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
+)
+
+// How much of a file is looked at.
+const (
+	wideRows = 1000
+	maxRows  = 20_000
+	maxCells = 100_000
+	maxBytes = 8 << 20
+)
+
+// A Layout is how a table stands in its file.
+type Layout struct {
+	Names []string // as written, so some may be empty or repeated
+	Body  int64    // the position from which rows are data
+	Cells int      // in a row that has not slipped, counting an empty one after a last separator
+
+	Skipped  []grid.Row // above the header
+	Header   *grid.Row  // nil if the table has none
+	Groups   *grid.Row  // the upper row of a header of two
+	Units    *grid.Row  // under the header
+	Doubtful bool       // the header's names recur as values, so it may be data
+	Prose    bool       // there is no table, only a few sentences
+}
+
+// Find returns the layout of a source that ends at end, or nil if it has no rows.
+func Find(source grid.Source, end int64) (*Layout, error) {
+	rows, err := readHead(source, end)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	at := rows.locate()
+	l := &Layout{Skipped: rows[:at], Header: &rows[at], Body: rows[at].At + 1}
+	body := rows[at+1:]
+	switch {
+	case rows.isData(at):
+		l.Header, l.Body, body = nil, rows[at].At, rows[at:]
+	case rows.isGroups(at):
+		l.Groups, l.Header, l.Body, body = &rows[at], &rows[at+1], rows[at+1].At+1, rows[at+2:]
+		at++
+	case at > 0 && !rows.gapAbove(at) && completes(&rows[at-1], &rows[at]):
+		l.Groups, l.Skipped = &rows[at-1], rows[:at-1]
+	}
+	if l.Header != nil && rows.isUnits(at+1) {
+		l.Units, l.Body, body = &rows[at+1], rows[at+1].At+1, rows[at+2:]
+	}
+	l.name(body)
+	l.Prose = rows.isProse()
+	return l, nil
+}
+
+func readHead(source grid.Source, end int64) (head, error) {
+	var rows head
+	wide, cells := 0, 0
+	_, err := source.Scan(0, end, func(row *grid.Row) bool {
+		rows = append(rows, row.Clone())
+		if cells += len(row.Cells); row.Filled() > 1 && !isComment(row) {
+			wide++
+		}
+		return wide < wideRows && len(rows) < maxRows && cells < maxCells && row.At < maxBytes
+	})
+	return rows, err
+}
+
+func (l *Layout) name(body head) {
+	if l.Header == nil {
+		l.Names = make([]string, body.usual((*grid.Row).Extent))
+		l.Cells = body.usual(func(row *grid.Row) int { return len(row.Cells) })
+		return
+	}
+	width := l.Header.Extent()
+	if l.Groups != nil {
+		width = max(width, l.Groups.Extent())
+	}
+	// A last column without a name is one only if rows fill it: else it is a separator at the end of each line.
+	l.Names = make([]string, max(width, min(len(l.Header.Cells), body.usual((*grid.Row).Extent))))
+	for i := range l.Names {
+		l.Names[i] = Name(l.Header.Cell(i))
+	}
+	l.Cells = len(l.Header.Cells)
+	if usual := body.usual(func(row *grid.Row) int { return len(row.Cells) }); len(body) > 1 &&
+		!slices.ContainsFunc(body, func(row grid.Row) bool { return len(row.Cells) < usual }) {
+		l.Cells = max(l.Cells, usual)
+	}
+	if l.Groups != nil {
+		l.addGroups()
+	}
+	l.Doubtful = l.Groups == nil && body.echoes(l.Header)
+}
+
+// addGroups puts a group's name before each name that is empty or repeated without it.
+func (l *Layout) addGroups() {
+	uses := map[string]int{}
+	for _, name := range l.Names {
+		uses[strings.ToLower(name)]++
+	}
+	group := ""
+	for i, name := range l.Names {
+		if above := Name(l.Groups.Cell(i)); above != "" || name == "" {
+			group = above
+		}
+		if name == "" || uses[strings.ToLower(name)] > 1 {
+			l.Names[i] = strings.TrimSpace(group + " " + name)
+		}
+	}
+}
+
+// Name returns the name that a cell of a header gives its column.
+func Name(cell []byte) string {
+	cell = bytes.ReplaceAll(bytes.TrimPrefix(cell, []byte("\ufeff")), []byte{0}, nil)
+	return strings.TrimSpace(string(infer.Compose(cell)))
+}
+
+// Repeats reports whether a row is the header again, as in files that were joined end to end.
+func (l *Layout) Repeats(row *grid.Row) bool {
+	if l.Header == nil || len(l.Names) < 2 {
+		return false // in a single column it could well be a value
+	}
+	for i := max(len(row.Cells), len(l.Names)) - 1; i > 0; i-- {
+		if !bytes.Equal(row.Cell(i), l.Header.Cell(i)) {
+			return false
+		}
+	}
+	return Name(row.Cell(0)) == Name(l.Header.Cell(0))
+}

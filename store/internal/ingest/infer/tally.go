@@ -1,0 +1,294 @@
+// Package infer decides a column's type and style from all of its cells, and
+// then converts them.
+package infer
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"time"
+
+	"reckon/store/internal/ingest/date"
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
+	"reckon/store/table"
+)
+
+// A class is what a cell could be. Each cell that is not empty is of one class.
+type class uint8
+
+const (
+	anyStyle    class = iota // a number that both styles read alike: 12
+	eitherStyle              // one that they read differently: 1,234
+	pointOnly
+	commaOnly
+	anyOrder    // a date that both orders read alike: 2026-04-03
+	eitherOrder // one that they read differently: 03/04/2026
+	dayOnly
+	monthOnly
+	code   // 007
+	marker // N/A
+	word
+	classes
+)
+
+const (
+	maxExamples = 3
+	maxUnits    = 6
+)
+
+// A Tally sums up cells of one column. Tallies of consecutive chunks, merged
+// in order, equal the tally of the whole.
+type Tally struct {
+	forced   table.Type
+	counts   [classes]int64
+	examples [classes][]example
+
+	fraction  [2]bool // by style
+	decimals  [2]int  // by style, the most
+	low, high float64
+	inexact   bool // an integer that a float64 cannot hold
+	huge      bool // one that an int64 cannot
+	ornate    bool // an eitherStyle cell that is more than a plain 1.234
+	bare      bool // a number other than zero without a unit
+	units     []string
+
+	timed, shifted, subsecond bool
+	marks                     []byte // between the numbers of dates whose order is open
+	starts, ends              span   // of such dates with two-digit years
+}
+
+type example struct {
+	text string
+	line int
+}
+
+// A span is the range of some numbers.
+type span struct{ low, high int }
+
+func (s *span) include(t span) { s.low, s.high = min(s.low, t.low), max(s.high, t.high) }
+
+// NewTally returns an empty tally for a column that reckon.yaml gives a type, or "".
+func NewTally(forced table.Type) Tally {
+	none := span{low: 100}
+	return Tally{forced: forced, low: math.Inf(1), high: math.Inf(-1), starts: none, ends: none}
+}
+
+// Add counts a cell that is not empty.
+func (t *Tally) Add(cell []byte, kind grid.Kind, line int) {
+	c := t.classify(cell, kind)
+	if t.counts[c]++; t.counts[c] <= maxExamples {
+		t.examples[c] = append(t.examples[c], example{Quote(cell), line})
+	}
+}
+
+func (t *Tally) classify(cell []byte, kind grid.Kind) class {
+	if t.forced == table.String {
+		return word
+	}
+	if (kind != grid.Text || t.forced == table.Number) && t.forced != table.Date {
+		if digits, decimals, ok := number.Plain(cell); ok {
+			return t.plain(digits, decimals, kind)
+		}
+	}
+	if date.IsStored(cell) {
+		t.timed = t.timed || len(cell) > len(time.DateOnly)
+		return anyOrder
+	}
+	if !hasDigit(cell) {
+		if isMarker(cell) {
+			return marker
+		}
+		return word
+	}
+	if t.forced == table.Date {
+		if moment, ok := numberAsDate(cell); ok {
+			t.timed = t.timed || !moment.Equal(moment.Truncate(24*time.Hour))
+			return anyOrder
+		}
+	}
+	if spelling, ok := number.Split(cell); ok && (kind != grid.Text || t.forced == table.Number) {
+		if c := t.number(spelling, cell, kind); c != word {
+			return c
+		}
+	}
+	if stamp, ok := date.Parse(cell); ok {
+		return t.date(stamp)
+	}
+	return word
+}
+
+func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
+	value := float64(digits)
+	t.bare = t.bare || digits != 0
+	if decimals == 0 {
+		t.include(value)
+		return anyStyle
+	}
+	value = number.Scale(digits, decimals)
+	t.include(value)
+	fraction := value != math.Trunc(value)
+	t.note(number.Point, fraction, decimals)
+	switch size := math.Abs(value); {
+	case kind == grid.Number:
+		t.note(number.Comma, fraction, decimals)
+		return anyStyle
+	case decimals == 3 && size >= 1 && size < 1000:
+		return eitherStyle
+	}
+	return pointOnly
+}
+
+func (t *Tally) include(value float64) {
+	if value < t.low {
+		t.low = value
+	}
+	if value > t.high {
+		t.high = value
+	}
+}
+
+func (t *Tally) note(style number.Style, fraction bool, decimals int) {
+	t.fraction[style] = t.fraction[style] || fraction
+	t.decimals[style] = max(t.decimals[style], decimals)
+}
+
+func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
+	point, fitsPoint := s.Read(number.Point)
+	comma, fitsComma := point, fitsPoint
+	if kind != grid.Number {
+		comma, fitsComma = s.Read(number.Comma)
+	}
+	n, c := point, anyStyle
+	switch {
+	case !fitsPoint && !fitsComma:
+		return word
+	case !fitsPoint:
+		n, c = comma, commaOnly
+	case !fitsComma:
+		c = pointOnly
+	case point.Real != comma.Real:
+		c = eitherStyle
+		t.ornate = t.ornate || bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent
+	}
+	if t.forced != table.Number && (n.Huge || n.Code && kind != grid.Number) {
+		return code
+	}
+	if fitsPoint {
+		t.note(number.Point, !point.Whole, point.Decimals)
+	}
+	if fitsComma {
+		t.note(number.Comma, !comma.Whole, comma.Decimals)
+	}
+	t.include(n.Real)
+	t.huge = t.huge || n.Huge
+	t.inexact = t.inexact || n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact)
+	t.bare = t.bare || s.Unit == "" && n.Real != 0
+	t.addUnit(s.Unit)
+	return c
+}
+
+func (t *Tally) addUnit(unit string) {
+	if unit != "" && len(t.units) < maxUnits && !slices.Contains(t.units, unit) {
+		t.units = append(t.units, unit)
+	}
+}
+
+func (t *Tally) date(s date.Stamp) class {
+	_, fitsDay := s.Time(date.DayFirst)
+	fitsMonth := fitsDay
+	if s.Mark != 0 {
+		_, fitsMonth = s.Time(date.MonthFirst)
+	}
+	if !fitsDay && !fitsMonth {
+		return word
+	}
+	t.timed, t.shifted, t.subsecond = t.timed || s.Timed, t.shifted || s.Offset != 0, t.subsecond || s.Fraction
+	if s.Mark == 0 {
+		return anyOrder
+	}
+	t.addMark(s.Mark)
+	if s.ShortYear {
+		t.starts.include(span{s.First, s.First})
+		t.ends.include(span{s.Year % 100, s.Year % 100})
+	}
+	switch {
+	case !fitsMonth:
+		return dayOnly
+	case !fitsDay:
+		return monthOnly
+	case s.First == s.Second:
+		return anyOrder
+	}
+	return eitherOrder
+}
+
+func (t *Tally) addMark(mark byte) {
+	if !slices.Contains(t.marks, mark) {
+		t.marks = append(t.marks, mark)
+	}
+}
+
+// Merge adds the cells of u, whose line numbers are short by lines.
+func (t *Tally) Merge(u *Tally, lines int) {
+	for c := range classes {
+		t.counts[c] += u.counts[c]
+		for _, e := range u.examples[c][:min(len(u.examples[c]), maxExamples-len(t.examples[c]))] {
+			t.examples[c] = append(t.examples[c], example{e.text, e.line + lines})
+		}
+	}
+	for _, style := range []number.Style{number.Point, number.Comma} {
+		t.note(style, u.fraction[style], u.decimals[style])
+	}
+	t.low, t.high = min(t.low, u.low), max(t.high, u.high)
+	t.inexact, t.huge, t.ornate, t.bare = t.inexact || u.inexact, t.huge || u.huge, t.ornate || u.ornate, t.bare || u.bare
+	for _, unit := range u.units {
+		t.addUnit(unit)
+	}
+	t.timed, t.shifted, t.subsecond = t.timed || u.timed, t.shifted || u.shifted, t.subsecond || u.subsecond
+	for _, mark := range u.marks {
+		t.addMark(mark)
+	}
+	t.starts.include(u.starts)
+	t.ends.include(u.ends)
+}
+
+// Locate names the file in the examples so far, for a dataset that has several.
+func (t *Tally) Locate(file string) {
+	for c := range classes {
+		for i := range t.examples[c] {
+			t.examples[c][i].text += " in " + file
+		}
+	}
+}
+
+func (t *Tally) count(of ...class) (n int64) {
+	for _, c := range of {
+		n += t.counts[c]
+	}
+	return n
+}
+
+// Filled returns the number of cells that were added.
+func (t *Tally) Filled() int64 { return t.values() + t.counts[marker] }
+
+func (t *Tally) values() int64  { return t.numbers() + t.dates() + t.count(code, word) }
+func (t *Tally) numbers() int64 { return t.count(anyStyle, eitherStyle, pointOnly, commaOnly) }
+func (t *Tally) dates() int64   { return t.count(anyOrder, eitherOrder, dayOnly, monthOnly) }
+
+// Shape returns what most of the cells are.
+func (t *Tally) Shape() Shape {
+	switch {
+	case t.Filled() == 0:
+		return Empty
+	case t.values() == 0:
+		return Missing
+	case 2*t.numbers() >= t.values():
+		return Numeric
+	case 2*t.dates() >= t.values():
+		return Dated
+	case 2*t.counts[code] >= t.values():
+		return Coded
+	}
+	return Worded
+}

@@ -1,0 +1,170 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/delimited"
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/header"
+	"reckon/store/internal/ingest/text"
+)
+
+// A format reads one kind of file.
+type format struct {
+	isText bool // so it may be packed with gzip, and has an encoding
+	read   func(context.Context, *io.SectionReader, *grid.Budget) ([]grid.Sheet, error)
+}
+
+var formats = map[string]format{
+	".csv": {isText: true, read: readDelimited},
+	".tsv": {isText: true, read: readDelimited},
+}
+
+func readDelimited(_ context.Context, text *io.SectionReader, _ *grid.Budget) ([]grid.Sheet, error) {
+	sheet, err := delimited.Open(text)
+	return []grid.Sheet{sheet}, err
+}
+
+// splitName returns a file's stem and its format, whose read is nil if there is none.
+func splitName(fileName string) (stem string, f format, packed bool) {
+	stem = fileName
+	if packed = strings.EqualFold(path.Ext(stem), ".gz"); packed {
+		stem = stem[:len(stem)-len(".gz")]
+	}
+	extension := path.Ext(stem)
+	if f = formats[strings.ToLower(extension)]; packed && !f.isText {
+		f = format{}
+	}
+	return strings.TrimSuffix(stem, extension), f, packed
+}
+
+// Supports reports whether the file's extension, in any case, is one that Read knows.
+func Supports(fileName string) bool {
+	_, f, _ := splitName(fileName)
+	return f.read != nil
+}
+
+// Stem returns the file's name without its extensions: "Sales.csv.gz" gives "Sales".
+func Stem(fileName string) string {
+	stem, _, _ := splitName(fileName)
+	return stem
+}
+
+var errEmpty = errors.New("is empty. Export it again, with at least a header row.")
+
+// An openFile is a file whose tables have been located.
+type openFile struct {
+	fs.File
+	parts []*part
+}
+
+func open(ctx context.Context, f File, o Options) (*openFile, error) {
+	if !Supports(f.Name) {
+		return nil, errors.New("is not a kind of file that reckon reads. Save it as .csv, .tsv, .xlsx, .parquet, .json or .jsonl.")
+	}
+	file, err := f.FS.Open(f.Name)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := readParts(ctx, f, file, o)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return &openFile{file, parts}, nil
+}
+
+func readParts(ctx context.Context, f File, file fs.File, o Options) ([]*part, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	at, ok := file.(io.ReaderAt)
+	if !ok || !info.Mode().IsRegular() {
+		return nil, errors.New("is not an ordinary file. Save its data as one.")
+	}
+	sheets, err := readSheets(ctx, f.Name, io.NewSectionReader(at, 0, info.Size()), o)
+	if err != nil {
+		return nil, err
+	}
+	var parts []*part
+	for _, sheet := range sheets {
+		p := &part{Sheet: sheet, file: f, options: o, size: info.Size() / int64(len(sheets))}
+		if err := p.locate(); err != nil {
+			return nil, err
+		}
+		if p.layout != nil {
+			parts = append(parts, p)
+		}
+	}
+	if len(parts) == 0 {
+		return nil, errEmpty
+	}
+	return withoutNotes(parts), nil
+}
+
+func readSheets(ctx context.Context, name string, data *io.SectionReader, o Options) (sheets []grid.Sheet, err error) {
+	// The libraries for binary formats panic on some damaged files.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("is damaged (%.80s). Export it again.", fmt.Sprint(cause))
+		}
+	}()
+	budget := &grid.Budget{Limit: cmp.Or(o.MaxBytes, math.MaxInt64-1)}
+	if data.Size() > budget.Limit {
+		return nil, grid.SizeError(budget.Limit)
+	}
+	if data.Size() == 0 {
+		return nil, errEmpty
+	}
+	_, f, packed := splitName(name)
+	if f.isText {
+		if data, err = text.Open(ctx, data, text.Options{Gzip: packed, Encoding: o.Encoding, MaxBytes: budget.Limit}); err != nil {
+			return nil, err
+		}
+	}
+	return f.read(ctx, data, budget)
+}
+
+// locate sets the layout, unless the sheet is empty.
+func (p *part) locate() error {
+	if p.Columns != nil {
+		p.layout = &header.Layout{Names: p.Columns}
+		return nil
+	}
+	ends, err := p.Cuts(math.MaxInt64 / 2)
+	if err == nil {
+		p.layout, err = header.Find(p, ends[len(ends)-1])
+	}
+	return err
+}
+
+// withoutNotes leaves out the sheets of a workbook that only hold a few lines
+// of prose, and clears the name of a sheet that is then the only one.
+func withoutNotes(parts []*part) []*part {
+	isNotes := func(p *part) bool { return p.layout.Prose }
+	if slices.ContainsFunc(parts, func(p *part) bool { return !isNotes(p) }) {
+		var notes []string
+		for _, p := range parts {
+			if isNotes(p) {
+				notes = append(notes, fmt.Sprintf("%q", p.Name))
+			}
+		}
+		if parts = slices.DeleteFunc(parts, isNotes); len(notes) > 0 {
+			parts[0].notice("Sheets that hold notes and no table were left out: %s.", strings.Join(notes, ", "))
+		}
+	}
+	if len(parts) == 1 {
+		parts[0].Name = ""
+	}
+	return parts
+}

@@ -1,0 +1,126 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
+)
+
+// A remark is a notice on one part.
+type remark struct {
+	text    string
+	isDoubt bool
+}
+
+func (p *part) notice(format string, args ...any) {
+	p.remarks = append(p.remarks, remark{text: fmt.Sprintf(format, args...)})
+}
+
+func (p *part) doubt(format string, args ...any) {
+	p.remarks = append(p.remarks, remark{text: fmt.Sprintf(format, args...), isDoubt: true})
+}
+
+// showing quotes a cell that is in no known column, unless it could be a hidden value.
+func (p *part) showing(cell []byte) string {
+	if p.hides {
+		return ""
+	}
+	return ", beginning " + infer.Quote(cell)
+}
+
+func (p *part) remarkOnLayout() {
+	l := p.layout
+	if len(l.Skipped) > 0 {
+		var skipped lines
+		dataLike := 0
+		for _, row := range l.Skipped {
+			skipped.add(row.Line)
+			if row.Filled() > 2 && slices.ContainsFunc(row.Cells, func(cell []byte) bool { return infer.ShapeOf(cell).IsValue() }) {
+				dataLike++
+			}
+		}
+		text := fmt.Sprintf("Skipped %s above the table (%s)%s.", skipped.rows(), skipped, p.showing(l.Skipped[0].Cell(l.Skipped[0].First())))
+		if dataLike > 1 && dataLike*2 >= len(l.Skipped) {
+			p.doubt("%s They look like a table too: if you need it, save it as a file of its own.", text)
+		} else {
+			p.notice("%s", text)
+		}
+	}
+	switch {
+	case l.Header == nil && p.Columns == nil:
+		p.notice("The first row looks like data and not a header, so it was kept and the columns are named column_1 and so on. " +
+			"To name them, add a header row of words to the file.")
+	case l.Groups != nil:
+		p.notice("The header has two rows (lines %d and %d). Columns are named by the lower one, with the upper one added where that is not enough.",
+			l.Groups.Line, l.Header.Line)
+	case l.Doubtful:
+		p.doubt("Line %d was read as the header, but some of its names are also values. If it is data, add a header row above it.", l.Header.Line)
+	}
+	if l.Units != nil {
+		p.notice("Left out a row of units under the header (line %d)%s.", l.Units.Line, p.showing(l.Units.Cell(l.Units.First())))
+	}
+}
+
+func (p *part) remarkOnRows() {
+	f := &p.found
+	if f.short.count > 0 {
+		p.notice("Padded %s with fewer cells than the header (%s): the missing cells are NULL.", f.short.rows(), f.short)
+	}
+	const remedy = "Look there for a separator inside a value, and put that value in quotes."
+	if f.long.count > 0 {
+		p.doubt("Kept %s with extra cells (%s), which are in %s and any columns after it. Other values there may be in the wrong columns. %s",
+			f.long.rows(), f.long, p.fields[min(len(p.layout.Names), grid.MaxColumns-1)].name, remedy)
+	}
+	if f.masked.count > 0 {
+		p.doubt("Kept %s with extra cells (%s), but with NULL in each cell that a hidden value may have slipped into. %s", f.masked.rows(), f.masked, remedy)
+	}
+	if f.openQuotes.count > 0 {
+		p.notice("A quote opens a cell and is not closed in %s (%s). It was kept as part of the text.", f.openQuotes.rows(), f.openQuotes)
+	}
+	if f.spanningCells.count > 0 {
+		p.doubt("A quoted cell is ambiguous in %s (%s): it was read as one text of several lines, but these look like rows. "+
+			"If they are, remove the stray quotes.", f.spanningCells.rows(), f.spanningCells)
+	}
+}
+
+const maxLinesShown = 5
+
+// lines counts rows of some kind, and remembers where the first few are.
+type lines struct {
+	count int64
+	first []int
+}
+
+func (l *lines) add(line int) {
+	if l.count++; len(l.first) < maxLinesShown {
+		l.first = append(l.first, line)
+	}
+}
+
+// merge adds later lines, whose numbers are short by offset.
+func (l *lines) merge(later lines, offset int) {
+	for _, line := range later.first {
+		l.add(line + offset)
+	}
+	l.count += later.count - int64(len(later.first))
+}
+
+func (l lines) rows() string { return infer.Count(l.count, "row") }
+
+func (l lines) String() string {
+	if l.count == 1 {
+		return fmt.Sprintf("line %d", l.first[0])
+	}
+	var numbers []string
+	for _, line := range slices.Sorted(slices.Values(l.first)) {
+		numbers = append(numbers, strconv.Itoa(line))
+	}
+	if l.count > maxLinesShown {
+		return "lines " + strings.Join(numbers, ", ") + " and more"
+	}
+	return "lines " + strings.Join(numbers, ", ")
+}

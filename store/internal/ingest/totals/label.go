@@ -1,0 +1,108 @@
+package totals
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Label is how surely a cell calls its row a total.
+type Label uint8
+
+// The labels, from the weakest.
+const (
+	None      Label = iota
+	NameLike        // Total Fitness, Total North
+	Qualified       // North Total, Total sales, Total (3)
+	Exact           // Total, Grand total:
+)
+
+const maxLabel = 80 // bytes
+
+// The words that label a total, alone or with others.
+const words = `total totals subtotal subtotals grandtotal sum summe gesamt gesamtsumme gesamtergebnis zwischensumme insgesamt
+	totaux totale totali subtotale totales totais suma soma somme totaal subtotaal eindtotaal totalt summa delsumma ialt yhteensä
+	razem ogółem celkem spolu összesen toplam ukupno jumlah итого итог всего разом усього σύνολο المجموع الإجمالي
+	合計 合计 総計 总计 總計 小計 小计 합계 총계 소계 รวม कुल`
+
+// The words that leave a label exact.
+const adjectives = "grand sub sous overall général générale general generale geral genel общий"
+
+var isWord, isAdjective = setOf(words), setOf(adjectives)
+
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+// edges marks the first three and the last three bytes of each word, so that
+// nearly all other cells are passed over with two look-ups.
+var edges = func() (marks [1 << 15]uint8) {
+	for word := range isWord {
+		first, size := utf8.DecodeRuneInString(word)
+		for _, form := range []string{word, strings.ToUpper(word), string(unicode.ToUpper(first)) + word[size:]} {
+			marks[edge([]byte(form))] |= opens
+			marks[edge([]byte(form[len(form)-3:]))] |= ends
+		}
+	}
+	return marks
+}()
+
+const opens, ends = 1, 2
+
+func edge(b []byte) int { return int(b[0]&31)<<10 | int(b[1]&31)<<5 | int(b[2]&31) }
+
+func isDecoration(b byte) bool { return b == ':' || b == '*' || b == ' ' || b == '=' || b == '.' }
+
+// LabelOf returns the label that a cell is.
+func LabelOf(cell []byte) Label {
+	for len(cell) > 0 && isDecoration(cell[len(cell)-1]) {
+		cell = cell[:len(cell)-1]
+	}
+	for len(cell) > 0 && isDecoration(cell[0]) {
+		cell = cell[1:]
+	}
+	if len(cell) < 3 || len(cell) > maxLabel {
+		return None
+	}
+	// Grand and Sub begin labels such as "Grand total (EUR)" and "Sub-total East".
+	if (cell[0] < 'A' || edges[edge(cell)]&opens == 0 && edge(cell) != edge([]byte("gra"))) &&
+		(cell[len(cell)-1] < 'A' || edges[edge(cell[len(cell)-3:])]&ends == 0) {
+		return None
+	}
+	return readLabel(cell)
+}
+
+func readLabel(cell []byte) Label {
+	var others, position, at int
+	found, capital := false, false
+	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' || r == ':' }) {
+		lower := make([]byte, 0, 2*maxLabel)
+		for _, r := range string(word) {
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		}
+		switch first, _ := utf8.DecodeRune(word); {
+		case isAdjective[string(lower)]:
+			continue
+		case isWord[string(lower)] && !found:
+			found, at = true, position
+		default:
+			others++
+			capital = capital || found && position == at+1 && unicode.IsUpper(first)
+		}
+		position++
+	}
+	switch {
+	case !found || at > 0 && at < position-1:
+		return None
+	case others == 0:
+		return Exact
+	case capital && !bytes.ContainsAny(cell, ":0123456789"):
+		return NameLike
+	}
+	return Qualified
+}
