@@ -50,11 +50,33 @@ func (c *checker) query(tokens []Token) error {
 		}
 		define(i + 1)
 	}
-	err = c.level(rest, inExpression)
+	end := c.scopeEnd(rest)
+	if err := c.level(rest[:end], inExpression); err != nil {
+		return err
+	}
 	for _, cte := range ctes {
 		c.ctes[cte.name]--
 	}
-	return err
+	if end < len(rest) {
+		return c.level(rest[end:], inExpression)
+	}
+	return nil
+}
+
+// scopeEnd returns how many of a query's tokens see its CTEs. SQLite turns a
+// compound with ORDER BY ... COLLATE into a subquery, which takes the WITH clause
+// along and leaves the LIMIT outside, where a CTE's name means the real table.
+func (c *checker) scopeEnd(tokens []Token) int {
+	var compound, ordered, collated bool
+	for i, t := range tokens {
+		compound = compound || t.isAny("UNION", "INTERSECT", "EXCEPT")
+		ordered = ordered || compound && t.Is("ORDER")
+		collated = collated || ordered && strings.Contains(fold(t.Text), "collate")
+		if collated && t.Is("LIMIT") && c.Dialect == SQLite {
+			return i
+		}
+	}
+	return len(tokens)
 }
 
 // A cte is a table that a WITH clause defines.
