@@ -1,6 +1,9 @@
 // Package chart owns pictures of results. It goes one way: choose the columns
 // (choose.go), turn the rows into series (figure.go), find room for every label
-// (layout.go) and paint. It computes nothing from the data: each mark is one cell.
+// (layout.go, axes.go) and paint. It adds nothing up: each mark is one cell.
+//
+// gonum/plot supplies the canvas and the font metrics. Its axes are not used,
+// since they place labels without checking that they fit.
 package chart
 
 import (

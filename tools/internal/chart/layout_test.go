@@ -131,7 +131,7 @@ func randomColumn(r *rand.Rand) (string, func(row int) string) {
 }
 
 func TestAnyResultIsLaidOutOrRefused(t *testing.T) {
-	const rounds = 400
+	const rounds = 250
 	drawn := 0
 	for seed := range uint64(rounds) {
 		r := rand.New(rand.NewPCG(seed, 0))

@@ -62,15 +62,24 @@ func (s style) height(text string) vg.Length {
 
 // wrap breaks text between words. A word that is too wide gets a line of its own.
 func (s style) wrap(text string, width vg.Length) string {
-	var lines []string
+	var b strings.Builder
+	var used vg.Length
+	space := s.width(" ")
 	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && s.width(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
+		needed := s.width(word)
+		switch {
+		case b.Len() == 0:
+		case used+space+needed <= width:
+			b.WriteByte(' ')
+			used += space
+		default:
+			b.WriteByte('\n')
+			used = 0
 		}
+		b.WriteString(word)
+		used += needed
 	}
-	return strings.Join(lines, "\n")
+	return b.String()
 }
 
 // shorten takes the middle out of a text of over n characters, since names often differ only at the end.
@@ -112,9 +121,10 @@ func (l *lettering) clean(text string) string {
 }
 
 // fit returns a clean text on at most that many lines of that width, shortened if need be.
+// It allows a point for the kerning around spaces, which wrap does not count.
 func (l *lettering) fit(s style, text string, width vg.Length, lines int) string {
 	fitted := s.wrap(text, width)
-	for n := len([]rune(text)); n > 1 && (s.width(fitted) > width || strings.Count(fitted, "\n") >= lines); {
+	for n := len([]rune(text)); n > 1 && (strings.Count(fitted, "\n") >= lines || s.width(fitted) > width+1); {
 		n = n * 9 / 10
 		fitted, l.shortened = s.wrap(shorten(text, n), width), true
 	}
