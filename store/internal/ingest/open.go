@@ -15,7 +15,10 @@ import (
 	"reckon/store/internal/ingest/delimited"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
+	"reckon/store/internal/ingest/objects"
+	"reckon/store/internal/ingest/parquet"
 	"reckon/store/internal/ingest/text"
+	"reckon/store/internal/ingest/xlsx"
 )
 
 // A format reads one kind of file.
@@ -25,8 +28,13 @@ type format struct {
 }
 
 var formats = map[string]format{
-	".csv": {isText: true, read: readDelimited},
-	".tsv": {isText: true, read: readDelimited},
+	".csv":     {isText: true, read: readDelimited},
+	".tsv":     {isText: true, read: readDelimited},
+	".json":    {isText: true, read: objects.ReadArray},
+	".jsonl":   {isText: true, read: objects.ReadLines},
+	".ndjson":  {isText: true, read: objects.ReadLines},
+	".xlsx":    {read: xlsx.Read},
+	".parquet": {read: parquet.Read},
 }
 
 func readDelimited(_ context.Context, text *io.SectionReader, _ *grid.Budget) ([]grid.Sheet, error) {
@@ -115,8 +123,8 @@ func readParts(ctx context.Context, f File, file fs.File, o Options) ([]*part, e
 func readSheets(ctx context.Context, name string, data *io.SectionReader, o Options) (sheets []grid.Sheet, err error) {
 	// The libraries for binary formats panic on some damaged files.
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("is damaged (%.80s). Export it again.", fmt.Sprint(cause))
+		if recover() != nil {
+			err = errors.New("is damaged. Export it again.")
 		}
 	}()
 	budget := &grid.Budget{Limit: cmp.Or(o.MaxBytes, math.MaxInt64-1)}
@@ -138,7 +146,10 @@ func readSheets(ctx context.Context, name string, data *io.SectionReader, o Opti
 // locate sets the layout, unless the sheet is empty.
 func (p *part) locate() error {
 	if p.Columns != nil {
-		p.layout = &header.Layout{Names: p.Columns}
+		p.layout = &header.Layout{}
+		for _, name := range p.Columns {
+			p.layout.Names = append(p.layout.Names, header.Name([]byte(name)))
+		}
 		return nil
 	}
 	ends, err := p.Cuts(math.MaxInt64 / 2)

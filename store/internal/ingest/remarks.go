@@ -33,6 +33,12 @@ func (p *part) showing(cell []byte) string {
 }
 
 func (p *part) remarkOnLayout() {
+	for _, text := range p.Notices {
+		p.notice("%s", text)
+	}
+	for _, text := range p.Doubts {
+		p.doubt("%s", text)
+	}
 	l := p.layout
 	if len(l.Skipped) > 0 {
 		var skipped lines

@@ -122,6 +122,8 @@ type Sheet struct {
 	Name      string   // in a workbook
 	Columns   []string // nil where the header is among the rows
 	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
+	Notices   []string // on what its reader did
+	Doubts    []string // on what its reader could not do
 }
 
 // ErrChanged reports a file that was written to during its import. Its text follows the file's name.

@@ -1,0 +1,114 @@
+package parquet
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"reckon/store/internal/ingest/date"
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
+)
+
+const (
+	secondsPerDay = 24 * 60 * 60
+	julian1970    = 2440588 // the Julian day of 1970-01-01
+	maxScale      = 76
+)
+
+// appendValue spells the value of a leaf.
+func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
+	switch logical := f.logical.(type) {
+	case *format.DateType:
+		return date.Append(text, time.Unix(int64(v.Int32())*secondsPerDay, 0).UTC()), grid.Text
+	case *format.TimestampType:
+		return date.Append(text, sinceEpoch(v.Int64(), logical.Unit)), grid.Text
+	case *format.TimeType:
+		return sinceEpoch(integer(v), logical.Unit).AppendFormat(text, "15:04:05.999999999"), grid.Text
+	case *format.DecimalType:
+		return appendDecimal(text, v, int(logical.Scale)), grid.Number
+	case *format.UUIDType:
+		b := v.ByteArray()
+		return fmt.Appendf(text, "%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]), grid.Text
+	case *format.IntType:
+		if !logical.IsSigned && v.Kind() == parquet.Int32 {
+			return strconv.AppendUint(text, uint64(v.Uint32()), 10), grid.Number
+		} else if !logical.IsSigned {
+			return strconv.AppendUint(text, v.Uint64(), 10), grid.Number
+		}
+	}
+	switch v.Kind() {
+	case parquet.Boolean:
+		return strconv.AppendBool(text, v.Boolean()), grid.Text
+	case parquet.Int32, parquet.Int64:
+		return strconv.AppendInt(text, integer(v), 10), grid.Number
+	case parquet.Int96: // a timestamp as Spark and Hive write it
+		n := v.Int96()
+		return date.Append(text, time.Unix((int64(n[2])-julian1970)*secondsPerDay, int64(n[1])<<32|int64(n[0])).UTC()), grid.Text
+	case parquet.Float:
+		return appendFloat(text, float64(v.Float()), 32)
+	case parquet.Double:
+		return appendFloat(text, v.Double(), 64)
+	}
+	if isText := f.logical != nil || v.Kind() == parquet.ByteArray; isText && utf8.Valid(v.ByteArray()) {
+		return append(text, v.ByteArray()...), grid.Text
+	}
+	return append(hex.AppendEncode(append(text, "x'"...), v.ByteArray()), '\''), grid.Text
+}
+
+func integer(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+func sinceEpoch(n int64, unit format.TimeUnit) time.Time {
+	switch unit.Value.(type) {
+	case *format.MilliSeconds:
+		return time.UnixMilli(n).UTC()
+	case *format.MicroSeconds:
+		return time.UnixMicro(n).UTC()
+	}
+	return time.Unix(0, n).UTC()
+}
+
+func appendFloat(text []byte, f float64, bits int) ([]byte, grid.Kind) {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f) || math.IsInf(f, 0):
+		return strconv.AppendFloat(text, f, 'g', -1, bits), grid.Text
+	case size >= number.MaxExact || size < 1e-6 && size != 0:
+		return strconv.AppendFloat(text, f, 'e', -1, bits), grid.Number
+	}
+	return strconv.AppendFloat(text, f, 'f', -1, bits), grid.Number
+}
+
+func appendDecimal(text []byte, v parquet.Value, scale int) []byte {
+	n := big.NewInt(integer(v))
+	if v.Kind() != parquet.Int32 && v.Kind() != parquet.Int64 {
+		b := v.ByteArray() // big-endian two's complement
+		if n.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+	}
+	if scale <= 0 || scale > maxScale {
+		if text = n.Append(text, 10); scale != 0 {
+			text = fmt.Appendf(text, "e%+d", -scale)
+		}
+		return text
+	}
+	if n.Sign() < 0 {
+		text = append(text, '-')
+	}
+	digits := n.Abs(n).String()
+	digits = strings.Repeat("0", max(0, scale+1-len(digits))) + digits
+	return append(append(append(text, digits[:len(digits)-scale]...), '.'), digits[len(digits)-scale:]...)
+}

@@ -1,0 +1,146 @@
+// Package xlsx reads the sheets of an Excel workbook, with their raw values.
+//
+// It reads the XML itself because only a cell's style tells a date from a
+// number, and excelize gives styles only for a sheet that is wholly in memory,
+// at many times the size of its data.
+package xlsx
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+)
+
+// maxDescription bounds the parts that describe a workbook, which are read whole.
+const maxDescription = 64 << 20
+
+// A workbook is what its sheets have in common.
+type workbook struct {
+	ctx      context.Context
+	parts    map[string]*zip.File // by lower-case path
+	shared   []string
+	formats  []format // by style
+	from1904 bool
+}
+
+// Read returns the worksheets of a workbook, in order.
+func Read(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
+	archive, err := zip.NewReader(file, file.Size())
+	if err != nil {
+		return nil, errors.New("is not a whole .xlsx workbook: it is cut short, has a password or is in another format. " +
+			`Open it and save it as "Excel Workbook", without a password.`)
+	}
+	w := &workbook{ctx: ctx, parts: map[string]*zip.File{}}
+	unpacked := *budget
+	for _, part := range archive.File {
+		// The zip reader fails on a part that is larger than it claims.
+		if err := unpacked.Spend(int64(min(part.UncompressedSize64, math.MaxInt64))); err != nil {
+			return nil, err
+		}
+		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+	}
+	sheets, err := w.read(budget)
+	_, atLine := errors.AsType[*grid.LineError](err)
+	_, tooLarge := errors.AsType[grid.SizeError](err)
+	if err != nil && !atLine && !tooLarge {
+		return nil, fmt.Errorf("is a damaged workbook (%w). Open it and save it again.", err)
+	}
+	return sheets, err
+}
+
+func (w *workbook) read(budget *grid.Budget) ([]grid.Sheet, error) {
+	top, err := w.links("")
+	if err != nil {
+		return nil, err
+	}
+	var book struct {
+		Properties struct {
+			Date1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+		Sheets []struct {
+			Name string `xml:"name,attr"`
+			ID   string `xml:"id,attr"`
+		} `xml:"sheets>sheet"`
+	}
+	if err := w.decode(top["officeDocument"], &book); err != nil {
+		return nil, err
+	}
+	w.from1904 = book.Properties.Date1904
+	links, err := w.links(top["officeDocument"])
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(w.readStyles(links["styles"]), w.readShared(links["sharedStrings"])); err != nil {
+		return nil, err
+	}
+	var sheets []grid.Sheet
+	for _, s := range book.Sheets {
+		sheet, err := w.readSheet(links[s.ID], budget)
+		if err != nil {
+			return nil, err
+		}
+		delete(w.parts, strings.ToLower(links[s.ID])) // no part is unpacked twice
+		sheet.Name = s.Name
+		sheets = append(sheets, sheet)
+	}
+	return sheets, nil
+}
+
+// links returns the paths that a part refers to, both by their id and by their kind.
+func (w *workbook) links(part string) (map[string]string, error) {
+	folder, name := path.Split(part)
+	var list struct {
+		Links []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:"Type,attr"`
+			Target string `xml:"Target,attr"`
+		} `xml:"Relationship"`
+	}
+	err := w.decode(folder+"_rels/"+name+".rels", &list)
+	links := map[string]string{}
+	for _, l := range list.Links {
+		target, absolute := strings.CutPrefix(l.Target, "/")
+		if !absolute {
+			target = path.Join(folder, target)
+		}
+		links[l.ID], links[path.Base(l.Type)] = target, target
+	}
+	return links, err
+}
+
+func (w *workbook) open(name string) (io.ReadCloser, error) {
+	part := w.parts[strings.ToLower(name)]
+	if part == nil {
+		return nil, fmt.Errorf("its part %q is missing", name)
+	}
+	return part.Open()
+}
+
+func (w *workbook) decode(name string, into any) error {
+	part, err := w.open(name)
+	if err != nil {
+		return err
+	}
+	defer part.Close()
+	return xml.NewDecoder(io.LimitReader(part, maxDescription)).Decode(into)
+}
+
+func (w *workbook) readShared(name string) error {
+	if w.parts[strings.ToLower(name)] == nil {
+		return nil // a cell that needs one will fail
+	}
+	return w.walk(name, func(xml.StartElement) error { return nil }, func(element string, text []byte) error {
+		if element == "si" {
+			w.shared = append(w.shared, string(text))
+		}
+		return nil
+	})
+}
