@@ -1,0 +1,99 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"reckon/store/table"
+)
+
+// noTime is the time setting of a table whose dates are not periods.
+const noTime = "none"
+
+// Apply gives the datasets their about texts, time columns and joins, from the
+// file and from the built-in definitions. It returns the settings that do not fit.
+func (c *Config) Apply(datasets table.Datasets) []table.Problem {
+	var problems []table.Problem
+	for _, d := range datasets {
+		t, builtIn := c.Table(d.Name), BuiltIn().Table(d.Name)
+		report := func(key string, err error) {
+			if err != nil {
+				problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
+			}
+		}
+		if t.About != "" {
+			d.About = t.About
+		}
+		for name, settings := range t.Columns {
+			if column, err := d.Column(name); err == nil && settings.About != "" {
+				column.About = settings.About
+			}
+		}
+
+		var err error
+		d.Time, err = timeOf(d, t.Time, builtIn.Time)
+		report("time", err)
+
+		for _, column := range slices.Sorted(maps.Keys(t.Joins)) {
+			report("joins."+column, addJoin(datasets, d, column, t.Joins[column]))
+		}
+		for column, key := range builtIn.Joins {
+			if !slices.ContainsFunc(d.Joins, func(j table.Join) bool { return strings.HasPrefix(key, j.Dataset+".") }) {
+				_ = addJoin(datasets, d, column, key) // a built-in join applies only where it fits
+			}
+		}
+	}
+	return problems
+}
+
+func timeOf(d *table.Dataset, declared, usual string) (string, error) {
+	if declared != "" {
+		column, err := d.Column(declared)
+		switch {
+		case err == nil:
+			return column.Name, nil
+		case declared == noTime:
+			return "", nil
+		default:
+			return "", err
+		}
+	}
+	var dates []string
+	for _, c := range d.Columns {
+		if c.Type == table.Date && strings.EqualFold(c.Name, usual) {
+			return c.Name, nil
+		} else if c.Type == table.Date {
+			dates = append(dates, c.Name)
+		}
+	}
+	if len(dates) != 1 {
+		return "", nil
+	}
+	return dates[0], nil
+}
+
+func addJoin(datasets table.Datasets, d *table.Dataset, column, target string) error {
+	from, err := d.Column(column)
+	if err != nil {
+		return err
+	}
+	name, keyName, qualified := strings.Cut(target, ".")
+	if !qualified {
+		return fmt.Errorf("A join leads to dataset.column, such as regions.region, not to %q.", target)
+	}
+	to, err := datasets.Find(name)
+	if err != nil {
+		return err
+	}
+	key, err := to.Column(keyName)
+	if err != nil {
+		return err
+	}
+	if from.Type != key.Type {
+		return fmt.Errorf("%s.%s is a %s but %s is a %s, so they would not match. Give both the setting {type: string}.", d.Name, from.Name, from.Type, target, key.Type)
+	}
+	d.Joins = append(d.Joins, table.Join{Column: from.Name, Dataset: to.Name, Key: key.Name})
+	return nil
+}

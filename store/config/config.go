@@ -1,0 +1,134 @@
+// Package config owns reckon.yaml: its keys, the built-in definitions, and where
+// in the file each entry stands. It checks the form of the file, not its fit to any data.
+package config
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"reckon/store/table"
+)
+
+// A Config is the content of the reckon.yaml files that apply to some data.
+type Config struct {
+	Tables []Table
+	KPIs   []KPI // including those that could not be read; see Entry.Err
+
+	// Problems are the faults that belong to no KPI.
+	Problems []table.Problem
+	// Unsafe says that a fault may have cost a hide, so that no data may be shown.
+	Unsafe bool
+}
+
+// A Table holds the settings of one dataset.
+type Table struct {
+	Entry    `json:"-" yaml:"-"`
+	About    string            `json:"about,omitempty" jsonschema:"What a row is. The model reads this."`
+	Files    List              `json:"files,omitempty" jsonschema:"Stack the files that match, such as orders_*.csv, into this dataset."`
+	Encoding string            `json:"encoding,omitempty" jsonschema:"For a file that is not UTF-8, such as windows-1252."`
+	Time     string            `json:"time,omitempty" jsonschema:"The column that periods apply to, or none. By default, the only date column."`
+	Joins    map[string]string `json:"joins,omitempty" jsonschema:"From a column to dataset.column, which must be unique."`
+	Columns  map[string]Column `json:"columns,omitempty"`
+}
+
+// A Column holds the settings of one column.
+type Column struct {
+	About   string `json:"about,omitempty" jsonschema:"What the column means. The model reads this."`
+	Hide    bool   `json:"hide,omitempty" jsonschema:"Never import the column."`
+	Type    string `json:"type,omitempty" oneof:"number date string"`
+	Dates   string `json:"dates,omitempty" oneof:"day-first month-first"`
+	Decimal string `json:"decimal,omitempty" oneof:", ." jsonschema:"The decimal mark."`
+}
+
+// A KPI is the definition of a named number: either From and Value, or SQL.
+type KPI struct {
+	Entry  `json:"-" yaml:"-"`
+	About  string           `json:"about,omitempty" jsonschema:"What the KPI means. The model reads this."`
+	From   string           `json:"from,omitempty" jsonschema:"The dataset."`
+	Value  string           `json:"value,omitempty" jsonschema:"A SQL expression over aggregates and other KPIs, such as sum(revenue)."`
+	Where  string           `json:"where,omitempty" jsonschema:"A SQL condition on the rows that count."`
+	Label  string           `json:"label,omitempty" jsonschema:"The value's column. By default, the KPI's name."`
+	By     List             `json:"by,omitempty" jsonschema:"The columns to group by, unless a call names others."`
+	Also   List             `json:"also,omitempty" jsonschema:"More KPIs of the same dataset, as more columns."`
+	Format string           `json:"format,omitempty" oneof:"number percent" jsonschema:"How the terminal prints the value."`
+	Target *Target          `json:"target,omitempty"`
+	SQL    string           `json:"sql,omitempty" jsonschema:"One SELECT, in place of from and value."`
+	Params map[string]Param `json:"params,omitempty" jsonschema:"The :names in sql."`
+}
+
+// A Target says where a KPI's target is.
+type Target struct {
+	Column string `json:"column" jsonschema:"As dataset.column."`
+	Per    string `json:"per" oneof:"month quarter year" jsonschema:"The period that one target is for."`
+}
+
+// A Param declares a parameter of a SQL KPI.
+type Param struct {
+	Type    string  `json:"type" oneof:"number string date"`
+	Default *Scalar `json:"default,omitempty"`
+}
+
+// A List is a YAML list of texts, or one text.
+type List []string
+
+// A Scalar is a text, number or date, as it was written.
+type Scalar string
+
+// An Entry is the name and place of a table's or a KPI's definition.
+type Entry struct {
+	Name string
+	File string // "" for a built-in one
+	Err  error  // why the definition could not be read, or nil
+
+	lines map[string]int // by key path, such as "columns.zip"; "" is the entry itself
+}
+
+// Wrap returns err with the file and line of one of the entry's keys in front.
+func (e Entry) Wrap(key string, err error) error {
+	if e.File == "" || err == nil {
+		return err
+	}
+	line, found := e.lines[key]
+	if !found {
+		line = e.lines[""]
+	}
+	return fmt.Errorf("%s line %d, %s: %w", e.File, line, e.Name, err)
+}
+
+// Table returns the settings of the named dataset, which are empty if it has none.
+func (c *Config) Table(name string) Table {
+	for _, t := range c.Tables {
+		if strings.EqualFold(t.Name, name) {
+			return t
+		}
+	}
+	return Table{}
+}
+
+// Err returns why no data may be shown, or nil.
+func (c *Config) Err() error {
+	if !c.Unsafe {
+		return nil
+	}
+	reasons := []string{"No data is shown until reckon.yaml is put right, because a mistake there could uncover a hidden column."}
+	for _, p := range c.Problems {
+		reasons = append(reasons, p.Reason)
+	}
+	return errors.New(strings.Join(reasons, "\n"))
+}
+
+//go:embed builtin.yaml
+var builtInText []byte
+
+var builtIn = sync.OnceValue(func() *Config {
+	c := &Config{}
+	c.Add("", builtInText)
+	return c
+})
+
+// BuiltIn returns the definitions that apply wherever their datasets and columns exist.
+// The result must not be changed.
+func BuiltIn() *Config { return builtIn() }

@@ -1,0 +1,140 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"reckon/store/table"
+)
+
+// document is the top level of the file.
+type document struct {
+	Tables map[string]Table `json:"tables,omitempty" jsonschema:"Settings for each dataset."`
+	KPIs   map[string]KPI   `json:"kpis,omitempty" jsonschema:"Named numbers."`
+}
+
+// Add reads one more file into c. A fault costs only the entry that it is in,
+// unless it could have cost a hide.
+func (c *Config) Add(file string, text []byte) {
+	fail := func(err error) { c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()}) }
+	root, err := parse(text)
+	if err != nil {
+		fail(fmt.Errorf("%s cannot be read: %s. Indent with spaces, and put single quotes around a value that starts with a quote or holds a colon.", file, strings.TrimPrefix(err.Error(), "yaml: ")))
+		c.Unsafe = true
+		return
+	}
+	for key, part := range pairs(root) {
+		switch {
+		case key.Value != "tables" && key.Value != "kpis":
+			unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
+			fail(fmt.Errorf("%s line %d: %w", file, key.Line, unknown))
+			c.Unsafe = c.Unsafe || unknown.Nearest() == "tables" || hides(key, part)
+		case part.Kind != yaml.MappingNode && !isNull(part):
+			fail(fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
+			c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
+		case key.Value == "tables":
+			for name, node := range pairs(part) {
+				var t Table
+				if t.Entry = read(file, name, node, &t); t.Err == nil && c.Table(t.Name).Name != "" {
+					t.Err = t.Wrap("", errors.New("this table is already described above, or in another reckon.yaml. Keep one entry."))
+				}
+				if c.Tables = append(c.Tables, t); t.Err != nil {
+					fail(t.Err)
+					c.Unsafe = true
+				}
+			}
+		default:
+			for name, node := range pairs(part) {
+				var k KPI
+				if k.Entry = read(file, name, node, &k); k.Err != nil && hides(name, node) {
+					fail(k.Err)
+					c.Unsafe = true
+				}
+				c.addKPI(k)
+			}
+		}
+	}
+}
+
+func (c *Config) addKPI(k KPI) {
+	at := slices.IndexFunc(c.KPIs, func(other KPI) bool { return strings.EqualFold(other.Name, k.Name) })
+	if at < 0 {
+		c.KPIs = append(c.KPIs, k)
+		return
+	}
+	c.KPIs[at].Err = k.Wrap("", errors.New("this KPI is defined twice. Keep one definition, or rename the other."))
+}
+
+// parse returns the file's top-level mapping, which may be empty.
+func parse(text []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var first, second yaml.Node
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return &first, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
+		return nil, errors.New("a line of --- splits it in two")
+	}
+	root := first.Content[0]
+	if root.Kind != yaml.MappingNode && !isNull(root) {
+		return nil, fmt.Errorf("line %d: it must start with tables: or kpis:", root.Line)
+	}
+	return root, nil
+}
+
+// pairs yields the keys and values of a mapping.
+func pairs(node *yaml.Node) func(func(key, value *yaml.Node) bool) {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+			value := node.Content[i+1]
+			if value.Alias != nil {
+				value = value.Alias
+			}
+			if !yield(node.Content[i], value) {
+				return
+			}
+		}
+	}
+}
+
+func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
+
+// hides reports whether any key among the nodes looks like hide.
+func hides(nodes ...*yaml.Node) bool {
+	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool {
+		word := strings.ToLower(n.Value)
+		return strings.HasPrefix(word, "hide") || word == "hidden" || hides(n.Content...)
+	})
+}
+
+// read decodes one named definition into *into, and returns its entry.
+func read[T Table | KPI](file string, name, node *yaml.Node, into *T) Entry {
+	e := Entry{Name: name.Value, File: file, lines: map[string]int{"": name.Line}}
+	if isNull(node) {
+		return e
+	}
+	if e.Err = e.check("", node, reflect.TypeFor[T](), nil); e.Err == nil {
+		if err := node.Decode(into); err != nil {
+			e.Err = e.Wrap("", errors.New(strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:")), " ")))
+		}
+	}
+	return e
+}
+
+// UnmarshalYAML takes one text for a list of one.
+func (l *List) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*l = List{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(l))
+}

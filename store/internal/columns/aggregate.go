@@ -1,0 +1,212 @@
+package columns
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"reckon/store/internal/stats"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// An accumulator computes one aggregate for every group, over one core's share of the rows.
+type accumulator interface {
+	// add takes a block of rows and the group of each.
+	add(rows, groups []uint32)
+	// finish takes in the other cores' accumulators, and returns how to get a group's value.
+	finish(others []accumulator) func(group uint32) table.Value
+}
+
+// accumulator prepares an aggregate, leaving its Where and OrZero to the caller.
+func (e *Engine) accumulator(ctx context.Context, a plan.Aggregate, g *groups) (accumulator, error) {
+	switch {
+	case a.Of == nil:
+		return make(counter, g.count), nil
+	case a.Func == plan.CountDistinct:
+		return e.distincts(ctx, a.Of, g)
+	}
+	o, err := e.operand(ctx, a.Of)
+	if err != nil {
+		return nil, err
+	}
+	in := input{o, make([]float64, blockRows)}
+	switch a.Func {
+	case plan.Min:
+		return &extremes{in, 1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
+	case plan.Max:
+		return &extremes{in, -1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
+	case plan.Median:
+		return &medians{in, make([][]float64, g.count)}, e.afford(16 * g.rows)
+	}
+	if o.whole && o.bound*float64(g.rows) >= 1<<62 { // it may overflow, which SQLite reports
+		return nil, ErrDeclined
+	}
+	return &sums{in, a.Func == plan.Avg, make([]total, g.count)}, nil
+}
+
+type input struct {
+	*operand
+	scratch []float64
+}
+
+func (in input) at(rows []uint32) []float64 {
+	in.fill(rows, in.scratch)
+	return in.scratch[:len(rows)]
+}
+
+type counter []int64
+
+func (c counter) add(_, groups []uint32) {
+	if len(c) == 1 {
+		c[0] += int64(len(groups))
+		return
+	}
+	for _, group := range groups {
+		c[group]++
+	}
+}
+
+func (c counter) finish(others []accumulator) func(uint32) table.Value {
+	for _, other := range others {
+		for group, n := range other.(counter) {
+			c[group] += n
+		}
+	}
+	return func(group uint32) table.Value { return table.Int(c[group]) }
+}
+
+type total struct {
+	sum   stats.Sum
+	count int64
+}
+
+type sums struct {
+	input
+	average bool
+	totals  []total
+}
+
+func (s *sums) add(rows, groups []uint32) {
+	for i, v := range s.at(rows) {
+		if !math.IsNaN(v) {
+			t := &s.totals[groups[i]]
+			t.sum.Add(v)
+			t.count++
+		}
+	}
+}
+
+func (s *sums) finish(others []accumulator) func(uint32) table.Value {
+	for _, other := range others {
+		for group, t := range other.(*sums).totals {
+			s.totals[group].sum.Merge(t.sum)
+			s.totals[group].count += t.count
+		}
+	}
+	return func(group uint32) table.Value {
+		switch t := s.totals[group]; {
+		case t.count == 0:
+			return table.Value{}
+		case s.average:
+			return table.Real(t.sum.Value() / float64(t.count))
+		case s.whole:
+			return table.Int(t.sum.Int())
+		default:
+			return table.Real(t.sum.Value())
+		}
+	}
+}
+
+type extremes struct {
+	input
+	sign float64 // 1 finds the least, -1 the greatest
+	best []float64
+}
+
+func (x *extremes) offer(group int, v float64) {
+	if best := x.best[group]; x.sign*v < x.sign*best || math.IsNaN(best) {
+		x.best[group] = v
+	}
+}
+
+func (x *extremes) add(rows, groups []uint32) {
+	for i, v := range x.at(rows) {
+		x.offer(int(groups[i]), v)
+	}
+}
+
+func (x *extremes) finish(others []accumulator) func(uint32) table.Value {
+	for _, other := range others {
+		for group, v := range other.(*extremes).best {
+			x.offer(group, v)
+		}
+	}
+	return func(group uint32) table.Value { return x.value(x.best[group]) }
+}
+
+type medians struct {
+	input
+	values [][]float64
+}
+
+func (m *medians) add(rows, groups []uint32) {
+	for i, v := range m.at(rows) {
+		if !math.IsNaN(v) {
+			m.values[groups[i]] = append(m.values[groups[i]], v)
+		}
+	}
+}
+
+func (m *medians) finish(others []accumulator) func(uint32) table.Value {
+	middles := make([]float64, len(m.values))
+	for group, values := range m.values {
+		for _, other := range others {
+			values = append(values, other.(*medians).values[group]...)
+		}
+		if middles[group] = math.NaN(); len(values) > 0 {
+			middles[group] = stats.Quantile(values, 0.5)
+		}
+	}
+	return func(group uint32) table.Value { return table.Real(middles[group]) }
+}
+
+// distincts marks which pairs of a group and a value occur.
+type distincts struct {
+	groups *groups
+	of     *coded
+	pairs  *grouping
+	seen   []bool
+}
+
+func (e *Engine) distincts(ctx context.Context, of plan.Expr, g *groups) (accumulator, error) {
+	c, err := e.coded(ctx, of)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := e.grouping(ctx, append(slices.Clip(g.keys), of))
+	if err != nil {
+		return nil, err
+	}
+	return &distincts{g, c, pairs, make([]bool, len(pairs.sample))}, nil
+}
+
+func (d *distincts) add(rows, _ []uint32) {
+	for _, row := range rows {
+		d.seen[d.pairs.ids[row]] = true
+	}
+}
+
+func (d *distincts) finish(others []accumulator) func(uint32) table.Value {
+	counts := make(counter, d.groups.count)
+	for pair, row := range d.pairs.sample {
+		seen := d.seen[pair]
+		for _, other := range others {
+			seen = seen || other.(*distincts).seen[pair]
+		}
+		if seen && d.of.codes[row] != 0 {
+			counts[d.groups.of(row)]++
+		}
+	}
+	return counts.finish(nil)
+}

@@ -1,0 +1,212 @@
+package columns
+
+import (
+	"context"
+	"slices"
+
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// Run returns the plan's rows and Matched, or ErrDeclined. Each join's key must be unique.
+func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
+	if p.Offset > maxRanked-p.Limit {
+		return nil, ErrDeclined
+	}
+	if p.EachRow {
+		return e.list(ctx, p)
+	}
+	g, err := e.groups(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	aggregates := []plan.Aggregate{{Func: plan.Count}} // tells which groups have rows
+	starts := make([]int, len(p.Measures))
+	for i, m := range p.Measures {
+		starts[i] = len(aggregates)
+		plan.Walk(m.Expr, func(e plan.Expr) {
+			if a, ok := e.(plan.Aggregate); ok {
+				aggregates = append(aggregates, a)
+			}
+		})
+	}
+	values, err := e.aggregate(ctx, p.Where, aggregates, g)
+	if err != nil {
+		return nil, err
+	}
+
+	var outputs []func(group uint32) table.Value
+	for _, key := range g.columns {
+		outputs = append(outputs, func(group uint32) table.Value { return key.values[key.codes[g.sample[group]]] })
+	}
+	for i, m := range p.Measures {
+		outputs = append(outputs, measure(m.Expr, values[starts[i]:]))
+	}
+
+	result, best := &table.Result{Columns: p.Names()}, newRanking(p, outputs)
+	err = inBlocks(ctx, g.count, 1, func(_, first, end int) error {
+		for group := uint32(first); group < uint32(end); group++ {
+			if rows := values[0](group).Int(); rows > 0 || len(p.Keys) == 0 {
+				result.Matched += rows
+				best.offer(group)
+			}
+		}
+		return nil
+	})
+	for _, group := range best.page() {
+		row := make([]table.Value, len(outputs))
+		for i, output := range outputs {
+			row[i] = output(group)
+		}
+		result.Rows = append(result.Rows, row)
+	}
+	return result, err
+}
+
+// measure returns how to compute arithmetic over aggregates, given those from its first on.
+func measure(expr plan.Expr, aggregates []func(uint32) table.Value) func(uint32) table.Value {
+	if _, plain := expr.(plan.Aggregate); plain {
+		return aggregates[0]
+	}
+	return func(group uint32) table.Value {
+		next := -1
+		return plan.Evaluate(expr, func(plan.Expr) table.Value {
+			next++
+			return aggregates[next](group)
+		})
+	}
+}
+
+// groups are the groups of one plan. Without keys there is one, and no grouping.
+type groups struct {
+	grouping
+	keys        []plan.Expr
+	columns     []*coded
+	count, rows int
+}
+
+func (e *Engine) groups(ctx context.Context, p plan.Plan) (*groups, error) {
+	g := &groups{count: 1, rows: int(e.tables[p.Dataset].Rows())}
+	for _, key := range p.Keys {
+		c, err := e.coded(ctx, key.Expr)
+		if err != nil {
+			return nil, err
+		}
+		g.keys, g.columns = append(g.keys, key.Expr), append(g.columns, c)
+	}
+	if len(g.keys) > 0 {
+		found, err := e.grouping(ctx, g.keys)
+		if err != nil {
+			return nil, err
+		}
+		g.grouping, g.count = *found, len(found.sample)
+	}
+	return g, nil
+}
+
+func (g *groups) of(row uint32) uint32 {
+	if g.ids == nil {
+		return 0
+	}
+	return g.ids[row]
+}
+
+// lookUp returns the group of each row. scratch starts as zeros.
+func (g *groups) lookUp(rows, scratch []uint32) []uint32 {
+	if g.ids != nil {
+		for i, row := range rows {
+			scratch[i] = g.ids[row]
+		}
+	}
+	return scratch[:len(rows)]
+}
+
+// block fills rows with the numbers from first up to end.
+func block(rows []uint32, first, end int) []uint32 {
+	rows = rows[:end-first]
+	for i := range rows {
+		rows[i] = uint32(first + i)
+	}
+	return rows
+}
+
+// A worker aggregates one core's share of the rows.
+type worker struct {
+	where        filter
+	filters      []filter // of each aggregate, or nil
+	accumulators []accumulator
+
+	rows, groups, ownRows, ownGroups [blockRows]uint32
+}
+
+func (e *Engine) worker(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) (w *worker, err error) {
+	w = &worker{filters: make([]filter, len(aggregates)), accumulators: make([]accumulator, len(aggregates))}
+	if w.where, err = e.filter(ctx, where); err != nil {
+		return nil, err
+	}
+	for i, a := range aggregates {
+		if a.Func == plan.Count && a.Of != nil {
+			a.Of, a.Where = nil, append(slices.Clip(a.Where), plan.IsNull{Of: a.Of, Not: true})
+		}
+		if len(a.Where) > 0 {
+			if w.filters[i], err = e.filter(ctx, a.Where); err != nil {
+				return nil, err
+			}
+		}
+		if w.accumulators[i], err = e.accumulator(ctx, a, g); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+func (w *worker) add(first, end int, g *groups) {
+	rows := w.where(block(w.rows[:], first, end))
+	groups := g.lookUp(rows, w.groups[:])
+	for i, a := range w.accumulators {
+		if w.filters[i] == nil {
+			a.add(rows, groups)
+		} else {
+			own := w.filters[i](w.ownRows[:copy(w.ownRows[:], rows)])
+			a.add(own, g.lookUp(own, w.ownGroups[:]))
+		}
+	}
+}
+
+// aggregate scans the rows once, and returns how to get each aggregate's value for a group.
+func (e *Engine) aggregate(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) ([]func(uint32) table.Value, error) {
+	workers := make([]*worker, shares(g.rows))
+	err := e.afford(24 * g.count * len(aggregates) * len(workers))
+	for i := 0; i < len(workers) && err == nil; i++ {
+		workers[i], err = e.worker(ctx, where, aggregates, g)
+	}
+	if err == nil {
+		err = inBlocks(ctx, g.rows, len(workers), func(share, first, end int) error {
+			workers[share].add(first, end, g)
+			return nil
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	values := make([]func(uint32) table.Value, len(aggregates))
+	for i, a := range aggregates {
+		var others []accumulator
+		for _, w := range workers[1:] {
+			others = append(others, w.accumulators[i])
+		}
+		if values[i] = workers[0].accumulators[i].finish(others); a.OrZero {
+			values[i] = orZero(values[i])
+		}
+	}
+	return values, nil
+}
+
+func orZero(value func(uint32) table.Value) func(uint32) table.Value {
+	return func(group uint32) table.Value {
+		if v := value(group); !v.IsNull() {
+			return v
+		}
+		return table.Int(0)
+	}
+}

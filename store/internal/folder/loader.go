@@ -1,0 +1,218 @@
+package folder
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"time"
+
+	"reckon/store/config"
+	"reckon/store/internal/ingest"
+	"reckon/store/internal/pages"
+	"reckon/store/table"
+)
+
+const maxSettingsBytes = 1 << 20
+
+// A Loader imports listings, one at a time, and remembers what it read for the next.
+type Loader struct {
+	Options ingest.Options // Encoding applies where reckon.yaml names none
+	known   map[string]*imported
+}
+
+// Contents are what a listing holds. If Config.Err is not nil, none of it may be shown.
+type Contents struct {
+	Datasets table.Datasets
+	Tables   []*pages.Table // of each dataset
+	Config   *config.Config
+	Problems []table.Problem  // apart from those of Config
+	Failed   map[string]error // why each dataset that has a file is absent
+}
+
+// imported is a unit as it was last read.
+type imported struct {
+	seen     []file // when it was last tried
+	encoding string
+	namings  []naming
+	problems []table.Problem // of the last try
+
+	// The last version that could be read.
+	tables []ingest.Table
+	files  []file
+	stale  bool
+}
+
+// Load imports the files that changed since the last load, and reuses the others.
+func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
+	c := &Contents{Config: readSettings(listing.settings), Failed: map[string]error{}}
+	if c.Config.Unsafe {
+		return c, nil
+	}
+	names, known := namer{c.Config, map[string]bool{}}, map[string]*imported{}
+	tables := map[*table.Dataset]*pages.Table{}
+	var all []*imported
+	for _, u := range units(listing.data, c.Config) {
+		im := l.refresh(ctx, u, names)
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		known[u.key()], all = im, append(all, im)
+		c.Problems = append(c.Problems, im.problems...)
+		if im.tables == nil && im.problems != nil {
+			c.Failed[u.name] = fmt.Errorf("%s could not be read: %s", im.problems[0].File, im.problems[0].Reason)
+			names.taken[u.name] = true // no other file may pass for it
+		}
+		for _, t := range im.tables {
+			d := im.dataset(t)
+			c.Datasets, tables[d] = append(c.Datasets, d), t.Pages
+		}
+	}
+	l.known = known
+	slices.SortFunc(c.Datasets, func(a, b *table.Dataset) int { return cmp.Compare(a.Name, b.Name) })
+	for _, d := range c.Datasets {
+		c.Tables = append(c.Tables, tables[d])
+	}
+	c.checkSettings(listing, all)
+	c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
+	return c, nil
+}
+
+// ReadSettings reads the listing's reckon.yaml files.
+func (l Listing) ReadSettings() *config.Config { return readSettings(l.settings) }
+
+func readSettings(files []file) *config.Config {
+	c := &config.Config{}
+	for _, f := range files {
+		var text []byte
+		err := f.readable()
+		if err == nil && f.info.Size() > maxSettingsBytes {
+			err = fmt.Errorf("%s is larger than the limit of 1 MiB.", f.Name)
+		}
+		if err == nil {
+			text, err = fs.ReadFile(f.FS, f.Name)
+		}
+		if err != nil {
+			c.Problems, c.Unsafe = append(c.Problems, table.Problem{File: f.Name, Reason: err.Error()}), true
+			continue
+		}
+		c.Add(f.Name, text)
+	}
+	return c
+}
+
+// readable refuses what opening could hang on, such as a pipe.
+func (f file) readable() error {
+	if f.err == nil && !f.info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not an ordinary file.", f.Name)
+	}
+	return f.err
+}
+
+// refresh returns the unit as it is now, or as it last was if it can no longer be read.
+func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
+	encoding := cmp.Or(names.config.Table(u.name).Encoding, l.Options.Encoding)
+	old := l.known[u.key()]
+	var renamed []naming
+	if old != nil {
+		for _, n := range old.namings {
+			renamed = append(renamed, names.name(u, n.sheet))
+		}
+		if !reflect.DeepEqual(renamed, old.namings) {
+			old = nil // it was read with other settings, which may have hidden less
+		} else if old.encoding == encoding && slices.EqualFunc(old.seen, u.files, file.unchanged) {
+			l.Options.Progress(sizeOf(u.files))
+			return old
+		}
+		names.release(renamed)
+	}
+
+	im := l.read(ctx, u, names, encoding)
+	if old == nil || old.tables == nil || !im.lost(old) {
+		return im
+	}
+	names.release(im.namings)
+	for _, n := range old.namings {
+		names.name(u, n.sheet)
+	}
+	return &imported{u.files, encoding, old.namings, im.problems, old.tables, old.files, true}
+}
+
+// lost reports whether a file that old holds could not be read this time.
+func (im *imported) lost(old *imported) bool {
+	return slices.ContainsFunc(old.files, func(f file) bool { return im.failed(f) })
+}
+
+func (im *imported) failed(f file) bool {
+	return slices.ContainsFunc(im.problems, func(p table.Problem) bool { return p.File == f.Name })
+}
+
+func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string) *imported {
+	im, options := &imported{seen: u.files, encoding: encoding}, l.Options
+	options.Encoding = encoding
+	settings := func(sheet string) ingest.Settings {
+		im.namings = append(im.namings, names.name(u, sheet))
+		return im.namings[len(im.namings)-1].settings
+	}
+	var files []ingest.File
+	for _, f := range u.files {
+		if err := f.readable(); err != nil {
+			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error()})
+		} else {
+			files = append(files, f.File)
+		}
+	}
+
+	var err error
+	switch {
+	case files == nil:
+	case u.stacked:
+		stack, problems, stackErr := ingest.Stack(ctx, files, settings(""), options)
+		im.tables, im.problems, err = []ingest.Table{stack}, append(im.problems, problems...), stackErr
+	default:
+		im.tables, err = ingest.Read(ctx, files[0], settings, options)
+	}
+	for _, f := range u.files {
+		switch {
+		case im.failed(f):
+		case err != nil:
+			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error()})
+		default:
+			im.files = append(im.files, f)
+		}
+	}
+	if err != nil {
+		im.tables = nil
+	}
+	return im
+}
+
+// dataset describes one of the unit's tables. The result shares nothing that Apply changes.
+func (im *imported) dataset(t ingest.Table) *table.Dataset {
+	d := &table.Dataset{
+		Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns),
+		Notices: slices.Clone(t.Notices), Doubts: slices.Clone(t.Doubts),
+	}
+	var latest time.Time
+	for _, f := range im.files {
+		d.Sources = append(d.Sources, table.Source{File: f.Name, Modified: f.info.ModTime()})
+		if f.info.ModTime().After(latest) {
+			latest = f.info.ModTime()
+		}
+	}
+	for _, n := range im.namings {
+		if n.settings.Dataset == d.Name && n.wanted != d.Name {
+			d.Notices = append(d.Notices, fmt.Sprintf("Another file also gives the name %s, so %s is called %s. Rename one of them, or stack them with files: in reckon.yaml.", n.wanted, im.files[0].Name, d.Name))
+		}
+	}
+	for _, p := range im.problems {
+		effect := fmt.Sprintf("%s lacks the rows of %s, which cannot be read", d.Name, p.File)
+		if im.stale {
+			effect = fmt.Sprintf("%s is its last good version, of %s, because %s cannot be read now", d.Name, latest.UTC().Format("2006-01-02 15:04:05 UTC"), p.File)
+		}
+		d.Doubts = append(d.Doubts, effect+": "+p.Reason)
+	}
+	return d
+}

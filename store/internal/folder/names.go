@@ -1,0 +1,132 @@
+package folder
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"reckon/store/config"
+	"reckon/store/internal/ingest"
+	"reckon/store/table"
+)
+
+// nameOf returns the dataset name for a file's stem: lower case, with each run of
+// other characters than letters and digits as one underscore.
+func nameOf(stem string) string {
+	// macOS stores é as two characters, and many scripts write vowels as marks.
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(stem)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+	if len(words) == 0 || len(words) > 1 && words[0] == "sqlite" { // SQLite keeps sqlite_ for itself
+		words = slices.Insert(words, 0, "data")
+	}
+	return strings.Join(words, "_")
+}
+
+// A unit is what is imported at once: a file, or the files of a stacked dataset.
+type unit struct {
+	name    string // before any number that makes it unique
+	stacked bool
+	files   []file
+}
+
+// key identifies the unit from one load to the next.
+func (u unit) key() string {
+	if u.stacked {
+		return "stack " + u.name
+	}
+	return u.files[0].path
+}
+
+func matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		found, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name)) // a bad pattern matches nothing, which is reported
+		return found || strings.EqualFold(pattern, name)
+	})
+}
+
+// units shares the files out. Stacks come first, so that they get the names that they were given.
+func units(files []file, c *config.Config) []unit {
+	var all []unit
+	inStack := map[string]bool{}
+	for _, t := range c.Tables {
+		stack := unit{name: nameOf(t.Name), stacked: true}
+		for _, f := range files {
+			if matches(t.Files, f.Name) {
+				stack.files, inStack[f.path] = append(stack.files, f), true
+			}
+		}
+		if stack.files != nil {
+			all = append(all, stack)
+		}
+	}
+	for _, f := range files {
+		if !inStack[f.path] {
+			all = append(all, unit{name: nameOf(ingest.Stem(f.Name)), files: []file{f}})
+		}
+	}
+	return all
+}
+
+// A naming is what one table of a unit was called, and the settings that it was read with.
+type naming struct {
+	sheet    string
+	wanted   string // differs from settings.Dataset if another table had the name first
+	settings ingest.Settings
+}
+
+// A namer gives each table of a load a name of its own.
+type namer struct {
+	config *config.Config
+	taken  map[string]bool
+}
+
+func (n namer) name(u unit, sheet string) naming {
+	wanted := u.name
+	if sheet != "" {
+		wanted = nameOf(u.name + " " + sheet)
+	}
+	name := wanted
+	for i := 2; n.taken[name]; i++ {
+		name = nameOf(fmt.Sprint(wanted, " ", i))
+	}
+	n.taken[name] = true
+
+	columns := map[string]ingest.ColumnSettings{}
+	for column, c := range n.config.Table(name).Columns {
+		columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: c.Hide, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
+	}
+	// What is hidden under a name stays hidden in a second file, a sheet or a stack that has it.
+	others := []string{wanted, u.name}
+	for _, f := range u.files {
+		others = append(others, nameOf(ingest.Stem(f.Name)))
+	}
+	for _, other := range others {
+		for _, column := range hidden(n.config.Table(other)) {
+			columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: true}
+		}
+	}
+	return naming{sheet, wanted, ingest.Settings{Dataset: name, Columns: columns}}
+}
+
+// release frees the names, so that their tables can be named again.
+func (n namer) release(namings []naming) {
+	for _, naming := range namings {
+		delete(n.taken, naming.settings.Dataset)
+	}
+}
+
+func hidden(t config.Table) []string {
+	var columns []string
+	for name, c := range t.Columns {
+		if c.Hide {
+			columns = append(columns, name)
+		}
+	}
+	slices.Sort(columns)
+	return columns
+}

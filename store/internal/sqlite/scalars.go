@@ -1,0 +1,213 @@
+package sqlite
+
+import (
+	"bytes"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"modernc.org/sqlite"
+
+	"reckon/store/internal/spelling"
+	"reckon/store/plan"
+)
+
+// A scalar is a SQL function written in Go. It is called only when no argument is NULL.
+type scalar struct {
+	args int32
+	call func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error)
+}
+
+var scalars = map[string]scalar{
+	// SQLite's own take quadratic time and cannot be interrupted.
+	"instr":   {2, instr},
+	"replace": {3, replace},
+	"trim":    trimming(strings.TrimFunc),
+	"ltrim":   trimming(strings.TrimLeftFunc),
+	"rtrim":   trimming(strings.TrimRightFunc),
+
+	// SQLite's own know only A to Z.
+	"lower": ofText(strings.ToLower),
+	"upper": ofText(strings.ToUpper),
+
+	"casefold":   ofText(spelling.Fold),
+	"regexp":     {2, matchRegexp},
+	"date_trunc": {2, dateTrunc},
+	"year":       ofDay(time.Time.Year),
+	"quarter":    ofDay(func(day time.Time) int { return (int(day.Month()) + 2) / 3 }),
+	"month":      ofDay(func(day time.Time) int { return int(day.Month()) }),
+	"day":        ofDay(time.Time.Day),
+}
+
+// withFunctions returns a driver of our own, so that a program that embeds reckon keeps SQLite's functions as they are.
+var withFunctions = sync.OnceValue(func() *sqlite.Driver {
+	d := &sqlite.Driver{}
+	for name, s := range scalars {
+		d.MustRegisterDeterministicScalarFunction(name, s.args, s.run)
+	}
+	for name, s := range statistics {
+		d.MustRegisterFunction(name, &sqlite.FunctionImpl{
+			NArgs:         s.args,
+			Deterministic: true,
+			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
+				return &sample{name: name, statistic: s}, nil
+			},
+		})
+	}
+	return d
+})
+
+func (s scalar) run(call *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	if stopped(call) {
+		return nil, context.Canceled
+	}
+	for _, arg := range args {
+		if arg == nil {
+			return nil, nil
+		}
+	}
+	return s.call(call, args)
+}
+
+// text reads an argument as SQLite's text functions do.
+func text(arg driver.Value) string {
+	switch arg := arg.(type) {
+	case string:
+		return arg
+	case []byte:
+		return string(arg)
+	}
+	spelled := fromDriver(arg).String()
+	if _, isReal := arg.(float64); isReal && !strings.ContainsAny(spelled, ".eI") {
+		return spelled + ".0"
+	}
+	return spelled
+}
+
+func ofText(f func(string) string) scalar {
+	return scalar{1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		return f(text(args[0])), nil
+	}}
+}
+
+func instr(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	if blob, ok := args[0].([]byte); ok {
+		if part, ok := args[1].([]byte); ok {
+			return int64(bytes.Index(blob, part) + 1), nil
+		}
+	}
+	before, _, found := strings.Cut(text(args[0]), text(args[1]))
+	if !found {
+		return int64(0), nil
+	}
+	return int64(utf8.RuneCountInString(before) + 1), nil
+}
+
+func replace(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	whole, old, replacement := text(args[0]), text(args[1]), text(args[2])
+	if old == "" {
+		return whole, nil
+	}
+	if len(whole)+strings.Count(whole, old)*(len(replacement)-len(old)) > maxValue {
+		return nil, errors.New("The result of replace() is too big: the limit for one value is 1 MiB.")
+	}
+	return strings.ReplaceAll(whole, old, replacement), nil
+}
+
+func trimming(trim func(string, func(rune) bool) string) scalar {
+	return scalar{2, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		cut := map[rune]bool{}
+		for _, r := range text(args[1]) {
+			cut[r] = true
+		}
+		return trim(text(args[0]), func(r rune) bool { return cut[r] }), nil
+	}}
+}
+
+// dayOf reads a date, a timestamp or a month such as 2026-09.
+func dayOf(arg driver.Value) (time.Time, bool) {
+	spelled := text(arg)
+	if len(spelled) == len("2026-09") {
+		spelled += "-01"
+	}
+	return plan.DayOf(spelled)
+}
+
+// ofDay makes a function that, like SQLite's own, is NULL for what is not a date.
+func ofDay(part func(time.Time) int) scalar {
+	return scalar{1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		if day, ok := dayOf(args[0]); ok {
+			return int64(part(day)), nil
+		}
+		return nil, nil
+	}}
+}
+
+func dateTrunc(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	grain, err := plan.ParseGrain(text(args[0]))
+	if err != nil {
+		return nil, fmt.Errorf("date_trunc(grain, date): %w", err)
+	}
+	if day, ok := dayOf(args[1]); ok {
+		return grain.Period(day).From.Format(time.DateOnly), nil
+	}
+	return nil, nil
+}
+
+const maxRegexp = 1000 // bytes in a pattern
+
+// patterns keeps the latest compiled patterns, since a query repeats its few for every row.
+var (
+	patterns    [16]atomic.Pointer[regexp.Regexp]
+	nextPattern atomic.Uint32
+)
+
+func compiled(pattern string) (*regexp.Regexp, error) {
+	for i := range patterns {
+		if re := patterns[i].Load(); re != nil && re.String() == pattern {
+			return re, nil
+		}
+	}
+	if len(pattern) > maxRegexp {
+		return nil, fmt.Errorf("A REGEXP pattern passed the limit of %d bytes. Split it into several joined by OR.", maxRegexp)
+	}
+	re, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("REGEXP takes RE2 syntax, with no look-around or back-references: %w", err)
+	}
+	patterns[nextPattern.Add(1)%uint32(len(patterns))].Store(re)
+	return re, nil
+}
+
+func matchRegexp(call *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	re, err := compiled(text(args[0]))
+	if err != nil {
+		return nil, err
+	}
+	subject := text(args[1])
+	if len(subject) < 256 {
+		return re.MatchString(subject), nil
+	}
+	return re.MatchReader(stoppableReader{strings.NewReader(subject), call}), nil
+}
+
+// A stoppableReader ends a long match early when its query is stopped.
+type stoppableReader struct {
+	text *strings.Reader
+	call *sqlite.FunctionContext
+}
+
+func (r stoppableReader) ReadRune() (rune, int, error) {
+	if stopped(r.call) {
+		return 0, 0, io.EOF
+	}
+	return r.text.ReadRune()
+}

@@ -1,0 +1,87 @@
+// Package stats owns the arithmetic that the column engine and the SQL functions
+// share, so that both give the same number.
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// A Sum adds floats and keeps what each addition rounds away, as SQLite's sum does.
+type Sum struct{ sum, lost float64 }
+
+// Add adds x.
+func (s *Sum) Add(x float64) {
+	next := s.sum + x
+	kept := next - s.sum
+	s.lost += (s.sum - (next - kept)) + (x - kept)
+	s.sum = next
+}
+
+// Merge adds another sum.
+func (s *Sum) Merge(other Sum) {
+	s.Add(other.sum)
+	s.lost += other.lost
+}
+
+// Value returns the sum.
+func (s Sum) Value() float64 {
+	if math.IsNaN(s.lost) { // an infinity was added or reached
+		return s.sum
+	}
+	return s.sum + s.lost
+}
+
+// Int returns a sum of integers exactly, also past 2^53.
+func (s Sum) Int() int64 { return int64(s.sum) + int64(s.lost) }
+
+// Quantile returns the value at that fraction of the way through the sorted
+// values, between two of them if need be. It reorders values, of which there
+// must be at least one, and takes time in proportion to their number.
+func Quantile(values []float64, fraction float64) float64 {
+	position := fraction * float64(len(values)-1)
+	at := int(position)
+	place(values, at)
+	low := values[at]
+	if float64(at) == position {
+		return low
+	}
+	high := values[at+1]
+	for _, v := range values[at+2:] {
+		high = min(high, v)
+	}
+	if low == high {
+		return low
+	}
+	weight := position - float64(at)
+	return float64(low*(1-weight)) + float64(high*weight)
+}
+
+// place moves the k-th smallest value to index k, with no greater one before it
+// and no smaller one after it.
+func place(values []float64, k int) {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot := values[low+rand.IntN(high-low+1)]
+		i, j := low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		switch {
+		case k <= j:
+			high = j
+		case k >= i:
+			low = i
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package store owns a user's data. It opens folders of files or a Trino schema,
+// keeps up with their changes, and lends out snapshots that answer guarded SQL
+// and plans within limits. Nothing in it can write to the data.
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"reckon/store/internal/folder"
+	"reckon/store/table"
+)
+
+// The limits that apply where Options give none.
+const (
+	DefaultMaxRows   = 200
+	DefaultTimeout   = 30 * time.Second
+	DefaultMaxMemory = 1 << 30
+	DefaultMaxData   = 4 << 30
+)
+
+// Options say how data is read and what a call may cost. The zero value is ready to use.
+type Options struct {
+	Config    string        // the path of reckon.yaml, in place of the one beside the data
+	Encoding  string        // of text files that are not UTF-8
+	MaxRows   int           // in a result
+	Timeout   time.Duration // for one View, including its wait in the queue
+	MaxMemory int64         // bytes of working memory, shared by all queries of the process
+	MaxData   int64         // bytes in one dataset, after unpacking
+}
+
+// A Store serves the latest snapshot of some data. It is safe for concurrent use.
+type Store struct {
+	options Options
+	source  source
+	slots   chan struct{} // one for each View that may run at once
+	stop    context.CancelFunc
+	stopped chan struct{}
+
+	// mu guards the fields below and each snapshot's count of users.
+	mu       sync.Mutex
+	current  *Snapshot
+	loading  chan struct{} // closed when the load under way ends; nil if there is none
+	onReload []func()
+}
+
+// A source makes snapshots. One goroutine calls changed and load.
+type source interface {
+	// changed reports whether the last snapshot is out of date.
+	changed() bool
+	// load returns a snapshot, whose err says if it has no data to show.
+	load(ctx context.Context) *Snapshot
+	// progress returns the bytes read and to be read by the load under way.
+	progress() (done, total int64)
+	dialect() string
+}
+
+// Open starts importing the given folders and files, or connects to one
+// trino://user@host:port/catalog/schema URL. It returns before the import ends.
+func Open(paths []string, o Options) (*Store, error) {
+	if slices.ContainsFunc(paths, isTrino) {
+		return openTrino(paths, o.withDefaults())
+	}
+	folders, err := folder.Folders(paths)
+	if missing, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("Cannot open %s: %w. Give a folder of data files, or one file.", missing.Path, missing.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	return openFiles(folders, o.withDefaults())
+}
+
+// OpenFS is like Open for the files at the root of fsys, which must implement io.ReaderAt.
+func OpenFS(fsys fs.FS, o Options) (*Store, error) {
+	return openFiles([]folder.Folder{{FS: fsys}}, o.withDefaults())
+}
+
+func (o Options) withDefaults() Options {
+	o.MaxRows = cmp.Or(max(o.MaxRows, 0), DefaultMaxRows)
+	o.Timeout = cmp.Or(max(o.Timeout, 0), DefaultTimeout)
+	o.MaxMemory = cmp.Or(max(o.MaxMemory, 0), DefaultMaxMemory)
+	o.MaxData = cmp.Or(max(o.MaxData, 0), DefaultMaxData)
+	return o
+}
+
+func start(src source, o Options) *Store {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Store{
+		options: o, source: src, stop: stop,
+		// More than the cores, so that a few slow queries do not hold up a quick one.
+		slots:   make(chan struct{}, max(16, 2*runtime.GOMAXPROCS(0))),
+		stopped: make(chan struct{}),
+		loading: make(chan struct{}),
+	}
+	go s.watch(ctx)
+	return s
+}
+
+// Close stops watching the data and frees it once the last View has returned.
+func (s *Store) Close() {
+	s.stop()
+	<-s.stopped
+}
+
+// Options returns the options in force, with their defaults filled in.
+func (s *Store) Options() Options { return s.options }
+
+// Dialect names the SQL that the engine speaks: "SQLite" or "Trino".
+func (s *Store) Dialect() string { return s.source.dialect() }
+
+// Progress returns how many bytes the import under way has read, and of how many.
+// It reports false if there is none.
+func (s *Store) Progress() (done, total int64, importing bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	done, total = s.source.progress()
+	return done, total, s.loading != nil
+}
+
+// OnReload arranges for f to be called each time a new snapshot replaces an older one.
+func (s *Store) OnReload(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onReload = append(s.onReload, f)
+}
+
+// An UnavailableError says why a store shows no data at all.
+type UnavailableError struct {
+	Err      error
+	Problems []table.Problem
+}
+
+func (e *UnavailableError) Error() string { return e.Err.Error() }
+func (e *UnavailableError) Unwrap() error { return e.Err }
+
+// View waits for any import under way, and then calls f with the latest snapshot and
+// a context that ends at the time limit. The snapshot is valid until f returns.
+// If there is no data to show, the error is an *UnavailableError and f is not called.
+func (s *Store) View(ctx context.Context, f func(context.Context, *Snapshot) error) error {
+	snapshot, err := s.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.release(snapshot)
+	if snapshot.err != nil {
+		return &UnavailableError{snapshot.err, snapshot.problems}
+	}
+
+	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeLimit(s.options.Timeout))
+	defer cancel()
+	select {
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
+	case <-ctx.Done():
+		return fmt.Errorf("The call spent its time waiting for other queries to end. Send fewer at once. %w", context.Cause(ctx))
+	}
+	if err = f(ctx, snapshot); err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// timeLimit is the error of a call that ran out of time.
+type timeLimit time.Duration
+
+func (t timeLimit) Error() string {
+	return fmt.Sprintf("The call was stopped at the time limit of %s. Filter or aggregate earlier, check that every join has a condition and every recursion an end, or raise --timeout.", time.Duration(t))
+}
+
+func (timeLimit) Unwrap() error { return context.DeadlineExceeded }
