@@ -152,17 +152,25 @@ func (t *Table) checkSettings(s Settings, columns []*column) {
 
 // write converts the rows of all chunks, in parallel.
 func write(ctx context.Context, parts []*part, slots map[*part][]slot) (*pages.Table, error) {
-	var jobs []func() error
-	var writers []*pages.Writer
+	type job struct {
+		*part
+		chunk    *chunk
+		firstRow int64
+	}
+	var jobs []job
 	var rows int64
 	for _, p := range parts {
 		for _, c := range p.chunks {
-			w := pages.NewWriter(rows)
-			rows, writers = rows+c.rows, append(writers, w)
-			jobs = append(jobs, func() error { return p.writeChunk(ctx, c, slices.Clone(slots[p]), w) })
+			jobs, rows = append(jobs, job{p, c, rows}), rows+c.rows
 		}
 	}
-	if err := inParallel(ctx, len(jobs), func(i int) error { return jobs[i]() }); err != nil {
+	writers := make([]*pages.Writer, len(jobs))
+	err := inParallel(ctx, len(jobs), func(i int) error {
+		j := jobs[i]
+		writers[i] = pages.NewWriter(j.firstRow) // here, or two cores would share the cache line of neighbouring writers
+		return j.writeChunk(ctx, j.chunk, slices.Clone(slots[j.part]), writers[i])
+	})
+	if err != nil {
 		return nil, err
 	}
 	return pages.Join(writers...), nil

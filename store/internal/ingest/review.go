@@ -81,7 +81,7 @@ func (p *part) dropFootnotes(held []grid.Row) (rest []grid.Row) {
 			before = &held[i-1]
 		}
 		text := row.Cells[row.First()]
-		setOff := row.Line > before.LastLine+1 && bytes.ContainsRune(text, ' ') || hasLabel(before)
+		setOff := row.Line > before.LastLine+1 && bytes.ContainsRune(text, ' ') || totals.HasLabel(before.Cells)
 		if setOff || footnote.Match(text) || row.First() < len(p.found.tallies) && p.found.tallies[row.First()].Shape().IsValue() {
 			var notes lines
 			for _, note := range held[i:] {
@@ -105,7 +105,7 @@ type measure struct {
 func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 	var labelled []*grid.Row
 	for i := range held {
-		if hasLabel(&held[i]) {
+		if totals.HasLabel(held[i].Cells) {
 			labelled = append(labelled, &held[i])
 		}
 	}

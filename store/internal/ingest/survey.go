@@ -11,6 +11,7 @@ import (
 	"reckon/store/internal/ingest/header"
 	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/totals"
+	"reckon/store/table"
 )
 
 const (
@@ -97,7 +98,7 @@ func (p *part) surveyChunk(c *chunk) (f findings, err error) {
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
-		case p.layout.Repeats(row) || p.isLone(row) || hasLabel(row):
+		case p.layout.Repeats(row) || p.isLone(row) || totals.HasLabel(row.Cells):
 			f.held = append(f.held, row.Clone())
 		default:
 			p.tally(&f, row)
@@ -107,15 +108,6 @@ func (p *part) surveyChunk(c *chunk) (f findings, err error) {
 	})
 	c.rows = f.rows
 	return f, err
-}
-
-func hasLabel(row *grid.Row) bool {
-	for _, cell := range row.Cells {
-		if totals.LabelOf(cell) != totals.None {
-			return true
-		}
-	}
-	return false
 }
 
 // tally counts a row as data.
@@ -147,10 +139,18 @@ func (p *part) tally(f *findings, row *grid.Row) {
 	}
 }
 
+// tallyType returns the type that a column is known to have before its survey, or "".
+func (p *part) tallyType(place int) table.Type {
+	if p.fields[place].Type == "" && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
+		return table.String
+	}
+	return p.fields[place].Type
+}
+
 // grow gives f tallies for so many cells.
 func (p *part) grow(f *findings, cells int) {
 	for i := len(f.tallies); i < cells; i++ {
-		f.tallies = append(f.tallies, infer.NewTally(p.fields[i].Type))
+		f.tallies = append(f.tallies, infer.NewTally(p.tallyType(i)))
 	}
 }
 

@@ -2,6 +2,8 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/text"
@@ -76,6 +78,10 @@ func (p *parser) cells(i, limit int) int {
 	window, class, cells := p.window, &p.class, p.row.Cells[:0]
 	p.row.Flaw, p.breaks, p.crowded, p.unescaped = grid.Sound, 0, false, p.unescaped[:0]
 	for {
+		if cells, i = p.plainCells(cells, i); i < 0 {
+			p.row.Cells = cells
+			return ^i
+		}
 		i = p.skipPadding(i)
 		var cell []byte
 		quoted := false
@@ -108,6 +114,32 @@ func (p *parser) cells(i, limit int) int {
 		}
 		i++
 	}
+}
+
+// plainCells appends the cells from i on that need neither trimming nor
+// unquoting, looking at eight bytes at a time. It returns where the first other
+// cell begins or, if the line ends before one, the complement of where it ends.
+func (p *parser) plainCells(cells [][]byte, i int) ([][]byte, int) {
+	const ones, highs, lows = 0x0101010101010101, 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
+	window, separator := p.window, p.separator
+	for at := i; at+8 <= len(window) && len(cells) < grid.MaxColumns-8; at += 8 {
+		word := binary.LittleEndian.Uint64(window[at:])
+		// The high bit of a byte is set if it is the separator, or is a quote or sorts before one.
+		other := word ^ ones*uint64(separator)
+		marks := ^((other&lows + lows | other) & (word&lows + (0x7f-'"')*ones | word)) & highs
+		for ; marks != 0; marks &= marks - 1 {
+			end := at + bits.TrailingZeros64(marks)>>3
+			switch b := window[end]; {
+			case b == separator:
+				cells, i = append(cells, window[i:end]), end+1
+			case b == '\n' || b == '\r':
+				return append(cells, window[i:end]), ^end
+			case end == i || end+1 == len(window) || p.class[window[end+1]] == stop:
+				return cells, i
+			}
+		}
+	}
+	return cells, i
 }
 
 func (p *parser) skipPadding(i int) int {

@@ -24,6 +24,7 @@ type Layout struct {
 	Names []string // as written, so some may be empty or repeated
 	Body  int64    // the position from which rows are data
 	Cells int      // in a row that has not slipped, counting an empty one after a last separator
+	Wordy []bool   // by column: it begins with hundreds of words and nothing else, so it is text whatever follows
 
 	Skipped  []grid.Row // above the header
 	Header   *grid.Row  // nil if the table has none
@@ -55,6 +56,7 @@ func Find(source grid.Source, end int64) (*Layout, error) {
 		l.Units, l.Body, body = &rows[at+1], rows[at+1].At+1, rows[at+2:]
 	}
 	l.name(body)
+	l.Wordy = body.wordy(len(l.Names))
 	l.Prose = rows.isProse()
 	return l, nil
 }

@@ -127,7 +127,7 @@ func completes(upper, lower *grid.Row) bool {
 	return !isComment(upper) && upper.Extent() > 1 && upper.Extent() <= len(lower.Cells) && (!isDistinct(lower) || lower.First() > upper.First())
 }
 
-var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|[\pL%]{1,4}[/^][\pL\d²³]{1,4}|[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
+var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|\S{1,4}/(?:[shLl]|k?[gm][²³23]?|min|day|yr|unit|kWh)|[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
 	`(?i:t|h|d|min|sec|hrs?|hours|days|years|pcs|pieces|units?|count|lbs?|oz|ft|mi|mph|hPa|bar|psi|ppm|rpm|deg|degC|percent|dollars|euros))$`)
 
 // isUnits reports whether the row at, under the header, gives the units of the columns.
@@ -140,8 +140,9 @@ func (h head) isUnits(at int) bool {
 	for i := range max(row.Extent(), h[at+1].Extent()) {
 		cell := row.Cell(i)
 		overValues := slices.ContainsFunc(typed, func(c column) bool { return c.index == i })
-		isUnit := number.IsUnit(cell) || unit.Match(cell)
-		switch shape := infer.ShapeOf(cell); {
+		shape := infer.ShapeOf(cell)
+		isUnit := shape == infer.Worded && (number.IsUnit(cell) || unit.Match(cell))
+		switch {
 		case !overValues && shape == infer.Worded && !isUnit:
 			labels++
 		case !overValues:
@@ -154,7 +155,7 @@ func (h head) isUnits(at int) bool {
 			unknown++
 		}
 	}
-	if known > 0 && known >= unknown {
+	if known > labels && known >= unknown {
 		return true
 	}
 	// Other words are units only in a row that has nothing to say of the columns of text.
@@ -182,4 +183,23 @@ func (h head) isProse() bool {
 	phrases := h.count(isPhrase)
 	return len(h) <= lookBelow && !slices.ContainsFunc(h, func(row grid.Row) bool { return row.Filled() > 1 }) &&
 		(isPhrase(&h[0]) && 2*phrases > len(h) || len(h) == 1)
+}
+
+func (h head) wordy(columns int) []bool {
+	const enough = 200
+	wordy := make([]bool, columns)
+	for i := range wordy {
+		words := 0
+		for _, row := range h {
+			if shape := infer.ShapeOf(row.Cell(i)); shape == infer.Worded {
+				words++
+			} else if shape != infer.Empty {
+				break
+			}
+			if wordy[i] = words == enough; wordy[i] {
+				break
+			}
+		}
+	}
+	return wordy
 }

@@ -76,24 +76,24 @@ func NewTally(forced table.Type) Tally {
 
 // Add counts a cell that is not empty.
 func (t *Tally) Add(cell []byte, kind grid.Kind, line int) {
-	c := t.classify(cell, kind)
+	c := word
+	if t.forced != table.String {
+		c = t.classify(cell, kind)
+	}
 	if t.counts[c]++; t.counts[c] <= maxExamples {
 		t.examples[c] = append(t.examples[c], example{Quote(cell), line})
 	}
 }
 
 func (t *Tally) classify(cell []byte, kind grid.Kind) class {
-	if t.forced == table.String {
-		return word
+	if len(cell) >= len(time.DateOnly) && date.IsStored(cell) {
+		t.timed = t.timed || len(cell) > len(time.DateOnly)
+		return anyOrder
 	}
 	if (kind != grid.Text || t.forced == table.Number) && t.forced != table.Date {
 		if digits, decimals, ok := number.Plain(cell); ok {
 			return t.plain(digits, decimals, kind)
 		}
-	}
-	if date.IsStored(cell) {
-		t.timed = t.timed || len(cell) > len(time.DateOnly)
-		return anyOrder
 	}
 	if !hasDigit(cell) {
 		if isMarker(cell) {

@@ -39,10 +39,9 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
-// edges marks the first three and the last three bytes of each word, so that
-// nearly all other cells are passed over with two look-ups.
+// edges marks the first three and the last three bytes that a label can have, ignoring case.
 var edges = func() (marks [1 << 15]uint8) {
-	for word := range isWord {
+	for word := range setOf(words + " grand sub") {
 		first, size := utf8.DecodeRuneInString(word)
 		for _, form := range []string{word, strings.ToUpper(word), string(unicode.ToUpper(first)) + word[size:]} {
 			marks[edge([]byte(form))] |= opens
@@ -54,24 +53,35 @@ var edges = func() (marks [1 << 15]uint8) {
 
 const opens, ends = 1, 2
 
-func edge(b []byte) int { return int(b[0]&31)<<10 | int(b[1]&31)<<5 | int(b[2]&31) }
+func edge(b []byte) int { return int(b[2]&31) | int(b[1]&31)<<5 | int(b[0]&31)<<10 }
 
-func isDecoration(b byte) bool { return b == ':' || b == '*' || b == ' ' || b == '=' || b == '.' }
+// decoration is stripped from both ends of a label.
+var decoration = [256]bool{':': true, '*': true, ' ': true, '=': true, '.': true}
+
+// HasLabel reports whether any cell is a label. It passes over nearly all others with a few look-ups.
+func HasLabel(cells [][]byte) bool {
+	for _, cell := range cells {
+		n := len(cell)
+		if n < 3 {
+			continue
+		}
+		first, last := cell[0], cell[n-1]
+		if first >= 'A' && edges[edge(cell)]&opens != 0 || last >= 'A' && edges[edge(cell[n-3:])]&ends != 0 || decoration[first] || decoration[last] {
+			if LabelOf(cell) != None {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // LabelOf returns the label that a cell is.
 func LabelOf(cell []byte) Label {
-	for len(cell) > 0 && isDecoration(cell[len(cell)-1]) {
-		cell = cell[:len(cell)-1]
-	}
-	for len(cell) > 0 && isDecoration(cell[0]) {
-		cell = cell[1:]
-	}
-	if len(cell) < 3 || len(cell) > maxLabel {
+	if len(cell) > maxLabel {
 		return None
 	}
-	// Grand and Sub begin labels such as "Grand total (EUR)" and "Sub-total East".
-	if (cell[0] < 'A' || edges[edge(cell)]&opens == 0 && edge(cell) != edge([]byte("gra"))) &&
-		(cell[len(cell)-1] < 'A' || edges[edge(cell[len(cell)-3:])]&ends == 0) {
+	cell = bytes.TrimFunc(cell, func(r rune) bool { return r < utf8.RuneSelf && decoration[r] })
+	if len(cell) < 3 || edges[edge(cell)]&opens|edges[edge(cell[len(cell)-3:])]&ends == 0 {
 		return None
 	}
 	return readLabel(cell)
