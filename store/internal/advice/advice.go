@@ -77,11 +77,11 @@ type analysis struct {
 	steps  int
 	clause int // numbers the select item or condition being read
 
-	columns    []*expr // every column reference
-	quotients  []*quotient
-	remainders map[[2]string]bool // the operands of each %
-	lookups    []lookup
-	totals     []*expr
+	columns   []*expr // every column reference
+	quotients []*quotient
+	wholes    map[[2]string]bool // the operands of each %, and of each division that is meant
+	lookups   []lookup
+	totals    []*expr
 
 	notices []string
 	alike   map[string]int // how many notices each format has given
@@ -92,7 +92,7 @@ type analysis struct {
 // analyze parses a query and works out its values. It asks nothing of Facts.
 func (a Advisor) analyze(sql string, tokens []guard.Token) *analysis {
 	r := &analysis{
-		Advisor: a, stored: map[string]*relation{}, remainders: map[[2]string]bool{},
+		Advisor: a, stored: map[string]*relation{}, wholes: map[[2]string]bool{},
 		alike: map[string]int{}, doubted: map[string]bool{},
 	}
 	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t guard.Token) bool { return t.Is(";") })

@@ -87,9 +87,9 @@ func (r *analysis) result(e *expr) value {
 		}
 		return v
 	case "lower", "upper":
-		return value{kind: text, origins: first.origins, extras: first.extras, altered: first.altered, relaxed: true, cased: e.name}
+		return value{kind: text, origins: first.origins, extras: first.extras, altered: first.altered, anyCase: true, trimmed: first.trimmed, cased: e.name}
 	case "trim", "ltrim", "rtrim":
-		first.relaxed, first.altered = true, first.altered || len(e.args) > 1
+		first.trimmed, first.altered = true, first.altered || len(e.args) > 1
 		return first
 	}
 	if giveText[e.name] {

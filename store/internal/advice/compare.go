@@ -97,7 +97,7 @@ func (r *analysis) checkTypes(subject *expr, o op, other *expr) {
 	case v.kind.isNumber() && v.computed && w.kind == text && notNumber == nil:
 		r.warn("%s is a number and %s is text, and SQLite takes any text to be greater than any number. Leave out the quotes.", subject, quote(written))
 	case v.kind == text && len(v.origins) == 1 && w.kind.isNumber() && !exact:
-		r.warn("%s is a text column, so it is compared with %s letter by letter, and '9' is greater than '10'. Write CAST(%[1]s AS REAL).", subject, other)
+		r.warn("%s is a text column, so it is compared with a number letter by letter, and '9' is greater than '10'. Write CAST(%[1]s AS REAL).", subject)
 	case v.shape != "" && w.kind == text && written != "":
 		if shape := shapeOf(written); shape != v.shape && (exact || !strings.HasPrefix(shape, v.shape) && !isPrefix(shape, v.shape)) {
 			r.warn("%s gives text of the form %s, with a digit for each 0, and %s is not of that form. Write it with the same digits and marks, with any leading zeros.", subject, quote(v.shape), quote(written))

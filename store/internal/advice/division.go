@@ -33,7 +33,7 @@ func (r *analysis) divide(e *expr, k kind) *quotient {
 	left, right := e.args[0], e.args[1]
 	switch e.op {
 	case "%":
-		r.remainders[operands(e)] = true
+		r.wholes[operands(e)] = true
 		left.value.quotient.excuse()
 	case "*": // x / 10 * 10
 		for i, side := range e.args {
@@ -41,6 +41,7 @@ func (r *analysis) divide(e *expr, k kind) *quotient {
 				q.excuse()
 			}
 		}
+		return nil // nothing done to a / b * 100 brings back what it lost
 	case "+": // x / 10 + 1 numbers the bands from 1
 		if right.is("1") {
 			left.value.quotient.bucket()
@@ -76,7 +77,7 @@ func looksMeant(left, right *expr) bool {
 		return divisor == 0 || dividend%divisor == 0
 	}
 	if left.op == "+" || left.op == "-" { // (month + 2) / 3, (n - 1) / 10
-		if shift, fixed := left.args[1].value.integer(); fixed && shift <= divisor {
+		if shift, fixed := left.args[1].value.integer(); fixed && (shift == 1 || left.op == "+" && shift <= divisor) {
 			return true
 		}
 	}
@@ -85,17 +86,31 @@ func looksMeant(left, right *expr) bool {
 
 func (r *analysis) checkQuotients() {
 	for _, q := range r.quotients {
+		if q.meant {
+			r.wholes[operands(q.expr)] = true
+		}
+	}
+	for _, q := range r.quotients {
 		e := q.expr
-		if q.meant || r.remainders[operands(e)] {
+		if r.wholes[operands(e)] {
 			continue
 		}
-		fix := "1.0 * " + e.String()
-		switch {
-		case !r.sqlite(): // there 1.0 is a decimal, which keeps one digit
-			fix = "CAST(" + e.args[0].String() + " AS double) / ..."
-		case len(e.text) > maxShown:
-			fix = "1.0 * a / b"
+		left, right := "a", "b"
+		if len(e.text) <= maxShown {
+			left, right = e.args[0].operand(), e.args[1].operand()
+		}
+		fix := "1.0 * " + left + " / " + right
+		if !r.sqlite() { // there 1.0 is a decimal, which keeps one digit
+			fix = "CAST(" + left + " AS double) / " + right
 		}
 		r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3. To keep it, write %s.", e, fix)
 	}
+}
+
+// operand returns e so that it can stand beside an operator.
+func (e *expr) operand() string {
+	if binding[string(e.op)] > 0 || e.op == opNot {
+		return "(" + e.String() + ")"
+	}
+	return e.String()
 }

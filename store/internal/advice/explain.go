@@ -64,12 +64,15 @@ func (a Advisor) explain(sql string, err error) error {
 	var unknownTable *guard.TableError
 
 	// Every habit in the text is named at once, since the engine stops at the first.
-	var hints []string
+	var hints, habits []string
 	if isColumn || isFunction || errors.As(err, &unknownTable) || badSyntax.MatchString(message) {
-		hints = slices.Concat(a.unquotedNames(sql, message), a.habits(tokens))
+		habits = a.habits(tokens)
+		hints = append(a.unquotedNames(sql, message), habits...)
 	}
 	text := message
 	switch name, isAmbiguous := captured(ambiguous, message); {
+	case len(habits) > 0 && (foreignWords[strings.ToLower(column+function)] || unknownTable != nil && afterIn(sql, unknownTable.Name)):
+		text = "There is a syntax error." // the engine took a part of it for a name, which would mislead
 	case unknownTable != nil:
 		text = a.explainTable(unknownTable.Name)
 	case isColumn:
@@ -94,6 +97,15 @@ func (a Advisor) explain(sql string, err error) error {
 		return err
 	}
 	return &explained{text, err}
+}
+
+// Words of other dialects' forms that the engine reads as a column or a function.
+var foreignWords = words("top interval sysdate date timestamp year quarter month week day hour minute second dd mm yy yyyy")
+
+// afterIn reports whether name stands after IN, where SQLite expects a table, as in position('a' IN region).
+func afterIn(sql, name string) bool {
+	sql, name = strings.ToLower(sql), strings.ToLower(name)
+	return strings.Contains(sql, " in "+name) || strings.Contains(sql, " in '"+name)
 }
 
 var catalogs = regexp.MustCompile(`(?i)(^|\.)(information_schema|pg_catalog|sys|system)\.|(^|\.)(sqlite_|pragma_|pg_|dbstat$)`)
@@ -121,7 +133,7 @@ func (a Advisor) explainFunction(name string) string {
 	if _, isHabit := foreignFunctions[a.Dialect][strings.ToLower(name)]; isHabit {
 		return text
 	}
-	if near := (&table.UnknownError{Name: name, Choices: a.Functions}).Nearest(); near != "" && !strings.EqualFold(near, name) {
+	if near := (&table.UnknownError{Name: name, Choices: a.Functions}).Nearest(); near != "" && strings.EqualFold(near[:1], name[:1]) && !strings.EqualFold(near, name) {
 		return fmt.Sprintf("%s Did you mean %s?", text, near)
 	}
 	if a.Dialect == guard.Trino {
@@ -170,10 +182,8 @@ func (r *analysis) explainColumn(name, message string) string {
 	if c := e.scope.core; c != nil && e.table == "" && slices.ContainsFunc(c.items, func(it item) bool { return strings.EqualFold(it.alias, e.name) && it.expr != e }) {
 		return text + " An alias of the same SELECT cannot be used there: repeat its expression, or define it in a WITH clause."
 	}
-	for _, d := range r.Datasets {
-		if slices.ContainsFunc(d.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, e.name) }) {
-			return fmt.Sprintf("%s The dataset %s has it: join that, name the right table, or select the column in the subquery.", text, d.Name)
-		}
+	if i := slices.IndexFunc(r.Datasets, func(d *table.Dataset) bool { _, err := d.Column(e.name); return err == nil }); i >= 0 {
+		text += fmt.Sprintf(" The dataset %s has it: join that, name the right table, or select the column in the subquery.", r.Datasets[i].Name)
 	}
 	if e.table == "" && (e.asText || strings.HasPrefix(e.text, `"`) && unknown.Nearest() == "") {
 		return fmt.Sprintf("%s If it is a value, put it in single quotes: %s. Double quotes are for names.", text, quote(strings.Trim(e.name, "‘’“”")))
@@ -206,40 +216,4 @@ func distinct(names []string) []string {
 		seen[name] = true
 		return repeat
 	})
-}
-
-var (
-	plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	inQuotes  = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
-	keywords  = words(`add all alter and as between case check collate commit constraint create default delete distinct drop
-		else end escape except exists foreign from group having in index insert intersect into is join limit not nothing null
-		on or order primary references returning select set table then to transaction union unique update using values when where`)
-)
-
-// unquotedNames finds names of the query's datasets and columns that need the double quotes they lack.
-func (a Advisor) unquotedNames(sql, message string) []string {
-	keyword, _ := captured(nearWord, message)
-	lower := strings.ToLower(sql[:min(len(sql), 100<<10)])
-	bare := inQuotes.ReplaceAllString(lower, "''")
-	var hints []string
-	for _, d := range a.Datasets {
-		if !strings.Contains(lower, strings.ToLower(d.Name)) {
-			continue
-		}
-		for _, name := range append(d.ColumnNames(), d.Name) {
-			folded := strings.ToLower(name)
-			isKeyword := keywords[folded] && strings.EqualFold(name, keyword)
-			if isKeyword || !plainName.MatchString(name) && holdsWhole(bare, folded) {
-				hints = append(hints, fmt.Sprintf(`The name %s needs double quotes: "%s".`, clip(name), strings.ReplaceAll(clip(name), `"`, `""`)))
-			}
-		}
-	}
-	return distinct(hints)
-}
-
-// holdsWhole reports whether name first occurs in sql other than as a part of a longer word.
-func holdsWhole(sql, name string) bool {
-	before, after, found := strings.Cut(sql, name)
-	const edges = " \t\r\n(),.;=<>!+-*/|"
-	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], edges)) && (after == "" || strings.ContainsAny(after[:1], edges))
 }

@@ -29,7 +29,6 @@ type habit struct {
 
 var sharedHabits = []habit{
 	{"^ show|^ describe|^ desc|^ pragma|^ . tables|^ . schema", useCatalogTools},
-	{"::", "There is no :: here. Write CAST(x AS REAL), CAST(x AS INTEGER) or, for a day, date(x)."},
 	{"select top #|select top ()|distinct top #", "There is no TOP. " + useLimit},
 	{"qualify", "There is no QUALIFY. " + useSubquery},
 	{"distinct on ()", "There is no DISTINCT ON. Number the rows with row_number() OVER (PARTITION BY ... ORDER BY ...) in a WITH clause, and keep number 1."},
@@ -42,6 +41,7 @@ var sharedHabits = []habit{
 var foreignHabits = [...][]habit{
 	guard.SQLite: {
 		{"ilike", "There is no ILIKE. Write LIKE, which ignores the case of A to Z, or lower(x) LIKE for other letters."},
+		{"::", "There is no :: cast. Write CAST(x AS REAL), CAST(x AS INTEGER) or, for a day, date(x)."},
 		{"rlike|similar to|~ '|~ * '", "To match a regular expression, write x REGEXP 'pattern'."},
 		{"interval '|interval #", "There is no INTERVAL. " + useModifiers},
 		{"date '|timestamp '", useDateText},
@@ -56,11 +56,13 @@ var foreignHabits = [...][]habit{
 		{"pivot ()", "There is no PIVOT. Write sum(x) FILTER (WHERE ...) for each column."},
 		{"union ()|union all ()|except ()|intersect ()", "The SELECTs of a UNION cannot stand in parentheses. Remove them, or write SELECT * FROM (SELECT ...)."},
 		{"in '", "Put the list after IN in parentheses: IN ('a', 'b')."},
+		{"from # for", "For a part of a text, write substr(x, start, length)."},
 		{"sysdate", useNow},
 	},
 	guard.Trino: {
 		{"ilike", "There is no ILIKE. Write lower(x) LIKE with a pattern in lower case."},
 		{"regexp '|rlike '|glob '", "To match a regular expression, write regexp_like(x, 'pattern')."},
+		{"::", "There is no :: cast. Write CAST(x AS double), or another type."},
 		{"limit # offset", "Put OFFSET before LIMIT."},
 		{"collate nocase", "To ignore case, compare lower(x)."},
 	},

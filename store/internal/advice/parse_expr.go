@@ -135,7 +135,8 @@ func (p *parser) operand() *expr {
 	if reserved[word(p.peek(0))] {
 		return &expr{op: opOther}
 	}
-	start, t := p.next, p.pop()
+	start := p.next
+	t := p.pop()
 	e := &expr{op: opOther}
 	switch {
 	case t.Kind == guard.Group && holdsQuery(t):

@@ -13,42 +13,54 @@ const maxListed = 5
 type lookup struct {
 	subject value
 	written string
-	relaxed bool
 	clause  int
 }
+
+// key returns text as the comparison sees it.
+func (l lookup) key(text string) string {
+	if l.subject.anyCase {
+		text = strings.ToLower(strings.ToUpper(text))
+	}
+	if l.subject.trimmed {
+		text = strings.TrimSpace(text)
+	}
+	return text
+}
+
+func (l lookup) matches(text string) bool { return l.key(text) == l.key(l.written) }
 
 // lookUp notes that subject is tested to equal the literal w.
 func (r *analysis) lookUp(subject *expr, w value) {
 	v, written := subject.value, w.literal.name
-	if !w.relaxed && (v.cased == "lower" && written != strings.ToLower(written) || v.cased == "upper" && written != strings.ToUpper(written)) && w.kind == text {
+	wrongCase := v.cased == "lower" && written != strings.ToLower(written) || v.cased == "upper" && written != strings.ToUpper(written)
+	if wrongCase && w.kind == text && !w.anyCase {
 		r.warn("%s is all in %s case, so it never equals %s. Write %[2]s(%[3]s).", subject, v.cased, quote(written))
 		return
 	}
+	v.anyCase, v.trimmed = v.anyCase || w.anyCase, v.trimmed || w.trimmed
+	l := lookup{subject: v, written: written, clause: r.clause}
 	notText := func(o origin) bool { return o.kind() != text }
-	if len(v.origins) == 0 || v.altered || slices.ContainsFunc(v.origins, notText) || written == "" ||
-		slices.ContainsFunc(v.extras, func(extra string) bool { return extra == written || v.relaxed && strings.EqualFold(extra, written) }) {
-		return
+	if len(v.origins) > 0 && !v.altered && written != "" && !slices.ContainsFunc(v.origins, notText) && !slices.ContainsFunc(v.extras, l.matches) {
+		r.lookups = append(r.lookups, l)
 	}
-	r.lookups = append(r.lookups, lookup{subject: v, written: written, relaxed: v.relaxed || w.relaxed, clause: r.clause})
 }
 
 // checkSpellings warns of compared values that miss what is stored. A spelling that
 // the same clause also names, as in IN ('Paid', 'PAID'), is not missed.
 func (r *analysis) checkSpellings(ctx context.Context) {
 	type mention struct {
-		origin  origin
-		clause  int
-		written string
+		origin origin
+		clause int
+		text   string
 	}
 	named, asked := map[mention]bool{}, map[mention]Near{}
 	for _, l := range r.lookups {
-		named[mention{l.subject.origins[0], l.clause, l.written}] = true
+		named[mention{l.subject.origins[0], l.clause, l.key(l.written)}] = true
 	}
-lookups:
 	for _, l := range r.lookups {
 		var all Near
 		for _, o := range l.subject.origins {
-			question := mention{origin: o, written: l.written}
+			question := mention{origin: o, text: l.written}
 			near, known := asked[question]
 			if !known {
 				if r.Facts == nil || len(asked) == maxLooks || ctx.Err() != nil {
@@ -59,13 +71,11 @@ lookups:
 				}
 				asked[question] = near
 			}
-			if l.relaxed && (near.Stored || len(near.Spellings) > 0) {
-				continue lookups
-			}
-			all = Near{all.Stored || near.Stored, slices.Concat(all.Spellings, near.Spellings), slices.Concat(all.Close, near.Close)}
+			all.Stored = all.Stored || near.Stored || slices.ContainsFunc(near.Spellings, l.matches)
+			all.Spellings, all.Close = append(all.Spellings, near.Spellings...), append(all.Close, near.Close...)
 		}
 		o := l.subject.origins[0]
-		r.warnSpelling(o.column.Name, l.written, all, func(stored string) bool { return named[mention{o, l.clause, stored}] })
+		r.warnSpelling(o.column.Name, l.written, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
 	}
 }
 
@@ -73,11 +83,9 @@ lookups:
 func (r *analysis) warnSpelling(column, written string, near Near, named func(string) bool) {
 	missed := slices.DeleteFunc(slices.Clone(near.Spellings), named)
 	switch {
-	case len(missed) > 0 && (near.Stored || len(missed) < len(near.Spellings)):
-		if near.Stored {
-			r.warn("The column %q also holds %s, which %s does not match. If they mean the same, list every spelling with \"in\".", column, list(missed, "and"), quote(written))
-		}
-	case len(missed) > 0:
+	case len(missed) > 0 && near.Stored:
+		r.warn(`The column %q also holds %s, which %s does not match. If they mean the same, list every spelling with "in".`, column, list(missed, "and"), quote(written))
+	case len(missed) > 0 && len(missed) == len(near.Spellings):
 		r.warn("The column %q never holds %s, but it holds %s. Case, accents and spaces count, so use the stored spelling.", column, quote(written), list(missed, "and"))
 	case !near.Stored && len(near.Spellings) == 0 && len(near.Close) > 0 && !named(near.Close[0]):
 		r.warn("The column %q never holds %s. Did you mean %s?", column, quote(written), list(near.Close, "or"))

@@ -56,7 +56,8 @@ type value struct {
 	origins []origin // the stored columns whose values it passes on,
 	extras  []string // the fixed texts that it gives beside them,
 	altered bool     // and whether it gives anything else
-	relaxed bool     // it is compared with no regard to case or spaces
+	anyCase bool     // it is compared with no regard to case,
+	trimmed bool     // or to spaces at its ends
 	cased   string   // "lower" or "upper", after that function
 
 	computed bool      // by a function or arithmetic, so SQLite does not convert what it is compared with
@@ -74,7 +75,7 @@ func (r *analysis) either(a, b value) value {
 	if b.kind == null {
 		return a
 	}
-	v := value{altered: a.altered || b.altered, relaxed: a.relaxed || b.relaxed, quotient: a.quotient}
+	v := value{altered: a.altered || b.altered, anyCase: a.anyCase || b.anyCase, trimmed: a.trimmed || b.trimmed, quotient: a.quotient}
 	if a.kind == b.kind {
 		v.kind = a.kind
 	} else if a.kind.isNumber() && b.kind.isNumber() {
@@ -142,7 +143,7 @@ func (r *analysis) valueOf(e *expr) value {
 		return value{kind: e.args[0].value.numeric()}
 	case opCollate:
 		v := e.args[0].value
-		v.relaxed = v.relaxed || e.name != "binary"
+		v.anyCase, v.trimmed = v.anyCase || e.name == "nocase", v.trimmed || e.name == "rtrim"
 		return v
 	case opCall:
 		return r.call(e)

@@ -1,0 +1,121 @@
+package advice_test
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"reckon/store"
+)
+
+// open serves the demo's orders and regions, and some small tables that can be joined to them.
+func open(t testing.TB) *store.Store {
+	files := fstest.MapFS{}
+	for name, path := range map[string]string{
+		"orders": "demo/orders.csv", "regions": "demo/regions.csv",
+		"events": "cases/events/events.csv", "ledger": "cases/files/date-ambiguous/data.csv",
+	} {
+		files[name+".csv"] = &fstest.MapFile{Data: []byte(readFile(t, "../../../testdata/"+path))}
+	}
+	for name, text := range map[string]string{
+		"prices":  "product,price\nStarter,29.5\nPro,79\nEnterprise,299\n",
+		"offices": "region,staff,Floor Area,Rent ($),group\nNorth,4,80,900,a\nSouth,2,45,500,b\n",
+		"goals":   "region,month,goal,is_current\nNorth,7,10,0\nNorth,8,20,0\nNorth,9,30,1\nSouth,9,15,1\n",
+		"refunds": "order_id,amount\n1001,5\n1001,7\n1002,9\n",
+		"parcels": "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
+	} {
+		files[name+".csv"] = &fstest.MapFile{Data: []byte(text)}
+	}
+	s, err := store.OpenFS(files, store.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	return s
+}
+
+func readFile(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func run(s *store.Store, sql string) (notices []string, err error) {
+	err = s.View(context.Background(), func(ctx context.Context, snapshot *store.Snapshot) error {
+		result, err := snapshot.Select(ctx, store.Statement{SQL: sql})
+		if err == nil {
+			notices = result.Notices
+		}
+		return err
+	})
+	return notices, err
+}
+
+// A sqlCase is a line of a table in testdata. With no want, the SQL is right.
+type sqlCase struct {
+	line      int
+	want, sql string
+}
+
+func readCases(t testing.TB, file string) []sqlCase {
+	var cases []sqlCase
+	for i, line := range strings.Split(readFile(t, "testdata/"+file), "\n") {
+		verdict, rest, _ := strings.Cut(line, "  ")
+		switch want, sql, hasWant := strings.Cut(rest, " | "); {
+		case line == "" || line[0] == '#':
+		case verdict == "right":
+			cases = append(cases, sqlCase{i + 1, "", rest})
+		case verdict == "wrong" && hasWant:
+			cases = append(cases, sqlCase{i + 1, want, sql})
+		default:
+			t.Fatalf("%s:%d is not a case", file, i+1)
+		}
+	}
+	return cases
+}
+
+// fits reports whether there is the one notice that c wants, or none if it wants none.
+func (c sqlCase) fits(notices []string) bool {
+	return c.want == "" && len(notices) == 0 || c.want != "" && len(notices) == 1 && strings.Contains(notices[0], c.want)
+}
+
+func TestNotices(t *testing.T) {
+	s := open(t)
+	for _, c := range readCases(t, "notices.txt") {
+		if notices, err := run(s, c.sql); err != nil || !c.fits(notices) {
+			t.Errorf("notices.txt:%d: %s\ngave %q, %v", c.line, c.sql, notices, err)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	s := open(t)
+	for _, c := range readCases(t, "errors.txt") {
+		if _, err := run(s, c.sql); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("errors.txt:%d: %s\ngave %v", c.line, c.sql, err)
+		}
+	}
+}
+
+// In the page, a sql block is followed by a text block with what it gives, or else gives nothing.
+func TestDocumentedExamples(t *testing.T) {
+	s := open(t)
+	examples := regexp.MustCompile("(?s)```sql\n(.*?)\n```(?:\\s+```text\n(.*?)\n```)?").FindAllStringSubmatch(readFile(t, "../../../docs/notices.md"), -1)
+	if len(examples) == 0 {
+		t.Fatal("the page has no examples")
+	}
+	for _, example := range examples {
+		said, err := run(s, example[1])
+		if err != nil {
+			said = []string{err.Error()}
+		}
+		if got, want := strings.Join(said, " "), strings.ReplaceAll(example[2], "\n", " "); got != want {
+			t.Errorf("%s\ngives %q\nwant  %q", example[1], got, want)
+		}
+	}
+}
