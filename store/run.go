@@ -15,14 +15,13 @@ import (
 
 // Run answers a plan. The plan's Limit applies in place of the row cap.
 func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
+	if err := s.CheckJoins(ctx, p); err != nil {
+		return nil, err
+	}
 	read := table.Datasets{p.Dataset}
 	for _, path := range p.Paths() {
-		hop := path[len(path)-1]
-		if err := s.checkKey(ctx, hop); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(read, hop.To) {
-			read = append(read, hop.To)
+		if joined := path[len(path)-1].To; !slices.Contains(read, joined) {
+			read = append(read, joined)
 		}
 	}
 	sql := compile.Plan(s.dialect, p)
@@ -79,18 +78,16 @@ func (s *Snapshot) collect(ctx context.Context, sql string, limit int) (*table.R
 	return &rows.result, nil
 }
 
-// A RepeatedKeyError reports a join that would count rows more than once.
-type RepeatedKeyError struct {
-	Hop   plan.Hop
-	Value table.Value
+// CheckJoins returns an error unless each join that the plan follows is many-to-one.
+func (s *Snapshot) CheckJoins(ctx context.Context, p plan.Plan) error {
+	for _, path := range p.Paths() {
+		if err := s.checkKey(ctx, path[len(path)-1]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (e *RepeatedKeyError) Error() string {
-	return fmt.Sprintf("The join to %s.%s needs a unique key, but %.60q is there more than once, so rows would be counted twice. Remove the repeat from %[1]s, or join on another column.",
-		e.Hop.To.Name, e.Hop.Key.Name, e.Value.String())
-}
-
-// checkKey returns a *RepeatedKeyError unless the join is many-to-one.
 func (s *Snapshot) checkKey(ctx context.Context, hop plan.Hop) error {
 	repeated, known := s.keys.Load(hop.Key)
 	if !known {
@@ -105,7 +102,8 @@ func (s *Snapshot) checkKey(ctx context.Context, hop plan.Hop) error {
 		s.keys.Store(hop.Key, repeated)
 	}
 	if value := repeated.(table.Value); !value.IsNull() {
-		return &RepeatedKeyError{hop, value}
+		return fmt.Errorf("The join to %s.%s needs a unique key, but %.60q is there more than once, so rows would be counted twice. Remove the repeat from %[1]s, or join on another column.",
+			hop.To.Name, hop.Key.Name, value.String())
 	}
 	return nil
 }

@@ -155,6 +155,16 @@ func Evaluate(e Expr, leaf func(Expr) table.Value) table.Value {
 	}
 }
 
+// OverNoRows returns the value of a measure for a group that has no rows.
+func OverNoRows(measure Expr) table.Value {
+	return Evaluate(measure, func(e Expr) table.Value {
+		if a := e.(Aggregate); a.OrZero || a.Func == Count || a.Func == CountDistinct {
+			return table.Int(0)
+		}
+		return table.Value{}
+	})
+}
+
 // calculate follows SQLite: integers stay integers until they overflow.
 func calculate(op byte, a, b table.Value) table.Value {
 	if !a.IsNumber() || !b.IsNumber() || op == '/' && b.Float() == 0 {

@@ -96,10 +96,13 @@ type Merge struct {
 type Part struct {
 	Name string
 	Plan Plan
-	// With Moves, the rows of Plan are carried into the result's periods.
+	// Unless Moves is nil, they carry the rows of Plan into the result's periods.
 	Moves []Move
 	// Dated says that the plan's first key is matched to each Move's From.
 	Dated bool
+	// Fills says that in a period that a move leads to, a group with no rows
+	// has the measure's value over no rows, and not NULL.
+	Fills bool
 }
 
 // A Move carries rows into a period of the result, scaled by Share.

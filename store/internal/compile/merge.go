@@ -27,23 +27,17 @@ func Merge(d Dialect, m plan.Merge) string {
 		if part.Moves != nil {
 			tables = append(tables, movesTable(d, part))
 		}
-		stack = append(stack, stacked(d, part, keys, measures))
+		stack = append(stack, stacked(d, part, first, measures))
 	}
 
 	var merged, positions []string
 	for i, key := range keys {
 		merged, positions = append(merged, Name(key)), append(positions, strconv.Itoa(i+1))
 	}
-	for i, measure := range measures {
-		// Only the parts after the first can bring several rows to one group.
-		value := "sum(" + Name(measure.Name) + ")"
-		if i < len(first.Measures) {
-			value = "max(" + Name(measure.Name) + ")"
+	for _, part := range m.Parts {
+		for _, measure := range part.Plan.Measures {
+			merged = append(merged, aliased(mergedValue(d, part, measure), measure.Name))
 		}
-		if a, ok := measure.Expr.(plan.Aggregate); ok && i < len(first.Measures) && (a.OrZero || a.Func == plan.Count) {
-			value = "coalesce(" + value + ", 0)"
-		}
-		merged = append(merged, aliased(value, measure.Name))
 	}
 	tables = append(tables, `"merged rows" AS (SELECT `+strings.Join(merged, ", ")+" FROM (\n    "+
 		strings.Join(stack, "\n    UNION ALL ")+")"+clause(" GROUP BY ", positions, ", ")+")")
@@ -60,22 +54,42 @@ func Merge(d Dialect, m plan.Merge) string {
 		` FROM "merged rows"` + clause(" ORDER BY ", positions, ", ")
 }
 
+// mergedValue gives a measure's value in a group of the stack. Only scaled rows can be several.
+func mergedValue(d Dialect, part plan.Part, measure plan.Output) string {
+	if part.Moves != nil && !part.Fills {
+		return "sum(" + Name(measure.Name) + ")"
+	}
+	value, empty := "max("+Name(measure.Name)+")", plan.OverNoRows(measure.Expr)
+	if empty.IsNull() || part.Moves != nil && len(part.Moves) == 0 {
+		return value
+	}
+	filler := Literal(d, plan.Literal{Value: empty})
+	if part.Dated {
+		filler = "CASE WHEN period IN (SELECT period FROM " + Name(part.Name+" periods") + ") THEN " + filler + " END"
+	}
+	return "coalesce(" + value + ", " + filler + ")"
+}
+
 func movesTable(d Dialect, part plan.Part) string {
+	header := Name(part.Name+" periods") + "(source, period, share) AS ("
+	if len(part.Moves) == 0 {
+		return header + "SELECT NULL, '', 1 WHERE FALSE)"
+	}
 	rows := make([]string, len(part.Moves))
 	for i, m := range part.Moves {
 		rows[i] = "(" + Literal(d, m.From) + ", " + Text(m.To) + ", " + Literal(d, plan.Literal{Value: table.Real(m.Share)}) + ")"
 	}
-	return Name(part.Name+" periods") + "(source, period, share) AS (VALUES " + strings.Join(rows, ", ") + ")"
+	return header + "VALUES " + strings.Join(rows, ", ") + ")"
 }
 
 // stacked selects a part's rows with the keys and every measure, NULL where it is another part's.
-func stacked(d Dialect, part plan.Part, keys []string, measures []plan.Output) string {
+func stacked(d Dialect, part plan.Part, first plan.Plan, measures []plan.Output) string {
 	var outputs []string
-	for i, key := range keys {
-		if i == 0 && part.Moves != nil && part.Moves[0].To != "" {
+	for _, key := range first.Keys {
+		if _, isPeriod := key.Expr.(plan.Bucket); isPeriod && part.Moves != nil {
 			outputs = append(outputs, "p.period")
 		} else {
-			outputs = append(outputs, "r."+Name(key))
+			outputs = append(outputs, "r."+Name(key.Name))
 		}
 	}
 	scaled := slices.ContainsFunc(part.Moves, func(m plan.Move) bool { return m.Share != 1 })

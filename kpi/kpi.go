@@ -1,0 +1,110 @@
+// Package kpi owns named numbers. It checks their definitions against a snapshot,
+// turns a request into plans, and merges actuals, targets and earlier values, each
+// of which is aggregated alone so that no join can multiply it.
+package kpi
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"reckon/store"
+	"reckon/store/config"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// A Summary is a KPI as it is listed.
+type Summary struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}
+
+// A Request says which KPI to compute and how to slice it.
+type Request struct {
+	Name     string
+	Period   string // 2026, 2026-Q3 or 2026-09, in place of From and To
+	From, To string // days, both included; either may be left out
+	// By replaces the KPI's own grouping unless it is nil. Empty, it gives one row.
+	By      []string
+	Grain   string // day, week, month, quarter or year
+	Filters []plan.Filter
+	Compare string // previous or year_ago
+	Params  map[string]table.Value
+}
+
+// A Result is a computed KPI.
+type Result struct {
+	Summary
+	table.Result
+
+	// Total has a value for each of the last len(Total) columns: the measures for the whole range.
+	Total []table.Value
+	// Fractions are the columns that are best read as percentages.
+	Fractions []string
+}
+
+// List returns the KPIs that can be computed on the snapshot, and why each other one that reckon.yaml defines cannot.
+func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
+	var summaries []Summary
+	var problems []table.Problem
+	for _, entry := range entries(s) {
+		d, err := define(s, entry)
+		if err == nil {
+			err = d.check(ctx, s)
+		}
+		switch {
+		case err == nil:
+			summaries = append(summaries, d.summary())
+		case entry.File != "":
+			problems = append(problems, table.Problem{File: entry.File, Reason: err.Error()})
+		case d != nil: // a built-in one that fits the columns, but not the data in them
+			problems = append(problems, table.Problem{File: entry.Name, Reason: err.Error()})
+		}
+	}
+	return summaries, problems
+}
+
+// Compute answers the request. It returns at most the snapshot's row cap of rows.
+func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error) {
+	entry, found := find(entries(s), r.Name)
+	if !found {
+		unknown := &table.UnknownError{Kind: "KPI", Name: r.Name}
+		summaries, _ := List(ctx, s)
+		for _, summary := range summaries {
+			unknown.Choices = append(unknown.Choices, summary.Name)
+		}
+		return nil, unknown
+	}
+	d, err := define(s, entry)
+	if err != nil {
+		return nil, err
+	}
+	if d.SQL != "" {
+		return d.runSQL(ctx, s, r)
+	}
+	q, err := newQuestion(ctx, s, d, r)
+	if err != nil {
+		return nil, err
+	}
+	return q.answer(ctx)
+}
+
+// entries returns the definitions of reckon.yaml, and then the built-in ones that it does not replace.
+func entries(s *store.Snapshot) []config.KPI {
+	all := slices.Clip(s.Config().KPIs)
+	for _, builtIn := range config.BuiltIn().KPIs {
+		if _, replaced := find(all, builtIn.Name); !replaced {
+			all = append(all, builtIn)
+		}
+	}
+	return all
+}
+
+func find(entries []config.KPI, name string) (config.KPI, bool) {
+	at := slices.IndexFunc(entries, func(k config.KPI) bool { return strings.EqualFold(k.Name, name) })
+	if at < 0 {
+		return config.KPI{}, false
+	}
+	return entries[at], true
+}
