@@ -1,6 +1,9 @@
 package guard
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is what a Token is.
 type Kind int
@@ -45,14 +48,7 @@ func (t Token) Is(text string) bool {
 	return (t.Kind == Word || t.Kind == Symbol) && len(t.Text) == len(text) && strings.EqualFold(t.Text, text)
 }
 
-func (t Token) isAny(texts ...string) bool {
-	for _, text := range texts {
-		if t.Is(text) {
-			return true
-		}
-	}
-	return false
-}
+func (t Token) isAny(texts ...string) bool { return slices.ContainsFunc(texts, t.Is) }
 
 // isName reports whether t can name a table. SQLite takes a String for a name where it expects one.
 func (t Token) isName() bool { return t.Kind == Word || t.Kind == Name || t.Kind == String }

@@ -119,7 +119,7 @@ func (r *analysis) cast(e *expr) value {
 		return value{kind: whole, counter: from.counter || from.shape != ""}
 	case has("char", "clob", "text"):
 		return value{kind: text}
-	case has("real", "floa", "doub"):
+	case has("real", "float", "double"):
 		return value{kind: number}
 	case has("dec", "num") && r.sqlite():
 		return value{kind: from.numeric()} // an integer stays one

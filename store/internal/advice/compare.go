@@ -40,10 +40,14 @@ func (r *analysis) comparison(e *expr) {
 		r.compare(left, ">=", others[0])
 		r.compare(left, "<=", others[1])
 	case opLike:
-		if pattern := others[0]; e.name == "like" && left.value.kind.isDate() && pattern.op == opString && strings.Contains(pattern.name, "/") {
+		pattern := others[0]
+		switch pattern.asText = true; {
+		case e.name != "like" || pattern.op != opString:
+		case left.value.kind.isDate() && strings.Contains(pattern.name, "/"):
 			r.warnDateSpelling(left, pattern.name)
+		case !strings.ContainsAny(pattern.name, "%_"):
+			r.lookUp(left, value{kind: text, literal: pattern, anyCase: r.sqlite()})
 		}
-		others[0].asText = true
 	default:
 		r.compare(left, e.op, others[0])
 	}

@@ -81,32 +81,52 @@ func (r *analysis) joinsOf(c *core) *joins {
 }
 
 func (r *analysis) addCondition(c *core, e *expr) {
-	if e.op == "and" {
+	switch {
+	case e.op == "and":
 		r.addCondition(c, e.args[0])
 		r.addCondition(c, e.args[1])
+	case (e.op == "=" || e.op == opIs || e.op == opIn) && !e.negated && len(e.args) == 2:
+		a, b := r.read(c, e.args[0]), r.read(c, e.args[1])
+		// f(x) = y counts as fixing x. That finds fewer repeats than there are, never more.
+		left, right := a.all(), b.all()
+		c.joins.links = append(c.joins.links, link{left, right}, link{right, left})
+		sameSource := len(left) > 0 && len(right) > 0 && left[0].source == right[0].source
+		if a.opaque || b.opaque {
+			r.addFilter(c, e)
+		} else if sameSource || slices.ContainsFunc(e.args, isFlag) {
+			c.joins.doubt(slices.Concat(left, right))
+		}
+	default:
+		r.addFilter(c, e)
+	}
+}
+
+// addFilter takes in a condition that fixes no column. A test of one stored
+// column thins the repeats but is no way to end them; anything else may be.
+func (r *analysis) addFilter(c *core, e *expr) {
+	if e.op == "and" || e.op == "or" || e.op == opNot {
+		for _, arg := range e.args {
+			r.addFilter(c, arg)
+		}
 		return
 	}
 	g := r.read(c, e)
 	columns := g.all()
-	var vague bool
+	other := func(col ref) bool { return col != columns[0] || len(col.field().value.origins) == 0 }
+	flag := (e.op == "=" || e.op == opIs && !e.negated) && slices.ContainsFunc(e.args, isFlag)
 	switch {
 	case g.opaque && len(columns) == 0: // such as EXISTS, which can look at any source
 		for _, src := range c.sources {
 			c.joins.vague[src] = true
 		}
-	case g.opaque, !e.isTest(), e.op == opNot:
-		vague = true
-	case (e.op == "=" || e.op == opIs || e.op == opIn) && !e.negated && len(e.args) == 2:
-		// f(x) = y counts as fixing x. That finds fewer repeats than there are, never more.
-		a, b := r.read(c, e.args[0]).all(), r.read(c, e.args[1]).all()
-		c.joins.links = append(c.joins.links, link{a, b}, link{b, a})
-		vague = slices.ContainsFunc(e.args, isFlag) || len(a) > 0 && len(b) > 0 && a[0].source == b[0].source
-	default:
-		// A filter on one stored column thins the repeats but is no way to end them.
-		vague = slices.ContainsFunc(columns, func(col ref) bool { return col != columns[0] || len(col.field().value.origins) == 0 })
+	case g.opaque && e.op != "<" && e.op != ">", !e.isTest(), flag, slices.ContainsFunc(columns, other):
+		c.joins.doubt(columns)
 	}
+}
+
+func (j *joins) doubt(columns []ref) {
 	for _, col := range columns {
-		c.joins.vague[col.source] = c.joins.vague[col.source] || vague
+		j.vague[col.source] = true
 	}
 }
 

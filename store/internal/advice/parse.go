@@ -166,11 +166,7 @@ func (p *parser) cores() []*core {
 		case p.take("having"):
 			c.having = append(c.having, p.expr(0))
 		case p.atWindow():
-			for more := p.take("window"); more; more = p.take(",") {
-				p.pop()
-				p.take("as")
-				c.rest = append(c.rest, p.inside(p.pop()).all()...)
-			}
+			p.windows(c)
 		default:
 			p.pop()
 			c.rest = append(c.rest, p.loose(p.atClause)...)
@@ -178,6 +174,19 @@ func (p *parser) cores() []*core {
 		}
 	}
 	return []*core{c}
+}
+
+func (p *parser) windows(c *core) {
+	c.windows = map[string][]*expr{}
+	for more := p.take("window"); more; more = p.take(",") {
+		name, e := strings.ToLower(p.pop().Value()), &expr{}
+		p.take("as")
+		p.window(e)
+		if e.over != "" {
+			e.partition = c.windows[e.over]
+		}
+		c.windows[name], c.rest = e.partition, append(c.rest, e.rest...)
+	}
 }
 
 func (p *parser) rows() []*core {

@@ -224,11 +224,25 @@ func (p *parser) call(e *expr, name string) {
 		e.rest = append(e.rest, p.inside(p.pop()).all()...)
 	}
 	_ = p.take("ignore", "nulls") || p.take("respect", "nulls")
-	if e.window = (p.peek(1).Kind == guard.Group || isName(p.peek(1)) && !reserved[word(p.peek(1))]) && p.take("over"); e.window {
-		over := p.inside(p.pop())
-		if over.take("partition", "by") {
-			e.partition = over.loose(func() bool { return over.peek(0).Is("order") })
-		}
-		e.rest = slices.Concat(e.rest, e.partition, over.all())
+	// OVER can also be an alias.
+	if next := p.peek(1); (next.Kind == guard.Group || isName(next) && !reserved[word(next)]) && p.take("over") {
+		p.window(e)
 	}
+}
+
+// window reads a window's name or its definition into e.
+func (p *parser) window(e *expr) {
+	e.window = true
+	if !p.atGroup() {
+		e.over = strings.ToLower(p.pop().Value())
+		return
+	}
+	in := p.inside(p.pop())
+	if first := in.peek(0); isName(first) && !fillers[word(first)] && !first.Is("order") {
+		e.over = strings.ToLower(in.pop().Value())
+	}
+	if in.take("partition", "by") {
+		e.partition = in.loose(func() bool { return in.peek(0).Is("order") })
+	}
+	e.rest = slices.Concat(e.rest, e.partition, in.all())
 }

@@ -54,10 +54,12 @@ func (r *analysis) checkRepeats(ctx context.Context) {
 		}
 		keys := c.groupBy
 		if e.window {
-			if c.aggregates || len(keys) > 0 || !strings.HasSuffix(e.text, ")") {
-				continue // it reads groups, or its window is defined elsewhere
+			if c.aggregates || len(keys) > 0 {
+				continue // it reads groups, not the join's rows
 			}
-			keys = e.partition
+			if keys = e.partition; e.over != "" {
+				keys = c.windows[e.over]
+			}
 		}
 		arg, group := r.read(c, e.args[0]), r.read(c, keys...)
 		if !e.window {

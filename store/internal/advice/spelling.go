@@ -46,16 +46,19 @@ func (r *analysis) lookUp(subject *expr, w value) {
 }
 
 // checkSpellings warns of compared values that miss what is stored. A spelling that
-// the same clause also names, as in IN ('Paid', 'PAID'), is not missed.
+// the same clause also names, as in IN ('Paid', 'PAID'), is not missed. Beside a value
+// that is stored, it is enough that the query names the other spelling anywhere.
 func (r *analysis) checkSpellings(ctx context.Context) {
 	type mention struct {
 		origin origin
 		clause int
 		text   string
 	}
+	const anywhere = -1
 	named, asked := map[mention]bool{}, map[mention]Near{}
 	for _, l := range r.lookups {
 		named[mention{l.subject.origins[0], l.clause, l.key(l.written)}] = true
+		named[mention{l.subject.origins[0], anywhere, l.key(l.written)}] = true
 	}
 	for _, l := range r.lookups {
 		var all Near
@@ -75,6 +78,9 @@ func (r *analysis) checkSpellings(ctx context.Context) {
 			all.Spellings, all.Close = append(all.Spellings, near.Spellings...), append(all.Close, near.Close...)
 		}
 		o := l.subject.origins[0]
+		if all.Stored {
+			l.clause = anywhere
+		}
 		r.warnSpelling(o.column.Name, l.written, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
 	}
 }

@@ -40,6 +40,7 @@ type expr struct {
 	negated   bool // NOT IN, IS NOT and the like
 	distinct  bool
 	window    bool    // a call with OVER
+	over      string  // the named window that it builds on
 	partition []*expr // of its window
 
 	value  value
@@ -83,8 +84,9 @@ type core struct {
 	conditions []*expr // of ON and WHERE; the analysis adds those that USING stands for
 	groupBy    []*expr
 	having     []*expr
-	rest       []*expr // of window definitions, and whatever was not understood
-	odd        bool    // something was not understood
+	rest       []*expr            // of window definitions, and whatever was not understood
+	windows    map[string][]*expr // the PARTITION BY of each named window
+	odd        bool               // something was not understood
 
 	outputs    []*expr // items, with each * expanded
 	aggregates bool

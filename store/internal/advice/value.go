@@ -76,9 +76,10 @@ func (r *analysis) either(a, b value) value {
 		return a
 	}
 	v := value{altered: a.altered || b.altered, anyCase: a.anyCase || b.anyCase, trimmed: a.trimmed || b.trimmed, quotient: a.quotient}
-	if a.kind == b.kind {
+	switch {
+	case a.kind == b.kind, a.kind.isDate() && b.literal != nil && shapeOf(b.literal.name) == dayShape:
 		v.kind = a.kind
-	} else if a.kind.isNumber() && b.kind.isNumber() {
+	case a.kind.isNumber() && b.kind.isNumber():
 		v.kind = number
 	}
 	for _, side := range []value{a, b} {
