@@ -20,14 +20,29 @@ const (
 	topValues  = 5  // of any other text column, the most common so many are
 )
 
+// Profile sums up the values in some columns of a dataset, with all that is known to be in doubt about it.
+func (s *Snapshot) Profile(ctx context.Context, d *table.Dataset, columns []*table.Column) (*table.Profile, error) {
+	profile, err := s.engine.Profile(ctx, d, columns)
+	if err != nil {
+		return nil, err
+	}
+	notices := slices.Concat(d.Doubts, d.Notices)
+	for _, c := range columns {
+		notices = append(notices, c.Doubts...)
+	}
+	profile.Notices = append(notices, profile.Notices...)
+	profile.Joins, err = s.likelyJoins(ctx, d, columns)
+	return profile, err
+}
+
 // Profile asks its questions as plans, so that it shares their columns and their fallback.
-func (e *fileEngine) Profile(ctx context.Context, d *table.Dataset) (*table.Profile, error) {
-	profile := &table.Profile{Rows: d.Rows, Columns: make([]table.ColumnProfile, len(d.Columns))}
-	first, notices := plan.Plan{Dataset: d, EachRow: true, Limit: sampleRows}, make([][]string, len(d.Columns))
+func (e *fileEngine) Profile(ctx context.Context, d *table.Dataset, of []*table.Column) (*table.Profile, error) {
+	profile := &table.Profile{Rows: d.Rows, Columns: make([]table.ColumnProfile, len(of))}
+	first, notices := plan.Plan{Dataset: d, EachRow: true, Limit: sampleRows}, make([][]string, len(of))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range d.Columns {
-		f := plan.Field{Column: &d.Columns[i]}
+	for i, column := range of {
+		f := plan.Field{Column: column}
 		first.Keys = append(first.Keys, plan.Output{Name: f.Column.Name, Expr: f})
 		group.Go(func() (err error) {
 			if profile.Columns[i], err = e.profileColumn(groupCtx, d, f); err == nil && f.Column.Type == table.String {

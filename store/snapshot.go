@@ -25,7 +25,7 @@ type engine interface {
 	Select(ctx context.Context, s guard.Select, params map[string]plan.Literal, sink table.Sink) error
 	// Shortcut answers a plan without SQL, or returns no result if it cannot.
 	Shortcut(ctx context.Context, p plan.Plan) (*table.Result, error)
-	Profile(ctx context.Context, d *table.Dataset) (*table.Profile, error)
+	Profile(ctx context.Context, d *table.Dataset, columns []*table.Column) (*table.Profile, error)
 	Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error)
 	Close()
 }
@@ -68,20 +68,6 @@ func (s *Snapshot) MaxRows() int { return s.maxRows }
 // Problems returns the files and table settings that could not be used.
 func (s *Snapshot) Problems(ctx context.Context) []table.Problem {
 	return slices.Concat(s.problems, s.joinProblems(ctx))
-}
-
-// Profile sums up the values of a dataset, with all that is known to be in doubt about it.
-func (s *Snapshot) Profile(ctx context.Context, d *table.Dataset) (*table.Profile, error) {
-	profile, err := s.engine.Profile(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	notices := slices.Concat(d.Doubts, d.Notices)
-	for _, c := range d.Columns {
-		notices = append(notices, c.Doubts...)
-	}
-	profile.Notices = append(notices, profile.Notices...)
-	return profile, nil
 }
 
 // Find returns the stored values that contain the text or are close to it, best first.

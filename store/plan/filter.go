@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,9 +16,9 @@ import (
 // A Filter is a condition as the query and get_kpi tools take it.
 type Filter struct {
 	Column string        `json:"column"`
-	Op     string        `json:"op"`
-	Value  table.Value   `json:"value,omitzero"`
-	Values []table.Value `json:"values,omitempty"`
+	Op     string        `json:"op" oneof:"eq neq gt gte lt lte contains in not_in is_null not_null"`
+	Value  table.Value   `json:"value,omitzero" jsonschema:"Text, a number, or a date as YYYY-MM-DD"`
+	Values []table.Value `json:"values,omitempty" jsonschema:"For in and not_in"`
 }
 
 var comparisons = map[string]string{"eq": "=", "neq": "<>", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
@@ -28,7 +31,7 @@ func (s Scope) Where(filters []Filter) (All, error) {
 		if err != nil {
 			return nil, err
 		}
-		condition, err := filter.On(field)
+		condition, err := filter.on(field)
 		if err != nil {
 			return nil, err
 		}
@@ -37,10 +40,9 @@ func (s Scope) Where(filters []Filter) (All, error) {
 	return all, nil
 }
 
-// On returns the filter's condition on the given field.
-func (filter Filter) On(f Field) (Expr, error) {
-	values := filter.Values
-	if !filter.Value.IsNull() {
+func (filter Filter) on(f Field) (Expr, error) {
+	values := slices.Clone(filter.Values) // a list may also come as the JSON text of value
+	if listed := strings.HasSuffix(filter.Op, "in") && json.Unmarshal([]byte(filter.Value.String()), &values) == nil; !listed && !filter.Value.IsNull() {
 		values = append([]table.Value{filter.Value}, values...)
 	}
 	switch op := filter.Op; {
@@ -155,7 +157,7 @@ func Typed(v table.Value, t table.Type) (Literal, error) {
 	text := strings.TrimSpace(v.String())
 	switch {
 	case v.IsNull():
-		return Literal{}, fmt.Errorf("null equals nothing. Use is_null or not_null for empty cells.")
+		return Literal{}, errors.New("null equals nothing. Use is_null or not_null for empty cells.")
 	case t == table.String && strings.ContainsRune(text, 0):
 		return Literal{}, fmt.Errorf("%.40q holds a NUL character, which no stored text does.", text)
 	case t == table.String:

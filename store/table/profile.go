@@ -3,8 +3,9 @@ package table
 // A Profile sums up the values of a dataset.
 type Profile struct {
 	Rows    int64
-	Columns []ColumnProfile // in the dataset's order
-	Sample  [][]Value       // the first rows
+	Columns []ColumnProfile // of the columns asked for
+	Sample  [][]Value       // those columns in the first rows
+	Joins   []Join          // that the data suggests and nobody declared
 	Notices []string
 }
 

@@ -26,6 +26,22 @@ func newCSV(out io.Writer, c *caveats) (encoder, error) {
 	return &csvEncoder{buffer: buffer, csv: csv.NewWriter(buffer), caveats: c}, err
 }
 
+// Print writes a result as CSV for another program, which is to say without the mark
+// for Excel. It returns the notices on values that it changed.
+func Print(out io.Writer, result *table.Result) ([]string, error) {
+	buffer := bufio.NewWriter(out)
+	e := &csvEncoder{buffer: buffer, csv: csv.NewWriter(buffer), caveats: newCaveats(result.Columns)}
+	for _, row := range append([][]table.Value{header(result.Columns)}, result.Rows...) {
+		if err := e.row(row); err != nil {
+			return nil, err
+		}
+	}
+	for i := range e.caveats.found {
+		e.caveats.found[i][excelWillAlter] = false
+	}
+	return e.caveats.notices(), e.finish()
+}
+
 func (e *csvEncoder) row(values []table.Value) error {
 	e.fields = e.fields[:0]
 	for i, v := range values {

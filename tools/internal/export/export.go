@@ -110,11 +110,15 @@ func (s *sink) Columns(names []string) (err error) {
 	if s.encoder, err = formats[s.format](s.draft, s.caveats); err != nil {
 		return err
 	}
-	header := make([]table.Value, len(names))
+	return s.encoder.row(header(names))
+}
+
+func header(names []string) []table.Value {
+	row := make([]table.Value, len(names))
 	for i, name := range names {
-		header[i] = table.Text(name)
+		row[i] = table.Text(name)
 	}
-	return s.encoder.row(header)
+	return row
 }
 
 func (s *sink) Row(row []table.Value) error {

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/spf13/cobra"
+
+	"reckon/kpi"
+	"reckon/store/table"
+	"reckon/tools"
+)
+
+// cellWidth is where a list in a cell of the terminal's table is cut.
+const cellWidth = 70
+
+// listing is the result of list_datasets.
+type listing struct {
+	Datasets []struct {
+		Name    string
+		Rows    table.Value
+		Columns []string
+	}
+	More     []string
+	KPIs     []kpi.Summary
+	Problems []table.Problem
+	Notices  []string
+}
+
+// description is the result of describe_dataset.
+type description struct {
+	Name, About string
+	Rows        int64
+	Columns     []struct {
+		Name, Type, Unit string
+		Nulls, Distinct  int64
+		Min, Max         table.Value
+		Top              []table.Count
+	}
+	Joins   []struct{ Column, To string }
+	Notices []string
+}
+
+func (l listing) datasetNames() (names []string) {
+	for _, d := range l.Datasets {
+		names = append(names, d.Name)
+	}
+	return append(names, l.More...)
+}
+
+func (l listing) kpiNames() (names []string) {
+	for _, k := range l.KPIs {
+		names = append(names, k.Name)
+	}
+	return names
+}
+
+func describeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "describe [PATH...]",
+		Short: "Show the datasets, KPIs and problems, or profile one dataset",
+		Example: `  reckon describe ./data
+  reckon describe ./data --table orders`,
+	}
+	data, format := addDataFlags(cmd), addFormatFlag(cmd)
+	name := cmd.Flags().String("table", "", "profile the dataset of this `NAME`")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("table", func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return data.completeNames(cmd, paths, listing.datasetNames)
+	}))
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return data.serving(cmd, paths, func(server *tools.Server) error {
+			if *name != "" {
+				return printProfile(cmd, server, *format, *name)
+			}
+			return printListing(cmd, server, *format)
+		})
+	}
+	return cmd
+}
+
+func shortened(_ int, v table.Value) string { return runewidth.Truncate(v.String(), cellWidth, "…") }
+
+func printListing(cmd *cobra.Command, server *tools.Server, f format) error {
+	l, sent, err := callTool[listing](cmd, server, "list_datasets", struct{}{})
+	if err != nil {
+		return err
+	}
+	datasets := &table.Result{Columns: []string{"dataset", "rows", "columns"}, Notices: l.Notices}
+	for _, d := range l.Datasets {
+		datasets.Rows = append(datasets.Rows, []table.Value{table.Text(d.Name), d.Rows, table.Text(strings.Join(d.Columns, ", "))})
+	}
+	text := gridOf(datasets, shortened).String()
+	if len(l.More) > 0 {
+		text += "and " + strings.Join(l.More, ", ") + "\n"
+	}
+	kpis := grid{header: []string{"KPI", "description"}}
+	for _, k := range l.KPIs {
+		kpis.rows = append(kpis.rows, []string{k.Name, k.Description})
+	}
+	if kpis.rows != nil {
+		text += "\n" + kpis.String()
+	}
+	for i, p := range l.Problems {
+		if i == 0 {
+			text += "\nProblems\n"
+		}
+		line := p.Reason
+		if !strings.Contains(line, p.File) {
+			line = p.File + ": " + line
+		}
+		if text += "- " + visible(line, "") + "\n"; f == formatCSV {
+			datasets.Notices = append(datasets.Notices, line)
+		}
+	}
+	return f.print(cmd, sent, datasets, text)
+}
+
+func printProfile(cmd *cobra.Command, server *tools.Server, f format, name string) error {
+	d, sent, err := callTool[description](cmd, server, "describe_dataset", map[string]string{"name": name})
+	if err != nil {
+		return err
+	}
+	columns := &table.Result{Columns: []string{"column", "type", "nulls", "distinct", "min", "max", "most common"}, Notices: d.Notices}
+	for _, c := range d.Columns {
+		var top []string
+		for _, count := range c.Top {
+			top = append(top, fmt.Sprintf("%s (%d)", count.Value, count.Rows))
+		}
+		if c.Unit != "" {
+			c.Type += " (" + c.Unit + ")"
+		}
+		columns.Rows = append(columns.Rows, []table.Value{
+			table.Text(c.Name), table.Text(c.Type), table.Int(c.Nulls), table.Int(c.Distinct), c.Min, c.Max, table.Text(strings.Join(top, ", ")),
+		})
+	}
+	text := strings.TrimSpace(fmt.Sprintf("%s: %s rows. %s", d.Name, withCommas(float64(d.Rows), 0), d.About)) + "\n"
+	for _, j := range d.Joins {
+		text += fmt.Sprintf("%s joins %s\n", j.Column, j.To)
+	}
+	return f.print(cmd, sent, columns, text+"\n"+gridOf(columns, shortened).String())
+}

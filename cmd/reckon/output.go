@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"reckon/store/table"
+	"reckon/tools"
+)
+
+// A format is the value of --format.
+type format string
+
+const (
+	formatTable format = "table"
+	formatCSV   format = "csv"
+	formatJSON  format = "json"
+)
+
+func addFormatFlag(cmd *cobra.Command) *format {
+	f := formatTable
+	cmd.Flags().Var(&f, "format", "how to print the result")
+	return &f
+}
+
+func (f *format) Type() string   { return "table|csv|json" }
+func (f *format) String() string { return string(*f) }
+
+func (f *format) Set(text string) error {
+	if *f = format(text); *f != formatTable && *f != formatCSV && *f != formatJSON {
+		return fmt.Errorf("use one of %s", f.Type())
+	}
+	return nil
+}
+
+// print writes a tool's result to stdout: as it was sent, as rows, or as text for people. Notices go to stderr.
+func (f format) print(cmd *cobra.Command, sent string, rows *table.Result, text string) (err error) {
+	out := cmd.OutOrStdout()
+	switch f {
+	case formatJSON:
+		_, err = fmt.Fprintln(out, escapeControls(sent))
+	case formatCSV:
+		if isTerminal(out) {
+			out = safeWriter{out}
+		}
+		var csv strings.Builder
+		var changed []string
+		if changed, err = tools.WriteCSV(&csv, rows); err == nil {
+			defer printNotices(cmd, changed)
+			_, err = io.WriteString(out, csv.String())
+		}
+	default:
+		_, err = io.WriteString(safeWriter{out}, text)
+	}
+	printNotices(cmd, rows.Notices)
+	return err
+}
+
+// escapeControls escapes the control characters that JSON allows to stand raw.
+func escapeControls(json string) string {
+	var b strings.Builder
+	for _, r := range json {
+		if isControl(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func printNotices(cmd *cobra.Command, notices []string) {
+	for _, notice := range notices {
+		cmd.PrintErrln("Notice:", visible(notice, ""))
+	}
+}
+
+// gridOf lays out a result, with spell giving the text of each value.
+func gridOf(result *table.Result, spell func(column int, v table.Value) string) grid {
+	g := grid{header: result.Columns, numeric: make([]bool, len(result.Columns))}
+	for _, row := range result.Rows {
+		line := make([]string, len(row))
+		for i, v := range row {
+			line[i], g.numeric[i] = spell(i, v), g.numeric[i] || v.IsNumber()
+		}
+		g.rows = append(g.rows, line)
+	}
+	return g
+}
+
+func plain(_ int, v table.Value) string {
+	if v.IsNull() {
+		return "NULL"
+	}
+	return v.String()
+}
+
+// decimalsFor returns how many decimals a column of measures is shown with:
+// none for whole numbers, else two, or more for as long as a value would read as zero.
+func decimalsFor(values []table.Value) int {
+	if !slices.ContainsFunc(values, func(v table.Value) bool { return v.Float() != math.Trunc(v.Float()) }) {
+		return 0
+	}
+	decimals := 2
+	for _, v := range values {
+		if size := math.Abs(v.Float()); size > 0 && size < 1 {
+			decimals = max(decimals, min(12, 2-int(math.Floor(math.Log10(size)))))
+		}
+	}
+	return decimals
+}
+
+// withCommas spells a number with thousands separators.
+func withCommas(f float64, decimals int) string {
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'f', decimals, 64), ".")
+	n, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil {
+		return table.Real(f).String()
+	}
+	text := strings.TrimSuffix(humanize.Comma(n)+"."+fraction, ".")
+	if f < 0 {
+		return "-" + text
+	}
+	return text
+}
+
+// chartFlags are the flags that draw a result.
+type chartFlags struct {
+	path string
+	tools.Chart
+}
+
+func addChartFlags(cmd *cobra.Command) *chartFlags {
+	c := &chartFlags{}
+	cmd.Flags().StringVar(&c.path, "chart", "", "also draw the result into a new `FILE.png`")
+	cmd.Flags().StringVar(&c.Kind, "kind", "", "the chart's `KIND`: bar, line or scatter")
+	cmd.Flags().StringVar(&c.Title, "title", "", "the chart's `TITLE`")
+	return c
+}
+
+func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
+	if c.path == "" {
+		return nil
+	}
+	notices, err := c.Save(c.path, result)
+	if err == nil {
+		printNotices(cmd, notices)
+		cmd.PrintErrln("Saved", c.path)
+	}
+	return err
+}

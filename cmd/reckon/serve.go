@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"reckon/tools"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve [PATH...]",
+		Short: "Serve the data to an MCP client, over stdio or HTTP",
+		Example: `  reckon serve ./data
+  reckon serve --http ./data --port 8080
+  RECKON_TOKEN=secret reckon serve --http --host 0.0.0.0 --allow-host data.example.com ./data`,
+		Args: cobra.ArbitraryArgs,
+	}
+	data := addDataFlags(cmd)
+	var overHTTP bool
+	var o tools.HTTPOptions
+	var port string
+	cmd.Flags().BoolVar(&overHTTP, "http", false, "serve over HTTP; RECKON_TOKEN sets a bearer token")
+	cmd.Flags().StringVar(&o.Host, "host", "", "the `ADDRESS` to listen on (default: HOST, or 127.0.0.1)")
+	cmd.Flags().StringVar(&port, "port", "", "the `PORT` to listen on (default: PORT, or 3000)")
+	cmd.Flags().StringSliceVar(&o.AllowHosts, "allow-host", nil, "another `NAME` that clients reach this server by")
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if !overHTTP && (o.Host+port != "" || o.AllowHosts != nil) {
+			return usagef("--host, --port and --allow-host need --http.")
+		}
+		if len(paths) > 0 && !cmd.HasParent() {
+			cmd.SuggestionsMinimumDistance = 2
+			if _, err := os.Stat(paths[0]); err != nil && len(cmd.SuggestionsFor(paths[0])) > 0 {
+				cmd.PrintErrf("Did you mean the command %q?\n", cmd.SuggestionsFor(paths[0])[0])
+			}
+		}
+		return data.serving(cmd, paths, func(server *tools.Server) error {
+			if overHTTP {
+				return serveHTTP(cmd, server, o, cmp.Or(port, os.Getenv("PORT"), "3000"))
+			}
+			if isTerminal(cmd.InOrStdin()) {
+				cmd.PrintErrln(`reckon is waiting for an MCP client to speak on standard input. Press Ctrl-C to stop.
+To connect a client, run "reckon install claude-desktop PATH". To look at the data here, run "reckon describe PATH".`)
+			}
+			return server.RunStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		})
+	}
+	return cmd
+}
+
+func serveHTTP(cmd *cobra.Command, server *tools.Server, o tools.HTTPOptions, port string) error {
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil {
+		return usagef("The port must be a number up to 65535, not %q.", port)
+	}
+	o.Host, o.Port, o.Token = cmp.Or(o.Host, os.Getenv("HOST")), int(number), os.Getenv("RECKON_TOKEN")
+	o.Listening = func(url string) { cmd.PrintErrln("reckon is serving MCP at", url) }
+	return server.RunHTTP(cmd.Context(), o)
+}

@@ -1,0 +1,47 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+// An auditRecord is one line of the audit log. It holds no error text, which could quote the data.
+type auditRecord struct {
+	Time     time.Time `json:"time"`
+	Tool     string    `json:"tool"`
+	SQL      string    `json:"sql,omitempty"`
+	Outcome  string    `json:"outcome"`
+	Rows     int64     `json:"rows"`
+	Duration float64   `json:"duration_ms"`
+}
+
+type auditLog struct {
+	mu  sync.Mutex // keeps lines whole
+	out io.Writer
+}
+
+func (a *auditLog) write(record *auditRecord, err error) {
+	if a.out == nil {
+		return
+	}
+	switch {
+	case err == nil:
+		record.Outcome = "ok"
+	case errors.Is(err, context.DeadlineExceeded):
+		record.Outcome = "timeout"
+	case errors.Is(err, context.Canceled):
+		record.Outcome = "cancelled"
+	default:
+		record.Outcome = "error"
+	}
+	record.Duration = float64(time.Since(record.Time).Microseconds()) / 1000
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, err := a.out.Write(append(encode(record), '\n')); err != nil {
+		slog.Error("A call could not be written to the audit log.", "error", err)
+	}
+}

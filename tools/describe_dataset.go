@@ -1,0 +1,129 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"reckon/store/table"
+)
+
+const (
+	maxDescribed   = 300 // columns; more never fit in a result
+	maxProfileCell = 200
+)
+
+type describeArgs struct {
+	Name    string   `json:"name" jsonschema:"The dataset"`
+	Columns []string `json:"columns,omitempty" jsonschema:"Only these columns"`
+}
+
+type description struct {
+	Name        string            `json:"name"`
+	About       string            `json:"about,omitempty"`
+	Rows        int64             `json:"rows"`
+	Time        string            `json:"time,omitempty" jsonschema:"The column that a KPI's periods apply to"`
+	Columns     []describedColumn `json:"columns"`
+	More        []string          `json:"more,omitempty" jsonschema:"Columns that did not fit"`
+	Joins       []describedJoin   `json:"joins,omitempty"`
+	LikelyJoins []describedJoin   `json:"likely_joins,omitempty" jsonschema:"Not declared, so only for run_select"`
+	Sample      []record          `json:"sample"`
+	Truncated   bool              `json:"truncated,omitempty"`
+	Notices     []string          `json:"notices,omitempty"`
+}
+
+type describedColumn struct {
+	Name        string        `json:"name"`
+	Type        table.Type    `json:"type"`
+	Nulls       int64         `json:"nulls"`
+	Distinct    int64         `json:"distinct"`
+	Min         table.Value   `json:"min,omitzero"`
+	Max         table.Value   `json:"max,omitzero"`
+	Top         []table.Count `json:"top,omitempty"`
+	TopComplete *bool         `json:"top_complete,omitempty" jsonschema:"Whether top lists every value"`
+	Unit        string        `json:"unit,omitempty"`
+	About       string        `json:"about,omitempty"`
+}
+
+type describedJoin struct {
+	Column string `json:"column"`
+	To     string `json:"to"`
+}
+
+func describeDataset() *tool {
+	return spec[describeArgs, description]{
+		name:        "describe_dataset",
+		title:       "Describe a dataset",
+		description: "Profile one dataset: each column's type, nulls, range and most common values, its joins, three sample rows, and what was done to the file. Call this before querying it.",
+		handle:      describe,
+	}.build()
+}
+
+func describe(ctx context.Context, c call, args describeArgs) (description, error) {
+	d, err := c.Dataset(args.Name)
+	if err != nil {
+		return description{}, err
+	}
+	if len(args.Columns) == 0 {
+		args.Columns = d.ColumnNames()
+	}
+	columns := make([]*table.Column, min(len(args.Columns), maxDescribed))
+	for i := range columns {
+		if columns[i], err = d.Column(args.Columns[i]); err != nil {
+			return description{}, err
+		}
+	}
+	profile, err := c.Profile(ctx, d, columns)
+	if err != nil {
+		return description{}, err
+	}
+
+	out := description{
+		Name: d.Name, About: cut(d.About, maxCell), Rows: profile.Rows, Time: d.Time,
+		Joins: describeJoins(d.Joins), LikelyJoins: describeJoins(profile.Joins),
+		Columns: []describedColumn{}, Sample: make([]record, len(profile.Sample)), Notices: fitNotices(profile.Notices),
+	}
+	cells, left := cutter{limit: maxProfileCell}, room(out)
+	if len(args.Columns) > maxDescribed/4 { // keep room for the names of those that may not fit
+		left -= min(left/3, size(encode(args.Columns)))
+	}
+	for i, column := range columns {
+		described := describeColumn(column, profile.Columns[i], &cells)
+		left -= size(encode(described)) + 1
+		for _, row := range profile.Sample {
+			left -= size(encode(record{[]string{column.Name}, cells.row(row[i : i+1])}))
+		}
+		if left < 0 {
+			break
+		}
+		out.Columns = append(out.Columns, described)
+		for n, row := range profile.Sample {
+			out.Sample[n] = record{append(out.Sample[n].names, column.Name), row[:i+1]}
+		}
+	}
+	if rest := args.Columns[len(out.Columns):]; len(rest) > 0 {
+		out.More, out.Truncated = fitting(rest, room(out)), true
+		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d columns fit the limit of %d characters. The next %d are named under more. Describe any by giving columns.",
+			len(out.Columns), len(args.Columns), maxCharacters, len(out.More)))
+	}
+	out.Notices, c.record.Rows = append(out.Notices, cells.notices()...), int64(len(out.Sample))
+	return out, nil
+}
+
+func describeColumn(c *table.Column, p table.ColumnProfile, cells *cutter) describedColumn {
+	described := describedColumn{
+		Name: c.Name, Type: c.Type, Nulls: p.Nulls, Distinct: p.Distinct, Min: p.Min, Max: p.Max,
+		Top: p.Top, Unit: c.Unit, About: cut(c.About, maxCell),
+	}
+	for i := range p.Top {
+		described.Top[i].Value, described.TopComplete = cells.value(p.Top[i].Value), new(int64(len(p.Top)) == p.Distinct)
+	}
+	return described
+}
+
+func describeJoins(joins []table.Join) []describedJoin {
+	var described []describedJoin
+	for _, j := range joins {
+		described = append(described, describedJoin{j.Column, j.Dataset + "." + j.Key})
+	}
+	return described
+}

@@ -1,0 +1,52 @@
+package tools
+
+import (
+	"context"
+
+	"reckon/kpi"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// kpiArgs has the fields of kpi.Request, with the schema's words.
+type kpiArgs struct {
+	Name    string                 `json:"name" jsonschema:"From list_datasets"`
+	Period  string                 `json:"period,omitempty" jsonschema:"2026, 2026-Q3 or 2026-09"`
+	From    string                 `json:"from,omitempty" jsonschema:"First day, YYYY-MM-DD, in place of period"`
+	To      string                 `json:"to,omitempty" jsonschema:"Last day, included"`
+	By      []string               `json:"by,omitempty" jsonschema:"Columns, in place of the KPI's own; [] gives one row"`
+	Grain   string                 `json:"grain,omitempty" oneof:"day week month quarter year" jsonschema:"Adds a first column, period"`
+	Filters []plan.Filter          `json:"filters,omitempty" jsonschema:"As in query"`
+	Compare string                 `json:"compare,omitempty" oneof:"previous year_ago" jsonschema:"Adds previous and change"`
+	Params  map[string]table.Value `json:"params,omitempty" jsonschema:"Values by name, for a KPI that lists params"`
+}
+
+type kpiResult struct {
+	KPI         string `json:"kpi"`
+	Description string `json:"description"`
+	rows[[]table.Value]
+	Total     *record  `json:"total,omitempty" jsonschema:"The measures for the whole range, computed from the data"`
+	Fractions []string `json:"fractions,omitempty" jsonschema:"Columns to read as percentages: 1.25 is 125%"`
+	remarks
+}
+
+func getKPI() *tool {
+	return spec[kpiArgs, kpiResult]{
+		name:        "get_kpi",
+		title:       "Get a KPI",
+		description: "Compute a named KPI for any period, grouping or filter, with its target, its change and its total. Always prefer it to SQL when a KPI fits. Quote total, never a sum or mean of the rows. Ratios are fractions: 1.25 is 125%.",
+		handle: func(ctx context.Context, c call, args kpiArgs) (kpiResult, error) {
+			found, err := kpi.Compute(ctx, c.Snapshot, kpi.Request(args))
+			if err != nil {
+				return kpiResult{}, err
+			}
+			out := kpiResult{KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions}
+			if found.Total != nil {
+				out.Total = &record{found.Columns[len(found.Columns)-len(found.Total):], found.Total}
+			}
+			fill(&out, &out.rows, &out.remarks, &found.Result, asList)
+			c.record.SQL, c.record.Rows = found.SQL, int64(len(out.Rows))
+			return out, nil
+		},
+	}.build()
+}

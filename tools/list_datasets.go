@@ -1,0 +1,113 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/kpi"
+	"reckon/store"
+	"reckon/store/table"
+)
+
+const maxListedColumns = 300 // of one dataset
+
+type listArgs struct {
+	Filter string `json:"filter,omitempty" jsonschema:"Only datasets whose name contains this"`
+}
+
+type listing struct {
+	Datasets  []listedDataset `json:"datasets"`
+	More      []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
+	KPIs      []kpi.Summary   `json:"kpis"`
+	Problems  []table.Problem `json:"problems"`
+	Truncated bool            `json:"truncated,omitempty"`
+	Notices   []string        `json:"notices,omitempty"`
+}
+
+type listedDataset struct {
+	Name    string      `json:"name"`
+	Rows    table.Value `json:"rows"`
+	Columns []string    `json:"columns"`
+	About   string      `json:"about,omitempty"`
+}
+
+func listDatasets() *tool {
+	return spec[listArgs, listing]{
+		name:        "list_datasets",
+		title:       "List datasets",
+		description: "List the user's datasets with their columns, the named KPIs, and any files or definitions that could not be used. Call this first.",
+		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
+			kpis, problems := kpi.List(ctx, c.Snapshot)
+			l := newListing(kpis, append(c.Problems(ctx), problems...))
+			l.addDatasets(c.Datasets(), args.Filter)
+			c.record.Rows = int64(len(l.Datasets))
+			return l, context.Cause(ctx) // a check that was cut short is not a problem of the data
+		},
+		unavailable: func(e *store.UnavailableError) listing {
+			l := newListing(nil, e.Problems)
+			reason, _, _ := strings.Cut(e.Error(), "\n")
+			l.Notices = append(l.Notices, cut(reason, maxCell))
+			return l
+		},
+	}.build()
+}
+
+func newListing(kpis []kpi.Summary, problems []table.Problem) listing {
+	for i := range kpis {
+		kpis[i].Description = cut(kpis[i].Description, maxCell/4)
+	}
+	for i := range problems {
+		problems[i].Reason = cut(problems[i].Reason, maxCell)
+	}
+	l := listing{Datasets: []listedDataset{}, KPIs: fitting(kpis, maxCharacters/3), Problems: fitting(problems, maxCharacters/5)}
+	if len(l.KPIs) < len(kpis) || len(l.Problems) < len(problems) {
+		l.cut("Only %d of %d KPIs and %d of %d problems fit in the result.", len(l.KPIs), len(kpis), len(l.Problems), len(problems))
+	}
+	return l
+}
+
+func (l *listing) cut(format string, args ...any) {
+	l.Truncated, l.Notices = true, append(l.Notices, fmt.Sprintf(format, args...))
+}
+
+func (l *listing) addDatasets(datasets table.Datasets, filter string) {
+	var all []listedDataset
+	var names, doubted []string
+	for _, d := range datasets {
+		if !strings.Contains(strings.ToLower(d.Name), strings.ToLower(filter)) {
+			continue
+		}
+		listed := listedDataset{Name: d.Name, Columns: d.ColumnNames(), About: cut(d.About, maxCell)}
+		if d.Rows >= 0 {
+			listed.Rows = table.Int(d.Rows)
+		}
+		if len(d.Notices)+len(d.Doubts) > 0 || slices.ContainsFunc(d.Columns, func(c table.Column) bool { return len(c.Doubts) > 0 }) {
+			doubted = append(doubted, d.Name)
+		}
+		all, names = append(all, listed), append(names, d.Name)
+	}
+	if doubted != nil {
+		l.Notices = append(l.Notices, "Reading these gave notices, which describing each shows: "+cut(strings.Join(doubted, ", "), maxCell)+".")
+	}
+	switch {
+	case len(datasets) == 0:
+		l.Notices = append(l.Notices, "There are no datasets. Put CSV, TSV, xlsx, Parquet or JSON files directly in the folder, not in subfolders, and see problems.")
+	case len(all) == 0:
+		l.Notices = append(l.Notices, fmt.Sprintf("No dataset's name contains %.60q. Leave the filter out to see all %d.", filter, len(datasets)))
+	}
+	if l.Datasets = fitting(all, room(l)); len(l.Datasets) == len(all) {
+		return
+	}
+
+	// Too much. The names matter most, so they get up to half of the room.
+	for i := range all {
+		all[i].Columns = all[i].Columns[:min(len(all[i].Columns), maxListedColumns)]
+	}
+	l.Datasets = nil
+	l.Datasets = fitting(all, room(l)-min(room(l)/2, size(encode(names))))
+	l.More = fitting(names[len(l.Datasets):], room(l))
+	l.cut("Only %d of %d datasets are shown, with at most %d columns each, within the limit of %d characters. %d others are named under more. Use filter to see any of them.",
+		len(l.Datasets), len(all), maxListedColumns, maxCharacters, len(l.More))
+}

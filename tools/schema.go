@@ -1,0 +1,60 @@
+package tools
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"reckon/store/table"
+)
+
+// inputSchema says that a value is text, which every client can send. decode takes numbers too.
+func inputSchema[Args any]() *jsonschema.Schema {
+	return schemaFor[Args](&jsonschema.Schema{Type: "string"})
+}
+
+func outputSchema[Result any]() *jsonschema.Schema {
+	return schemaFor[Result](&jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "null"}}})
+}
+
+func schemaFor[T any](value *jsonschema.Schema) *jsonschema.Schema {
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[table.Value](): value,
+		reflect.TypeFor[record]():      {Type: "object"},
+	}})
+	if err != nil {
+		panic(err) // the type is ours, and the schema snapshots are tested
+	}
+	simplify(schema, reflect.TypeFor[T]())
+	return schema
+}
+
+// simplify keeps to the part of JSON Schema that every client takes: no lists of types,
+// no additionalProperties, and no object without properties. It turns oneof tags into enums.
+func simplify(schema *jsonschema.Schema, t reflect.Type) {
+	if len(schema.Types) > 0 {
+		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil // the other is null
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch schema.Type {
+	case "array":
+		simplify(schema.Items, t.Elem())
+	case "object":
+		if schema.AdditionalProperties = nil; schema.Properties == nil {
+			schema.Properties = map[string]*jsonschema.Schema{}
+			return
+		}
+		for _, field := range reflect.VisibleFields(t) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if property := schema.Properties[name]; property != nil {
+				for choice := range strings.FieldsSeq(field.Tag.Get("oneof")) {
+					property.Enum = append(property.Enum, choice)
+				}
+				simplify(property, field.Type)
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"reckon/store"
+)
+
+// A tool is a schema and the function that answers it.
+type tool struct {
+	*mcp.Tool
+	run func(ctx context.Context, data *store.Store, arguments json.RawMessage, record *auditRecord) (*mcp.CallToolResult, error)
+}
+
+// A call is what a tool's handler works with.
+type call struct {
+	*store.Snapshot
+	record *auditRecord
+}
+
+// A spec describes a tool. The json and jsonschema tags of Args give its input schema.
+// A Result other than *mcp.CallToolResult is sent as structured content, and gives the output schema.
+type spec[Args, Result any] struct {
+	name, title, description string
+	writes                   *mcp.ToolAnnotations // nil for a tool that only reads
+	handle                   func(ctx context.Context, c call, args Args) (Result, error)
+	// unavailable, if not nil, answers when the store has no data to show.
+	unavailable func(*store.UnavailableError) Result
+}
+
+func (sp spec[Args, Result]) build() *tool {
+	input := inputSchema[Args]()
+	t := &tool{Tool: &mcp.Tool{Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: input, Annotations: sp.writes}}
+	if t.Annotations == nil {
+		t.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
+	}
+	t.Annotations.OpenWorldHint = new(false)
+	if reflect.TypeFor[Result]() != reflect.TypeFor[*mcp.CallToolResult]() {
+		t.OutputSchema = outputSchema[Result]()
+	}
+
+	t.run = func(ctx context.Context, data *store.Store, arguments json.RawMessage, record *auditRecord) (*mcp.CallToolResult, error) {
+		var args Args
+		if err := decode(arguments, input, &args); err != nil {
+			return nil, err
+		}
+		var result Result
+		err := data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) (err error) {
+			result, err = sp.handle(ctx, call{snapshot, record}, args)
+			return err
+		})
+		if unavailable, ok := errors.AsType[*store.UnavailableError](err); ok && sp.unavailable != nil && unavailable.Problems != nil {
+			result, err = sp.unavailable(unavailable), nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if ready, ok := any(result).(*mcp.CallToolResult); ok {
+			return ready, nil
+		}
+		encoded := encode(result)
+		if size(encoded) > maxCharacters {
+			return nil, errTooWide
+		}
+		structured := textResult(string(encoded))
+		structured.StructuredContent = encoded
+		return structured, nil
+	}
+	return t
+}
+
+// call runs a tool and logs it. Whatever goes wrong becomes an error result.
+func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (result *mcp.CallToolResult) {
+	record := &auditRecord{Time: time.Now().UTC(), Tool: t.Name}
+	var err error
+	defer func() {
+		if p := recover(); p != nil {
+			err = panicError(p)
+		}
+		if s.audit.write(record, err); err != nil {
+			result = errorResult(err)
+		}
+	}()
+	result, err = t.run(ctx, s.data, arguments, record)
+	return result
+}
+
+func textResult(text string) *mcp.CallToolResult {
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+}
+
+func errorResult(err error) *mcp.CallToolResult {
+	result := textResult(cut(err.Error(), maxErrorCharacters))
+	result.IsError = true
+	return result
+}
+
+// progressEvery is how often a call that waits for the import is told how far it is.
+const progressEvery = 250 * time.Millisecond
+
+// reportImport sends progress for as long as the call waits for an import, and returns how to stop it.
+func (s *Server) reportImport(ctx context.Context, req *mcp.CallToolRequest) (stop func()) {
+	token := req.Params.GetProgressToken()
+	if _, _, importing := s.data.Progress(); token == nil || !importing {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for sent := int64(-1); ctx.Err() == nil; {
+			done, total, importing := s.data.Progress()
+			if !importing {
+				return
+			}
+			sent = max(done, sent+1) // the protocol wants each figure above the last
+			progress := &mcp.ProgressNotificationParams{ProgressToken: token, Message: "Importing the data", Progress: float64(sent), Total: float64(max(total, sent+1))}
+			if req.Session.NotifyProgress(context.WithoutCancel(ctx), progress) != nil {
+				return
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(progressEvery):
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-stopped
+	}
+}
