@@ -11,7 +11,6 @@ import (
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
-	"reckon/store/internal/pages"
 	"reckon/store/table"
 )
 
@@ -23,12 +22,6 @@ type column struct {
 	field
 	groups []*infer.Group
 	places map[*part]int
-}
-
-// A slot says where a part's rows hold a column, and how to read it.
-type slot struct {
-	place int // past any row's end if the part lacks the column
-	infer.Reader
 }
 
 // assemble makes one table of parts that were surveyed.
@@ -43,7 +36,7 @@ func assemble(ctx context.Context, parts []*part, s Settings) (Table, error) {
 			t.Hidden = append(t.Hidden, c.name)
 			continue
 		}
-		d := infer.Decide(infer.Request{Dataset: s.Dataset, Column: c.name, Type: c.Type, Dates: c.Dates, Decimal: c.Decimal}, c.groups)
+		d := infer.Decide(c.request(s.Dataset), c.groups)
 		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
 		var lacking []string
 		for _, p := range parts {
@@ -84,7 +77,7 @@ func gather(parts []*part) []*column {
 	var columns []*column
 	byKey := map[string]*column{}
 	for _, p := range parts {
-		for _, place := range p.used() {
+		for _, place := range p.used(&p.found) {
 			f, tally := p.fields[place], &p.found.tallies[place]
 			c := byKey[key(f.name)]
 			if c == nil {
@@ -148,45 +141,4 @@ func (t *Table) checkSettings(s Settings, columns []*column) {
 			t.Notices = append(t.Notices, "A setting in reckon.yaml has no effect. "+unknown.Error())
 		}
 	}
-}
-
-// write converts the rows of all chunks, in parallel.
-func write(ctx context.Context, parts []*part, slots map[*part][]slot) (*pages.Table, error) {
-	type job struct {
-		*part
-		chunk    *chunk
-		firstRow int64
-	}
-	var jobs []job
-	var rows int64
-	for _, p := range parts {
-		for _, c := range p.chunks {
-			jobs, rows = append(jobs, job{p, c, rows}), rows+c.rows
-		}
-	}
-	writers := make([]*pages.Writer, len(jobs))
-	err := inParallel(ctx, len(jobs), func(i int) error {
-		j := jobs[i]
-		writers[i] = pages.NewWriter(j.firstRow) // here, or two cores would share the cache line of neighbouring writers
-		return j.writeChunk(ctx, j.chunk, slices.Clone(slots[j.part]), writers[i])
-	})
-	if err != nil {
-		return nil, err
-	}
-	return pages.Join(writers...), nil
-}
-
-func (p *part) writeChunk(ctx context.Context, c *chunk, slots []slot, w *pages.Writer) error {
-	defer p.progress(c)
-	return p.rescan(ctx, c, func(row *grid.Row) {
-		cells := p.safeCells(row)
-		for i := range slots {
-			if s := &slots[i]; s.place < len(cells) {
-				s.Write(w, cells[s.place], row.Kind(s.place))
-			} else {
-				w.Null()
-			}
-		}
-		w.EndRow()
-	})
 }

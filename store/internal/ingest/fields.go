@@ -1,19 +1,26 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
+	"reckon/store/internal/ingest/infer"
 )
 
 // A field is a place in the rows of a part, with the column that it fills.
 type field struct {
 	name string
 	ColumnSettings
+}
+
+func (f field) request(dataset string) infer.Request {
+	return infer.Request{Dataset: dataset, Column: f.name, Type: f.Type, Dates: f.Dates, Decimal: f.Decimal}
 }
 
 // key is what names are matched by. Going through upper case joins the Greek sigmas.
@@ -26,32 +33,44 @@ func (p *part) nameFields(s Settings) {
 		c.Hide = c.Hide || settings[key(name)].Hide
 		settings[key(name)], p.hides = c, p.hides || c.Hide
 	}
-	written := make([]string, grid.MaxColumns)
-	copy(written, p.layout.Names)
 	reserved := map[string]bool{} // so that a made-up name never takes one that the file has further on
 	for _, name := range p.layout.Names {
 		reserved[key(name)] = true
 	}
-	repeats := map[string]int{}
-	p.fields, p.firstHidden = make([]field, len(written)), -1
-	for i, base := range written {
-		if base == "" {
-			base = fmt.Sprintf("column_%d", i+1)
+	given, repeats := map[string]bool{}, map[string]int{}
+	p.fields = make([]field, grid.MaxColumns)
+	for i, spare := range spareNames() {
+		written := ""
+		if i < len(p.layout.Names) {
+			written = p.layout.Names[i]
 		}
+		if written == "" && !reserved[spare] {
+			p.fields[i] = field{spare, settings[spare]}
+			continue
+		}
+		base := cmp.Or(written, spare)
 		name, k := base, key(base)
-		for taken := repeats[k] > 0 || written[i] == "" && reserved[k]; taken; taken = reserved[key(name)] {
-			repeats[k] = max(repeats[k], 1) + 1
-			name = fmt.Sprintf("%s_%d", base, repeats[k])
+		for given[key(name)] || name != written && reserved[key(name)] {
+			repeats[k]++
+			name = fmt.Sprintf("%s_%d", base, repeats[k]+1)
 		}
-		repeats[k], reserved[key(name)] = max(repeats[k], 1), true
+		given[key(name)] = true
 		f := field{name, settings[key(name)]}
 		// A repeated header hides all of its columns, also where a group's name was put before it.
 		f.Hide = f.Hide || settings[k].Hide || p.layout.Header != nil && settings[key(string(p.layout.Header.Cell(i)))].Hide
-		if p.fields[i] = f; f.Hide && p.firstHidden < 0 {
-			p.firstHidden = i
-		}
+		p.fields[i] = f
 	}
+	p.firstHidden = slices.IndexFunc(p.fields, func(f field) bool { return f.Hide })
 }
+
+// spareNames are for the columns that a file does not name.
+var spareNames = sync.OnceValue(func() []string {
+	names := make([]string, grid.MaxColumns)
+	for i := range names {
+		names[i] = fmt.Sprintf("column_%d", i+1)
+	}
+	return names
+})
 
 // mayLeak reports whether a hidden value could stand in another cell of a row than its own.
 func (p *part) mayLeak(row *grid.Row) bool {
@@ -71,13 +90,13 @@ func (p *part) safeCells(row *grid.Row) [][]byte {
 }
 
 // used returns the places that are columns: all but those at either side that have no name and no value.
-func (p *part) used() []int {
+func (p *part) used(f *findings) []int {
 	var places []int
-	for i := range p.found.tallies {
+	for i := range f.tallies {
 		places = append(places, i)
 	}
 	isMargin := func(i int) bool {
-		return p.found.tallies[i].Filled() == 0 && (i >= len(p.layout.Names) || p.layout.Names[i] == "")
+		return f.tallies[i].Filled() == 0 && (i >= len(p.layout.Names) || p.layout.Names[i] == "")
 	}
 	for len(places) > 1 && isMargin(places[len(places)-1]) {
 		places = places[:len(places)-1]
@@ -96,7 +115,7 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 	hidden := map[*part]int{}
 	most := 0
 	for _, p := range parts {
-		for _, i := range p.used() {
+		for _, i := range p.used(&p.found) {
 			if p.fields[i].Hide {
 				hidden[p]++
 			}
@@ -105,12 +124,12 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 	}
 	known := map[string]bool{}
 	for _, p := range parts {
-		for _, i := range p.used() {
+		for _, i := range p.used(&p.found) {
 			known[key(p.fields[i].name)] = known[key(p.fields[i].name)] || hidden[p] == most
 		}
 	}
 	return slices.DeleteFunc(parts, func(p *part) bool {
-		unsafe := slices.ContainsFunc(p.used(), func(i int) bool { return !known[key(p.fields[i].name)] && !p.fields[i].Hide })
+		unsafe := slices.ContainsFunc(p.used(&p.found), func(i int) bool { return !known[key(p.fields[i].name)] && !p.fields[i].Hide })
 		if unsafe {
 			leaveOut(p.file, errMayUncover)
 		}

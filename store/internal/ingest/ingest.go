@@ -4,7 +4,8 @@
 // first rows. A survey then tallies every cell, in chunks and in parallel, and
 // holds back the few rows that may not be data; a review settles those. From
 // the tallies each column gets its type, and a last parallel pass writes the
-// rows as pages. The result never depends on where the chunks were cut.
+// rows as pages, unless the survey's draft of a chunk turns out to be right.
+// The result never depends on where the chunks were cut.
 package ingest
 
 import (

@@ -11,6 +11,7 @@ import (
 	"reckon/store/internal/ingest/header"
 	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/totals"
+	"reckon/store/internal/pages"
 	"reckon/store/table"
 )
 
@@ -31,6 +32,7 @@ type part struct {
 	firstHidden int  // among fields, or -1
 	hides       bool // the settings hide a column, which this part may or may not have
 	chunks      []*chunk
+	forecast    *forecast // or nil
 	found       findings
 	dropped     []int64 // the positions of the rows that are not data, rising
 
@@ -41,7 +43,9 @@ type part struct {
 type chunk struct {
 	from, to int64
 	scanned  grid.Scanned
-	rows     int64 // that are data
+	rows     int64         // that are data
+	draft    *pages.Writer // or nil
+	reported float64       // the share of it that progress has told of
 }
 
 // findings are what a survey learns from some rows.
@@ -66,9 +70,12 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 	for i := range found {
 		p.chunks = append(p.chunks, &chunk{from: cuts[i], to: cuts[i+1]})
 	}
+	p.foresee()
 	err = inParallel(ctx, len(found), func(i int) error {
 		found[i], errs[i] = p.surveyChunk(p.chunks[i]) // an error counts only once the cut is proved
-		p.progress(p.chunks[i])
+		if p.progress(p.chunks[i], 0.5); p.chunks[i].draft != nil {
+			p.progress(p.chunks[i], 0.4) // little is left to do
+		}
 		return nil
 	})
 	if err != nil {
@@ -95,6 +102,7 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 }
 
 func (p *part) surveyChunk(c *chunk) (f findings, err error) {
+	slots := p.startDraft(c)
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
@@ -102,11 +110,15 @@ func (p *part) surveyChunk(c *chunk) (f findings, err error) {
 			f.held = append(f.held, row.Clone())
 		default:
 			p.tally(&f, row)
-			f.last.At, f.last.LastLine = row.At, row.LastLine
+			f.last.At, f.last.Line, f.last.LastLine = row.At, row.Line, row.LastLine
+			if c.draft != nil {
+				p.writeRow(c.draft, slots, row)
+			}
 		}
 		return true
 	})
 	c.rows = f.rows
+	p.checkDraft(c, &f)
 	return f, err
 }
 
@@ -162,7 +174,7 @@ func (p *part) merge(f *findings, lines int) {
 		all.tallies[i].Merge(&f.tallies[i], lines)
 	}
 	if all.rows += f.rows; f.rows > 0 {
-		all.last = grid.Row{At: f.last.At, LastLine: f.last.LastLine + lines}
+		all.last = grid.Row{At: f.last.At, Line: f.last.Line + lines, LastLine: f.last.LastLine + lines}
 	}
 	for _, row := range f.held {
 		row.Line, row.LastLine = row.Line+lines, row.LastLine+lines
@@ -175,10 +187,11 @@ func (p *part) merge(f *findings, lines int) {
 	all.spanningCells.merge(f.spanningCells, lines)
 }
 
-// progress reports a chunk as half dealt with: once for the survey, once for writing.
-func (p *part) progress(c *chunk) {
+// progress reports a further share of a chunk as dealt with.
+func (p *part) progress(c *chunk, share float64) {
+	c.reported += share
 	if end := p.chunks[len(p.chunks)-1].to; p.options.Progress != nil && end > 0 {
-		p.options.Progress(int64(float64(max(0, c.to-c.from)) / float64(end) * float64(p.size) / 2))
+		p.options.Progress(int64(float64(max(0, c.to-c.from)) / float64(end) * float64(p.size) * share))
 	}
 }
 

@@ -84,3 +84,27 @@ func (w *Writer) room(size int) (*leaf, int) {
 	w.leaves = append(w.leaves, leaf{page: newTreePage(new(page), leafPage), first: w.next})
 	return w.room(size)
 }
+
+// Renumber gives the rows written so far firstRow rows before them, so that a
+// writer can start from an estimate. It reports false, and changes nothing,
+// unless the old and the new numbers all take the same room.
+func (w *Writer) Renumber(firstRow int64) bool {
+	if len(w.leaves) == 0 {
+		w.next = firstRow
+		return true
+	}
+	shift := firstRow - w.leaves[0].first
+	if varintSize(int(min(firstRow, w.leaves[0].first)+1)) != varintSize(int(w.next+max(shift, 0))) {
+		return shift == 0
+	}
+	for i := range w.leaves {
+		l := &w.leaves[i]
+		l.first += shift
+		for n := range cellCount(l.page) {
+			_, at := varint(l.page[:], int(bigEndian.Uint16(l.page[leafHeader+2*n:])))
+			appendVarint(l.page[at:at], int(l.first)+n+1)
+		}
+	}
+	w.next += shift
+	return true
+}

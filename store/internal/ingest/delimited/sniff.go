@@ -48,7 +48,7 @@ func (s *source) sniff() error {
 			s.dialect = newDialect(choose(lines))
 		}
 	}
-	return s.learnRows()
+	return s.learnWidth()
 }
 
 // A line is a record that is not blank, with its separators outside quotes counted.
@@ -172,12 +172,12 @@ func isOneColumn(lines []line, separator int) bool {
 	return numbers || phrases && (split == 1 || runs > 1 && !endsInTable)
 }
 
-// learnRows notes what the rows of one line at the start have in common.
-func (s *source) learnRows() error {
-	byWidth, rows, width := map[int][]grid.Row{}, 0, 0
+// learnWidth finds the commonest width among the first rows that have one line.
+func (s *source) learnWidth() error {
+	seen, rows, width := map[int]int{}, 0, 0
 	_, err := s.Scan(0, s.text.Size(), func(row *grid.Row) bool {
 		if n := len(row.Cells); row.Line == row.LastLine {
-			if byWidth[n] = append(byWidth[n], row.Clone()); len(byWidth[n]) >= len(byWidth[width]) {
+			if seen[n]++; seen[n] >= seen[width] {
 				width = n
 			}
 		}
@@ -185,12 +185,5 @@ func (s *source) learnRows() error {
 		return rows < sampleRows && row.At < maxSniffBytes
 	})
 	s.width = width
-	if usual := byWidth[width]; len(usual) > 1 {
-		for column := range width {
-			if !slices.ContainsFunc(usual[1:], func(row grid.Row) bool { return !isFigure(row.Cells[column]) }) {
-				s.figures = append(s.figures, column)
-			}
-		}
-	}
 	return err
 }

@@ -3,6 +3,7 @@ package grid
 import (
 	"context"
 	"encoding/binary"
+	"sort"
 )
 
 const blockSize = 256 << 10
@@ -88,15 +89,13 @@ func (m *Memory) Cuts(size int64) ([]int64, error) {
 	return append(cuts, m.rows), nil
 }
 
-// Scan implements Source, for a from that Cuts gave.
+// Scan implements Source.
 func (m *Memory) Scan(from, to int64, visit func(*Row) bool) (Scanned, error) {
 	var row Row
-	for _, b := range m.blocks {
-		if b.first < from {
-			continue
-		}
+	after := sort.Search(len(m.blocks), func(i int) bool { return m.blocks[i].first > from })
+	for _, b := range m.blocks[max(0, after-1):] {
 		for row.At = b.first; len(b.data) > 0; row.At++ {
-			if b.data = m.unpack(b.data, &row); row.At >= to || !visit(&row) {
+			if b.data = m.unpack(b.data, &row); row.At >= to || row.At >= from && !visit(&row) {
 				return Scanned{End: to}, nil
 			}
 		}

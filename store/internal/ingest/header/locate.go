@@ -50,7 +50,7 @@ func (h head) firstWide() int {
 		return lone
 	}
 	// A header can leave all its names empty but one, as over an index and a value.
-	if first > 0 && h[first-1].First() > 0 && !h.gapAbove(first) && !isNames(&h[first]) {
+	if first > 0 && (h[first-1].First() > 0 || len(h[first-1].Cells) == 2) && !h.gapAbove(first) && !isNames(&h[first]) {
 		return first - 1
 	}
 	return first

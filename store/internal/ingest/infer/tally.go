@@ -4,6 +4,7 @@ package infer
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -35,6 +36,8 @@ const (
 const (
 	maxExamples = 3
 	maxUnits    = 6
+
+	firstSerial, lastSerial = 20_000, 60_000 // the years 1954 and 2064
 )
 
 // A Tally sums up cells of one column. Tallies of consecutive chunks, merged
@@ -44,14 +47,15 @@ type Tally struct {
 	counts   [classes]int64
 	examples [classes][]example
 
-	fraction  [2]bool // by style
-	decimals  [2]int  // by style, the most
-	low, high float64
-	inexact   bool // an integer that a float64 cannot hold
-	huge      bool // one that an int64 cannot
-	ornate    bool // an eitherStyle cell that is more than a plain 1.234
-	bare      bool // a number other than zero without a unit
-	units     []string
+	fraction     [2]bool    // by style
+	decimals     [2]int     // by style, the most
+	sum          [2]float64 // by style
+	unlikeSerial bool       // a number that a spreadsheet would not count as a day of our time
+	inexact      bool       // an integer that a float64 cannot hold
+	huge         bool       // one that an int64 cannot
+	ornate       bool       // an eitherStyle cell that is more than a plain 1.234
+	bare         bool       // a number other than zero without a unit
+	units        []string
 
 	timed, shifted, subsecond bool
 	marks                     []byte // between the numbers of dates whose order is open
@@ -71,7 +75,7 @@ func (s *span) include(t span) { s.low, s.high = min(s.low, t.low), max(s.high, 
 // NewTally returns an empty tally for a column that reckon.yaml gives a type, or "".
 func NewTally(forced table.Type) Tally {
 	none := span{low: 100}
-	return Tally{forced: forced, low: math.Inf(1), high: math.Inf(-1), starts: none, ends: none}
+	return Tally{forced: forced, starts: none, ends: none}
 }
 
 // Add counts a cell that is not empty.
@@ -122,29 +126,31 @@ func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
 	value := float64(digits)
 	t.bare = t.bare || digits != 0
 	if decimals == 0 {
-		t.include(value)
+		t.include(value, value)
 		return anyStyle
 	}
 	value = number.Scale(digits, decimals)
-	t.include(value)
 	fraction := value != math.Trunc(value)
 	t.note(number.Point, fraction, decimals)
 	switch size := math.Abs(value); {
 	case kind == grid.Number:
 		t.note(number.Comma, fraction, decimals)
+		t.include(value, value)
 		return anyStyle
 	case decimals == 3 && size >= 1 && size < 1000:
+		t.include(value, float64(digits))
 		return eitherStyle
 	}
+	t.include(value, 0)
 	return pointOnly
 }
 
-func (t *Tally) include(value float64) {
-	if value < t.low {
-		t.low = value
-	}
-	if value > t.high {
-		t.high = value
+// include takes a number as each style reads it, or 0 for a style that cannot.
+func (t *Tally) include(point, comma float64) {
+	t.sum[number.Point] += point
+	t.sum[number.Comma] += comma
+	if value := cmp.Or(point, comma); value < firstSerial || value > lastSerial {
+		t.unlikeSerial = true
 	}
 }
 
@@ -180,7 +186,7 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 	if fitsComma {
 		t.note(number.Comma, !comma.Whole, comma.Decimals)
 	}
-	t.include(n.Real)
+	t.include(point.Real, comma.Real)
 	t.huge = t.huge || n.Huge
 	t.inexact = t.inexact || n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact)
 	t.bare = t.bare || s.Unit == "" && n.Real != 0
@@ -239,8 +245,9 @@ func (t *Tally) Merge(u *Tally, lines int) {
 	}
 	for _, style := range []number.Style{number.Point, number.Comma} {
 		t.note(style, u.fraction[style], u.decimals[style])
+		t.sum[style] += u.sum[style]
 	}
-	t.low, t.high = min(t.low, u.low), max(t.high, u.high)
+	t.unlikeSerial = t.unlikeSerial || u.unlikeSerial
 	t.inexact, t.huge, t.ornate, t.bare = t.inexact || u.inexact, t.huge || u.huge, t.ornate || u.ornate, t.bare || u.bare
 	for _, unit := range u.units {
 		t.addUnit(unit)

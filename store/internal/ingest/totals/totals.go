@@ -195,3 +195,14 @@ func (t *Table) Suspect(i int) bool {
 	}
 	return row.Sparse || row.Label == Exact && !row.Record && t.atEdge(i)
 }
+
+// IsUnlabelledTotal reports whether a row is the exact sum of those above it, in a way that chance hardly explains.
+func (r *Row) IsUnlabelledTotal() bool {
+	if r.Above.Rows < 2 || r.Above.Rows < 3 && !r.Sparse {
+		return false
+	}
+	return slices.ContainsFunc(r.Figures, func(f Figure) bool {
+		size := math.Abs(f.Value)
+		return size >= 100*f.Step && math.Abs(r.Above.Sums[f.Column]-f.Value) <= f.Step/2 && (r.Sparse || r.Above.Rows > 4 || size >= 1000*f.Step)
+	})
+}

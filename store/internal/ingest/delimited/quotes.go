@@ -1,0 +1,139 @@
+package delimited
+
+import (
+	"bytes"
+	"slices"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/text"
+)
+
+// maxQuoted is how far the end of a quoted cell is looked for. It is well past
+// grid.MaxCell, so that a value that is too long is refused and not cut into rows.
+const maxQuoted = 16 << 20
+
+// closes reports whether the quote at i is the last thing in a cell.
+func (p *parser) closes(i int) bool {
+	if i = p.skipPadding(i + 1); i == len(p.window) {
+		p.starved = true
+		return true
+	}
+	return p.class[p.window[i]] == stop
+}
+
+// quoted reads the cell that the quote at open begins, and returns where it
+// ends. If the quote is only a character of the cell, it returns open and false.
+func (p *parser) quoted(open, limit int) (cell []byte, end int, ok bool) {
+	if shut, doubled := p.wellClosed(open, limit); shut > 0 {
+		cell = p.window[open+1 : shut]
+		if bytes.IndexByte(cell, '\n') >= 0 || bytes.IndexByte(cell, '\r') >= 0 {
+			p.breaks += text.Lines(cell)
+			cell = p.drop(cell, '\r', '\n')
+		}
+		if doubled {
+			cell = p.drop(cell, '"', '"')
+		}
+		return cell, p.skipPadding(shut + 1), true
+	}
+	shut, quotes := p.looselyClosed(open)
+	if shut > 0 {
+		return p.drop(p.window[open+1:shut], '\\', '"'), p.skipPadding(shut + 1), true
+	}
+	if quotes == 0 {
+		p.row.Flaw = grid.OpenQuote
+	}
+	return nil, open, false
+}
+
+// wellClosed returns the quote that ends a cell in which all others are doubled, or 0.
+func (p *parser) wellClosed(open, limit int) (shut int, doubled bool) {
+	limit = min(limit, open+maxQuoted)
+	for i := open + 1; i < limit; i += 2 {
+		n := bytes.IndexByte(p.window[i:limit], '"')
+		if n < 0 {
+			break
+		}
+		if i += n; i+1 == len(p.window) || p.window[i+1] != '"' {
+			if p.closes(i) {
+				return i, doubled
+			}
+			return 0, false
+		}
+		doubled = true
+	}
+	p.starved = p.starved || limit == len(p.window)
+	return 0, false
+}
+
+// looselyClosed returns the quote that ends a cell such as "Frame "Oak" finish",
+// or 0, and the number of other quotes that it met. It stays on the line and
+// stops where another quoted cell opens.
+func (p *parser) looselyClosed(open int) (shut, quotes int) {
+	for i := open + 1; i < len(p.window) && p.window[i] != '\n' && p.window[i] != '\r'; i++ {
+		if p.window[i] == p.separator {
+			if next := p.skipPadding(i + 1); next < len(p.window) && p.window[next] == '"' {
+				break
+			}
+		}
+		if p.window[i] != '"' {
+			continue
+		}
+		if p.closes(i) {
+			if quotes%2 == 0 {
+				return i, quotes
+			}
+			if shut == 0 {
+				shut = i // unless a later one leaves the inner quotes in pairs
+			}
+		}
+		quotes++
+	}
+	return shut, quotes
+}
+
+// drop returns cell without the first byte of each such pair.
+func (p *parser) drop(cell []byte, first, second byte) []byte {
+	start := len(p.unescaped)
+	for i := 0; i < len(cell); i++ {
+		if cell[i] == first && i+1 < len(cell) && cell[i+1] == second {
+			i++
+		}
+		p.unescaped = append(p.unescaped, cell[i])
+	}
+	return p.unescaped[start:]
+}
+
+// reconsider looks again at a record of several lines, since two stray quotes
+// can happen to enclose whole rows. Where each line would pass as a row, the
+// first is read alone if the record itself is of the wrong width, or if its
+// quotes enclose a figure just where one is due. Otherwise the quotes stand.
+func (p *parser) reconsider(start, end int) int {
+	// Separators can be counted on each line only if no other cell is quoted.
+	if p.width < 2 || bytes.Count(p.window[start:end], []byte(`"`)) != 2 {
+		return end
+	}
+	separator := []byte{p.separator}
+	var figures []bool // by column: every line has one there
+	for line := range bytes.FieldsFuncSeq(p.window[start:end], func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if bytes.Count(line, separator) != p.width-1 {
+			return end
+		}
+		if figures == nil {
+			figures = slices.Repeat([]bool{true}, p.width)
+		}
+		for i, cell := range bytes.Split(line, separator) {
+			figures[i] = figures[i] && isFigure(cell)
+		}
+	}
+	if len(p.row.Cells) != p.width || slices.Contains(figures[p.spanning:], true) {
+		return p.cells(start, start+bytes.IndexAny(p.window[start:end], "\r\n"))
+	}
+	if slices.Contains(figures, true) || p.width > 2 && p.breaks > 1 {
+		p.row.Flaw = grid.MaySpan
+	}
+	return end
+}
+
+func isFigure(cell []byte) bool {
+	return len(bytes.Trim(cell, "0123456789 .,:/+-")) == 0 && bytes.ContainsAny(cell, "0123456789")
+}

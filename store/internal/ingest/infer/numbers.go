@@ -1,0 +1,102 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/number"
+	"reckon/store/table"
+)
+
+// style returns the style that the setting names, or else the one that more
+// cells prove, or else the one usual with the separator.
+func (g *Group) style(decimal string) number.Style {
+	point, comma := g.counts[pointOnly], g.counts[commaOnly]
+	if decimal == "," || decimal == "" && (comma > point || comma == point && g.Separator == ';') {
+		return number.Comma
+	}
+	return number.Point
+}
+
+// Figures describe the numbers of a group, whatever else it holds.
+type Figures struct {
+	Reader
+	Decimals int // the most that any has
+	Sum      float64
+}
+
+// Figures returns the group's figures, given the decimal setting of its column.
+func (g *Group) Figures(decimal string) Figures {
+	style := g.style(decimal)
+	return Figures{Reader{style: style}, g.decimals[style], g.sum[style]}
+}
+
+func (j *judge) numbers() {
+	var m misfits
+	whole := true
+	for i, g := range j.groups {
+		style := g.style(j.Decimal)
+		if j.Type == "" && j.Decimal == "" && g.counts[pointOnly] > 0 && g.counts[commaOnly] > 0 && j.all.numbers() == j.all.values() {
+			j.doubt("is kept as text: its decimal mark is ambiguous, since it has both %s and %s. Correct the file or, to read "+
+				"the cells with the other mark as NULL, put %s", g.first(pointOnly), g.first(commaOnly), j.setting("type: number, "+decimalSetting(style)))
+			return
+		}
+		m.add(&g.Tally, word, code, anyOrder, eitherOrder, dayOnly, monthOnly, [...]class{commaOnly, pointOnly}[style])
+		j.Readers[i].style, whole = style, whole && !g.fraction[style]
+	}
+	if !j.accept(table.Number, &m) || !j.acceptUnits() {
+		return
+	}
+	if j.all.huge || j.all.inexact && !whole {
+		if j.Type == "" {
+			j.doubt("is kept as text: it has both fractions and integers of over 15 digits, which would be rounded. To accept that, put %s", j.setting("type: number"))
+			return
+		}
+		j.doubt("has integers of over 15 digits, which were rounded. To keep every digit, put %s", j.setting("type: string"))
+	}
+	j.Decision.Column.Type, j.Decision.Column.Whole = table.Number, whole
+	for i, g := range j.groups {
+		plain := !g.ornate && (g.Separator == ',' || g.Separator == 0)
+		if style := j.Readers[i].style; j.Decimal == "" && g.counts[eitherStyle] > 0 && g.counts[pointOnly] == g.counts[commaOnly] && !plain {
+			j.doubt("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s. To confirm that, put %s; otherwise use %s",
+				g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style], j.setting(decimalSetting(style)), decimalSetting(1-style))
+		}
+	}
+	if j.Type == "" && j.looksLikeSerials() {
+		j.doubt("looks like Excel serial dates, but was read as numbers. To read it as dates, put %s; otherwise use type: number", j.setting("type: date"))
+	}
+}
+
+func decimalSetting(style number.Style) string {
+	return [...]string{`decimal: "."`, `decimal: ","`}[style]
+}
+
+// acceptUnits reports whether the column's units allow it to be numbers, and sets the one that it has.
+func (j *judge) acceptUnits() bool {
+	units := j.all.units
+	if len(units) == 0 {
+		return true
+	}
+	if slices.ContainsFunc(units, func(unit string) bool { return !number.SameUnit(units[0], unit) }) {
+		if list := strings.Join(units, ", "); j.Type == "" {
+			j.doubt("is kept as text: it has mixed currencies or units (%s), which cannot be added up. Give the currency a column of its own, or convert the amounts to one.", list)
+		} else {
+			j.doubt("has mixed currencies or units (%s), so its sums and averages mean nothing. Give the currency a column of its own, or convert the amounts to one.", list)
+		}
+		return j.Type != ""
+	}
+	if units[0] == number.Percent && j.all.bare {
+		j.doubt("is ambiguous: only some of its numbers have a percent sign. 5%% was read as 0.05, and 5 as 5. Write them all one way or, to keep them as text, put %s", j.setting("type: string"))
+	}
+	j.Decision.Column.Unit = units[0]
+	return true
+}
+
+var dateName = regexp.MustCompile(`(?i:date|datum|fecha|timestamp|дата|日付|日期)|[a-z](At|On|Day|Time)$|(?i:[_ ](at|on)$|(^|[^\pL])(day|time|when|dt|dob|data|dia|tag|jour|` +
+	`month|week|period|created|updated|modified|posted|paid|booked|due|start|started|end|ended|opened|closed|shipped|ordered|delivered|joined|hired|born|birthday|expires|expiry|deadline)$)`)
+
+// looksLikeSerials reports whether a column is named like a date and holds what could be days.
+func (j *judge) looksLikeSerials() bool {
+	return j.all.numbers() > 0 && !j.all.unlikeSerial && len(j.all.units) == 0 && dateName.MatchString(j.Request.Column)
+}
