@@ -32,7 +32,9 @@ func (s *Snapshot) checkKey(ctx context.Context, hop plan.Hop) error {
 		if repeated = (table.Value{}); len(most.Rows) > 0 && most.Rows[0][1].Int() > 1 {
 			repeated = most.Rows[0][0]
 		}
-		s.keys.Store(hop.Key, repeated)
+		if hop.To.Rows >= 0 { // a remote table can change under its snapshot
+			s.keys.Store(hop.Key, repeated)
+		}
 	}
 	if value := repeated.(table.Value); !value.IsNull() {
 		return fmt.Errorf("The join to %s.%s needs a unique key, but %.60q is there more than once, so rows would be counted twice. Remove the repeat from %[1]s, or join on another column.",

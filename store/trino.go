@@ -1,12 +1,116 @@
 package store
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"reckon/guard"
+	"reckon/store/config"
+	"reckon/store/internal/advice"
+	"reckon/store/internal/folder"
+	"reckon/store/internal/trino"
+	"reckon/store/table"
 )
 
-func isTrino(path string) bool { return strings.HasPrefix(path, "trino://") }
+// isTrino takes any URL, so that one with a wrong scheme is not echoed as a file's name, password and all.
+func isTrino(path string) bool { return strings.Contains(path, "://") }
 
-func openTrino([]string, Options) (*Store, error) {
-	return nil, errors.New("Trino is not supported by this build.")
+// trinoSource makes snapshots of a schema.
+type trinoSource struct {
+	schema   *trino.Schema
+	options  Options
+	settings folder.Listing
+}
+
+func openTrino(paths []string, o Options) (*Store, error) {
+	switch {
+	case len(paths) > 1:
+		return nil, errors.New("One server reads either files or one Trino schema. Give the trino:// URL alone, and start another server for the rest. Name reckon.yaml with --config.")
+	case o.Encoding != "":
+		return nil, errors.New("An encoding applies only to files. Leave --encoding out for Trino.")
+	}
+	cluster, err := trino.Open(paths[0])
+	if err := errors.Join(err, o.checkConfig()); err != nil {
+		return nil, err
+	}
+	return start(&trinoSource{schema: trino.NewSchema(cluster, o.Timeout), options: o}, o), nil
+}
+
+func (src *trinoSource) dialect() string               { return "Trino" }
+func (src *trinoSource) progress() (done, total int64) { return 0, 0 }
+
+func (src *trinoSource) changed() bool {
+	return src.schema.Changed() || !folder.List(nil, src.options.Config).Equal(src.settings)
+}
+
+func (src *trinoSource) load(ctx context.Context) *Snapshot {
+	src.settings = folder.List(nil, src.options.Config)
+	settings := src.settings.ReadSettings()
+	if settings.Unsafe {
+		return &Snapshot{problems: settings.Problems, err: settings.Err()}
+	}
+	if s := refuseHiding(settings); s != nil {
+		return s
+	}
+	e, err := src.schema.Engine(ctx)
+	if err != nil {
+		return &Snapshot{err: err}
+	}
+	return &Snapshot{
+		engine: e, dialect: e.Dialect, datasets: e.Datasets, config: settings,
+		rules:    guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()},
+		advisor:  advice.Advisor{Dialect: guard.Trino, Datasets: e.Datasets, Facts: e},
+		problems: slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), settings.Apply(e.Datasets)),
+	}
+}
+
+// refuseHiding returns a snapshot with no data if the settings hide a column, and otherwise nil.
+func refuseHiding(settings *config.Config) *Snapshot {
+	for _, t := range settings.Tables {
+		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+			if t.Columns[name].Hide {
+				err := t.Wrap("columns."+name, fmt.Errorf("hide cannot be enforced on Trino, where any SELECT could still read %q, so no data is shown. "+
+					"Deny or mask the column for this user with Trino's own column rules (https://trino.io/docs/current/security/file-system-access-control.html), and then remove hide.", name))
+				return &Snapshot{err: err, problems: []table.Problem{{File: t.File, Reason: err.Error()}}}
+			}
+		}
+	}
+	return nil
+}
+
+// unusedSettings reports the tables that the schema lacks, and the settings that say how to read a file.
+func unusedSettings(settings *config.Config, datasets table.Datasets) (problems []table.Problem) {
+	for _, t := range settings.Tables {
+		report := func(key string, err error) {
+			problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
+		}
+		forFiles := func(key string, set bool) {
+			if set {
+				report(key, fmt.Errorf("%s applies only to files, and has no effect on Trino. Remove it. To change or stack tables, define a view there.", key))
+			}
+		}
+		d, err := datasets.Find(t.Name)
+		if err != nil {
+			report("", err)
+			continue
+		}
+		forFiles("files", len(t.Files) > 0)
+		forFiles("encoding", t.Encoding != "")
+		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+			column, err := d.Column(name)
+			if err != nil {
+				report("columns."+name, err)
+				continue
+			}
+			c := t.Columns[name]
+			forFiles("columns."+name+".type", c.Type != "" && table.Type(c.Type) != column.Type)
+			forFiles("columns."+name+".dates", c.Dates != "")
+			forFiles("columns."+name+".decimal", c.Decimal != "")
+		}
+	}
+	return problems
 }

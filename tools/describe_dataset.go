@@ -20,7 +20,7 @@ type describeArgs struct {
 type description struct {
 	Name        string            `json:"name"`
 	About       string            `json:"about,omitempty"`
-	Rows        int64             `json:"rows"`
+	Rows        table.Value       `json:"rows"`
 	Time        string            `json:"time,omitempty" jsonschema:"The column that a KPI's periods apply to"`
 	Columns     []describedColumn `json:"columns"`
 	More        []string          `json:"more,omitempty" jsonschema:"Columns that did not fit"`
@@ -78,7 +78,7 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	}
 
 	out := description{
-		Name: d.Name, About: cut(d.About, maxCell), Rows: profile.Rows, Time: d.Time,
+		Name: d.Name, About: cut(d.About, maxCell), Rows: rowCount(profile.Rows), Time: d.Time,
 		Joins: describeJoins(d.Joins), LikelyJoins: describeJoins(profile.Joins),
 		Columns: []describedColumn{}, Sample: make([]record, len(profile.Sample)), Notices: fitNotices(profile.Notices),
 	}
@@ -87,7 +87,7 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 		left -= min(left/3, size(encode(args.Columns)))
 	}
 	for i, column := range columns {
-		described := describeColumn(column, profile.Columns[i], &cells)
+		described := describeColumn(column, profile.Columns[i], profile.Rows >= 0, &cells)
 		left -= size(encode(described)) + 1
 		for _, row := range profile.Sample {
 			left -= size(encode(record{[]string{column.Name}, cells.row(row[i : i+1])}))
@@ -109,13 +109,13 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	return out, nil
 }
 
-func describeColumn(c *table.Column, p table.ColumnProfile, cells *cutter) describedColumn {
+func describeColumn(c *table.Column, p table.ColumnProfile, everyRow bool, cells *cutter) describedColumn {
 	described := describedColumn{
 		Name: c.Name, Type: c.Type, Nulls: p.Nulls, Distinct: p.Distinct, Min: p.Min, Max: p.Max,
 		Top: p.Top, Unit: c.Unit, About: cut(c.About, maxCell),
 	}
 	for i := range p.Top {
-		described.Top[i].Value, described.TopComplete = cells.value(p.Top[i].Value), new(int64(len(p.Top)) == p.Distinct)
+		described.Top[i].Value, described.TopComplete = cells.value(p.Top[i].Value), new(everyRow && int64(len(p.Top)) == p.Distinct)
 	}
 	return described
 }

@@ -68,6 +68,14 @@ func newListing(kpis []kpi.Summary, problems []table.Problem) listing {
 	return l
 }
 
+// rowCount is NULL where the rows were not counted.
+func rowCount(rows int64) table.Value {
+	if rows < 0 {
+		return table.Value{}
+	}
+	return table.Int(rows)
+}
+
 func (l *listing) cut(format string, args ...any) {
 	l.Truncated, l.Notices = true, append(l.Notices, fmt.Sprintf(format, args...))
 }
@@ -79,10 +87,7 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 		if !strings.Contains(strings.ToLower(d.Name), strings.ToLower(filter)) {
 			continue
 		}
-		listed := listedDataset{Name: d.Name, Columns: d.ColumnNames(), About: cut(d.About, maxCell)}
-		if d.Rows >= 0 {
-			listed.Rows = table.Int(d.Rows)
-		}
+		listed := listedDataset{Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(), About: cut(d.About, maxCell)}
 		if len(d.Notices)+len(d.Doubts) > 0 || slices.ContainsFunc(d.Columns, func(c table.Column) bool { return len(c.Doubts) > 0 }) {
 			doubted = append(doubted, d.Name)
 		}

@@ -67,6 +67,9 @@ func runQuery(ctx context.Context, c call, args queryArgs) (out queryResult, err
 	if found.Truncated {
 		found.Notices = append(found.Notices, fmt.Sprintf("There are more rows than these %d, so do not add them up. Aggregate, raise limit (to at most %d), or go on with offset %d.", len(found.Rows), c.MaxRows(), p.Offset+len(found.Rows)))
 	}
+	if p.EachRow && p.Offset > 0 && d.Rows < 0 {
+		found.Notices = append(found.Notices, "A remote table keeps its rows in no order, so pages can overlap or miss rows, unless they are sorted by a column that is unique.")
+	}
 	out.Matched = found.Matched
 	fill(&out, &out.rows, &out.remarks, found, func(row []table.Value) record { return record{out.Columns, row} })
 	c.record.SQL, c.record.Rows = found.SQL, int64(len(out.Rows))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,8 @@ func (filter Filter) on(f Field) (Expr, error) {
 	}
 }
 
+var decimalPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+
 // Compare returns the condition "f op v", reading v as the field's type.
 // A day, month, quarter or year given for a date stands for all of it.
 func (f Field) Compare(op string, v table.Value) (Expr, error) {
@@ -78,6 +81,8 @@ func (f Field) Compare(op string, v table.Value) (Expr, error) {
 		return nil, fmt.Errorf("Column %q: %w", f.Column.Name, err)
 	case f.Column.Type == table.String && !equality:
 		return nil, f.isText("it has no order to compare by. Use eq, in or contains")
+	case f.Column.Exact && literal.Value.Kind() == table.KindReal && v.Kind() == table.KindText && decimalPattern.MatchString(v.String()):
+		literal.Value = table.Decimal(v.String())
 	case literal.Date && !f.Column.Timed:
 		// As text, a day sorts before its own midnight.
 		literal.Value = table.Text(strings.TrimSuffix(literal.Value.String(), " 00:00:00"))

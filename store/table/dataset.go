@@ -22,6 +22,7 @@ type Column struct {
 	Name  string
 	Type  Type
 	Whole bool   // a number column in which no value has a fraction
+	Exact bool   // a number column of decimals, which may have more digits than a real
 	Timed bool   // a date column whose values carry a time of day
 	Unit  string // such as "$", "EUR" or "%", where the file gave one
 	About string

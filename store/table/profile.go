@@ -2,7 +2,7 @@ package table
 
 // A Profile sums up the values of a dataset.
 type Profile struct {
-	Rows    int64
+	Rows    int64           // -1 where only some rows were read
 	Columns []ColumnProfile // of the columns asked for
 	Sample  [][]Value       // those columns in the first rows
 	Joins   []Join          // that the data suggests and nobody declared

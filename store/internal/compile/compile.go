@@ -31,6 +31,12 @@ type Dialect interface {
 	RowOrder(d *table.Dataset) string
 }
 
+// A speller is a Dialect in which CAST does not spell every number as results do.
+type speller interface {
+	// Text returns the value of a number or date column as text.
+	Text(value string, c *table.Column) string
+}
+
 // Name quotes an identifier.
 func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
@@ -48,6 +54,8 @@ func Literal(d Dialect, l plan.Literal) string {
 			digits += ".0"
 		}
 		return digits
+	case v.Kind() == table.KindDecimal && !strings.Contains(v.String(), "."): // it may be too long for an integer
+		return v.String() + "."
 	case v.IsNumber():
 		return v.String()
 	case l.Date:

@@ -40,6 +40,10 @@ func (q *query) condition(e plan.Expr) string {
 	not := map[bool]string{true: " NOT"}
 	switch e := e.(type) {
 	case plan.Comparison:
+		if f, ok := e.Left.(plan.Field); ok && f.Column.Type == table.Date {
+			// Dates compare rightly as they are stored, and only then can an engine skip partitions.
+			return q.stored(f) + " " + e.Op + " " + q.expr(e.Right)
+		}
 		return q.expr(e.Left) + " " + e.Op + " " + q.expr(e.Right)
 	case plan.IsNull:
 		return q.operand(e.Of) + " IS" + not[e.Not] + " NULL"
@@ -51,7 +55,9 @@ func (q *query) condition(e plan.Expr) string {
 		return q.operand(e.Of) + not[e.Not] + " IN (" + strings.Join(values, ", ") + ")"
 	case plan.Contains:
 		text := q.field(e.Field)
-		if e.Field.Column.Type != table.String {
+		if s, ok := q.dialect.(speller); ok && e.Field.Column.Type != table.String {
+			text = s.Text(text, e.Field.Column)
+		} else if e.Field.Column.Type != table.String {
 			text = "CAST(" + text + " AS VARCHAR)"
 		}
 		return q.dialect.Contains(text, Text(e.Text))
@@ -85,14 +91,16 @@ func (q *query) operand(e plan.Expr) string {
 	return q.expr(e)
 }
 
-func (q *query) field(f plan.Field) string {
+func (q *query) field(f plan.Field) string { return q.dialect.Column(q.stored(f), f.Column) }
+
+func (q *query) stored(f plan.Field) string {
 	ref := Name(f.Column.Name)
 	if at := slices.IndexFunc(q.paths, f.Via.Equal); at >= 0 {
 		ref = Name(q.aliases[at]) + "." + ref
 	} else if len(q.paths) > 0 {
 		ref = Name(q.plan.Dataset.Name) + "." + ref
 	}
-	return q.dialect.Column(ref, f.Column)
+	return ref
 }
 
 func (q *query) aggregate(a plan.Aggregate) string {

@@ -1,0 +1,144 @@
+package trino
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// A nativeType is a column's type as Trino spells it, such as "decimal(12,2)".
+type nativeType string
+
+const zoneSuffix = " with time zone"
+
+// base returns the type's first word.
+func (t nativeType) base() string {
+	if end := strings.IndexAny(string(t), "( "); end >= 0 {
+		return string(t[:end])
+	}
+	return string(t)
+}
+
+func (t nativeType) zoned() bool {
+	return t.base() == "timestamp" && strings.HasSuffix(string(t), zoneSuffix)
+}
+
+// column describes a column of this type. Whatever is neither a number nor a date is text.
+func (t nativeType) column(name string) table.Column {
+	c := table.Column{Name: name, Type: table.String}
+	switch base := t.base(); base {
+	case "tinyint", "smallint", "integer", "bigint":
+		c.Type, c.Whole = table.Number, true
+	case "decimal":
+		c.Type, c.Exact, c.Whole = table.Number, true, strings.HasSuffix(string(t), ",0)")
+	case "real", "double":
+		c.Type = table.Number
+	case "date", "timestamp":
+		c.Type, c.Timed = table.Date, base == "timestamp"
+	}
+	if t.zoned() {
+		c.Doubts = []string{fmt.Sprintf("%q has time zones. Filters and periods go by its time in UTC. SQL goes by each value's own zone, unless it says AT TIME ZONE.", name)}
+	}
+	return c
+}
+
+// noJSON finds the parts of a nested type that Trino cannot cast to JSON.
+var noJSON = regexp.MustCompile(`\b(char|time|varbinary|uuid|ipaddress|interval)[(), ]|map\((date|timestamp|array|map|row)`)
+
+// value returns the SQL that gives a column as the type that users see.
+// It reports false for a type that has no text, which can then be shown but not compared.
+func (t nativeType) value(ref string) (string, bool) {
+	switch t.base() {
+	case "bigint", "decimal", "double", "date", "varchar":
+		return ref, true
+	case "tinyint", "smallint", "integer": // their products overflow early
+		return "CAST(" + ref + " AS BIGINT)", true
+	case "real": // its sums keep 7 digits, and widened directly 0.1 becomes 0.100000001
+		return "CAST(CAST(" + ref + " AS VARCHAR) AS DOUBLE)", true
+	case "timestamp":
+		if t.zoned() {
+			return "CAST(at_timezone(" + ref + ", 'UTC') AS " + strings.TrimSuffix(string(t), zoneSuffix) + ")", true
+		}
+		return ref, true
+	case "char":
+		return "rtrim(CAST(" + ref + " AS VARCHAR))", true
+	case "boolean", "uuid", "ipaddress", "time", "interval":
+		return "CAST(" + ref + " AS VARCHAR)", true
+	case "varbinary":
+		return "('x''' || lower(to_hex(" + ref + ")) || '''')", true
+	case "json", "array", "map", "row":
+		if !noJSON.MatchString(string(t)) {
+			return "json_format(CAST(" + ref + " AS JSON))", true
+		}
+	}
+	return ref, false
+}
+
+// A Dialect spells plans for Trino. It knows the type of each column of a schema.
+type Dialect map[*table.Column]nativeType
+
+func (d Dialect) Column(ref string, c *table.Column) string {
+	value, _ := d[c].value(ref)
+	return value
+}
+
+func (d Dialect) Text(value string, c *table.Column) string {
+	if base := d[c].base(); base == "double" || base == "real" { // which would be spelled 1.2345E3
+		return `regexp_replace(CAST(TRY_CAST(` + value + ` AS DECIMAL(38, 9)) AS VARCHAR), '(\.\d+?)0*$', '$1')`
+	}
+	return "CAST(" + value + " AS VARCHAR)"
+}
+
+func (Dialect) Date(quoted string) string {
+	if len(quoted) == len(time.DateOnly)+2 {
+		return "DATE " + quoted
+	}
+	return "TIMESTAMP " + quoted
+}
+
+func (Dialect) Real(number string) string { return "CAST(" + number + " AS DOUBLE)" }
+
+func (Dialect) Bucket(date string, g plan.Grain) string {
+	switch g {
+	case plan.Year:
+		return "date_format(" + date + ", '%Y')"
+	case plan.Quarter:
+		return "date_format(" + date + ", '%Y-Q') || CAST(quarter(" + date + ") AS VARCHAR)"
+	case plan.Month:
+		return "date_format(" + date + ", '%Y-%m')"
+	case plan.Week:
+		return "date_format(date_trunc('week', " + date + "), '%Y-%m-%d')"
+	default:
+		return "date_format(" + date + ", '%Y-%m-%d')"
+	}
+}
+
+// Contains goes through upper case, which brings together the two Greek sigmas and the Turkish i's.
+func (Dialect) Contains(text, quoted string) string {
+	return "strpos(lower(upper(" + text + ")), lower(upper(" + quoted + "))) > 0"
+}
+
+func (d Dialect) Aggregate(f plan.Function, of, filter string) string {
+	switch f {
+	case plan.Avg: // that of a decimal would be rounded to its scale
+		return "avg(" + d.Real(of) + ")" + filter
+	case plan.Median: // Trino's own is approximate. This one takes the middle value from each end.
+		sorted := "array_sort(filter(array_agg(" + d.Real(of) + ")" + filter + ", v -> v IS NOT NULL))"
+		return "transform(ARRAY[" + sorted + "], a -> (element_at(a, cardinality(a) / 2 + 1) + element_at(a, -1 - cardinality(a) / 2)) / 2)[1]"
+	default:
+		return string(f) + "(" + of + ")" + filter
+	}
+}
+
+func (Dialect) Page(limit, offset int) string {
+	if offset == 0 {
+		return fmt.Sprint("LIMIT ", limit)
+	}
+	return fmt.Sprint("OFFSET ", offset, " LIMIT ", limit)
+}
+
+func (Dialect) RowOrder(*table.Dataset) string { return "" }
