@@ -19,15 +19,16 @@ func askCommand() *cobra.Command {
 		Args:    needs("a question in quotes"),
 	}
 	data := addDataFlags(cmd)
+	data.hint = "If that word is part of the question, put the whole question in quotes."
 	var r ask.Request
 	cmd.Flags().StringVar(&r.Model, "model", ask.DefaultModel, "the model's `NAME`")
-	cmd.Flags().IntVar(&r.Rounds, "rounds", ask.DefaultRounds, "the most replies that the model may give")
+	cmd.Flags().IntVar(&r.Rounds, "rounds", ask.DefaultRounds, "let the model reply at most `N` times")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if r.Question = strings.TrimSpace(args[0]); r.Question == "" || r.Rounds < 1 {
 			return usagef("reckon ask needs a question, and --rounds of at least 1.")
 		}
-		serve, err := data.serveArgs(args[1:])
+		serve, err := data.serveArgs(cmd, args[1:])
 		if err != nil {
 			return err
 		}

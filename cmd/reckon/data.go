@@ -1,8 +1,12 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,13 +29,15 @@ type dataFlags struct {
 	reports  string
 	readOnly bool
 	audit    string
+	// hint is what the user may have meant by a PATH that does not exist.
+	hint string
 }
 
 func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f := &dataFlags{FlagSet: pflag.NewFlagSet("data", pflag.ContinueOnError)}
-	f.options.MaxMemory, f.options.MaxData = store.DefaultMaxMemory, store.DefaultMaxData
-	f.IntVar(&f.options.MaxRows, "max-rows", store.DefaultMaxRows, "the most rows in a result")
-	f.DurationVar(&f.options.Timeout, "timeout", store.DefaultTimeout, "the time limit for a call")
+	f.options = store.Options{Timeout: store.DefaultTimeout, MaxMemory: store.DefaultMaxMemory, MaxData: store.DefaultMaxData}
+	f.IntVar(&f.options.MaxRows, "max-rows", store.DefaultMaxRows, "show at most `N` rows of a result")
+	f.Var((*timeLimit)(&f.options.Timeout), "timeout", "the time limit for a call")
 	f.Var((*byteSize)(&f.options.MaxMemory), "max-memory", "the working memory of queries")
 	f.Var((*byteSize)(&f.options.MaxData), "max-data", "the largest dataset, after unpacking")
 	f.StringVar(&f.options.Config, "config", "", "the reckon.yaml `FILE` to use, in place of the one beside the data")
@@ -43,45 +49,40 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	return f
 }
 
-// A byteSize is a flag such as 512MiB.
-type byteSize int64
-
-func (b *byteSize) Type() string   { return "SIZE" }
-func (b *byteSize) String() string { return strings.ReplaceAll(humanize.IBytes(uint64(*b)), " ", "") }
-
-func (b *byteSize) Set(text string) error {
-	n, err := humanize.ParseBytes(text)
-	if err != nil || n == 0 || n > 1<<60 {
-		return fmt.Errorf("write a size such as 512MiB or 2GiB")
-	}
-	*b = byteSize(n)
-	return nil
-}
-
 const minMemory = 8 << 20
-
-func (f *dataFlags) check() error {
-	if f.options.MaxRows < 1 || f.options.Timeout <= 0 || f.options.MaxMemory < minMemory {
-		return usagef("--max-rows and --timeout must be above zero, and --max-memory at least 8MiB.")
-	}
-	return nil
-}
 
 func isURL(path string) bool { return strings.Contains(path, "://") }
 
-func (f *dataFlags) openStore(paths []string) (*store.Store, error) {
-	if err := f.check(); err != nil {
-		return nil, err
-	}
-	if len(paths) == 0 {
+func (f *dataFlags) openStore(cmd *cobra.Command, paths []string) (*store.Store, error) {
+	switch {
+	case f.options.MaxRows < 1:
+		return nil, usagef("--max-rows must be 1 or more.")
+	case f.options.MaxMemory < minMemory:
+		return nil, usagef("--max-memory must be %s or more.", new(byteSize(minMemory)))
+	case slices.Contains(paths, ""):
+		return nil, usagef("A PATH is empty. Give a folder of data files or one file, or no PATH for the demo.")
+	case len(paths) == 0:
+		// The demo's orders must not pass for those in the user's working folder.
+		if isTerminal(cmd.ErrOrStderr()) {
+			cmd.PrintErrln("No PATH was given, so this is the built-in demo.")
+		}
 		return store.OpenFS(seed.FS(), f.options)
 	}
-	return store.Open(paths, f.options)
+	data, err := store.Open(paths, f.options)
+	if err != nil && f.hint != "" && slices.ContainsFunc(paths, isMissing) {
+		err = fmt.Errorf("%w\n%s", err, f.hint)
+	}
+	return data, err
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return !isURL(path) && errors.Is(err, fs.ErrNotExist)
 }
 
 // serving opens the data, and calls use with a server for it while the import runs.
-func (f *dataFlags) serving(cmd *cobra.Command, paths []string, use func(*tools.Server) error) error {
-	data, err := f.openStore(paths)
+func (f *dataFlags) serving(cmd *cobra.Command, paths []string, use func(*store.Store, *tools.Server) error) error {
+	data, err := f.openStore(cmd, paths)
 	if err != nil {
 		return err
 	}
@@ -100,17 +101,28 @@ func (f *dataFlags) serving(cmd *cobra.Command, paths []string, use func(*tools.
 		defer log.Close()
 		options.Audit = log
 	}
-	if isTerminal(cmd.ErrOrStderr()) {
-		showImport(cmd, data)
-	}
-	return use(tools.NewServer(data, options))
+	return use(data, tools.NewServer(data, options))
+}
+
+// answering is like serving for a command that waits for the import.
+func (f *dataFlags) answering(cmd *cobra.Command, paths []string, use func(*tools.Server) error) error {
+	return f.serving(cmd, paths, func(data *store.Store, server *tools.Server) error {
+		if stderr, ok := cmd.ErrOrStderr().(safeWriter); ok && isTerminal(stderr) {
+			showImport(cmd.Context(), stderr.out, data)
+		}
+		err := use(server)
+		if err != nil && cmd.Context().Err() != nil {
+			return errors.New("Stopped before there was an answer.")
+		}
+		return err
+	})
 }
 
 // showImport keeps a line of progress in the terminal until the import ends. A quick one shows nothing.
-func showImport(cmd *cobra.Command, data *store.Store) {
+func showImport(ctx context.Context, terminal io.Writer, data *store.Store) {
 	const patience = 500 * time.Millisecond
-	terminal, line := cmd.ErrOrStderr().(safeWriter).out, ""
-	for start := time.Now(); cmd.Context().Err() == nil; time.Sleep(10 * time.Millisecond) {
+	line := ""
+	for start := time.Now(); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		done, total, importing := data.Progress()
 		if !importing {
 			break
@@ -151,8 +163,8 @@ func sameFile(a, b string) bool {
 }
 
 // serveArgs returns the arguments of a `reckon serve` with these flags and paths, for any working folder.
-func (f *dataFlags) serveArgs(paths []string) (args []string, err error) {
-	data, err := f.openStore(paths) // so that a wrong path is reported here, not in a client's log
+func (f *dataFlags) serveArgs(cmd *cobra.Command, paths []string) (args []string, err error) {
+	data, err := f.openStore(cmd, paths) // so that a wrong path is reported here, not in a client's log
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +208,7 @@ func callTool[Result, Args any](cmd *cobra.Command, server *tools.Server, tool s
 // completeNames offers names from the listing of the data on the command line.
 func (f *dataFlags) completeNames(cmd *cobra.Command, paths []string, names func(listing) []string) (offered []string, _ cobra.ShellCompDirective) {
 	f.audit = ""
-	_ = f.serving(cmd, paths, func(server *tools.Server) error { // with no data, nothing is offered
+	_ = f.serving(cmd, paths, func(_ *store.Store, server *tools.Server) error { // with no data, nothing is offered
 		l, _, err := callTool[listing](cmd, server, "list_datasets", struct{}{})
 		offered = names(l)
 		return err

@@ -28,6 +28,12 @@ type listing struct {
 	Notices  []string
 }
 
+// describeArgs are the arguments of describe_dataset.
+type describeArgs struct {
+	Name    string   `json:"name"`
+	Columns []string `json:"columns"`
+}
+
 // description is the result of describe_dataset.
 type description struct {
 	Name, About string
@@ -38,6 +44,7 @@ type description struct {
 		Min, Max         table.Value
 		Top              []table.Count
 	}
+	More    []string
 	Joins   []struct{ Column, To string }
 	Notices []string
 }
@@ -65,15 +72,24 @@ func describeCommand() *cobra.Command {
 	}
 	data, format := addDataFlags(cmd), addFormatFlag(cmd)
 	name := cmd.Flags().String("table", "", "profile the dataset of this `NAME`")
+	columns := cmd.Flags().StringSlice("columns", nil, "with --table, profile only these `COLUMNS`")
+	filter := cmd.Flags().String("filter", "", "list only the datasets whose name holds this `TEXT`")
+	data.hint = "To profile a dataset, write --table before its name."
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("table", func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return data.completeNames(cmd, paths, listing.datasetNames)
 	}))
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return data.serving(cmd, paths, func(server *tools.Server) error {
+		if err := checkNeeded(cmd, "table", *name != "", "columns"); err != nil {
+			return err
+		}
+		if *name != "" && *filter != "" {
+			return usagef("--filter narrows the list, and --table profiles one dataset. Leave out one of them.")
+		}
+		return data.answering(cmd, paths, func(server *tools.Server) error {
 			if *name != "" {
-				return printProfile(cmd, server, *format, *name)
+				return printProfile(cmd, server, *format, describeArgs{*name, *columns})
 			}
-			return printListing(cmd, server, *format)
+			return printListing(cmd, server, *format, *filter)
 		})
 	}
 	return cmd
@@ -81,8 +97,16 @@ func describeCommand() *cobra.Command {
 
 func shortened(_ int, v table.Value) string { return runewidth.Truncate(v.String(), cellWidth, "…") }
 
-func printListing(cmd *cobra.Command, server *tools.Server, f format) error {
-	l, sent, err := callTool[listing](cmd, server, "list_datasets", struct{}{})
+// andMore names what did not fit in a table.
+func andMore(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "and " + strings.Join(names, ", ") + "\n"
+}
+
+func printListing(cmd *cobra.Command, server *tools.Server, f format, filter string) error {
+	l, sent, err := callTool[listing](cmd, server, "list_datasets", map[string]string{"filter": filter})
 	if err != nil {
 		return err
 	}
@@ -90,10 +114,7 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format) error {
 	for _, d := range l.Datasets {
 		datasets.Rows = append(datasets.Rows, []table.Value{table.Text(d.Name), d.Rows, table.Text(strings.Join(d.Columns, ", "))})
 	}
-	text := gridOf(datasets, shortened).String()
-	if len(l.More) > 0 {
-		text += "and " + strings.Join(l.More, ", ") + "\n"
-	}
+	text := gridOf(datasets, shortened).String() + andMore(l.More)
 	kpis := grid{header: []string{"KPI", "description"}}
 	for _, k := range l.KPIs {
 		kpis.rows = append(kpis.rows, []string{k.Name, k.Description})
@@ -116,8 +137,8 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format) error {
 	return f.print(cmd, sent, datasets, text)
 }
 
-func printProfile(cmd *cobra.Command, server *tools.Server, f format, name string) error {
-	d, sent, err := callTool[description](cmd, server, "describe_dataset", map[string]string{"name": name})
+func printProfile(cmd *cobra.Command, server *tools.Server, f format, args describeArgs) error {
+	d, sent, err := callTool[description](cmd, server, "describe_dataset", args)
 	if err != nil {
 		return err
 	}
@@ -138,5 +159,5 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, name strin
 	for _, j := range d.Joins {
 		text += fmt.Sprintf("%s joins %s\n", j.Column, j.To)
 	}
-	return f.print(cmd, sent, columns, text+"\n"+gridOf(columns, shortened).String())
+	return f.print(cmd, sent, columns, text+"\n"+gridOf(columns, shortened).String()+andMore(d.More))
 }

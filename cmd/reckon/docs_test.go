@@ -32,6 +32,14 @@ func readPage(t *testing.T, path string) page {
 	return page{path, []byte(strings.ReplaceAll(string(source), "\r\n", "\n"))}
 }
 
+// wantOnPage checks an example that needs more than reckon, and so has a test of its own.
+func wantOnPage(t *testing.T, name, example string) {
+	t.Helper()
+	if !strings.Contains(string(readPage(t, filepath.Join(checkout, "docs", name)).source), example) {
+		t.Errorf("docs/%s should show:\n%s", name, example)
+	}
+}
+
 // manual returns the README and the pages under docs.
 func manual(t *testing.T) (pages []page) {
 	for _, pattern := range []string{"*.md", "docs/*.md"} {

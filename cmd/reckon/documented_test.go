@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -50,8 +51,7 @@ func TestDocsNameEverything(t *testing.T) {
 }
 
 func commandsAndFlags() (commands, flags []string) {
-	root := rootCommand()
-	root.InitDefaultCompletionCmd()
+	root := rootCommand(nil)
 	root.InitDefaultVersionFlag()
 	for _, cmd := range append(root.Commands(), root) {
 		commands = append(commands, cmd.CommandPath())
@@ -60,22 +60,22 @@ func commandsAndFlags() (commands, flags []string) {
 	return commands, flags
 }
 
-// variables returns the environment variables that the command reads by name.
+// variables returns the environment variables that the source reads by name.
 func variables(t *testing.T) (names []string) {
-	paths, err := filepath.Glob("*.go")
-	must(t, err)
-	for _, path := range paths {
+	must(t, filepath.WalkDir(checkout, func(path string, _ fs.DirEntry, err error) error {
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
 		for _, match := range regexp.MustCompile(`os\.(?:Getenv|LookupEnv)\("(\w+)"\)`).FindAllSubmatch(readPage(t, path).source, -1) {
 			names = append(names, string(match[1]))
 		}
-	}
+		return nil
+	}))
 	return names
 }
 
 func toolsAndArguments(t *testing.T) (tools, arguments []string) {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: newUser(t).command()}, nil)
-	must(t, err)
-	defer session.Close()
+	session := connect(t, &mcp.CommandTransport{Command: newUser(t).command()}, "")
 	for tool, err := range session.Tools(t.Context(), nil) {
 		must(t, err)
 		schema, err := json.Marshal(tool.InputSchema)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"syscall"
 
@@ -40,10 +41,9 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := rootCommand()
-	root.SetArgs(append([]string{}, args...))
+	root := rootCommand(stdout)
+	root.SetArgs(withCommentsKept(args))
 	root.SetIn(stdin)
-	root.SetOut(stdout)
 	root.SetErr(safeWriter{stderr})
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -57,8 +57,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return 1
 }
 
-func rootCommand() *cobra.Command {
+func rootCommand(stdout io.Writer) *cobra.Command {
 	root := serveCommand()
+	root.SetOut(stdout)
 	root.Use, root.Version = "reckon [PATH...]", buildVersion()
 	root.Short = "Ask a model about your own data, and trust the number that comes back"
 	root.Long = root.Short + `.
@@ -72,7 +73,27 @@ With no command, reckon serves.`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(serveCommand(), describeCommand(), sqlCommand(), kpiCommand(), askCommand(), installCommand(), demoCommand(), schemaCommand())
+	root.SuggestionsMinimumDistance = 2
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = cobra.ArbitraryArgs, func(*cobra.Command, []string) error {
+		return usagef("reckon completion needs a shell: bash, zsh, fish or powershell.")
+	}
+	for _, shell := range completion.Commands() {
+		shell.Args = needsNothing
+	}
 	return root
+}
+
+var commentFirst = regexp.MustCompile(`^--[\w-]*(\n|[^\w=-].*\n)`)
+
+// withCommentsKept puts a space before SQL that starts with a comment, which would be read as a flag.
+func withCommentsKept(args []string) []string {
+	kept := make([]string, len(args))
+	for i, arg := range args {
+		kept[i] = commentFirst.ReplaceAllString(arg, " $0")
+	}
+	return kept
 }
 
 // needs checks that a command got its first argument.
@@ -82,5 +103,22 @@ func needs(what string) cobra.PositionalArgs {
 			return usagef("%s needs %s.", cmd.CommandPath(), what)
 		}
 		return nil
+	}
+}
+
+func needsNothing(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usagef("%s takes no arguments.", cmd.CommandPath())
+	}
+	return nil
+}
+
+// beforePaths completes a command's first argument with first, and the rest as paths.
+func beforePaths(first cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(given) > 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return first(cmd, given, typed)
 	}
 }

@@ -26,18 +26,8 @@ const (
 
 func addFormatFlag(cmd *cobra.Command) *format {
 	f := formatTable
-	cmd.Flags().Var(&f, "format", "how to print the result")
+	addChoice(cmd, (*string)(&f), "format", "how to print the result", string(formatTable), string(formatCSV), string(formatJSON))
 	return &f
-}
-
-func (f *format) Type() string   { return "table|csv|json" }
-func (f *format) String() string { return string(*f) }
-
-func (f *format) Set(text string) error {
-	if *f = format(text); *f != formatTable && *f != formatCSV && *f != formatJSON {
-		return fmt.Errorf("use one of %s", f.Type())
-	}
-	return nil
 }
 
 // print writes a tool's result to stdout: as it was sent, as rows, or as text for people. Notices go to stderr.
@@ -129,30 +119,4 @@ func withCommas(f float64, decimals int) string {
 		return "-" + text
 	}
 	return text
-}
-
-// chartFlags are the flags that draw a result.
-type chartFlags struct {
-	path string
-	tools.Chart
-}
-
-func addChartFlags(cmd *cobra.Command) *chartFlags {
-	c := &chartFlags{}
-	cmd.Flags().StringVar(&c.path, "chart", "", "also draw the result into a new `FILE.png`")
-	cmd.Flags().StringVar(&c.Kind, "kind", "", "the chart's `KIND`: bar, line or scatter")
-	cmd.Flags().StringVar(&c.Title, "title", "", "the chart's `TITLE`")
-	return c
-}
-
-func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
-	if c.path == "" {
-		return nil
-	}
-	notices, err := c.Save(c.path, result)
-	if err == nil {
-		printNotices(cmd, notices)
-		cmd.PrintErrln("Saved", c.path)
-	}
-	return err
 }

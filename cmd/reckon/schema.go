@@ -11,10 +11,8 @@ func schemaCommand() *cobra.Command {
 		Use:     "schema",
 		Short:   "Print the JSON Schema of reckon.yaml, for editors",
 		Example: "  reckon schema > reckon.schema.json",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return usagef("reckon schema takes no arguments.")
-			}
+		Args:    needsNothing,
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			schema, err := config.Schema()
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(schema)

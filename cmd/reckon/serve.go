@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"reckon/store"
 	"reckon/tools"
 )
 
@@ -29,16 +31,16 @@ func serveCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&o.AllowHosts, "allow-host", nil, "another `NAME` that clients reach this server by")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if !overHTTP && (o.Host+port != "" || o.AllowHosts != nil) {
-			return usagef("--host, --port and --allow-host need --http.")
+		if err := checkNeeded(cmd, "http", overHTTP, "host", "port", "allow-host"); err != nil {
+			return err
 		}
 		if len(paths) > 0 && !cmd.HasParent() {
-			cmd.SuggestionsMinimumDistance = 2
-			if _, err := os.Stat(paths[0]); err != nil && len(cmd.SuggestionsFor(paths[0])) > 0 {
-				cmd.PrintErrf("Did you mean the command %q?\n", cmd.SuggestionsFor(paths[0])[0])
+			data.hint = "If you meant a command, reckon --help lists them."
+			if near := cmd.SuggestionsFor(paths[0]); len(near) > 0 {
+				data.hint = fmt.Sprintf("Did you mean the command %q?", near[0])
 			}
 		}
-		return data.serving(cmd, paths, func(server *tools.Server) error {
+		return data.serving(cmd, paths, func(_ *store.Store, server *tools.Server) error {
 			if overHTTP {
 				return serveHTTP(cmd, server, o, cmp.Or(port, os.Getenv("PORT"), "3000"))
 			}

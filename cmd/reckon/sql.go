@@ -1,6 +1,9 @@
 package main
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"reckon/store/table"
@@ -18,9 +21,16 @@ func sqlCommand() *cobra.Command {
 	}
 	data, format, chart := addDataFlags(cmd), addFormatFlag(cmd), addChartFlags(cmd)
 	output := cmd.Flags().String("output", "", "save the whole result, with no row cap, as a new .csv or .xlsx `FILE`")
+	data.hint = "If that word is part of the query, put the whole query in quotes."
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return data.serving(cmd, args[1:], func(server *tools.Server) error {
+		switch {
+		case *output != "" && data.readOnly:
+			return usagef("--output writes a file, which --read-only forbids. Leave out one of them.")
+		case *output != "" && cmd.Flags().Changed("format") && !strings.EqualFold(filepath.Ext(*output), "."+string(*format)):
+			return usagef("The end of the name given to --output says the file's format. Leave out --format.")
+		}
+		return data.answering(cmd, args[1:], func(server *tools.Server) error {
 			if *output != "" {
 				saved, err := server.ExportTo(cmd.Context(), *output, args[0])
 				if err != nil {
@@ -37,6 +47,9 @@ func sqlCommand() *cobra.Command {
 			}
 			if err := format.print(cmd, sent, &result, gridOf(&result, plain).String()); err != nil {
 				return err
+			}
+			if result.Truncated && *output == "" && isTerminal(cmd.ErrOrStderr()) {
+				cmd.PrintErrln("To save every row, add --output FILE.csv or --output FILE.xlsx.")
 			}
 			return chart.save(cmd, &result)
 		})

@@ -58,8 +58,11 @@ type grid struct {
 
 func (g grid) String() string {
 	lines := append([][]string{g.header, nil}, g.rows...) // nil is a rule
+	if g.footer != nil && g.rows != nil {
+		lines = append(lines, nil)
+	}
 	if g.footer != nil {
-		lines = append(lines, nil, g.footer)
+		lines = append(lines, g.footer)
 	}
 	widths := make([]int, len(g.header))
 	for _, line := range lines {

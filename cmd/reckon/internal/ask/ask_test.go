@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"reckon/cmd/reckon/internal/modeltest"
 )
 
 // TestMain lets the test binary be a server that shows what reaches it, and that can crash.
@@ -48,23 +51,23 @@ func TestWhatReachesTheServerAndTheModel(t *testing.T) {
 	t.Setenv("ANTHROPIC_AUTH_TOKEN", "must not be sent")
 	const arguments = `{"id":9007199254740993,"notices":["Mind the gap."]}`
 	const thinking = `{"type":"thinking","thinking":"Hm.","signature":"sealed"}`
-	model := scripted(t,
-		always(reply("tool_use", thinking, text("Let me look."), use("a", "echo", arguments), use("b", "environment", "{}"), use("c", "unmarked", "{}"))),
-		func(s sent) string {
-			if got := s.result("a").Text; got != arguments {
+	model := modeltest.Serve(t,
+		modeltest.Always(modeltest.Reply("tool_use", thinking, modeltest.Text("Let me look."), modeltest.Use("a", "echo", arguments), modeltest.Use("b", "environment", "{}"), modeltest.Use("c", "unmarked", "{}"))),
+		func(s modeltest.Request) string {
+			if got := s.Result("a").Text; got != arguments {
 				t.Errorf("the server was given %s", got)
 			}
-			if got := s.result("b").Text; !strings.Contains(got, "KEPT=1") || strings.Contains(got, testKey) || strings.Contains(got, "ANTHROPIC") {
+			if got := s.Result("b").Text; !strings.Contains(got, "KEPT=1") || strings.Contains(got, modeltest.Key) || strings.Contains(got, "ANTHROPIC") {
 				t.Errorf("the server's environment is %q", got)
 			}
-			if got := s.result("c"); !got.IsError || !strings.Contains(got.Text, "Tools: crash, echo, environment.") {
+			if got := s.Result("c"); !got.IsError || !strings.Contains(got.Text, "Tools: crash, echo, environment.") {
 				t.Errorf("a withheld tool gave %+v", got)
 			}
-			wantIn(t, s.body, `"signature":"sealed"`, `"model":"another"`, `"input":{"id":9007199254740993`)
-			return reply("end_turn", text("North "), text("is ahead."))
+			wantIn(t, s.Body, `"signature":"sealed"`, `"model":"another"`, `"input":{"id":9007199254740993`)
+			return modeltest.Reply("end_turn", modeltest.Text("North "), modeltest.Text("is ahead."))
 		})
 	server := probe()
-	server.Env = append(server.Env, "ANTHROPIC_API_KEY=other", "COPY="+testKey)
+	server.Env = append(server.Env, "ANTHROPIC_API_KEY=other", "COPY="+modeltest.Key)
 	stdout, stderr, err := run(t, Request{Server: server, BaseURL: model, Model: "another"})
 	if err != nil || stdout != "North is ahead.\n" {
 		t.Errorf("got %q, %v", stdout, err)
@@ -73,25 +76,25 @@ func TestWhatReachesTheServerAndTheModel(t *testing.T) {
 }
 
 func TestNoWholeAnswerIsAnError(t *testing.T) {
-	again := always(reply("tool_use", use("a", "echo", "{}")))
+	again := modeltest.Always(modeltest.Reply("tool_use", modeltest.Use("a", "echo", "{}")))
 	for _, c := range []struct {
 		want   string
 		rounds int
-		turns  []turn
+		turns  []modeltest.Turn
 	}{
-		{"refused", 0, []turn{always(reply("refusal", text("No")))}},
-		{"cut off", 0, []turn{always(reply("max_tokens", text("North sold 14,5")))}},
-		{"cut off", 0, []turn{always(reply("max_tokens", use("a", "crash", "{}")))}},
-		{"cut off", 0, []turn{always(reply("model_context_window_exceeded"))}},
-		{"empty", 0, []turn{always(reply("end_turn"))}},
-		{"stopped before", 0, []turn{always("{}")}},
-		{"no usable reply", 0, []turn{always("<html>")}},
-		{"out of rounds (2)", 2, []turn{again, again}},
-		{"out of rounds (8)", 0, []turn{again, again, again, again, again, again, again, again}},
-		{"server stopped", 0, []turn{always(reply("tool_use", use("a", "crash", "{}")))}},
+		{"refused", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("refusal", modeltest.Text("No")))}},
+		{"cut off", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("max_tokens", modeltest.Text("North sold 14,5")))}},
+		{"cut off", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("max_tokens", modeltest.Use("a", "crash", "{}")))}},
+		{"cut off", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("model_context_window_exceeded"))}},
+		{"empty", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("end_turn"))}},
+		{"stopped before", 0, []modeltest.Turn{modeltest.Always("{}")}},
+		{"no usable reply", 0, []modeltest.Turn{modeltest.Always("<html>")}},
+		{"out of rounds (2)", 2, []modeltest.Turn{again, again}},
+		{"out of rounds (8)", 0, []modeltest.Turn{again, again, again, again, again, again, again, again}},
+		{"server stopped", 0, []modeltest.Turn{modeltest.Always(modeltest.Reply("tool_use", modeltest.Use("a", "crash", "{}")))}},
 	} {
 		t.Run(c.want, func(t *testing.T) {
-			stdout, _, err := run(t, Request{Server: probe(), BaseURL: scripted(t, c.turns...), Rounds: c.rounds})
+			stdout, _, err := run(t, Request{Server: probe(), BaseURL: modeltest.Serve(t, c.turns...), Rounds: c.rounds})
 			if wantIn(t, fmt.Sprint(err), c.want); stdout != "" {
 				t.Errorf("printed %q", stdout)
 			}
@@ -115,12 +118,33 @@ func TestAPIErrorsSayWhatToDo(t *testing.T) {
 func TestAnIncompleteRequestStartsNothing(t *testing.T) {
 	for want, r := range map[string]Request{
 		"ANTHROPIC_API_KEY": {Question: "Who?"},
-		"no question":       {Question: " ", APIKey: testKey},
-		"--rounds":          {Question: "Who?", APIKey: testKey, Rounds: -1},
+		"no question":       {Question: " ", APIKey: modeltest.Key},
+		"--rounds":          {Question: "Who?", APIKey: modeltest.Key, Rounds: -1},
 	} {
-		r.Server, r.BaseURL = probe(), scripted(t)
+		r.Server, r.BaseURL = probe(), modeltest.Serve(t)
 		if wantIn(t, fmt.Sprint(Run(t.Context(), r, io.Discard, io.Discard)), want); r.Server.Process != nil {
 			t.Errorf("%s: the server was started", want)
+		}
+	}
+}
+
+// run asks a question, and checks that the server does not outlive it.
+func run(t *testing.T, r Request) (stdout, stderr string, err error) {
+	t.Helper()
+	var out, log bytes.Buffer
+	r.Question, r.APIKey = "Who is ahead?", modeltest.Key
+	err = Run(t.Context(), r, &out, &log)
+	if r.Server.ProcessState == nil {
+		t.Error("the server is still running")
+	}
+	return out.String(), log.String(), err
+}
+
+func wantIn(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("want %q in %q", part, got)
 		}
 	}
 }

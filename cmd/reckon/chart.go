@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"reckon/store/table"
+	"reckon/tools"
+)
+
+// chartFlags are the flags that draw a result.
+type chartFlags struct {
+	path string
+	tools.Chart
+}
+
+func addChartFlags(cmd *cobra.Command) *chartFlags {
+	c, flags := &chartFlags{}, cmd.Flags()
+	flags.StringVar(&c.path, "chart", "", "also draw the result into a new `FILE.png`")
+	addChoice(cmd, &c.Kind, "kind", "the kind of chart", "bar", "line", "scatter")
+	flags.StringVar(&c.Title, "title", "", "the chart's `TITLE`")
+	flags.StringVar(&c.X, "x", "", "the `COLUMN` along the chart's x axis")
+	flags.StringArrayVar(&c.Y, "y", nil, "a `COLUMN` of numbers to draw; may be repeated")
+	flags.StringVar(&c.Series, "series", "", "the `COLUMN` whose values each get a colour")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		return checkNeeded(cmd, "chart", c.path != "", "kind", "title", "x", "y", "series")
+	}
+	return c
+}
+
+func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
+	if c.path == "" {
+		return nil
+	}
+	notices, err := c.Save(c.path, result)
+	if err == nil {
+		printNotices(cmd, notices)
+		cmd.PrintErrln("Saved", c.path)
+	}
+	return err
+}
