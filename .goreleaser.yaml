@@ -11,14 +11,21 @@ builds:
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
-      post: go run ./cmd/bundle -os {{ .Os }} -arch {{ .Arch }} -version {{ .Version }} -binary "{{ .Path }}"
+      post: >-
+        go run ./cmd/bundle -os {{ .Os }} -arch {{ .Arch }} -version {{ .Version }} -binary "{{ .Path }}"
+        -credits dist/credits_{{ .Os }}_{{ .Arch }}.txt
 
 archives:
   - formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, LICENSE, "docs/**/*"]
+    files:
+      - README.md
+      - LICENSE
+      - docs
+      - src: dist/credits_{{ .Os }}_{{ .Arch }}.txt
+        dst: CREDITS.txt
 
 checksum:
   extra_files:

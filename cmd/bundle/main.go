@@ -25,6 +25,7 @@ type bundle struct {
 	system, arch string // as in GOOS and GOARCH
 	version      string
 	binary       string // built already, or ""
+	creditsCopy  string // where to save the credits as well, or ""
 }
 
 func main() {
@@ -33,6 +34,7 @@ func main() {
 	flag.StringVar(&b.arch, "arch", runtime.GOARCH, "amd64 or arm64")
 	flag.StringVar(&b.version, "version", "0.0.0-dev", "the version, such as 1.2.0")
 	flag.StringVar(&b.binary, "binary", "", "pack this `file` instead of building one")
+	flag.StringVar(&b.creditsCopy, "credits", "", "also save the credits as this `file`, for an archive")
 	folder := flag.String("out", "dist", "the `folder` to write to")
 	flag.Parse()
 	if flag.NArg() > 0 {
@@ -62,6 +64,10 @@ func (b bundle) write(folder string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("Run this at the top of the checkout: %w.", err)
 	}
+	credits, err := b.credits()
+	if err != nil {
+		return "", err
+	}
 	program, err := b.program()
 	if err != nil {
 		return "", err
@@ -69,6 +75,7 @@ func (b bundle) write(folder string) (string, error) {
 	archive, err := pack([]file{
 		{"manifest.json", 0o644, description},
 		{"LICENSE", 0o644, licence},
+		{"CREDITS.txt", 0o644, credits},
 		{m.Server.EntryPoint, 0o755, program},
 	})
 	if err != nil {
@@ -76,6 +83,11 @@ func (b bundle) write(folder string) (string, error) {
 	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
+	}
+	if b.creditsCopy != "" {
+		if err := os.WriteFile(b.creditsCopy, credits, 0o644); err != nil {
+			return "", err
+		}
 	}
 	path := filepath.Join(folder, fmt.Sprintf("reckon_%s_%s_%s.mcpb", b.version, b.system, b.arch))
 	return path, os.WriteFile(path, archive, 0o644)
@@ -92,13 +104,17 @@ func (b bundle) program() ([]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, "reckon")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", binary, "./cmd/reckon")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+b.system, "GOARCH="+b.arch)
-	build.Stderr = os.Stderr
-	if err := build.Run(); err != nil {
+	if err := b.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", binary, "./cmd/reckon").Run(); err != nil {
 		return nil, fmt.Errorf("building reckon for %s on %s: %w", b.system, b.arch, err)
 	}
 	return os.ReadFile(binary)
+}
+
+// goCommand returns the go command, set to the bundle's system and processor.
+func (b bundle) goCommand(args ...string) *exec.Cmd {
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+b.system, "GOARCH="+b.arch), os.Stderr
+	return cmd
 }
 
 type file struct {

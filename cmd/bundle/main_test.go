@@ -65,6 +65,22 @@ func TestWindowsStartsTheExe(t *testing.T) {
 	}
 }
 
+func TestTheLicenceAndCreditsGoAlong(t *testing.T) {
+	folder, _ := unpack(t, "linux")
+	for name, parts := range map[string][]string{
+		"LICENSE":     {"MIT License"},
+		"CREDITS.txt": {"Liberation Sans", "The FreeType Project", "SIL OPEN FONT LICENSE Version 1.1", "==== modernc.org/sqlite: LICENSE"},
+	} {
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		must(t, err)
+		for _, part := range parts {
+			if !strings.Contains(string(text), part) {
+				t.Errorf("%s lacks %q", name, part)
+			}
+		}
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for want, b := range map[string]bundle{"Systems:": {system: "macos", version: "1.2.0"}, "three numbers": {system: "linux", version: "1.2"}} {
 		if _, err := b.write(t.TempDir()); err == nil || !strings.Contains(err.Error(), want) {
