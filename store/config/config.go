@@ -79,9 +79,9 @@ type Scalar string
 
 // An Entry is the name and place of a table's or a KPI's definition.
 type Entry struct {
-	Name string
-	File string // "" for a built-in one
-	Err  error  // why the definition could not be read, or nil
+	Name string `json:"-"`
+	File string `json:"-"` // "" for a built-in one
+	Err  error  `json:"-"` // why the definition could not be read, or nil
 
 	lines map[string]int // by key path, such as "columns.zip"; "" is the entry itself
 }

@@ -1,0 +1,149 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"reckon/store/internal/pages"
+	"reckon/store/table"
+)
+
+// openTest returns a database whose table t has the numbers 1 to 5 and a day for each.
+func openTest(t *testing.T) *Database {
+	t.Helper()
+	w := pages.NewWriter(0)
+	for n := range int64(5) {
+		w.Int(n + 1)
+		w.Text(fmt.Appendf(nil, "2024-01-0%d", n+1))
+		w.EndRow()
+	}
+	d := &table.Dataset{Name: "t", Columns: []table.Column{{Name: "n", Type: table.Number, Whole: true}, {Name: "day", Type: table.Date}}}
+	LimitMemory(64 << 20)
+	db, err := Open(table.Datasets{d}, []*pages.Table{pages.Join(w)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(db.Close)
+	return db
+}
+
+// cells is a sink that spells every value, with a dash for NULL.
+type cells []string
+
+func (*cells) Columns([]string) error { return nil }
+
+func (c *cells) Row(row []table.Value) error {
+	for _, v := range row {
+		if v.IsNull() {
+			v = table.Text("-")
+		}
+		*c = append(*c, v.String())
+	}
+	return nil
+}
+
+// unguarded runs SQL that has not passed the guard, to try the layers behind it.
+func (db *Database) unguarded(ctx context.Context, sql string) (string, error) {
+	var got cells
+	err := db.run(ctx, sql, nil, &got)
+	return strings.Join(got, " "), err
+}
+
+func writes(dir string) []string {
+	return []string{
+		"DELETE FROM t", "UPDATE t SET n = 0", "INSERT INTO t VALUES (6, '')", "DROP TABLE t",
+		"WITH x AS (SELECT 1) DELETE FROM t RETURNING n", "SELECT 1; DELETE FROM t", "CREATE TABLE u (n)", "CREATE INDEX i ON t (n)",
+		"PRAGMA query_only = 0; DELETE FROM t", "PRAGMA writable_schema = 1; DELETE FROM sqlite_master",
+		"ATTACH '" + filepath.Join(dir, "attached.db") + "' AS other", "VACUUM INTO '" + filepath.Join(dir, "copy.db") + "'",
+	}
+}
+
+func checkUnchanged(t *testing.T, db *Database, dir string) {
+	t.Helper()
+	if got, err := db.unguarded(t.Context(), "SELECT count(*), sum(n) FROM t"); got != "5 15" {
+		t.Errorf("the table now gives %q, %v", got, err)
+	}
+	if files, err := os.ReadDir(dir); err != nil || len(files) > 0 {
+		t.Errorf("files were made: %v, %v", files, err)
+	}
+}
+
+func TestTheAuthorizerDeniesWhatTheGuardMightMiss(t *testing.T) {
+	db, dir := openTest(t), t.TempDir()
+	for _, sql := range append(writes(dir),
+		"SELECT sql FROM sqlite_master", "SELECT data FROM sqlite_dbpage", "SELECT name FROM dbstat", "SELECT name FROM pragma_table_info('t')",
+		"SELECT load_extension('x')", "SELECT json_patch('{}', '{}')", "PRAGMA hard_heap_limit = 0", "BEGIN", "CREATE TEMP TABLE u (n)",
+	) {
+		if got, err := db.unguarded(t.Context(), sql); err == nil {
+			t.Errorf("%s gave %q", sql, got)
+		}
+	}
+	checkUnchanged(t, db, dir)
+}
+
+func TestTheConnectionIsReadOnlyWithoutItsAuthorizer(t *testing.T) {
+	db, dir := openTest(t), t.TempDir()
+	conn, err := withFunctions().Open(db.dsn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	handleOf(conn).setLimits()
+	for _, sql := range writes(dir) {
+		if _, err := conn.(driver.ExecerContext).ExecContext(t.Context(), sql, nil); err == nil {
+			t.Errorf("%s ran", sql)
+		}
+	}
+	checkUnchanged(t, db, dir)
+}
+
+func TestFunctions(t *testing.T) {
+	db := openTest(t)
+	for sql, want := range map[string]string{
+		"count(*) FROM t WHERE day >= '2025'":                                                                       "0",
+		"median(n), median(nullif(n, 5)), median(NULL) FROM t":                                                      "3 2.5 -",
+		"percentile_cont(n, 0), percentile_cont(n, 0.9) FROM t":                                                     "1 4.6",
+		"variance(n), variance_pop(n), round(stddev(n), 6) FROM t":                                                  "2.5 2 1.581139",
+		"variance(n + 1e12), stddev_pop(7) FROM t":                                                                  "2.5 0",
+		"stddev(n), stddev_pop(n) FROM t WHERE n = 1":                                                               "- 0",
+		"round(corr(n, -2 * n), 9), round(corr(n, n * n), 6), corr(n, 1) FROM t":                                    "-1 0.981105 -",
+		"median(n * n) OVER (ORDER BY n ROWS 1 PRECEDING) FROM t":                                                   "1 2.5 6.5 12.5 20.5",
+		"variance(n * n) OVER (ORDER BY n ROWS 1 PRECEDING) FROM t":                                                 "- 4.5 12.5 24.5 40.5",
+		"date_trunc('week', '2024-03-03 23:59:59'), date_trunc('Quarter', '2024-12-31'), date_trunc('day', 'soon')": "2024-02-26 2024-10-01 -",
+		"year('2024-02-29'), quarter('2024-04'), month('2024-02-29 10:00:00'), day('2023-02-29')":                   "2024 2 2 -",
+		"lower('ÉΣД'), upper('éσд'), casefold('Straße'), lower(NULL), upper(1.0)":                                   "éσд ÉΣД strasse - 1.0",
+		"instr('añob', 'ob'), instr('a', ''), instr('a', 'b'), instr(x'00ff01', x'01'), instr(123, 3)":              "3 1 0 3 3",
+		"replace('aXbX', 'X', 'é'), replace('ab', '', 'x'), replace(1200, 0, ''), replace('a', 'a', NULL)":          "aébé ab 12 -",
+		"trim('éaébé', 'é'), ltrim('0070', '0'), rtrim(1.0, '.0'), trim('  a ')":                                    "aéb 70 1 a",
+		"'C-042' REGEXP '^C-\\d+$', 'c' REGEXP 'C', NULL REGEXP 'a'":                                                "1 0 -",
+	} {
+		if got, err := db.unguarded(t.Context(), "SELECT "+sql); got != want || err != nil {
+			t.Errorf("SELECT %s gives %q, %v; want %q", sql, got, err, want)
+		}
+	}
+	for sql, want := range map[string]string{
+		`sum("unitz") FROM t`:           "no such column",
+		"median(day) FROM t":            "is text",
+		"percentile_cont(n, 90) FROM t": "from 0 to 1",
+		"date_trunc(day, 'day') FROM t": "is not a grain",
+		"'a' REGEXP '(?=a)'":            "RE2",
+	} {
+		if _, err := db.unguarded(t.Context(), "SELECT "+sql); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("SELECT %s: want an error with %q, got %v", sql, want, err)
+		}
+	}
+}
+
+func TestEveryListedFunctionExists(t *testing.T) {
+	db := openTest(t)
+	for _, name := range Functions {
+		if _, err := db.unguarded(t.Context(), `SELECT "`+name+`"(1)`); err != nil && strings.Contains(err.Error(), "no such function") {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package tools_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"reckon/store"
+	"reckon/tools"
+)
+
+const runawaySQL = "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT count(*) FROM c"
+
+func csvOf(rows, columns int, cell func(row, column int) string) string {
+	var lines []string
+	for row := range rows + 1 {
+		cells := make([]string, columns)
+		for column := range cells {
+			if cells[column] = fmt.Sprint("a_rather_long_name_", column); row > 0 {
+				cells[column] = cell(row, column)
+			}
+		}
+		lines = append(lines, strings.Join(cells, ","))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// client.call checks the size of each result.
+func TestEveryResultFits(t *testing.T) {
+	files := map[string]string{
+		"wide.csv":    csvOf(5, 2000, func(row, column int) string { return fmt.Sprint("v", row, "x", column) }),
+		"long.csv":    csvOf(300, 2, func(row, _ int) string { return fmt.Sprint(row, strings.Repeat("é<", 1500)) }),
+		"reckon.yaml": "kpis: {k: {from: long, value: count(*), by: a_rather_long_name_0}}",
+	}
+	for n := range 300 {
+		files[fmt.Sprint("part_", n, ".csv")] = csvOf(1, 20, func(int, int) string { return "1" })
+	}
+	c := connect(t, openData(t, folderOf(t, files), store.Options{Timeout: time.Hour}))
+	const cut, cutCells = `"truncated":true`, "Values longer than"
+	c.call("list_datasets", `{}`).wants(t, cut, `"wide"`, `"part_299"`)
+	c.call("list_datasets", `{"filter": "WIDE"}`).wants(t, cut, "a_rather_long_name_299")
+	c.call("describe_dataset", `{"name": "wide"}`).wants(t, cut, "Describe any by giving columns")
+	c.call("describe_dataset", `{"name": "wide", "columns": "a_rather_long_name_1999"}`).wants(t, "v1x1999")
+	c.call("describe_dataset", `{"name": "long"}`).wants(t, cutCells)
+	c.call("find_values", `{"text": "é<é", "dataset": "long"}`).wants(t, cut, cutCells)
+	c.call("query", `{"dataset": "long", "limit": 200}`).wants(t, cut, cutCells, "do not add them up")
+	c.call("get_kpi", `{"name": "k"}`).wants(t, cut, `"total":{"k":300}`)
+	c.sql("SELECT * FROM long").wants(t, cut, cutCells, "do not add them up")
+	c.sql("SELECT * FROM wide").fails(t, "Ask for fewer columns")
+	c.call("query", `{"dataset": "wide"}`).fails(t, "Ask for fewer columns")
+	c.sql("SELECT nope FROM wide").fails(t, "nope")
+	c.sql("SELECT "+strings.Repeat("x", 90_000)).fails(t, "xxx")
+}
+
+// lines passes on each line of the audit log.
+type lines chan string
+
+func (l lines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func TestACancelledCallEndsAndHoldsUpNoOther(t *testing.T) {
+	for _, era := range eras {
+		log := make(lines, 10)
+		c := connectAs(t, tools.NewServer(openData(t, "", store.Options{Timeout: time.Hour}), tools.Options{Audit: log}), era, nil)
+		c.sql("SELECT 0")
+		<-log
+		ctx, cancel := context.WithCancel(t.Context())
+		go c.CallTool(ctx, &mcp.CallToolParams{Name: "run_select", Arguments: map[string]string{"sql": runawaySQL}}) //nolint:errcheck // the log shows how it ends
+		for range 20 {
+			c.sql("SELECT 1").wants(t, "[[1]]")
+			<-log
+		}
+		cancel()
+		if line := <-log; !strings.Contains(line, `"outcome":"cancelled"`) {
+			t.Errorf("%s: %s", era, line)
+		}
+	}
+}
+
+func TestTheTimeLimitHoldsForEveryToolThatTakesSQL(t *testing.T) {
+	dir := folderOf(t, map[string]string{"reckon.yaml": fmt.Sprintf("kpis: {k: {sql: %q}}", runawaySQL)})
+	c := connect(t, openData(t, dir, store.Options{Timeout: 50 * time.Millisecond}))
+	sql := fmt.Sprintf(`"sql": %q`, runawaySQL)
+	for tool, arguments := range map[string]string{
+		"run_select": sql, "chart": `"kind": "bar", ` + sql, "export": `"title": "All", ` + sql, "get_kpi": `"name": "k"`,
+		"save_report": `"title": "All", "markdown": "", "figures": {"title": "All", ` + sql + `}`,
+	} {
+		c.call(tool, "{"+arguments+"}").fails(t, "time limit of 50ms")
+	}
+}
+
+func TestTheAuditLogHoldsNoData(t *testing.T) {
+	log := make(lines, 10)
+	c := connectAs(t, tools.NewServer(openData(t, "", store.Options{}), tools.Options{Audit: log}), eras[1], nil)
+	for _, want := range []struct {
+		Tool, SQL, Outcome string
+		Rows               int
+	}{
+		{"run_select", "SELECT region\nFROM regions", "ok", 4},
+		{"run_select", "SELECT median(region) FROM regions", "error", 0},
+		{"run_select", "DROP TABLE regions", "error", 0},
+	} {
+		c.sql(want.SQL)
+		line, got := <-log, want
+		got.SQL, got.Outcome, got.Rows = "", "", -1
+		if err := json.Unmarshal([]byte(line), &got); err != nil || got != want || strings.Count(line, "\n") != 1 || strings.Contains(line, "North") {
+			t.Errorf("got %s, want %+v", line, want)
+		}
+	}
+}
+
+func TestAPanicIsAnErrorResult(t *testing.T) {
+	server := tools.NewServer(openData(t, "", store.Options{}), tools.Options{})
+	mcp.AddTool(server.MCP(), &mcp.Tool{Name: "faulty"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+		panic("a fault")
+	})
+	for _, era := range eras {
+		c := connectAs(t, server, era, nil)
+		c.call("faulty", `{}`).fails(t, "internal error: a fault")
+		c.sql("SELECT 1").wants(t, "[[1]]")
+	}
+}
+
+// slowFolder opens its files only once ready is closed.
+type slowFolder struct {
+	fstest.MapFS
+	ready chan struct{}
+}
+
+func (f slowFolder) Open(name string) (fs.File, error) {
+	<-f.ready
+	return f.MapFS.Open(name)
+}
+
+func TestAnEarlyCallWaitsForTheImportWithProgress(t *testing.T) {
+	for _, era := range eras {
+		folder := slowFolder{fstest.MapFS{"t.csv": {Data: []byte("n\n5\n")}}, make(chan struct{})}
+		data, err := store.OpenFS(folder, store.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(data.Close)
+		progress := make(chan float64, 1000)
+		c := connectAs(t, tools.NewServer(data, tools.Options{}), era, &mcp.ClientOptions{
+			ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) { progress <- r.Params.Progress },
+		})
+		c.tools() // is answered during the import
+		go func() {
+			if first, second := <-progress, <-progress; second <= first {
+				t.Errorf("%s: progress went from %v to %v", era, first, second)
+			}
+			close(folder.ready)
+		}()
+		params := &mcp.CallToolParams{Name: "run_select", Arguments: map[string]string{"sql": "SELECT n FROM t"}}
+		params.SetProgressToken("import")
+		if result, err := c.CallTool(t.Context(), params); err != nil || !strings.Contains(result.Content[0].(*mcp.TextContent).Text, "[[5]]") {
+			t.Errorf("%s: got %+v, %v", era, result, err)
+		}
+	}
+}
