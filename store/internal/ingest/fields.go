@@ -56,8 +56,11 @@ func (p *part) nameFields(s Settings) {
 		}
 		given[key(name)] = true
 		f := field{name, settings[key(name)]}
-		// A repeated header hides all of its columns, also where a group's name was put before it.
-		f.Hide = f.Hide || settings[k].Hide || p.layout.Header != nil && settings[key(string(p.layout.Header.Cell(i)))].Hide
+		// A repeated header hides all of its columns, and so does either row of a header of two.
+		f.Hide = f.Hide || settings[k].Hide
+		for _, row := range []*grid.Row{p.layout.Header, p.layout.Groups} {
+			f.Hide = f.Hide || row != nil && settings[key(string(row.Cell(i)))].Hide
+		}
 		p.fields[i] = f
 	}
 	p.firstHidden = slices.IndexFunc(p.fields, func(f field) bool { return f.Hide })
@@ -72,21 +75,21 @@ var spareNames = sync.OnceValue(func() []string {
 	return names
 })
 
-// mayLeak reports whether a hidden value could stand in another cell of a row than its own.
-func (p *part) mayLeak(row *grid.Row) bool {
-	return p.firstHidden >= 0 && p.Separator != 0 &&
-		(len(row.Cells) > p.layout.Cells || row.Extent() > max(len(p.layout.Names), p.firstHidden+1) || row.Flaw == grid.MaySpan)
-}
-
 // safeCells returns the cells of a row up to the first that a hidden value may have slipped into.
 func (p *part) safeCells(row *grid.Row) [][]byte {
-	switch {
-	case !p.mayLeak(row):
+	if p.firstHidden < 0 || p.Separator == 0 {
 		return row.Cells
-	case row.Flaw == grid.MaySpan:
-		return nil
 	}
-	return row.Cells[:min(p.firstHidden, len(row.Cells))]
+	safe, width := len(row.Cells), len(p.layout.Names)
+	switch {
+	case row.Flaw == grid.MaySpan:
+		safe = 0
+	case safe > p.layout.Cells || row.Extent() > max(width, p.firstHidden+1):
+		safe = p.firstHidden
+	case safe < width && p.layout.HasSlipped(row):
+		safe = max(0, p.firstHidden-(width-safe))
+	}
+	return row.Cells[:min(safe, len(row.Cells))]
 }
 
 // used returns the places that are columns: all but those at either side that have no name and no value.

@@ -132,6 +132,19 @@ func TestWorkbook(t *testing.T) {
 			setRows(t, f, "Sheet1", 1, 1, []any{"a", "b"}, []any{"x", 1}, []any{nil, 2})
 			must(t, f.MergeCell("Sheet1", "A2", "A3"))
 		}),
+		sheet("a merged header under a title", "a|b Q1|Q2|c Q1 / x|#1|#2|#3", said("Skipped", "two rows"), func(f *excelize.File) {
+			setRows(t, f, "Sheet1", 1, 1, []any{"Stock"}, []any{"a", "b", nil, "c"}, []any{nil, "Q1", "Q2", "Q1"}, []any{"x", 1, 2, 3})
+			must(t, f.MergeCell("Sheet1", "A2", "A3"), f.MergeCell("Sheet1", "B2", "C2"))
+		}),
+		sheet("currencies in formats", "a|b / ~1.234|5 € / ~-2|6 CHF", said(`!"b".*mixed currencies.*€, CHF`), func(f *excelize.File) {
+			setRows(t, f, "Sheet1", 1, 1, []any{"a", "b"}, []any{1.234, 5}, []any{-2, 6})
+			for cell, code := range map[string]string{"A2": `\$0.00_€`, "A3": `[$$-409]0.00`, "B2": `#,##0 [$€-407]`, "B3": `"CHF "0`} {
+				setFormat(t, f, cell, code)
+			}
+		}),
+		sheet("numbers as text", "a / ~1.501", said("!ambiguous"), func(f *excelize.File) {
+			setRows(t, f, "Sheet1", 1, 1, []any{"a"}, []any{"1.501"})
+		}),
 		{name: "empty", file: "d.xlsx", data: workbook(t, func(*excelize.File) {}), err: "^d.xlsx is empty"},
 		{name: "cut short", file: "d.xlsx", data: "PK\x03\x04 cut short", err: "^d.xlsx is not a whole"},
 	})

@@ -34,6 +34,7 @@ var formats = map[string]format{
 	".jsonl":   {isText: true, read: objects.ReadLines},
 	".ndjson":  {isText: true, read: objects.ReadLines},
 	".xlsx":    {read: xlsx.Read},
+	".xlsm":    {read: xlsx.Read},
 	".parquet": {read: parquet.Read},
 }
 
@@ -146,7 +147,7 @@ func readSheets(ctx context.Context, name string, data *io.SectionReader, o Opti
 // locate sets the layout, unless the sheet is empty.
 func (p *part) locate() error {
 	if p.Columns != nil {
-		p.layout = &header.Layout{}
+		p.layout = &header.Layout{Notes: math.MaxInt64}
 		for _, name := range p.Columns {
 			p.layout.Names = append(p.layout.Names, header.Name([]byte(name)))
 		}

@@ -24,33 +24,38 @@ func (p *part) doubt(format string, args ...any) {
 	p.remarks = append(p.remarks, remark{text: fmt.Sprintf(format, args...), isDoubt: true})
 }
 
-// showing quotes a cell that is in no known column, unless it could be a hidden value.
-func (p *part) showing(cell []byte) string {
+// showing quotes the start of a row that is not data, unless it could be a hidden value.
+func (p *part) showing(row *grid.Row) string {
 	if p.hides {
 		return ""
 	}
-	return ", beginning " + infer.Quote(cell)
+	return ", beginning " + infer.Quote(row.Cell(row.First()))
 }
 
 func (p *part) remarkOnLayout() {
 	for _, text := range p.Notices {
 		p.notice("%s", text)
 	}
-	for _, text := range p.Doubts {
-		p.doubt("%s", text)
-	}
 	l := p.layout
+	for _, d := range p.Doubts {
+		if l.Header == nil || d.Line > l.Header.Line {
+			p.doubt("%s", d.Text)
+		}
+	}
 	if len(l.Skipped) > 0 {
 		var skipped lines
-		dataLike := 0
+		wide, dataLike := 0, 0
 		for _, row := range l.Skipped {
 			skipped.add(row.Line)
+			if row.Filled() > 1 {
+				wide++
+			}
 			if row.Filled() > 2 && slices.ContainsFunc(row.Cells, func(cell []byte) bool { return infer.ShapeOf(cell).IsValue() }) {
 				dataLike++
 			}
 		}
-		text := fmt.Sprintf("Skipped %s above the table (%s)%s.", skipped.rows(), skipped, p.showing(l.Skipped[0].Cell(l.Skipped[0].First())))
-		if dataLike > 1 && dataLike*2 >= len(l.Skipped) {
+		text := fmt.Sprintf("Skipped %s above the table (%s)%s.", skipped.rows(), skipped, p.showing(&l.Skipped[0]))
+		if dataLike > 1 && dataLike*2 >= wide {
 			p.doubt("%s They look like a table too: if you need it, save it as a file of its own.", text)
 		} else {
 			p.notice("%s", text)
@@ -60,14 +65,17 @@ func (p *part) remarkOnLayout() {
 	case l.Header == nil && p.Columns == nil:
 		p.notice("The first row looks like data and not a header, so it was kept and the columns are named column_1 and so on. " +
 			"To name them, add a header row of words to the file.")
+	case l.Groups != nil && l.Doubtful:
+		p.doubt("The header is ambiguous: it was read as two rows, and columns are named by the lower one (line %d), which has words "+
+			"over numbers or dates. If that line is data, empty those cells. If not, remove the line above it.", l.Header.Line)
 	case l.Groups != nil:
 		p.notice("The header has two rows (lines %d and %d). Columns are named by the lower one, with the upper one added where that is not enough.",
 			l.Groups.Line, l.Header.Line)
 	case l.Doubtful:
-		p.doubt("Line %d was read as the header, but some of its names are also values. If it is data, add a header row above it.", l.Header.Line)
+		p.doubt("Line %d was read as the header, but it is much like the rows under it. If it is data, add a header row above it.", l.Header.Line)
 	}
 	if l.Units != nil {
-		p.notice("Left out a row of units under the header (line %d)%s.", l.Units.Line, p.showing(l.Units.Cell(l.Units.First())))
+		p.notice("Left out a row of units or marks under the header (line %d)%s.", l.Units.Line, p.showing(l.Units))
 	}
 }
 
@@ -82,7 +90,7 @@ func (p *part) remarkOnRows() {
 			f.long.rows(), f.long, p.fields[min(len(p.layout.Names), grid.MaxColumns-1)].name, remedy)
 	}
 	if f.masked.count > 0 {
-		p.doubt("Kept %s with extra cells (%s), but with NULL in each cell that a hidden value may have slipped into. %s", f.masked.rows(), f.masked, remedy)
+		p.doubt("Kept %s with extra or missing cells (%s), but with NULL in each cell that a hidden value may have slipped into. %s", f.masked.rows(), f.masked, remedy)
 	}
 	if f.openQuotes.count > 0 {
 		p.notice("A quote opens a cell and is not closed in %s (%s). It was kept as part of the text.", f.openQuotes.rows(), f.openQuotes)

@@ -53,6 +53,13 @@ func TestQuotes(t *testing.T) {
 		{name: "an address", data: "a,b,c\n1,\"Main St, Apt\nTown, CA 90210\",x\n2,y,z\n", want: "a|b|c / #1|Main St, Apt\nTown, CA 90210|x / #2|y|z"},
 		{name: "undoubled", data: "a;b\n\"say \"hi\"; now\";1\n\"24\"\";2\n\"Big\" box;3\n", want: `a|b / say "hi"; now|#1 / 24"|#2 / "Big" box|#3`},
 		{name: "backslashes", data: "a,b\n\"say \\\"hi\\\" now\",1\n\"C:\\\",2\n", want: `a|b / say "hi" now|#1 / C:\|#2`},
+		{name: "closed by an inch mark, beside a quoted cell", data: "a,b,c\n\"p, q\",\"x,2\nr,27\",6\ns,y,7\n", want: `a|b|c / p, q|"x|#2 / r|27"|#6 / s|y|#7`, notices: said(open)},
+		{name: "closed by an inch mark, among short rows", data: "a,b,c,d\n1,\"x,2\n3,y,4,z\n5,27\",6\n7,w,8,z\n",
+			want: `a|b|c|d / #1|"x|#2| / #3|y|#4|z / #5|27"|#6| / #7|w|#8|z`, notices: said("Padded", open)},
+		{name: "closed by an inch mark, beside amounts", data: "a;b;c\nk;\"x;€2,5\nl;27\";€6\n", want: `a|b|c / k|"x|~2.5 / l|27"|~6`, notices: said(open)},
+		{name: "a valid cell of lines like rows of text", data: "a,b\nk,\"x\nl,y\nm,z\"\n", want: "a|b / k|x\nl,y\nm,z", notices: said("!ambiguous.*line 2")},
+		{name: "a list of items", data: "a,b,c\n1,\"Mug, 2\nCup, 3\nPot, 4\",x\n2,y,z\n", want: "a|b|c / #1|Mug, 2\nCup, 3\nPot, 4|x / #2|y|z"},
+		{name: "texts as formulas", data: "zip,b\n=\"02134\",=\"x, y\"\n=\"10001\",=\"a\"&B2\n", want: `zip|b / 02134|x, y / 10001|="a"&B2`},
 	})
 }
 
@@ -91,7 +98,17 @@ func TestHeaders(t *testing.T) {
 		{name: "two rows", data: "Land,Sales,,Cost,\n,Q1,Q2,Q1,Q2\nA,1,2,3,4\n", want: "Land|Sales Q1|Sales Q2|Cost Q1|Cost Q2 / A|#1|#2|#3|#4", notices: said("two rows")},
 		{name: "two rows, cut short", data: ",2025,,2026\nLand,Q1,Q2,Q1,Q2\nA,1,2,3,4\n", want: "Land|2025 Q1|2025 Q2|2026 Q1|2026 Q2 / A|#1|#2|#3|#4", notices: said("two rows")},
 		{name: "two full rows", data: "Who,Sales,Sales\nname,net,gross\nA,1,2\n", want: "name|net|gross / A|#1|#2", notices: said("two rows")},
-		{name: "repeated", data: "item,qty\nAwl,2\n\ufeffitem,qty\nBit,4\n", want: want, notices: said("repeat the header.*line 3")},
+		{name: "repeated", data: "item,qty\nAwl,2\n\ufeffitem,qty\nBit,4\n", want: want, notices: said("repeating the header.*line 3")},
+		{name: "more comments than a head has rows", data: strings.Repeat("# note\n", 30_000) + body, want: want, notices: said("Skipped 30000 rows")},
+		{name: "comments without a space, above text", data: "#made by us, today\n#v2,beta\na,b\nx,y\n", want: "a|b / x|y", notices: said("Skipped 2 rows")},
+		{name: "a first name with #", data: "#id,b\nx,y\n", want: "#id|b / x|y"},
+		{name: "a padded title above text", data: "People,\nMade,2026-01-05\n,\na,b\nx,y\n", want: "a|b / x|y", notices: said("Skipped 2 rows")},
+		{name: "a blank line in text", data: "a,b\nw,x\n\ny,z\np,q\n", want: "a|b / w|x / y|z / p|q"},
+		{name: "underlined", data: "| item | qty |\n|:---|---|\n| Awl | 2 |\n| Bit | 4 |\n", want: want, notices: said("marks under the header.*line 2")},
+		{name: "codes over descriptions", data: "id,nm,ag\nNumber,Name,Age\n1,Ann,30\n2,Bo,41\n", want: "Number|Name|Age / #1|Ann|#30 / #2|Bo|#41", notices: said("!two rows")},
+		{name: "none, over addresses", data: "Ann,ann@a.example\nBo,bo@b.example\n", want: "Ann|ann@a.example / Bo|bo@b.example", notices: said("!Line 1 was read as the header")},
+		{name: "none, with a missing value", data: "Ann,,x\nBo,5,y\n", want: "Ann|column_2|x / Bo|#5|y", notices: said("!Line 1 was read as the header")},
+		{name: "NUL in a name", data: "i\x00tem,qty\x00\nAwl,2\nBit,4\n", want: want},
 	})
 }
 
@@ -105,41 +122,15 @@ func TestOddRows(t *testing.T) {
 		{name: "a footnote with a semicolon", data: "a,b\nx,1\ny,2\nSource: one; two\n", want: "a|b / x|#1 / y|#2", notices: said("notes")},
 		{name: "a count under numbers", data: "a,b\n1,x\n2,y\n(2 rows)\n", want: "a|b / #1|x / #2|y", notices: said("notes")},
 		{name: "a code fence", data: "```csv\na,b\nx,1\n```\n", want: "a|b / x|#1", notices: said("Skipped", "notes")},
-	})
-}
-
-func TestTotals(t *testing.T) {
-	const head, rows, want = "shop,n,sales\n", "A,12,340\nB,7,198\n", "shop|n|sales / A|#12|#340 / B|#7|#198"
-	const left, kept = "Left out 1 row with the total", "!Kept 1 row labelled as a total"
-	check(t, []example{
-		{name: "last", data: head + rows + "Grand Total:,19,538\n", want: want, notices: said(left + ".*line 4")},
-		{name: "first", data: head + "TOTAL,19,538\n" + rows, want: want, notices: said(left + ".*line 2")},
-		{name: "first and last", data: head + "Total,19,538\n" + rows + "Total,19,538\n", want: want, notices: said("Left out 2 rows")},
-		{name: "with more words", data: head + rows + "Total (2 shops),19,538\n", want: want, notices: said(left)},
-		{name: "in Russian", data: head + rows + "Итого,19,538\n", want: want, notices: said(left)},
-		{name: "in Japanese", data: head + rows + "合計,19,538\n", want: want, notices: said(left)},
-		{name: "with an average", data: head + rows + "Total,9.5,538\n", want: want, notices: said(left)},
-		{name: "above a footnote", data: head + rows + "\nTotal,,538\nUnaudited\n", want: want, notices: said("notes", left)},
-		{name: "in German", data: "Nr;Ort;Umsatz\n1;A;1.000,50\n2;B;2,25\n;Summe;1.002,75\n", want: "Nr|Ort|Umsatz / #1|A|~1000.5 / #2|B|~2.25", notices: said(left)},
-		{name: "in a column of dates", data: "n,day\n1,2026-01-01\n2,2026-01-02\n3,Total\n", want: "n|day / #1|@2026-01-01 / #2|@2026-01-02", notices: said(left)},
-		{name: "small", data: "a,n\nx,1\ny,2\nTotal,3\n", want: "a|n / x|#1 / y|#2", notices: said(left)},
-		{name: "rounded", data: "a,n\nx,33%\ny,33%\nz,33%\nTotal,100%\n", want: "a|n / x|~0.33 / y|~0.33 / z|~0.33", notices: said(left)},
-		{name: "of one row", data: head + "A,12,340\nTotal,12,340\n", want: "shop|n|sales / A|#12|#340", notices: said(left)},
-		{name: "nested", data: "a,n\np,10\nq,20\nSubtotal,30\nr,5\nSubtotal,5\nNorth Total,35\ns,40\nt,2\nSub-total,42\nTotal South,42\nu,1\nTotal,78\n",
-			want: "a|n / p|#10 / q|#20 / r|#5 / s|#40 / t|#2 / u|#1", notices: said("Left out 6 rows")},
-		{name: "above their groups", data: "a,n\nTotal,77\nEast total,30\np,10\nq,20\nWest total,47\nr,40\ns,7\n",
-			want: "a|n / p|#10 / q|#20 / r|#40 / s|#7", notices: said("Left out 3 rows")},
-		{name: "as a category", data: "year,sex,n\n2025,F,11\n2025,M,12\n2025,Total,23\n2026,F,13\n2026,M,14\n2026,Total,27\n",
-			want: "year|sex|n / #2025|F|#11 / #2025|M|#12 / #2026|F|#13 / #2026|M|#14", notices: said("Left out 2 rows")},
-		{name: "not adding up", data: head + rows + "Total,25,600\n", want: want + " / Total|#25|#600", notices: said(kept + ".*line 4")},
-		{name: "a customer", data: head + "A,12,340\nTotal,3,50\nB,7,198\n", want: "shop|n|sales / A|#12|#340 / Total|#3|#50 / B|#7|#198"},
-		{name: "a customer and a total", data: head + "A,12,340\nTotal,3,50\nB,7,198\nTotal,22,588\n",
-			want: "shop|n|sales / A|#12|#340 / Total|#3|#50 / B|#7|#198", notices: said(left + ".*line 5")},
-		{name: "a customer whose id adds up", data: "id,who,n\n1,A,310\n2,B,720\n3,Total,400\n4,C,5\n", want: "id|who|n / #1|A|#310 / #2|B|#720 / #3|Total|#400 / #4|C|#5"},
-		{name: "a firm whose count adds up", data: head + rows + "Total Wine,19,77\n", want: want + " / Total Wine|#19|#77"},
-		{name: "zeros", data: head + "A,0,340\nB,0,198\nTotal,0,7\nC,0,1\n", want: "shop|n|sales / A|#0|#340 / B|#0|#198 / Total|#0|#7 / C|#0|#1"},
-		{name: "without a label", data: head + rows + ",19,538\n", want: want + " / |#19|#538", notices: said("!line 4.*total")},
-		{name: "under an unknown label", data: "a,n\nx,401\ny,302\nz,503\nAll,1206\n", want: "a|n / x|#401 / y|#302 / z|#503 / All|#1206", notices: said("!line 5.*total")},
-		{name: "no label and no sum", data: head + rows + ",1,2\n", want: want + " / |#1|#2"},
+		{name: "a last row with only a title", data: "a,b\nUp,4\nTotal Recall,7\nAlien: Romulus,\nNote pad,\n", want: "a|b / Up|#4 / Total Recall|#7 / Alien: Romulus| / Note pad|"},
+		{name: "long and last", data: "a,b\np,q\nr,s\n\nx,y,z\n", want: "a|b|column_3 / p|q| / r|s| / x|y|z", notices: said("!extra.*line 5")},
+		{name: "a footnote with a comma", data: "a,b\nx,1\ny,2\n\nGenerated on March 3, 2026\n", want: "a|b / x|#1 / y|#2", notices: said("1 row of notes.*line 5")},
+		{name: "a comment at the end", data: "a,b\nx,1\n# the end, 1 row\n", want: "a|b / x|#1", notices: said("notes")},
+		{name: "keys and values at the end", data: "a,b,c\n1,x,10\n2,y,20\n3,z,30\n\nAuthor,Ada\nRows,3\n", want: "a|b|c / #1|x|#10 / #2|y|#20 / #3|z|#30", notices: said("2 rows of notes")},
+		{name: "a closing balance", data: "Tag;An;Text;Betrag;Art\n13.01.2026;A;x;-1,5;EC\n14.01.2026;B;y;2;EC\nKontostand;14.01.2026;0,5\n",
+			want: "Tag|An|Text|Betrag|Art / @2026-01-13|A|x|~-1.5|EC / @2026-01-14|B|y|~2|EC", notices: said("notes.*line 4")},
+		{name: "a short row after a blank line", data: "a,b,c\nx,1,2\ny,3,4\n\nNote pad,5\n", want: "a|b|c / x|#1|#2 / y|#3|#4 / Note pad|#5|", notices: said("Padded")},
+		{name: "notes far from the start", data: "a,b\n" + strings.Repeat("\"x\ny\",1\n", 9000) + "\nFigures are rounded\n",
+			want: "a|b" + strings.Repeat(" / x\ny|#1", 9000), notices: said("notes.*line 18003")},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"reckon/store/internal/ingest/grid"
@@ -32,6 +33,7 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 		if tally.Shape() == infer.Numeric {
 			figures := (&infer.Group{Tally: tally, Separator: p.Separator}).Figures(p.fields[i].Decimal)
 			measures, t.Steps = append(measures, measure{i, figures}), append(t.Steps, math.Pow10(-figures.Decimals))
+			t.Signed = append(t.Signed, figures.Least < 0)
 		}
 	}
 	if len(measures) == 0 {
@@ -44,11 +46,12 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 		return err
 	}
 	var dropped, kept lines
-	for i, isTotal := range t.Find() {
-		if isTotal {
+	found := t.Find()
+	for i, isSuspect := range t.Suspects(found) {
+		if found[i] {
 			dropped.add(labelled[i].Line)
 			p.dropped = append(p.dropped, labelled[i].At)
-		} else if t.Suspect(i) {
+		} else if isSuspect {
 			kept.add(labelled[i].Line)
 		}
 	}
@@ -65,18 +68,20 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 // sumBetween fills t with the labelled rows and the sums of the rows between them.
 func (p *part) sumBetween(ctx context.Context, labelled []*grid.Row, measures []measure, t *totals.Table) error {
 	t.Below = totals.NewBlock(len(measures))
+	var peers peers
+	blocks := make([]*totals.Block, len(labelled))
+	for i, row := range labelled {
+		blocks[i] = peers.of(row, measures)
+	}
 	for _, c := range p.chunks {
 		err := p.rescan(ctx, c, func(row *grid.Row) {
 			if next := len(t.Rows); next < len(labelled) && row.At == labelled[next].At {
 				t.Rows = append(t.Rows, p.describeTotal(labelled[next], measures, t.Below))
-				t.Below = totals.NewBlock(len(measures))
+				t.Rows[next].Peers, t.Below = blocks[next], totals.NewBlock(len(measures))
 				return
 			}
-			t.Below.Rows++
-			for i := range measures {
-				n, _ := measures[i].Number(row.Cell(measures[i].place), row.Kind(measures[i].place)) // anything else adds 0
-				t.Below.Sums[i] += n.Real
-			}
+			addRow(&t.Below, row, measures)
+			peers.add(row, measures)
 		})
 		if err != nil {
 			return err
@@ -85,13 +90,23 @@ func (p *part) sumBetween(ctx context.Context, labelled []*grid.Row, measures []
 	return nil
 }
 
+func addRow(b *totals.Block, row *grid.Row, measures []measure) {
+	b.Rows++
+	for i := range measures {
+		n, _ := measures[i].Number(row.Cell(measures[i].place), row.Kind(measures[i].place)) // anything else adds 0
+		b.Sums[i] += n.Real
+	}
+}
+
 func (p *part) describeTotal(row *grid.Row, measures []measure, above totals.Block) totals.Row {
 	total := totals.Row{Above: above}
+	label := slices.IndexFunc(row.Cells, func(cell []byte) bool { return totals.LabelOf(cell) != totals.None })
 	for i, m := range measures {
 		cell := row.Cell(m.place)
 		if n, ok := m.Number(cell, row.Kind(m.place)); ok {
 			total.Figures = append(total.Figures, totals.Figure{
 				Column: i, Value: n.Real, Step: math.Pow10(-n.Decimals), Percent: bytes.Contains(cell, []byte(number.Percent)),
+				Leads: m.place < label,
 			})
 		}
 	}

@@ -106,7 +106,7 @@ func (p *part) surveyChunk(c *chunk) (f findings, err error) {
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
-		case p.layout.Repeats(row) || p.isLone(row) || totals.HasLabel(row.Cells):
+		case row.At >= p.layout.Notes || p.layout.Repeats(row) || totals.HasLabel(row.Cells):
 			f.held = append(f.held, row.Clone())
 		default:
 			p.tally(&f, row)
@@ -133,7 +133,7 @@ func (p *part) tally(f *findings, row *grid.Row) {
 			f.spanningCells.add(row.Line)
 		}
 		switch {
-		case p.mayLeak(row):
+		case len(p.safeCells(row)) < len(row.Cells):
 			f.masked.add(row.Line)
 		case len(row.Cells) < width:
 			f.short.add(row.Line)

@@ -51,10 +51,18 @@ func sixtieths(text []byte) (value int, rest []byte, ok bool) {
 	return pair(text[1:]), text[len(":00"):], true
 }
 
-// parseOffset reads nothing, Z, UTC, +02, +0200, +02:00 or GMT+2.
-// Names such as CST are not read, since they mean several zones.
+// zones are hours east of UTC. Names such as CST, IST and BST are left out, since they mean several zones.
+var zones = map[string]int{
+	"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "EST": -5, "EDT": -4,
+	"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11,
+}
+
+// parseOffset reads nothing, Z, UTC, +02, +0200, +02:00, GMT+2 or the name of a zone.
 func parseOffset(text []byte) (seconds int, ok bool) {
-	for _, zone := range [...]string{"z", "utc", "gmt"} {
+	if hours, named := zones[string(text)]; named {
+		return hours * 3600, true
+	}
+	for _, zone := range [...]string{"uhr", "z", "utc", "gmt"} {
 		text, _ = cutWord(text, zone)
 	}
 	if len(text) == 0 {

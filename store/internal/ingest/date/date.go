@@ -28,6 +28,7 @@ type Stamp struct {
 	Second    int  // the month, unless the order is open
 	Mark      byte // what stands between the numbers if the order is open, else 0
 	ShortYear bool
+	Terse     bool // as 1.2.10 is, which could as well be a version
 	Clock
 }
 
@@ -178,8 +179,8 @@ func (f *fields) arrange(s *Stamp) bool {
 	if year != 0 {
 		s.Mark = mark
 	}
-	version := mark == '.' && s.ShortYear && f.digits[0]+f.digits[1] < 4 // 1.2.10
-	return mark != 0 && mark == f.marks[1] && !version && s.Mark != 'w'
+	s.Terse = mark == '.' && s.ShortYear && f.digits[0]+f.digits[1] < 4
+	return mark != 0 && mark == f.marks[1] && s.Mark != 'w'
 }
 
 func isDigit(b byte) bool { return b-'0' <= 9 }

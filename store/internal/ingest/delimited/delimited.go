@@ -57,19 +57,35 @@ func (s *source) read(buffer []byte, at int64) ([]byte, error) {
 func (s *source) Cuts(size int64) ([]int64, error) {
 	cuts, buffer := []int64{0}, make([]byte, min(cutReach, size+1, s.text.Size()))
 	for at := s.start + size; at < s.text.Size(); at += size {
-		near, err := s.read(buffer, at)
+		cut, err := s.nextLine(buffer, at)
 		if err != nil {
 			return nil, err
 		}
-		i := bytes.IndexByte(near, '\n')
-		if i < 0 {
-			i = bytes.IndexByte(near, '\r')
-		}
-		if cut := at + int64(i) + 1; i >= 0 && cut > cuts[len(cuts)-1] {
+		if cut > cuts[len(cuts)-1] && cut < s.text.Size() {
 			cuts = append(cuts, cut)
 		}
 	}
 	return append(cuts, s.text.Size()), nil
+}
+
+func (s *source) Tail() (int64, error) {
+	if s.text.Size() <= 2*cutReach {
+		return 0, nil
+	}
+	return s.nextLine(make([]byte, cutReach), s.text.Size()-2*cutReach)
+}
+
+// nextLine returns where a line begins after at and within the buffer's length, or else the end of the text.
+func (s *source) nextLine(buffer []byte, at int64) (int64, error) {
+	near, err := s.read(buffer, at)
+	i := bytes.IndexByte(near, '\n')
+	if i < 0 {
+		i = bytes.IndexByte(near, '\r')
+	}
+	if i < 0 {
+		return s.text.Size(), err
+	}
+	return at + int64(i) + 1, nil
 }
 
 func (s *source) Scan(from, to int64, visit func(*grid.Row) bool) (grid.Scanned, error) {

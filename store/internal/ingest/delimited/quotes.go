@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
 	"reckon/store/internal/ingest/text"
 )
 
@@ -43,6 +44,15 @@ func (p *parser) quoted(open, limit int) (cell []byte, end int, ok bool) {
 		p.row.Flaw = grid.OpenQuote
 	}
 	return nil, open, false
+}
+
+// formula reads ="007", which exports write to keep a spreadsheet from changing a text. Its results are those of quoted.
+func (p *parser) formula(start int) (cell []byte, end int, ok bool) {
+	open := start + len(`="`)
+	if n := bytes.IndexAny(p.window[open:], "\"\r\n"); n >= 0 && p.window[open+n] == '"' && p.closes(open+n) {
+		return p.window[open : open+n], p.skipPadding(open + n + 1), true
+	}
+	return nil, start, false
 }
 
 // wellClosed returns the quote that ends a cell in which all others are doubled, or 0.
@@ -108,32 +118,37 @@ func (p *parser) drop(cell []byte, first, second byte) []byte {
 // first is read alone if the record itself is of the wrong width, or if its
 // quotes enclose a figure just where one is due. Otherwise the quotes stand.
 func (p *parser) reconsider(start, end int) int {
-	// Separators can be counted on each line only if no other cell is quoted.
-	if p.width < 2 || bytes.Count(p.window[start:end], []byte(`"`)) != 2 {
+	if p.width < 2 {
 		return end
 	}
-	separator := []byte{p.separator}
+	if p.single == nil {
+		p.single = &parser{dialect: p.dialect}
+	}
 	var figures []bool // by column: every line has one there
+	full := true       // every line has the usual width
 	for line := range bytes.FieldsFuncSeq(p.window[start:end], func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if bytes.Count(line, separator) != p.width-1 {
+		p.single.window = line
+		p.single.cells(0, len(line))
+		row := &p.single.row
+		if len(row.Cells) > p.width || 2*len(row.Cells) <= p.width {
 			return end
 		}
-		if figures == nil {
+		if full = full && len(row.Cells) == p.width; figures == nil {
 			figures = slices.Repeat([]bool{true}, p.width)
 		}
-		for i, cell := range bytes.Split(line, separator) {
-			figures[i] = figures[i] && isFigure(cell)
+		for i := range figures {
+			figures[i] = figures[i] && isFigure(row.Cell(i))
 		}
 	}
-	if len(p.row.Cells) != p.width || slices.Contains(figures[p.spanning:], true) {
+	if full && len(p.row.Cells) != p.width || slices.Contains(figures[min(p.spanning, p.width):], true) {
 		return p.cells(start, start+bytes.IndexAny(p.window[start:end], "\r\n"))
 	}
-	if slices.Contains(figures, true) || p.width > 2 && p.breaks > 1 {
+	if slices.Contains(figures, true) || full && p.breaks > 1 {
 		p.row.Flaw = grid.MaySpan
 	}
 	return end
 }
 
 func isFigure(cell []byte) bool {
-	return len(bytes.Trim(cell, "0123456789 .,:/+-")) == 0 && bytes.ContainsAny(cell, "0123456789")
+	return number.Is(cell) || len(bytes.Trim(cell, "0123456789 .,:/+-")) == 0 && bytes.ContainsAny(cell, "0123456789")
 }

@@ -44,6 +44,8 @@ type parser struct {
 	spanning  int    // the first column that has one
 	crowded   bool   // the record fills cells past grid.MaxColumns
 	unescaped []byte // backs the cells that differ from their bytes in the window
+
+	single *parser // for the lines of a record, each alone
 }
 
 // record reads the record at start into p.row, and returns where the next begins.
@@ -81,6 +83,8 @@ func (p *parser) cells(i, limit int) int {
 				p.spanning = len(cells)
 			}
 			cell, i, quoted = p.quoted(i, limit)
+		} else if i+1 < len(window) && window[i] == '=' && window[i+1] == '"' {
+			cell, i, quoted = p.formula(i)
 		}
 		if !quoted {
 			start := i
@@ -125,7 +129,7 @@ func (p *parser) plainCells(cells [][]byte, i int) ([][]byte, int) {
 				cells, i = append(cells, window[i:end]), end+1
 			case b == '\n' || b == '\r':
 				return append(cells, window[i:end]), ^end
-			case end == i || end+1 == len(window) || p.class[window[end+1]] == stop:
+			case end == i || window[i] == '=' || end+1 == len(window) || p.class[window[end+1]] == stop:
 				return cells, i
 			}
 		}

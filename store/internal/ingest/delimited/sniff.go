@@ -31,7 +31,7 @@ func (s *source) sniff() error {
 		if err != nil {
 			return err
 		}
-		if i := bytes.IndexAny(head, "\x00\r\n"); i >= 0 && i < 2 && head[i] == 0 {
+		if len(head) >= 4 && (head[0]|head[2] == 0 || head[1]|head[3] == 0) {
 			return text.NotUTF8(1) // UTF-16 without its mark, which would pass as UTF-8
 		}
 		if m := sepLine.FindSubmatch(head); m != nil {

@@ -21,7 +21,7 @@ type Kind uint8
 // The kinds of cell.
 const (
 	Untyped Kind = iota // as a person wrote it
-	Number              // spelled as JSON spells numbers, whatever the file's locale
+	Number              // spelled as JSON spells numbers, whatever the file's locale; a currency may follow
 	Text                // never a number
 )
 
@@ -103,6 +103,9 @@ type Source interface {
 	// a cut is proved by the Scan of the chunk before it ending there.
 	Cuts(size int64) ([]int64, error)
 
+	// Tail returns a position some dozens of rows before the end. Like a cut, it is only likely to begin a row.
+	Tail() (int64, error)
+
 	// Scan calls visit, until it returns false, with each row that begins at
 	// from or later and before to. The row is valid during the call only.
 	// Its lines, like those of a LineError, are short by the Lines of all earlier chunks.
@@ -123,7 +126,13 @@ type Sheet struct {
 	Columns   []string // nil where the header is among the rows
 	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
 	Notices   []string // on what its reader did
-	Doubts    []string // on what its reader could not do
+	Doubts    []Doubt  // on what its reader could not do
+}
+
+// A Doubt is on a line, and is of no account unless that is under the header.
+type Doubt struct {
+	Text string
+	Line int
 }
 
 // ErrChanged reports a file that was written to during its import. Its text follows the file's name.

@@ -89,6 +89,9 @@ func (m *Memory) Cuts(size int64) ([]int64, error) {
 	return append(cuts, m.rows), nil
 }
 
+// Tail implements Source.
+func (m *Memory) Tail() (int64, error) { return max(0, m.rows-100), nil }
+
 // Scan implements Source.
 func (m *Memory) Scan(from, to int64, visit func(*Row) bool) (Scanned, error) {
 	var row Row

@@ -1,9 +1,10 @@
-// Package header finds where a table begins among the first rows of a file,
+// Package header finds where a table begins and ends among the rows of a file,
 // and what its columns are called.
 package header
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,61 +24,68 @@ const (
 type Layout struct {
 	Names []string // as written, so some may be empty or repeated
 	Body  int64    // the position from which rows are data
+	Notes int64    // the position from which they are notes under the table, if a row begins just there
 	Cells int      // in a row that has not slipped, counting an empty one after a last separator
 	Wordy []bool   // by column: it begins with hundreds of words and nothing else, so it is text whatever follows
+
+	Shapes []infer.Shape // by column, in the first rows
 
 	Skipped  []grid.Row // above the header
 	Header   *grid.Row  // nil if the table has none
 	Groups   *grid.Row  // the upper row of a header of two
 	Units    *grid.Row  // under the header
-	Doubtful bool       // the header's names recur as values, so it may be data
+	Doubtful bool       // Header may be a row of data
 	Prose    bool       // there is no table, only a few sentences
 }
 
 // Find returns the layout of a source that ends at end, or nil if it has no rows.
 func Find(source grid.Source, end int64) (*Layout, error) {
-	rows, err := readHead(source, end)
-	if err != nil || len(rows) == 0 {
+	h, err := readHead(source, end)
+	if err != nil || len(h) == 0 {
 		return nil, err
 	}
-	at := rows.locate()
-	l := &Layout{Skipped: rows[:at], Header: &rows[at], Body: rows[at].At + 1}
-	body := rows[at+1:]
+	at := h.locate()
+	l := &Layout{Skipped: h[:at], Header: &h[at], Body: h[at].At + 1, Notes: math.MaxInt64}
+	body := h[at+1:]
 	switch {
-	case rows.isData(at):
-		l.Header, l.Body, body = nil, rows[at].At, rows[at:]
-	case rows.isGroups(at):
-		l.Groups, l.Header, l.Body, body = &rows[at], &rows[at+1], rows[at+1].At+1, rows[at+2:]
+	case h.isData(at):
+		l.Header, l.Body, body = nil, h[at].At, h[at:]
+	case h.isGroups(at):
+		l.Groups, l.Header, l.Body, body = &h[at], &h[at+1], h[at+1].At+1, h[at+2:]
+		l.Doubtful = at == 0 && l.Groups.Filled() == l.Header.Filled() && isDistinct(l.Groups)
 		at++
-	case at > 0 && !rows.gapAbove(at) && completes(&rows[at-1], &rows[at]):
-		l.Groups, l.Skipped = &rows[at-1], rows[:at-1]
+	case at > 0 && !h.gapAbove(at) && completes(&h[at-1], &h[at]):
+		l.Groups, l.Skipped = &h[at-1], h[:at-1]
 	}
-	if l.Header != nil && rows.isUnits(at+1) {
-		l.Units, l.Body, body = &rows[at+1], rows[at+1].At+1, rows[at+2:]
+	if l.Header != nil && h.isUnits(at+1) {
+		l.Units, l.Body, body = &h[at+1], h[at+1].At+1, h[at+2:]
 	}
 	l.name(body)
 	l.Wordy = body.wordy(len(l.Names))
-	l.Prose = rows.isProse()
+	l.Prose = h.isProse()
+	l.findNotes(body, readTail(source, end))
 	return l, nil
 }
 
-func readHead(source grid.Source, end int64) (head, error) {
-	var rows head
-	wide, cells := 0, 0
+func readHead(source grid.Source, end int64) (rows, error) {
+	var h rows
+	wide, cells, comments := 0, 0, 0
 	_, err := source.Scan(0, end, func(row *grid.Row) bool {
-		rows = append(rows, row.Clone())
-		if cells += len(row.Cells); row.Filled() > 1 && !isComment(row) {
+		h = append(h, row.Clone())
+		if isComment(row) && comments == len(h)-1 {
+			comments++ // any number of them may come first
+		} else if cells += len(row.Cells); row.Filled() > 1 && !isComment(row) {
 			wide++
 		}
-		return wide < wideRows && len(rows) < maxRows && cells < maxCells && row.At < maxBytes
+		return wide < wideRows && len(h)-comments < maxRows && cells < maxCells && row.At < maxBytes
 	})
-	return rows, err
+	return h, err
 }
 
-func (l *Layout) name(body head) {
+func (l *Layout) name(body rows) {
 	if l.Header == nil {
 		l.Names = make([]string, body.usual((*grid.Row).Extent))
-		l.Cells = body.usual(func(row *grid.Row) int { return len(row.Cells) })
+		l.Cells = body.usual(length)
 		return
 	}
 	width := l.Header.Extent()
@@ -90,14 +98,15 @@ func (l *Layout) name(body head) {
 		l.Names[i] = Name(l.Header.Cell(i))
 	}
 	l.Cells = len(l.Header.Cells)
-	if usual := body.usual(func(row *grid.Row) int { return len(row.Cells) }); len(body) > 1 &&
+	if usual := body.usual(length); len(body) > 1 &&
 		!slices.ContainsFunc(body, func(row grid.Row) bool { return len(row.Cells) < usual }) {
 		l.Cells = max(l.Cells, usual)
 	}
 	if l.Groups != nil {
 		l.addGroups()
+	} else {
+		l.Doubtful = body.resemble(l.Header)
 	}
-	l.Doubtful = l.Groups == nil && body.echoes(l.Header)
 }
 
 // addGroups puts a group's name before each name that is empty or repeated without it.

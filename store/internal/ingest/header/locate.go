@@ -8,15 +8,14 @@ import (
 	"reckon/store/internal/ingest/infer"
 )
 
-const lookBelow = 20 // rows that show what a column holds
-
-// A head is the first rows of a file, without the blank ones.
-type head []grid.Row
-
 // locate returns the row that the table begins with: the first that could be
 // a header, unless a later one has the better claim.
-func (h head) locate() int {
+func (h rows) locate() int {
 	at := h.firstWide()
+	// Any line that begins with # belongs to the comments right above it.
+	for at > 0 && at+1 < len(h) && isMarked(&h[at-1]) && isMarked(&h[at]) {
+		at++
+	}
 	widest := h[at].Extent()
 	for next := at + 1; next < len(h); next++ {
 		if isComment(&h[next]) {
@@ -28,14 +27,14 @@ func (h head) locate() int {
 		widest = max(widest, h[next].Extent())
 	}
 	// Some programs mark the header itself as a comment.
-	if at > 0 && isComment(&h[at-1]) && h[at-1].Filled() >= h[at:].usual((*grid.Row).Extent) && isNames(&h[at-1]) && h.isData(at) {
+	if at > 0 && (isComment(&h[at-1]) || isMarked(&h[at-1])) && h[at-1].Filled() >= h[at:].usual((*grid.Row).Extent) && isNames(&h[at-1]) && h.isData(at) {
 		return at - 1
 	}
 	return at
 }
 
 // firstWide returns the first row of several cells, unless the table has one column.
-func (h head) firstWide() int {
+func (h rows) firstWide() int {
 	isWide := func(row grid.Row) bool { return row.Filled() > 1 }
 	first := slices.IndexFunc(h, func(row grid.Row) bool { return isWide(row) && !isComment(&row) })
 	lone := slices.IndexFunc(h, func(row grid.Row) bool { return !isComment(&row) })
@@ -62,18 +61,28 @@ func isComment(row *grid.Row) bool {
 	if bytes.HasSuffix(first, []byte(":")) {
 		return !bytes.HasSuffix(row.Cell(row.Extent()-1), []byte(":")) || row.Filled() == 1
 	}
-	return bytes.HasPrefix(first, []byte("#")) && (row.Filled() == 1 || len(first) > 1 && (first[1] == ' ' || first[1] == '#'))
+	return bytes.HasPrefix(first, []byte("#")) && row.Filled() == 1 ||
+		bytes.HasPrefix(first, []byte("# ")) || isMarked(row) && (first[1] == '#' || bytes.Count(first, []byte(" ")) > 1)
+}
+
+// isMarked reports whether a row begins with a # that is not part of a number, such as #1001.
+func isMarked(row *grid.Row) bool {
+	first := row.Cell(row.First())
+	return len(first) > 1 && first[0] == '#' && infer.ShapeOf(bytes.TrimSpace(first[1:])) == infer.Worded
 }
 
 // outgrows reports whether next is the header of a table that is wider than all rows from at to it.
-func (h head) outgrows(at, next, widest int) bool {
+func (h rows) outgrows(at, next, widest int) bool {
 	row := &h[next]
 	if row.Extent() <= widest || row.Filled() < widest || !isNames(row) {
 		return false
 	}
-	below := h[next+1 : min(len(h), next+1+lookBelow)]
-	if wide := below.count(func(r *grid.Row) bool { return len(r.Cells) > widest }); 2*wide < len(below) || len(below) == 0 && !h.gapAbove(next) {
+	below := h.under(next)
+	if wide := below.count(func(r *grid.Row) bool { return len(r.Cells) > widest }); 2*wide < len(below) {
 		return false
+	}
+	if len(below) == 0 { // a table without rows, or only a long last row
+		return h.gapAbove(next) && (next-at < 2 || !isNames(&h[at]))
 	}
 	// A table is not the preamble of a shorter one, and a row with an extra cell is not a header.
 	if above := next - at; widest > 2 && above > lookBelow && above > len(h)-next && h.hasValuesUnderNames(at) {
@@ -83,20 +92,23 @@ func (h head) outgrows(at, next, widest int) bool {
 }
 
 // restarts reports whether next is a header over values that the rows from at to it are unlike.
-func (h head) restarts(at, next int) bool {
+func (h rows) restarts(at, next int) bool {
 	row, before := &h[next], &h[next-1]
 	if next-at > maxPreamble || next+1 == len(h) || row.Filled() < min(2, h[next+1].Filled()) || !isNames(row) || !isDistinct(row) {
 		return false
 	}
 	typed := h.typedColumns(next)
-	if len(typed) == 0 || slices.ContainsFunc(typed, func(c column) bool { return !namesColumn(row.Cell(c.index), c.shape) }) {
+	if len(typed) == 0 { // a table of text, under a title that is no header
+		return h.gapAbove(next) && !h.gapAbove(next+1) && h[at].First() == 0 && h[at].Filled() < row.Filled() && next-at < lookBelow
+	}
+	if h.outweighs(at, next) || slices.ContainsFunc(typed, func(c column) bool { return !namesColumn(row.Cell(c.index), c.shape) }) {
 		return false
 	}
 	alike := h[at:next].count(func(r *grid.Row) bool {
 		return !slices.ContainsFunc(typed, func(c column) bool { return infer.ShapeOf(r.Cell(c.index)) != c.shape })
 	})
 	switch {
-	case row.Filled() < h[next+1:min(len(h), next+1+lookBelow)].usual((*grid.Row).Filled) || sameCells(row, &h[at]):
+	case row.Filled() < h.under(next).usual((*grid.Row).Filled) || sameCells(row, &h[at]):
 		return false
 	case h.gapAbove(next) && !h.gapAbove(next+1):
 		return 2*alike <= next-at || !isNames(&h[at])
@@ -106,61 +118,12 @@ func (h head) restarts(at, next int) bool {
 	}
 }
 
+// outweighs reports whether the rows from at to next are the file's table, and those from next a summary under it.
+func (h rows) outweighs(at, next int) bool {
+	above := next - at
+	return above > max(2, len(h)-next) && (above > lookBelow || h[at].Filled() > h[next].Filled()) &&
+		isNames(&h[at]) && h[:next].hasValuesUnderNames(at)
+}
+
 // maxPreamble bounds the work of restarts. Preambles that are narrower than their table have no bound.
 const maxPreamble = 200
-
-func (h head) gapAbove(at int) bool { return at > 0 && h[at].Line > h[at-1].LastLine+1 }
-
-func (h head) count(is func(*grid.Row) bool) int {
-	n := 0
-	for i := range h {
-		if is(&h[i]) {
-			n++
-		}
-	}
-	return n
-}
-
-// usual returns the commonest measure of a row, and of two that tie the greater.
-func (h head) usual(measure func(*grid.Row) int) int {
-	best, seen := 0, map[int]int{}
-	for i := range h {
-		n := measure(&h[i])
-		if seen[n]++; seen[n] > seen[best] || seen[n] == seen[best] && n > best {
-			best = n
-		}
-	}
-	return best
-}
-
-// A column is one that holds numbers, dates or codes.
-type column struct {
-	index int
-	shape infer.Shape
-}
-
-// typedColumns returns the columns that hold values in the rows under at.
-func (h head) typedColumns(at int) []column {
-	below := h[at+1 : min(len(h), at+1+lookBelow)]
-	var typed []column
-	for i := range below.usual(func(row *grid.Row) int { return len(row.Cells) }) {
-		tally := infer.NewTally("")
-		for _, row := range below {
-			if len(row.Cell(i)) > 0 {
-				tally.Add(row.Cells[i], grid.Untyped, 0)
-			}
-		}
-		if shape := tally.Shape(); shape.IsValue() {
-			typed = append(typed, column{i, shape})
-		}
-	}
-	return typed
-}
-
-func (h head) hasValuesUnderNames(at int) bool {
-	return slices.ContainsFunc(h.typedColumns(at), func(c column) bool { return namesColumn(h[at].Cell(c.index), c.shape) })
-}
-
-func sameCells(a, b *grid.Row) bool {
-	return slices.EqualFunc(a.Cells[:a.Extent()], b.Cells[:b.Extent()], bytes.Equal)
-}

@@ -72,7 +72,7 @@ func (j *judge) likelyType() table.Type {
 		return table.Number
 	case j.Dates != "" && j.Decimal == "", t.dates() > t.numbers():
 		return table.Date
-	case t.numbers() > 0 && t.counts[code] == 0:
+	case t.numbers() > 0 && (t.counts[code] == 0 || t.count(pointOnly, commaOnly) > 0): // 007 beside 12 is a code, beside 1.5 a mistake
 		return table.Number
 	}
 	return table.String

@@ -22,14 +22,15 @@ func (g *Group) style(decimal string) number.Style {
 // Figures describe the numbers of a group, whatever else it holds.
 type Figures struct {
 	Reader
-	Decimals int // the most that any has
-	Sum      float64
+	Decimals    int // the most that any has
+	Sum         float64
+	Least, Most float64
 }
 
 // Figures returns the group's figures, given the decimal setting of its column.
 func (g *Group) Figures(decimal string) Figures {
 	style := g.style(decimal)
-	return Figures{Reader{style: style}, g.decimals[style], g.sum[style]}
+	return Figures{Reader{style: style}, g.decimals[style], g.sum[style], g.least, g.most}
 }
 
 func (j *judge) numbers() {
@@ -57,14 +58,14 @@ func (j *judge) numbers() {
 	}
 	j.Decision.Column.Type, j.Decision.Column.Whole = table.Number, whole
 	for i, g := range j.groups {
-		plain := !g.ornate && (g.Separator == ',' || g.Separator == 0)
+		plain := !g.ornate && g.Separator == ','
 		if style := j.Readers[i].style; j.Decimal == "" && g.counts[eitherStyle] > 0 && g.counts[pointOnly] == g.counts[commaOnly] && !plain {
 			j.doubt("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s. To confirm that, put %s; otherwise use %s",
 				g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style], j.setting(decimalSetting(style)), decimalSetting(1-style))
 		}
 	}
-	if j.Type == "" && j.looksLikeSerials() {
-		j.doubt("looks like Excel serial dates, but was read as numbers. To read it as dates, put %s; otherwise use type: number", j.setting("type: date"))
+	if dates := j.datesInDisguise(); j.Type == "" && dates != "" {
+		j.doubt("looks like %s, but was read as numbers. To read it as dates, put %s; otherwise use type: number", dates, j.setting("type: date"))
 	}
 }
 
@@ -93,10 +94,18 @@ func (j *judge) acceptUnits() bool {
 	return true
 }
 
-var dateName = regexp.MustCompile(`(?i:date|datum|fecha|timestamp|дата|日付|日期)|[a-z](At|On|Day|Time)$|(?i:[_ ](at|on)$|(^|[^\pL])(day|time|when|dt|dob|data|dia|tag|jour|` +
+var dateName = regexp.MustCompile(`(?i:date|datum|fecha|buchungstag|valuta|échéance|vencimiento|timestamp|дата|日付|日期)|[a-z](At|On|Day|Time)$|(?i:[_ ](at|on)$|(^|[^\pL])(day|time|when|dt|dob|data|dia|tag|jour|` +
 	`month|week|period|created|updated|modified|posted|paid|booked|due|start|started|end|ended|opened|closed|shipped|ordered|delivered|joined|hired|born|birthday|expires|expiry|deadline)$)`)
 
-// looksLikeSerials reports whether a column is named like a date and holds what could be days.
-func (j *judge) looksLikeSerials() bool {
-	return j.all.numbers() > 0 && !j.all.unlikeSerial && len(j.all.units) == 0 && dateName.MatchString(j.Request.Column)
+// datesInDisguise returns the kind of date that the numbers of a column could be, if it is named like one, or "".
+func (j *judge) datesInDisguise() string {
+	t := &j.all
+	switch {
+	case t.numbers() == 0 || len(t.units) > 0:
+	case t.least >= 20_000 && t.most <= 60_000 && dateName.MatchString(j.Request.Column): // the years 1954 to 2064
+		return "Excel serial dates"
+	case t.least >= 1900_01_01 && t.most <= 2099_12_31 && dateName.MatchString(j.Request.Column):
+		return "dates written as YYYYMMDD"
+	}
+	return ""
 }

@@ -4,7 +4,6 @@ package infer
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -36,8 +35,6 @@ const (
 const (
 	maxExamples = 3
 	maxUnits    = 6
-
-	firstSerial, lastSerial = 20_000, 60_000 // the years 1954 and 2064
 )
 
 // A Tally sums up cells of one column. Tallies of consecutive chunks, merged
@@ -47,15 +44,15 @@ type Tally struct {
 	counts   [classes]int64
 	examples [classes][]example
 
-	fraction     [2]bool    // by style
-	decimals     [2]int     // by style, the most
-	sum          [2]float64 // by style
-	unlikeSerial bool       // a number that a spreadsheet would not count as a day of our time
-	inexact      bool       // an integer that a float64 cannot hold
-	huge         bool       // one that an int64 cannot
-	ornate       bool       // an eitherStyle cell that is more than a plain 1.234
-	bare         bool       // a number other than zero without a unit
-	units        []string
+	fraction    [2]bool    // by style
+	decimals    [2]int     // by style, the most
+	sum         [2]float64 // by style
+	least, most float64
+	inexact     bool // an integer that a float64 cannot hold
+	huge        bool // one that an int64 cannot
+	ornate      bool // an eitherStyle cell that is more than a plain 1.234
+	bare        bool // a number other than zero without a unit
+	units       []string
 
 	timed, shifted, subsecond bool
 	marks                     []byte // between the numbers of dates whose order is open
@@ -75,7 +72,7 @@ func (s *span) include(t span) { s.low, s.high = min(s.low, t.low), max(s.high, 
 // NewTally returns an empty tally for a column that reckon.yaml gives a type, or "".
 func NewTally(forced table.Type) Tally {
 	none := span{low: 100}
-	return Tally{forced: forced, starts: none, ends: none}
+	return Tally{forced: forced, least: math.Inf(1), most: math.Inf(-1), starts: none, ends: none}
 }
 
 // Add counts a cell that is not empty.
@@ -149,8 +146,14 @@ func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
 func (t *Tally) include(point, comma float64) {
 	t.sum[number.Point] += point
 	t.sum[number.Comma] += comma
-	if value := cmp.Or(point, comma); value < firstSerial || value > lastSerial {
-		t.unlikeSerial = true
+	if point == 0 {
+		point = comma
+	}
+	if point < t.least {
+		t.least = point
+	}
+	if point > t.most {
+		t.most = point
 	}
 }
 
@@ -206,7 +209,7 @@ func (t *Tally) date(s date.Stamp) class {
 	if s.Mark != 0 {
 		_, fitsMonth = s.Time(date.MonthFirst)
 	}
-	if !fitsDay && !fitsMonth {
+	if !fitsDay && (!fitsMonth || s.Terse) {
 		return word
 	}
 	t.timed, t.shifted, t.subsecond = t.timed || s.Timed, t.shifted || s.Offset != 0, t.subsecond || s.Fraction
@@ -223,7 +226,7 @@ func (t *Tally) date(s date.Stamp) class {
 		return dayOnly
 	case !fitsDay:
 		return monthOnly
-	case s.First == s.Second:
+	case s.First == s.Second && !s.Terse:
 		return anyOrder
 	}
 	return eitherOrder
@@ -247,7 +250,7 @@ func (t *Tally) Merge(u *Tally, lines int) {
 		t.note(style, u.fraction[style], u.decimals[style])
 		t.sum[style] += u.sum[style]
 	}
-	t.unlikeSerial = t.unlikeSerial || u.unlikeSerial
+	t.least, t.most = min(t.least, u.least), max(t.most, u.most)
 	t.inexact, t.huge, t.ornate, t.bare = t.inexact || u.inexact, t.huge || u.huge, t.ornate || u.ornate, t.bare || u.bare
 	for _, unit := range u.units {
 		t.addUnit(unit)

@@ -2,13 +2,9 @@ package number
 
 import (
 	"bytes"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
-
-// Percent is the unit of 12.5%, whose value is 0.125.
-const Percent = "%"
 
 const maxLength = 80
 
@@ -49,15 +45,28 @@ func Split(cell []byte) (Spelling, bool) {
 	after, ok := readAffix(cutNoCents(cell[end:]))
 	minuses := before.minus + after.minus + before.open
 	s.Unit, s.negative, s.plus = before.unit+after.unit, minuses > 0, before.plus > 0
-	// CAD-104 names something, where CHF-104.50 is an amount.
-	if start > 1 && cell[start-1] == '-' && unicode.IsUpper(rune(cell[start-2])) && cell[start-2] < utf8.RuneSelf {
-		ok = ok && countDigits(s.figure) < len(s.figure)
-	}
+	ok = ok && !isName(cell[:start], s.figure) && after.unit != "R"
 	if before.unit != "" && after.unit != "" {
 		s.Unit = after.unit
 		ok = ok && before.unit == "$" && len(after.unit) == len("USD") // $5 CAD
 	}
 	return s, ok && minuses+before.plus <= 1 && before.open == after.shut && before.shut+after.open+after.plus == 0
+}
+
+// isName reports whether what looks like a currency and its figure more likely
+// names something, as CAD-104, RM101 and R2 do, where CHF-104.50 and R2.50 are amounts.
+func isName(before, figure []byte) bool {
+	n := len(before)
+	switch string(before) {
+	case "R", "R ", "-R", "(R":
+		return len(figure) < len("0.00") || isDigit(figure[len(figure)-len(".00")])
+	case "RM", "TL", "CAD", "COP", "CRC", "MAD", "PEN", "PHP":
+	default:
+		if n < 2 || before[n-1] != '-' || before[n-2] < 'A' || before[n-2] > 'Z' {
+			return false
+		}
+	}
+	return countDigits(figure) == len(figure)
 }
 
 // cutNoCents removes the dash that stands for no cents in 12,- and 12.–.
@@ -89,6 +98,7 @@ func readAffix(text []byte) (a affix, ok bool) {
 			a.open++
 		case ')':
 			a.shut++
+		case '\u200e', '\u200f': // marks of the writing direction
 		default:
 			if !unicode.IsSpace(r) {
 				start, end = min(start, i), i+size
@@ -123,33 +133,4 @@ func thousandsMark(text []byte, style Style) rune {
 func markSize(text []byte) int {
 	_, size := utf8.DecodeRune(text)
 	return size
-}
-
-const maxUnit = len("руб.")
-
-// units leaves out the currency codes that are more often words, such as ALL and TOP.
-var units = func() map[string]string {
-	all := map[string]string{"％": Percent}
-	for unit := range strings.FieldsSeq(`% $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₪ ₫ ₴ ₦ ₱ ฿ ₡ ₲ ₵ ₸ ₾ ₼ ₭ ₮ ৳ ₨ ₿ 円 元 원
-		US$ CA$ C$ AU$ A$ NZ$ HK$ S$ NT$ MX$ R$ CN¥ JP¥ E£
-		kr kr. Kr Kr. zł Kč Ft lei лв лв. руб руб. грн Fr. SFr. Rs Rs. Rp Rp. RM TL KSh S/
-		USD EUR GBP JPY CHF CAD AUD NZD CNY RMB HKD SGD TWD KRW INR PKR BDT LKR NPR IDR MYR THB VND PHP
-		SEK NOK DKK ISK PLN CZK HUF RON BGN RSD UAH RUB KZT TRY ILS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD
-		ZAR NGN KES GHS UGX TZS ETB RWF ZMW XOF XAF BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ BTC`) {
-		all[unit] = unit
-	}
-	return all
-}()
-
-// IsUnit reports whether text is a currency or a percent sign.
-func IsUnit(text []byte) bool { return units[string(text)] != "" }
-
-// SameUnit reports whether two units can be spellings of one.
-func SameUnit(a, b string) bool {
-	for _, spellings := range []string{" $ US$ USD ", " € EUR ", " £ GBP ", " ₹ Rs Rs. INR ", " ¥ ￥ 円 JPY ", " kr kr. Kr Kr. ", " zł PLN ", " R$ BRL ", " Fr. SFr. CHF "} {
-		if strings.Contains(spellings, " "+a+" ") && strings.Contains(spellings, " "+b+" ") {
-			return true
-		}
-	}
-	return a == b
 }

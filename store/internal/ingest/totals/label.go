@@ -2,6 +2,7 @@ package totals
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,9 +22,9 @@ const (
 const maxLabel = 80 // bytes
 
 // The words that label a total, alone or with others.
-const words = `total totals subtotal subtotals grandtotal sum summe gesamt gesamtsumme gesamtergebnis zwischensumme insgesamt
-	totaux totale totali subtotale totales totais suma soma somme totaal subtotaal eindtotaal totalt summa delsumma ialt yhteensä
-	razem ogółem celkem spolu összesen toplam ukupno jumlah итого итог всего разом усього σύνολο المجموع الإجمالي
+const words = `total totals subtotal subtotals grandtotal sum summe gesamt gesamtsumme gesamtergebnis gesamtbetrag gesamttotal endsumme totalsumme zwischensumme insgesamt
+	totaux totale totali subtotale totales totais suma soma somme totaal subtotaal eindtotaal totaalbedrag totalt summa delsumma ialt yhteensä
+	razem ogółem celkem spolu összesen toplam ukupno jumlah итого итог итоги всего разом усього σύνολο المجموع الإجمالي
 	合計 合计 総計 总计 總計 小計 小计 합계 총계 소계 รวม कुल`
 
 // The words that leave a label exact.
@@ -56,7 +57,12 @@ const opens, ends = 1, 2
 func edge(b []byte) int { return int(b[2]&31) | int(b[1]&31)<<5 | int(b[0]&31)<<10 }
 
 // decoration is stripped from both ends of a label.
-var decoration = [256]bool{':': true, '*': true, ' ': true, '=': true, '.': true}
+var decoration = [256]bool{':': true, '*': true, ' ': true, '=': true, '.': true, '-': true, '(': true, ')': true, '[': true, ']': true, '<': true, '>': true}
+
+// isPartial reports whether a label, in lower case, is a word for a subtotal, which nothing else is named.
+func isPartial(label string) bool {
+	return slices.ContainsFunc([]string{"sub", "sous", "zwischen", "del", "小"}, func(start string) bool { return strings.HasPrefix(label, start) })
+}
 
 // HasLabel reports whether any cell is a label. It passes over nearly all others with a few look-ups.
 func HasLabel(cells [][]byte) bool {
@@ -80,7 +86,15 @@ func LabelOf(cell []byte) Label {
 	if len(cell) > maxLabel {
 		return None
 	}
-	cell = bytes.TrimFunc(cell, func(r rune) bool { return r < utf8.RuneSelf && decoration[r] })
+	for len(cell) > 0 && decoration[cell[0]] {
+		cell = cell[1:]
+	}
+	for len(cell) > 0 && decoration[cell[len(cell)-1]] {
+		cell = cell[:len(cell)-1]
+	}
+	if i := bytes.IndexByte(cell, '('); i > 0 && LabelOf(cell[:i]) != None {
+		return Qualified // Report total (USD)
+	}
 	if len(cell) < 3 || edges[edge(cell)]&opens|edges[edge(cell[len(cell)-3:])]&ends == 0 {
 		return None
 	}

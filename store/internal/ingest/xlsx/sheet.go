@@ -24,8 +24,7 @@ type sheetReader struct {
 	style               format
 	hasFormula, hasSlot bool
 
-	firstLine            int    // that has a cell
-	uncalculated, merged string // the first such cell and range
+	uncalculated, merged grid.Doubt // on the lowest such cell and range
 }
 
 func (w *workbook) readSheet(name string, budget *grid.Budget) (grid.Sheet, error) {
@@ -33,13 +32,10 @@ func (w *workbook) readSheet(name string, budget *grid.Budget) (grid.Sheet, erro
 	r.rows.SkipMargin = true
 	err := w.walk(name, r.start, r.end)
 	sheet := grid.Sheet{Source: r.rows}
-	if r.uncalculated != "" {
-		sheet.Doubts = append(sheet.Doubts, fmt.Sprintf("Formulas were saved without their results, the first in cell %.12s, so they are NULL. "+
-			"Open the workbook in a spreadsheet program and save it again.", r.uncalculated))
-	}
-	if r.merged != "" {
-		sheet.Doubts = append(sheet.Doubts, fmt.Sprintf("Cells are merged down several rows, the first at %.24s. Only the top row of each has the value, "+
-			"and the others are NULL. To group by such a column, unmerge its cells and fill them.", r.merged))
+	for _, doubt := range []grid.Doubt{r.uncalculated, r.merged} {
+		if doubt.Text != "" {
+			sheet.Doubts = append(sheet.Doubts, doubt)
+		}
 	}
 	return sheet, err
 }
@@ -51,7 +47,7 @@ func (r *sheetReader) start(element xml.StartElement) error {
 		r.row = grid.Row{Cells: r.row.Cells[:0], Kinds: r.row.Kinds[:0], Line: max(line, r.row.Line+1)}
 		r.text, r.column = r.text[:0], -1
 	case "c":
-		r.reference, r.kind, r.style = attribute(element, "r"), attribute(element, "t"), plain
+		r.reference, r.kind, r.style = attribute(element, "r"), attribute(element, "t"), format{}
 		r.hasFormula, r.hasSlot = false, false
 		column, _ := splitReference(r.reference) // optional
 		r.column = cmp.Or(column, r.column+2) - 1
@@ -67,8 +63,9 @@ func (r *sheetReader) start(element xml.StartElement) error {
 		from, to, _ := strings.Cut(area, ":")
 		_, top := splitReference(from)
 		_, bottom := splitReference(to)
-		if r.merged == "" && bottom > top && top > r.firstLine { // at the very top it is a title or a header
-			r.merged = area
+		if bottom > top && top > r.merged.Line {
+			r.merged = grid.Doubt{Line: top, Text: fmt.Sprintf("Cells are merged down several rows, as at %.24s. Only the top row of each has the value, "+
+				"and the others are NULL. To group by such a column, unmerge its cells and fill them.", area)}
 		}
 	}
 	return nil
@@ -88,7 +85,6 @@ func (r *sheetReader) end(element string, value []byte) error {
 	case element == "c":
 		return r.addCell(value)
 	case element == "row" && len(r.row.Cells) > 0:
-		r.firstLine = cmp.Or(r.firstLine, r.row.Line)
 		return r.rows.Add(&r.row)
 	}
 	return nil
@@ -97,7 +93,8 @@ func (r *sheetReader) end(element string, value []byte) error {
 func (r *sheetReader) addCell(value []byte) error {
 	if len(value) == 0 {
 		if r.hasFormula && (r.kind != "str" || !r.hasSlot) { // a formula may well give an empty text
-			r.uncalculated = cmp.Or(r.uncalculated, r.reference, "?")
+			r.uncalculated = grid.Doubt{Line: r.row.Line, Text: fmt.Sprintf("Formulas were saved without their results, as in cell %.12s, so they are NULL. "+
+				"Open the workbook in a spreadsheet program and save it again.", cmp.Or(r.reference, "?"))}
 		}
 		return nil
 	}

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -9,13 +10,19 @@ import (
 
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
 )
 
 // A format is what a cell's style makes of its number.
-type format uint8
+type format struct {
+	meaning  meaning
+	currency string // or ""
+}
+
+type meaning uint8
 
 const (
-	plain format = iota
+	plain meaning = iota
 	calendar
 	clock
 )
@@ -39,19 +46,19 @@ func (w *workbook) readStyles(name string) error {
 	}
 	custom := map[int]format{}
 	for _, f := range styles.Custom {
-		custom[f.ID] = customFormat(f.Code)
+		custom[f.ID] = format{customMeaning(f.Code), currencyOf(f.Code)}
 	}
 	for _, cell := range styles.Cells {
 		f, ok := custom[cell.ID]
 		if !ok {
-			f = builtInFormat(cell.ID)
+			f.meaning = builtInMeaning(cell.ID)
 		}
 		w.formats = append(w.formats, f)
 	}
 	return nil
 }
 
-func builtInFormat(id int) format {
+func builtInMeaning(id int) meaning {
 	switch {
 	case id >= 18 && id <= 21, id == 32, id == 33, id == 45, id == 47:
 		return clock
@@ -64,9 +71,20 @@ func builtInFormat(id int) format {
 var (
 	literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|standard`)
 	elapsed  = regexp.MustCompile(`\[(h+|m+|s+)\]`)
+	symbols  = regexp.MustCompile(`\[\$([^-\]]*)[^\]]*\]|"([^"]*)"|_.|(\p{Sc})`) // [$€-407], "CHF" or $, but no room that is kept for one
 )
 
-func customFormat(code string) format {
+// currencyOf returns the currency that a format shows, or "".
+func currencyOf(code string) string {
+	for _, match := range symbols.FindAllStringSubmatch(code, -1) {
+		if symbol := strings.TrimSpace(match[1] + match[2] + match[3]); symbol != number.Percent && number.IsUnit([]byte(symbol)) {
+			return symbol
+		}
+	}
+	return ""
+}
+
+func customMeaning(code string) meaning {
 	code = strings.ToLower(code)
 	switch letters := literals.ReplaceAllString(code, ""); {
 	case elapsed.MatchString(code), strings.Contains(letters, "#"):
@@ -87,8 +105,10 @@ func (w *workbook) appendNumber(text, value []byte, f format) ([]byte, grid.Kind
 	switch {
 	case err != nil:
 		return append(text, value...), grid.Untyped
-	case f == plain:
-	case days >= 0 && days < 1 && (f == clock || !w.from1904):
+	case f.meaning == plain && f.currency != "":
+		return fmt.Appendf(text, "%s %s", value, f.currency), grid.Number
+	case f.meaning == plain:
+	case days >= 0 && days < 1 && (f.meaning == clock || !w.from1904):
 		return time.Unix(int64(math.Round(days*86400)), 0).UTC().AppendFormat(text, time.TimeOnly), grid.Text
 	default:
 		if w.from1904 {

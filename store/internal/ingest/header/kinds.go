@@ -1,0 +1,239 @@
+package header
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"unicode"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
+	"reckon/store/internal/ingest/number"
+)
+
+func isYear(cell []byte) bool {
+	year, err := strconv.Atoi(string(cell))
+	return err == nil && year >= 1800 && year <= 2100
+}
+
+// isNames reports whether a row holds only words, or words and a series of years or dates.
+func isNames(row *grid.Row) bool {
+	periods := 0
+	for _, cell := range row.Cells {
+		switch shape := infer.ShapeOf(cell); {
+		case shape == infer.Dated || shape == infer.Numeric && isYear(cell):
+			periods++
+		case shape.IsValue():
+			return false
+		}
+	}
+	return periods != 1
+}
+
+// namesColumn reports whether a cell stands out from the values under it.
+func namesColumn(cell []byte, under infer.Shape) bool {
+	shape := infer.ShapeOf(cell)
+	return shape == infer.Worded || under == infer.Numeric && (shape == infer.Dated || isYear(cell))
+}
+
+func isDistinct(row *grid.Row) bool {
+	seen := map[string]bool{}
+	for _, cell := range row.Cells {
+		if len(cell) > 0 && seen[string(cell)] {
+			return false
+		}
+		seen[string(cell)] = true
+	}
+	return true
+}
+
+// isData reports whether the table has no header: its first row has values
+// where the rows under it have, and a name over none of them.
+func (h rows) isData(at int) bool {
+	row := &h[at]
+	if countsColumns(row) {
+		return false
+	}
+	if at+1 == len(h) {
+		return !slices.ContainsFunc(row.Cells, func(cell []byte) bool { return infer.ShapeOf(cell) == infer.Worded || isYear(cell) }) &&
+			row.Filled() > 0
+	}
+	alike := 0
+	for _, c := range h.typedColumns(at) {
+		cell := row.Cell(c.index)
+		if namesColumn(cell, c.shape) && !(isYear(cell) && h.holdsYears(at+1, c.index)) {
+			return false
+		}
+		if infer.ShapeOf(cell).IsValue() {
+			alike++
+		}
+	}
+	return alike > 0
+}
+
+func (h rows) holdsYears(from, column int) bool {
+	below := h[from:min(len(h), from+lookBelow)]
+	return !slices.ContainsFunc(below, func(row grid.Row) bool { return len(row.Cell(column)) > 0 && !isYear(row.Cell(column)) })
+}
+
+// countsColumns reports whether a row numbers its columns, as "region,1,2,3" and "0,1,2" do.
+func countsColumns(row *grid.Row) bool {
+	cells := row.Cells[:row.Extent()]
+	start := slices.IndexFunc(cells, isValue)
+	if start < 0 || len(cells)-start < 3 {
+		return false
+	}
+	first := 1
+	if start == 0 || string(cells[start]) == "0" {
+		first = 0
+	}
+	for i, cell := range cells[start:] {
+		if string(cell) != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return true
+}
+
+// isGroups reports whether the row at names groups of the columns that the next row names.
+func (h rows) isGroups(at int) bool {
+	if at+2 >= len(h) || !isNames(&h[at+1]) {
+		return false
+	}
+	upper, lower := &h[at], &h[at+1]
+	spanned := 0
+	for i := 1; i < lower.Extent(); i++ {
+		if len(lower.Cells[i]) > 0 && (len(upper.Cell(i)) == 0 || bytes.Equal(upper.Cell(i), upper.Cell(i-1))) {
+			spanned++
+		}
+	}
+	if lower.Extent() > len(upper.Cells) && upper.Filled() == len(upper.Cells) {
+		return false
+	}
+	typed, named := h.typedColumns(at+1), 0
+	for _, c := range typed {
+		switch cell := lower.Cell(c.index); {
+		case namesColumn(cell, c.shape) && !(isYear(cell) && h.holdsYears(at+2, c.index)):
+			named++
+		case len(cell) > 0:
+			return false
+		}
+	}
+	if spanned == 0 { // both rows are full, so only words over several columns of values tell that the lower is no data
+		return named > 1 && isDistinct(lower) && lower.Filled() >= upper.Filled() && !h.isUnits(at+1)
+	}
+	return named > 0
+}
+
+// completes reports whether a header needs the row above it to tell its columns apart.
+func completes(upper, lower *grid.Row) bool {
+	return !isComment(upper) && upper.Extent() > 1 && upper.Extent() <= len(lower.Cells) && (!isDistinct(lower) || lower.First() > upper.First())
+}
+
+var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|\S{1,4}/(?:[shLl]|k?[gm][²³23]?|min|day|yr|unit|kWh)|[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
+	`(?i:t|h|d|min|sec|hrs?|hours|days|years|pcs|pieces|units?|count|lbs?|oz|ft|mi|mph|hPa|bar|psi|ppm|rpm|deg|degC|percent|dollars|euros))$`)
+
+var rule = regexp.MustCompile(`^[-:+ ]{5,}$`)
+
+// isUnits reports whether the row at, under the header, gives the units of the columns or only underlines their names.
+func (h rows) isUnits(at int) bool {
+	if at+1 >= len(h) || slices.ContainsFunc(h[at].Cells, isValue) {
+		return false
+	}
+	if rule.Match(bytes.Join(h[at].Cells, nil)) && bytes.Contains(h[at].Cell(h[at].First()), []byte("--")) {
+		return true
+	}
+	row, typed := &h[at], h.typedColumns(at)
+	var known, unknown, dashes, labels, blanks int
+	for i := range max(row.Extent(), h[at+1].Extent()) {
+		cell := row.Cell(i)
+		overValues := slices.ContainsFunc(typed, func(c column) bool { return c.index == i })
+		shape := infer.ShapeOf(cell)
+		isUnit := shape == infer.Worded && (number.IsUnit(cell) || unit.Match(cell))
+		switch {
+		case !overValues && shape == infer.Worded && !isUnit:
+			labels++
+		case !overValues:
+			blanks++
+		case string(cell) == "-":
+			dashes++
+		case isUnit:
+			known++
+		case shape == infer.Worded:
+			unknown++
+		}
+	}
+	if known > labels && known >= unknown {
+		return true
+	}
+	// Other words are units only in a row that has nothing to say of the columns of text.
+	return labels == 0 && (blanks > 0 && known+unknown+dashes > 0 || known+unknown > 1 && isDistinct(row))
+}
+
+// resemble reports whether the header could be one more of these rows: it has no name for any
+// column of values or, in a table that is all text, one of its names recurs or is built like the cells under it.
+func (h rows) resemble(header *grid.Row) bool {
+	if len(h) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(h[0].Cells, isValue) {
+		for i, shape := range h[:min(len(h), lookBelow)].shapes() {
+			if shape.IsValue() && (infer.ShapeOf(header.Cell(i)) > infer.Missing || i == 0 || i >= header.Extent()) {
+				return false
+			}
+		}
+		return header.Filled() < header.Extent()-header.First()
+	}
+	for i, name := range header.Cells {
+		differs := func(row grid.Row) bool { return !bytes.Equal(outline(row.Cell(i)), outline(name)) }
+		recurs := func(row grid.Row) bool {
+			return bytes.Equal(row.Cell(i), name) && (!sameCells(&row, header) || header.Filled() == 1)
+		}
+		if len(name) > 0 && slices.ContainsFunc(h, recurs) ||
+			bytes.ContainsAny(name, "@0123456789") && !slices.ContainsFunc(h[:min(len(h), lookBelow)], differs) {
+			return true
+		}
+	}
+	return false
+}
+
+// outline returns a cell with "a" for each run of letters and "0" for each of digits.
+func outline(cell []byte) []byte {
+	return slices.Compact(bytes.Map(func(r rune) rune {
+		switch {
+		case unicode.IsLetter(r):
+			return 'a'
+		case unicode.IsDigit(r):
+			return '0'
+		}
+		return r
+	}, cell))
+}
+
+// isProse reports whether all rows are single cells, and the first and most others are phrases.
+func (h rows) isProse() bool {
+	isPhrase := func(row *grid.Row) bool { return bytes.Count(row.Cell(row.First()), []byte(" ")) > 1 }
+	phrases := h.count(isPhrase)
+	return len(h) <= lookBelow && !slices.ContainsFunc(h, func(row grid.Row) bool { return row.Filled() > 1 }) &&
+		(isPhrase(&h[0]) && 2*phrases > len(h) || len(h) == 1)
+}
+
+func (h rows) wordy(columns int) []bool {
+	const enough = 200
+	wordy := make([]bool, columns)
+	for i := range wordy {
+		words := 0
+		for _, row := range h {
+			if shape := infer.ShapeOf(row.Cell(i)); shape == infer.Worded {
+				words++
+			} else if shape != infer.Empty {
+				break
+			}
+			if wordy[i] = words == enough; wordy[i] {
+				break
+			}
+		}
+	}
+	return wordy
+}
