@@ -83,6 +83,9 @@ func (g *generator) condition() plan.Expr {
 		return plan.Comparison{Op: op, Left: g.number(), Right: g.number()}
 	case 2:
 		return plan.Comparison{Op: op, Left: g.field(table.Date), Right: g.field(table.Date)}
+	case 3: // ids are in order, so this takes or leaves whole blocks
+		id := pick(g, 0, 5, 2047, 2048, 2049, 4096, 40_000)
+		return plan.Comparison{Op: op, Left: plan.Field{Column: &g.scope.Dataset.Columns[0]}, Right: plan.Literal{Value: table.Int(int64(id))}}
 	}
 	for {
 		name := pick(g, fieldNames...)
@@ -149,7 +152,7 @@ func sameValue(a, b table.Value) bool {
 }
 
 func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
-	for _, size := range []struct{ rows, plans int }{{0, 100}, {1, 300}, {12, 1500}, {300, 600}, {70_000, 12}} { // the last is shared among cores
+	for _, size := range []struct{ rows, plans int }{{0, 100}, {1, 300}, {12, 1500}, {300, 400}, {5000, 150}, {70_000, 12}} { // the last is shared among cores
 		t.Run(fmt.Sprint(size.rows, " rows"), func(t *testing.T) {
 			g := &generator{Rand: rand.New(rand.NewPCG(uint64(size.rows), 0))}
 			data, err := OpenFS(g.files(size.rows), Options{Timeout: math.MaxInt64})

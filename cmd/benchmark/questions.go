@@ -6,19 +6,20 @@ import (
 )
 
 const (
-	maxUnits = 50
-	repeats  = 7
+	maxUnits   = 50
+	repeats    = 7
+	firstBound = (maxUnits - repeats) / 2
 )
 
-// A question is asked of both sides. Its %d is a bound on units that every row passes.
-// The bound differs in each repeat, so that remembering results would gain nothing.
+// A question is asked of both sides. Its %d is a bound on units that about half of the rows pass,
+// in no order. It differs in each repeat, so that remembering results would gain nothing.
 type question struct {
 	name, tool, arguments, sql string
 }
 
 const (
-	everyRow   = `{"column": "units", "op": "lte", "value": %d}`
-	ofOrders   = `{"dataset": "orders", "filters": [` + everyRow
+	someRows   = `{"column": "units", "op": "lte", "value": %d}`
+	ofOrders   = `{"dataset": "orders", "filters": [` + someRows
 	sumRevenue = `"aggregate": [{"op": "sum", "column": "revenue"}]`
 	fromOrders = " FROM orders WHERE units <= %d"
 
@@ -34,7 +35,7 @@ var questions = []question{
 	{"top 10 of 50,000", "query", ofOrders + `], "group_by": ["customer"], "sort": [{"column": "sum_revenue", "direction": "desc"}], "limit": 10, ` + sumRevenue + `}`,
 		"SELECT customer, sum(revenue)" + fromOrders + " GROUP BY 1 ORDER BY 2 DESC LIMIT 10"},
 	{"count distinct", "query", ofOrders + `], "aggregate": [{"op": "count_distinct", "column": "customer"}]}`, "SELECT count(DISTINCT customer)" + fromOrders},
-	{"revenue by region", "get_kpi", `{"name": "revenue_by_region", "filters": [` + everyRow + `]}`, byRegionSQL},
+	{"revenue by region", "get_kpi", `{"name": "revenue_by_region", "filters": [` + someRows + `]}`, byRegionSQL},
 	{"filter and sum", "run_select", `{"sql": "` + westSQL + `"}`, westSQL},
 	{"by region", "run_select", `{"sql": "` + byRegionSQL + `"}`, byRegionSQL},
 }
@@ -44,7 +45,7 @@ func (q question) measure(text string, ask func(string) (float64, error)) (f fig
 	times := make([]float64, repeats)
 	for i := range times {
 		start := time.Now()
-		if f.Answer, err = ask(fmt.Sprintf(text, maxUnits+i)); err != nil {
+		if f.Answer, err = ask(fmt.Sprintf(text, firstBound+i)); err != nil {
 			return f, err
 		}
 		times[i] = since(start)

@@ -90,7 +90,7 @@ func measureReckon(ctx context.Context, binary, file string) ([]figure, error) {
 	}
 	one, errOne := s.scansPerSecond(ctx, 1)
 	two, errTwo := s.scansPerSecond(ctx, 2)
-	cold, err := firstCall(ctx, binary, file, "query", fmt.Sprintf(questions[1].arguments, maxUnits))
+	cold, err := firstCall(ctx, binary, file, "query", fmt.Sprintf(questions[1].arguments, firstBound))
 	return append(figures,
 		figure{Name: "handshake, ms", Value: imported.handshake},
 		figure{Name: "first describe_dataset, ms", Value: describe},
@@ -117,7 +117,7 @@ func (s *server) scansPerSecond(ctx context.Context, readers int) (float64, erro
 	for reader := range readers {
 		group.Go(func() {
 			for n := 0; n < repeats && errs[reader] == nil; n++ {
-				_, errs[reader] = s.ask(ctx, "run_select", `{"sql": "`+fmt.Sprintf(westSQL, maxUnits+n)+`"}`)
+				_, errs[reader] = s.ask(ctx, "run_select", `{"sql": "`+fmt.Sprintf(westSQL, firstBound+n)+`"}`)
 			}
 		})
 	}

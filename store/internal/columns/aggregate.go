@@ -30,29 +30,18 @@ func (e *Engine) accumulator(ctx context.Context, a plan.Aggregate, g *groups) (
 	if err != nil {
 		return nil, err
 	}
-	in := input{o, make([]float64, blockRows)}
 	switch a.Func {
 	case plan.Min:
-		return &extremes{in, 1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
+		return &extremes{o, 1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
 	case plan.Max:
-		return &extremes{in, -1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
+		return &extremes{o, -1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
 	case plan.Median:
-		return &medians{in, make([][]float64, g.count)}, e.afford(16 * g.rows)
+		return &medians{o, make([][]float64, g.count)}, e.afford(16 * g.rows)
 	}
 	if o.whole && o.bound*float64(g.rows) >= 1<<62 { // it may overflow, which SQLite reports
 		return nil, ErrDeclined
 	}
-	return &sums{in, a.Func == plan.Avg, make([]total, g.count)}, nil
-}
-
-type input struct {
-	*operand
-	scratch []float64
-}
-
-func (in input) at(rows []uint32) []float64 {
-	in.fill(rows, in.scratch)
-	return in.scratch[:len(rows)]
+	return &sums{o, a.Func == plan.Avg, make([]total, g.count)}, nil
 }
 
 type counter []int64
@@ -81,27 +70,38 @@ type total struct {
 	count int64
 }
 
+func (t total) plus(v float64) total {
+	if math.IsNaN(v) {
+		return t
+	}
+	return total{t.sum.Plus(v), t.count + 1}
+}
+
 type sums struct {
-	input
+	*operand
 	average bool
 	totals  []total
 }
 
 func (s *sums) add(rows, groups []uint32) {
-	for i, v := range s.at(rows) {
-		if !math.IsNaN(v) {
-			t := &s.totals[groups[i]]
-			t.sum.Add(v)
-			t.count++
+	if len(s.totals) == 1 { // a lone total can stay in the processor's registers
+		t := s.totals[0]
+		for _, v := range s.at(rows) {
+			t = t.plus(v)
 		}
+		s.totals[0] = t
+		return
+	}
+	totals := s.totals
+	for i, v := range s.at(rows) {
+		totals[groups[i]] = totals[groups[i]].plus(v)
 	}
 }
 
 func (s *sums) finish(others []accumulator) func(uint32) table.Value {
 	for _, other := range others {
 		for group, t := range other.(*sums).totals {
-			s.totals[group].sum.Merge(t.sum)
-			s.totals[group].count += t.count
+			s.totals[group] = total{s.totals[group].sum.Merged(t.sum), s.totals[group].count + t.count}
 		}
 	}
 	return func(group uint32) table.Value {
@@ -119,7 +119,7 @@ func (s *sums) finish(others []accumulator) func(uint32) table.Value {
 }
 
 type extremes struct {
-	input
+	*operand
 	sign float64 // 1 finds the least, -1 the greatest
 	best []float64
 }
@@ -146,7 +146,7 @@ func (x *extremes) finish(others []accumulator) func(uint32) table.Value {
 }
 
 type medians struct {
-	input
+	*operand
 	values [][]float64
 }
 

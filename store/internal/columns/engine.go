@@ -141,7 +141,10 @@ const (
 // shares returns among how many cores the rows are shared.
 func shares(rows int) int { return max(1, min(runtime.GOMAXPROCS(0), 8, rows/shareRows)) }
 
+func blocks(rows int) int { return (rows + blockRows - 1) / blockRows }
+
 // inBlocks calls work for each block of rows, in order within each of count parallel shares.
+// A block starts at a multiple of blockRows.
 func inBlocks(ctx context.Context, rows, count int, work func(share, first, end int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for share := range count {
@@ -151,11 +154,11 @@ func inBlocks(ctx context.Context, rows, count int, work func(share, first, end 
 					err = fmt.Errorf("internal error: %v", p)
 				}
 			}()
-			for first, end := rows*share/count, rows*(share+1)/count; first < end && err == nil; first += blockRows {
+			for n, end := blocks(rows)*share/count, blocks(rows)*(share+1)/count; n < end && err == nil; n++ {
 				if ctx.Err() != nil {
 					return context.Cause(ctx)
 				}
-				err = work(share, first, min(first+blockRows, end))
+				err = work(share, n*blockRows, min((n+1)*blockRows, rows))
 			}
 			return err
 		})

@@ -108,10 +108,10 @@ func (e *Engine) lookup(ctx context.Context, of plan.Expr, test func(table.Value
 		return nil
 	})
 	return func(rows []uint32) []uint32 {
-		n := 0
+		n, codes := 0, c.codes
 		for _, row := range rows {
 			rows[n] = row
-			n += int(passes[c.codes[row]])
+			n += int(passes[codes[row]])
 		}
 		return rows[:n]
 	}, err
@@ -147,7 +147,8 @@ func (e *Engine) comparison(ctx context.Context, c plan.Comparison) (filter, err
 }
 
 // between is the usual filter, a column against a constant, as one loop for every operator.
-func between(column []float64, op string, v float64) filter {
+// In a file that is ordered by date, a period takes or leaves most blocks whole.
+func between(column *numbers, op string, v float64) filter {
 	low, high := math.Inf(-1), math.Inf(1)
 	switch op {
 	case "=":
@@ -162,9 +163,18 @@ func between(column []float64, op string, v float64) filter {
 		low = v
 	}
 	return func(rows []uint32) []uint32 {
-		n := 0
+		if len(rows) == 0 {
+			return rows
+		}
+		switch s := column.spans[rows[0]/blockRows]; {
+		case s.high < low || s.low > high:
+			return rows[:0]
+		case s.low >= low && s.high <= high && !s.hasNull:
+			return rows
+		}
+		n, values := 0, column.values
 		for _, row := range rows {
-			x := column[row]
+			x := values[row]
 			rows[n] = row
 			n += one(x >= low) & one(x <= high)
 		}
@@ -173,11 +183,8 @@ func between(column []float64, op string, v float64) filter {
 }
 
 func pairwise(left, right *operand, test func(x, y float64) bool) filter {
-	xs, ys := make([]float64, blockRows), make([]float64, blockRows)
 	return func(rows []uint32) []uint32 {
-		left.fill(rows, xs)
-		right.fill(rows, ys)
-		n := 0
+		n, xs, ys := 0, left.at(rows), right.at(rows)
 		for i, row := range rows {
 			rows[n] = row
 			n += one(test(xs[i], ys[i]))

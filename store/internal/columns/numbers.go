@@ -18,7 +18,36 @@ const maxExact = 1 << 53
 // which like NULL spreads through arithmetic and fails every comparison.
 type numbers struct {
 	values []float64
+	spans  []span  // of each block
 	bound  float64 // no value is larger in size
+}
+
+// A span is the least and the greatest value of a block, and whether it has a NULL.
+type span struct {
+	low, high float64
+	hasNull   bool
+}
+
+func newNumbers(ctx context.Context, values []float64) (*numbers, error) {
+	n := &numbers{values: values, spans: make([]span, blocks(len(values)))}
+	err := inBlocks(ctx, len(values), shares(len(values)), func(_, first, end int) error {
+		s := span{low: math.Inf(1), high: math.Inf(-1)}
+		for _, v := range values[first:end] {
+			if v < s.low {
+				s.low = v
+			}
+			if v > s.high {
+				s.high = v
+			}
+			s.hasNull = s.hasNull || math.IsNaN(v)
+		}
+		n.spans[first/blockRows] = s
+		return nil
+	})
+	for _, s := range n.spans {
+		n.bound = max(n.bound, -s.low, s.high)
+	}
+	return n, err
 }
 
 func (n *numbers) bytes() int64 { return 8 * int64(len(n.values)) }
@@ -42,7 +71,10 @@ func (e *Engine) numbers(ctx context.Context, f plan.Field) (*numbers, error) {
 			return nil, err
 		}
 		values, err := follow(ctx, e, f.Via, own.values, math.NaN())
-		return &numbers{values, own.bound}, err
+		if err != nil {
+			return nil, err
+		}
+		return newNumbers(ctx, values)
 	})
 }
 
@@ -51,15 +83,13 @@ func (e *Engine) readNumbers(ctx context.Context, c *table.Column) (*numbers, er
 	if c.Type == table.String || e.afford(8*at.rows()) != nil {
 		return nil, ErrDeclined
 	}
-	values, bounds := make([]float64, at.rows()), make([]float64, shares(at.rows()))
-	err := inBlocks(ctx, len(values), len(bounds), func(share, first, end int) error {
-		bound := bounds[share]
+	values := make([]float64, at.rows())
+	err := inBlocks(ctx, len(values), shares(len(values)), func(_, first, end int) error {
 		for row, cell := range at.table.Column(at.index, first, end) {
 			v, ok := 0.0, true
 			switch {
 			case cell.IsNull():
-				values[row] = math.NaN()
-				continue
+				v = math.NaN()
 			case c.Type == table.Date:
 				v, ok = dateNumber(cell.Text())
 			default:
@@ -68,14 +98,14 @@ func (e *Engine) readNumbers(ctx context.Context, c *table.Column) (*numbers, er
 			if !ok || c.Whole && math.Abs(v) >= maxExact {
 				return ErrDeclined
 			}
-			if values[row] = v; math.Abs(v) > bound {
-				bound = math.Abs(v)
-			}
+			values[row] = v
 		}
-		bounds[share] = bound
 		return nil
 	})
-	return &numbers{values, slices.Max(bounds)}, err
+	if err != nil {
+		return nil, err
+	}
+	return newNumbers(ctx, values)
 }
 
 // dateNumber turns a date into a number that sorts as its text does: its digits,
@@ -106,10 +136,10 @@ func dateText(number float64) string {
 type operand struct {
 	whole, date bool
 	bound       float64
-	// fill puts the value for each of rows into out.
-	fill func(rows []uint32, out []float64)
-	// column holds the value for every row, where the operand is just a column.
-	column []float64
+	// at returns the value for each of rows. The result must not be changed, and holds until the next call.
+	at func(rows []uint32) []float64
+	// column is set where the operand is just a column.
+	column *numbers
 }
 
 func (o *operand) value(v float64) table.Value {
@@ -133,18 +163,14 @@ func (e *Engine) operand(ctx context.Context, expr plan.Expr) (*operand, error) 
 		if err != nil {
 			return nil, err
 		}
-		return &operand{expr.Column.Whole, expr.Column.Type == table.Date, n.bound, func(rows []uint32, out []float64) {
-			for i, row := range rows {
-				out[i] = n.values[row]
-			}
-		}, n.values}, nil
+		scratch := make([]float64, blockRows)
+		at := func(rows []uint32) []float64 { return gather(n.values, rows, scratch) }
+		return &operand{expr.Column.Whole, expr.Column.Type == table.Date, n.bound, at, n}, nil
 	case plan.Literal:
 		v, err := constant(expr)
-		return &operand{expr.Value.Kind() == table.KindInt, expr.Date, math.Abs(v), func(rows []uint32, out []float64) {
-			for i := range rows {
-				out[i] = v
-			}
-		}, nil}, err
+		repeated := slices.Repeat([]float64{v}, blockRows)
+		at := func(rows []uint32) []float64 { return repeated[:len(rows)] }
+		return &operand{expr.Value.Kind() == table.KindInt, expr.Date, math.Abs(v), at, nil}, err
 	case plan.Arithmetic:
 		left, right, err := e.operands(ctx, expr.Left, expr.Right)
 		if err != nil {
@@ -184,11 +210,10 @@ func arithmetic(op byte, left, right *operand) (*operand, error) {
 	if left.date || right.date || o.whole && o.bound >= maxExact {
 		return nil, ErrDeclined
 	}
-	other := make([]float64, blockRows)
-	o.fill = func(rows []uint32, out []float64) {
-		left.fill(rows, out)
-		right.fill(rows, other)
-		for i, y := range other[:len(rows)] {
+	scratch := make([]float64, blockRows)
+	o.at = func(rows []uint32) []float64 {
+		out := scratch[:copy(scratch, left.at(rows))]
+		for i, y := range right.at(rows) {
 			switch {
 			case op == '+':
 				out[i] += y
@@ -202,6 +227,7 @@ func arithmetic(op byte, left, right *operand) (*operand, error) {
 				out[i] /= y
 			}
 		}
+		return out
 	}
 	return o, nil
 }

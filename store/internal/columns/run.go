@@ -113,12 +113,22 @@ func (g *groups) of(row uint32) uint32 {
 
 // lookUp returns the group of each row. scratch starts as zeros.
 func (g *groups) lookUp(rows, scratch []uint32) []uint32 {
-	if g.ids != nil {
-		for i, row := range rows {
-			scratch[i] = g.ids[row]
-		}
+	if g.ids == nil {
+		return scratch[:len(rows)]
 	}
-	return scratch[:len(rows)]
+	return gather(g.ids, rows, scratch)
+}
+
+// gather returns the values at rows, which ascend. It copies them to scratch only if rows has gaps.
+func gather[T uint32 | float64](values []T, rows []uint32, scratch []T) []T {
+	if n := len(rows); n > 0 && int(rows[n-1]-rows[0]) == n-1 {
+		return values[rows[0]:][:n]
+	}
+	scratch = scratch[:len(rows)]
+	for i, row := range rows {
+		scratch[i] = values[row]
+	}
+	return scratch
 }
 
 // block fills rows with the numbers from first up to end.

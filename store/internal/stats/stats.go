@@ -10,18 +10,17 @@ import (
 // A Sum adds floats and keeps what each addition rounds away, as SQLite's sum does.
 type Sum struct{ sum, lost float64 }
 
-// Add adds x.
-func (s *Sum) Add(x float64) {
+// Plus returns the sum with x added.
+func (s Sum) Plus(x float64) Sum {
 	next := s.sum + x
 	kept := next - s.sum
-	s.lost += (s.sum - (next - kept)) + (x - kept)
-	s.sum = next
+	return Sum{next, s.lost + ((s.sum - (next - kept)) + (x - kept))}
 }
 
-// Merge adds another sum.
-func (s *Sum) Merge(other Sum) {
-	s.Add(other.sum)
-	s.lost += other.lost
+// Merged returns the sum with another added.
+func (s Sum) Merged(other Sum) Sum {
+	s = s.Plus(other.sum)
+	return Sum{s.sum, s.lost + other.lost}
 }
 
 // Value returns the sum.
