@@ -76,7 +76,7 @@ func (r *analysis) result(e *expr) value {
 	case "lag", "lead":
 		return r.anyOf(slices.Concat(e.args[:1], e.args[min(2, len(e.args)):]))
 	case "sum":
-		return value{kind: first.numeric()}
+		return value{kind: first.numeric(), decimal: first.decimal}
 	case "floor", "trunc", "truncate":
 		first.quotient.excuse()
 		fallthrough

@@ -107,6 +107,18 @@ func (r *analysis) checkQuotients() {
 	}
 }
 
+// giveDecimal reports whether a and b together give a decimal, and not an integer or a real.
+func giveDecimal(a, b value) bool {
+	return a.decimal && (b.decimal || b.kind == whole) || b.decimal && a.kind == whole
+}
+
+// checkDecimalDivision warns where Trino rounds the quotient v to the places of its operands.
+func (r *analysis) checkDecimalDivision(e *expr, v value) {
+	if e.op == "/" && v.decimal && v.kind != whole && !r.sqlite() {
+		r.warn("%s divides decimals, which Trino rounds to as few places as they have: 1.0 * 2 / 3 is 0.7. To keep the digits, divide CAST(... AS double).", e)
+	}
+}
+
 // operand returns e so that it can stand beside an operator.
 func (e *expr) operand() string {
 	if binding[string(e.op)] > 0 || e.op == opNot {

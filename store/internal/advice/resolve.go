@@ -43,7 +43,7 @@ func (r *analysis) dataset(name string) *relation {
 	rel := &relation{dataset: r.Datasets[i]}
 	for i := range rel.dataset.Columns {
 		o := origin{rel.dataset, &rel.dataset.Columns[i]}
-		rel.fields = append(rel.fields, field{o.column.Name, value{kind: o.kind(), origins: []origin{o}}})
+		rel.fields = append(rel.fields, field{o.column.Name, value{kind: o.kind(), decimal: o.column.Exact, origins: []origin{o}}})
 	}
 	return rel
 }

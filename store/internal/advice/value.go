@@ -62,6 +62,7 @@ type value struct {
 
 	computed bool      // by a function or arithmetic, so SQLite does not convert what it is compared with
 	shape    string    // of strftime's text, with 0 for each digit
+	decimal  bool      // on Trino it has a fixed number of places
 	seconds  bool      // it is strftime's count of seconds
 	counter  bool      // it numbers rows or parts of the calendar
 	quotient *quotient // the integer division that it comes from
@@ -82,6 +83,7 @@ func (r *analysis) either(a, b value) value {
 	case a.kind.isNumber() && b.kind.isNumber():
 		v.kind = number
 	}
+	v.decimal = giveDecimal(a, b)
 	for _, side := range []value{a, b} {
 		for _, o := range side.origins {
 			if !slices.Contains(v.origins, o) {
@@ -137,7 +139,7 @@ func (r *analysis) valueOf(e *expr) value {
 		return value{kind: text, literal: e}
 	case opNumber:
 		if digits := strings.ToLower(e.name); strings.ContainsAny(digits, ".e") && !strings.HasPrefix(digits, "0x") {
-			return value{kind: number, literal: e}
+			return value{kind: number, decimal: !strings.Contains(digits, "e"), literal: e}
 		}
 		return value{kind: whole, literal: e}
 	case opSign:
@@ -191,7 +193,7 @@ func (v value) numeric() kind {
 
 func (r *analysis) arithmetic(e *expr) value {
 	a, b := e.args[0].value, e.args[1].value
-	v := value{computed: true, counter: a.counter && b.literal != nil}
+	v := value{computed: true, decimal: giveDecimal(a, b), counter: a.counter && b.literal != nil}
 	switch x, y := a.numeric(), b.numeric(); {
 	case x == whole && y == whole:
 		v.kind = whole
@@ -200,6 +202,7 @@ func (r *analysis) arithmetic(e *expr) value {
 	}
 	r.checkDateArithmetic(e)
 	v.quotient = r.divide(e, v.kind)
+	r.checkDecimalDivision(e, v)
 
 	// A text column is still text in units * price, but x + 0 and 1.0 * x are how it is converted on purpose.
 	for _, side := range []value{a, b} {
