@@ -76,7 +76,8 @@ func Plan(d Dialect, p plan.Plan) string {
 		}
 		order = append(order, term+" NULLS LAST")
 	}
-	if stored := d.RowOrder(p.Dataset); p.EachRow && len(order) > 0 && stored != "" {
+	// A plain scan keeps the stored order by itself. A sort or a join does not.
+	if stored := d.RowOrder(p.Dataset); p.EachRow && len(order)+len(q.paths) > 0 && stored != "" {
 		order = append(order, stored)
 	}
 	return q.unordered() + clause(" ORDER BY ", order, ", ") + " " + d.Page(p.Limit, p.Offset)
