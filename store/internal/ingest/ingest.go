@@ -1,7 +1,7 @@
 // Package ingest turns the bytes of a file into typed tables, and says what it did to them.
 //
 // Each format is first reduced to a grid.Source. The header is found among its
-// first rows. A survey then tallies every cell, in chunks and in parallel, and
+// first rows, and any notes among its last. A survey then tallies every cell, in chunks and in parallel, and
 // holds back the few rows that may not be data; a review settles those. From
 // the tallies each column gets its type, and a last parallel pass writes the
 // rows as pages, unless the survey's draft of a chunk turns out to be right.

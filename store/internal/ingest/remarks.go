@@ -3,8 +3,6 @@ package ingest
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
@@ -50,7 +48,7 @@ func (p *part) remarkOnLayout() {
 			if row.Filled() > 1 {
 				wide++
 			}
-			if row.Filled() > 2 && slices.ContainsFunc(row.Cells, func(cell []byte) bool { return infer.ShapeOf(cell).IsValue() }) {
+			if row.Filled() > 2 && slices.ContainsFunc(row.Cells, infer.IsValue) {
 				dataLike++
 			}
 		}
@@ -99,42 +97,4 @@ func (p *part) remarkOnRows() {
 		p.doubt("A quoted cell is ambiguous in %s (%s): it was read as one text of several lines, but these look like rows. "+
 			"If they are, remove the stray quotes.", f.spanningCells.rows(), f.spanningCells)
 	}
-}
-
-const maxLinesShown = 5
-
-// lines counts rows of some kind, and remembers where the first few are.
-type lines struct {
-	count int64
-	first []int
-}
-
-func (l *lines) add(line int) {
-	if l.count++; len(l.first) < maxLinesShown {
-		l.first = append(l.first, line)
-	}
-}
-
-// merge adds later lines, whose numbers are short by offset.
-func (l *lines) merge(later lines, offset int) {
-	for _, line := range later.first {
-		l.add(line + offset)
-	}
-	l.count += later.count - int64(len(later.first))
-}
-
-func (l lines) rows() string { return infer.Count(l.count, "row") }
-
-func (l lines) String() string {
-	if l.count == 1 {
-		return fmt.Sprintf("line %d", l.first[0])
-	}
-	var numbers []string
-	for _, line := range slices.Sorted(slices.Values(l.first)) {
-		numbers = append(numbers, strconv.Itoa(line))
-	}
-	if l.count > maxLinesShown {
-		return "lines " + strings.Join(numbers, ", ") + " and more"
-	}
-	return "lines " + strings.Join(numbers, ", ")
 }

@@ -9,10 +9,8 @@ import (
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
-	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/totals"
 	"reckon/store/internal/pages"
-	"reckon/store/table"
 )
 
 const (
@@ -46,17 +44,6 @@ type chunk struct {
 	rows     int64         // that are data
 	draft    *pages.Writer // or nil
 	reported float64       // the share of it that progress has told of
-}
-
-// findings are what a survey learns from some rows.
-type findings struct {
-	tallies []infer.Tally // by cell
-	rows    int64         // that were tallied
-	last    grid.Row      // of these, without its cells
-
-	held                      []grid.Row // may not be data, so not tallied
-	short, long, masked       lines
-	openQuotes, spanningCells lines
 }
 
 // survey reads every row once, and leaves the part knowing which are data and what their cells hold.
@@ -102,89 +89,21 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 }
 
 func (p *part) surveyChunk(c *chunk) (f findings, err error) {
-	slots := p.startDraft(c)
+	add := p.startDraft(c, &f)
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
 		case row.At >= p.layout.Notes || p.layout.Repeats(row) || totals.HasLabel(row.Cells):
 			f.held = append(f.held, row.Clone())
 		default:
-			p.tally(&f, row)
+			add(row)
 			f.last.At, f.last.Line, f.last.LastLine = row.At, row.Line, row.LastLine
-			if c.draft != nil {
-				p.writeRow(c.draft, slots, row)
-			}
 		}
 		return true
 	})
 	c.rows = f.rows
 	p.checkDraft(c, &f)
 	return f, err
-}
-
-// tally counts a row as data.
-func (p *part) tally(f *findings, row *grid.Row) {
-	f.rows++
-	if width := len(p.layout.Names); p.Separator != 0 && (len(row.Cells) != width || row.Flaw != grid.Sound) {
-		switch {
-		case row.Flaw == grid.OpenQuote:
-			f.openQuotes.add(row.Line)
-		case row.Flaw == grid.MaySpan:
-			f.spanningCells.add(row.Line)
-		}
-		switch {
-		case len(p.safeCells(row)) < len(row.Cells):
-			f.masked.add(row.Line)
-		case len(row.Cells) < width:
-			f.short.add(row.Line)
-		case row.Extent() > width:
-			f.long.add(row.Line)
-		}
-	}
-	for i, cell := range p.safeCells(row) {
-		if len(cell) > 0 {
-			if i >= len(f.tallies) {
-				p.grow(f, i+1)
-			}
-			f.tallies[i].Add(cell, row.Kind(i), row.Line)
-		}
-	}
-}
-
-// tallyType returns the type that a column is known to have before its survey, or "".
-func (p *part) tallyType(place int) table.Type {
-	if p.fields[place].Type == "" && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
-		return table.String
-	}
-	return p.fields[place].Type
-}
-
-// grow gives f tallies for so many cells.
-func (p *part) grow(f *findings, cells int) {
-	for i := len(f.tallies); i < cells; i++ {
-		f.tallies = append(f.tallies, infer.NewTally(p.tallyType(i)))
-	}
-}
-
-// merge adds the findings of the next chunk, which follows so many lines.
-func (p *part) merge(f *findings, lines int) {
-	all := &p.found
-	p.grow(all, len(f.tallies))
-	for i := range f.tallies {
-		all.tallies[i].Merge(&f.tallies[i], lines)
-	}
-	if all.rows += f.rows; f.rows > 0 {
-		all.last = grid.Row{At: f.last.At, Line: f.last.Line + lines, LastLine: f.last.LastLine + lines}
-	}
-	for _, row := range f.held {
-		row.Line, row.LastLine = row.Line+lines, row.LastLine+lines
-		all.held = append(all.held, row)
-	}
-	all.short.merge(f.short, lines)
-	all.long.merge(f.long, lines)
-	all.masked.merge(f.masked, lines)
-	all.openQuotes.merge(f.openQuotes, lines)
-	all.spanningCells.merge(f.spanningCells, lines)
 }
 
 // progress reports a further share of a chunk as dealt with.

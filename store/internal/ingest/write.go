@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
@@ -14,60 +13,6 @@ import (
 type slot struct {
 	place int // past any row's end if the part lacks the column
 	infer.Reader
-}
-
-// A forecast is the columns that a part's first rows suggest. With it the
-// survey writes a draft of each chunk, which saves reading the chunk again if
-// the forecast holds. It decides nothing: a draft is used only where it equals
-// what would be written anyway.
-type forecast struct {
-	slots   []slot
-	density float64 // rows for each step of position
-	failing atomic.Bool
-}
-
-// foresee makes the forecast for a part of several chunks.
-func (p *part) foresee() {
-	if len(p.chunks) < 2 {
-		return
-	}
-	const share = 16 // of the first chunk that is looked at
-	sample := &chunk{to: p.chunks[0].to/share + 1}
-	if f, err := p.surveyChunk(sample); err == nil && f.rows > 0 {
-		p.forecast = &forecast{slots: p.slotsFor(&f), density: float64(f.rows) / float64(sample.scanned.End)}
-	}
-}
-
-// slotsFor returns the slots that a part would have if these were all its rows.
-func (p *part) slotsFor(f *findings) []slot {
-	p.grow(f, len(p.layout.Names))
-	var slots []slot
-	for _, place := range p.used(f) {
-		if field := p.fields[place]; !field.Hide {
-			d := infer.Decide(field.request(""), []*infer.Group{{Tally: f.tallies[place], Separator: p.Separator}})
-			slots = append(slots, slot{place, d.Readers[0]})
-		}
-	}
-	return slots
-}
-
-// startDraft gives a chunk a writer, and returns its slots, unless the forecast is failing.
-func (p *part) startDraft(c *chunk) []slot {
-	if c.draft = nil; p.forecast == nil || p.forecast.failing.Load() {
-		return nil
-	}
-	c.draft = pages.NewWriter(int64(float64(c.from) * p.forecast.density))
-	return slices.Clone(p.forecast.slots)
-}
-
-// checkDraft discards a draft that lacks rows, and stops further ones once a chunk differs from the forecast.
-func (p *part) checkDraft(c *chunk, f *findings) {
-	if c.draft != nil && !slices.Equal(p.slotsFor(f), p.forecast.slots) {
-		p.forecast.failing.Store(true)
-	}
-	if len(f.held) > 0 {
-		c.draft = nil
-	}
 }
 
 // write converts the rows of all chunks, in parallel.

@@ -8,6 +8,8 @@ import (
 
 // months are in English, German, French, Spanish, Italian, Portuguese, Dutch, the
 // Scandinavian languages, Polish, Russian and Turkish, with their usual short forms.
+//
+//nolint:misspell // these are not English
 var months = [...]string{
 	"jan january januar jänner jän janvier janv enero ene gennaio gen janeiro januari stycznia styczeń sty января январь янв ocak oca",
 	"feb february februar février févr fév fevrier fevr febrero febbraio fevereiro fev februari lutego luty lut февраля февраль фев февр şubat şub",

@@ -59,7 +59,11 @@ func (m *Memory) Add(row *Row) error {
 		if err := m.ctx.Err(); err != nil {
 			return err
 		}
-		m.blocks = append(m.blocks, block{first: m.rows})
+		next := block{first: m.rows}
+		if m.rows > 0 { // a second block is likely to fill up
+			next.data = make([]byte, 0, blockSize+blockSize/16)
+		}
+		m.blocks = append(m.blocks, next)
 	}
 	b := &m.blocks[len(m.blocks)-1]
 	b.data = binary.AppendUvarint(b.data, uint64(row.Line))

@@ -2,14 +2,12 @@ package header
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"unicode"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
-	"reckon/store/internal/ingest/number"
 )
 
 func isYear(cell []byte) bool {
@@ -61,26 +59,27 @@ func (h rows) isData(at int) bool {
 	}
 	alike := 0
 	for _, c := range h.typedColumns(at) {
-		cell := row.Cell(c.index)
-		if namesColumn(cell, c.shape) && !(isYear(cell) && h.holdsYears(at+1, c.index)) {
+		if h.isNameOver(at, c) {
 			return false
 		}
-		if infer.ShapeOf(cell).IsValue() {
+		if infer.IsValue(row.Cell(c.index)) {
 			alike++
 		}
 	}
 	return alike > 0
 }
 
-func (h rows) holdsYears(from, column int) bool {
-	below := h[from:min(len(h), from+lookBelow)]
-	return !slices.ContainsFunc(below, func(row grid.Row) bool { return len(row.Cell(column)) > 0 && !isYear(row.Cell(column)) })
+// isNameOver reports whether the row at names a column. A year is no name over other years.
+func (h rows) isNameOver(at int, c column) bool {
+	cell := h[at].Cell(c.index)
+	isOther := func(row grid.Row) bool { return len(row.Cell(c.index)) > 0 && !isYear(row.Cell(c.index)) }
+	return namesColumn(cell, c.shape) && (!isYear(cell) || slices.ContainsFunc(h.under(at), isOther))
 }
 
 // countsColumns reports whether a row numbers its columns, as "region,1,2,3" and "0,1,2" do.
 func countsColumns(row *grid.Row) bool {
 	cells := row.Cells[:row.Extent()]
-	start := slices.IndexFunc(cells, isValue)
+	start := slices.IndexFunc(cells, infer.IsValue)
 	if start < 0 || len(cells)-start < 3 {
 		return false
 	}
@@ -113,10 +112,10 @@ func (h rows) isGroups(at int) bool {
 	}
 	typed, named := h.typedColumns(at+1), 0
 	for _, c := range typed {
-		switch cell := lower.Cell(c.index); {
-		case namesColumn(cell, c.shape) && !(isYear(cell) && h.holdsYears(at+2, c.index)):
+		switch {
+		case h.isNameOver(at+1, c):
 			named++
-		case len(cell) > 0:
+		case len(lower.Cell(c.index)) > 0:
 			return false
 		}
 	}
@@ -131,53 +130,13 @@ func completes(upper, lower *grid.Row) bool {
 	return !isComment(upper) && upper.Extent() > 1 && upper.Extent() <= len(lower.Cells) && (!isDistinct(lower) || lower.First() > upper.First())
 }
 
-var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|\S{1,4}/(?:[shLl]|k?[gm][²³23]?|min|day|yr|unit|kWh)|[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
-	`(?i:t|h|d|min|sec|hrs?|hours|days|years|pcs|pieces|units?|count|lbs?|oz|ft|mi|mph|hPa|bar|psi|ppm|rpm|deg|degC|percent|dollars|euros))$`)
-
-var rule = regexp.MustCompile(`^[-:+ ]{5,}$`)
-
-// isUnits reports whether the row at, under the header, gives the units of the columns or only underlines their names.
-func (h rows) isUnits(at int) bool {
-	if at+1 >= len(h) || slices.ContainsFunc(h[at].Cells, isValue) {
-		return false
-	}
-	if rule.Match(bytes.Join(h[at].Cells, nil)) && bytes.Contains(h[at].Cell(h[at].First()), []byte("--")) {
-		return true
-	}
-	row, typed := &h[at], h.typedColumns(at)
-	var known, unknown, dashes, labels, blanks int
-	for i := range max(row.Extent(), h[at+1].Extent()) {
-		cell := row.Cell(i)
-		overValues := slices.ContainsFunc(typed, func(c column) bool { return c.index == i })
-		shape := infer.ShapeOf(cell)
-		isUnit := shape == infer.Worded && (number.IsUnit(cell) || unit.Match(cell))
-		switch {
-		case !overValues && shape == infer.Worded && !isUnit:
-			labels++
-		case !overValues:
-			blanks++
-		case string(cell) == "-":
-			dashes++
-		case isUnit:
-			known++
-		case shape == infer.Worded:
-			unknown++
-		}
-	}
-	if known > labels && known >= unknown {
-		return true
-	}
-	// Other words are units only in a row that has nothing to say of the columns of text.
-	return labels == 0 && (blanks > 0 && known+unknown+dashes > 0 || known+unknown > 1 && isDistinct(row))
-}
-
 // resemble reports whether the header could be one more of these rows: it has no name for any
 // column of values or, in a table that is all text, one of its names recurs or is built like the cells under it.
 func (h rows) resemble(header *grid.Row) bool {
 	if len(h) == 0 {
 		return false
 	}
-	if slices.ContainsFunc(h[0].Cells, isValue) {
+	if slices.ContainsFunc(h[0].Cells, infer.IsValue) {
 		for i, shape := range h[:min(len(h), lookBelow)].shapes() {
 			if shape.IsValue() && (infer.ShapeOf(header.Cell(i)) > infer.Missing || i == 0 || i >= header.Extent()) {
 				return false

@@ -78,8 +78,6 @@ func (h rows) hasValuesUnderNames(at int) bool {
 	return slices.ContainsFunc(h.typedColumns(at), func(c column) bool { return namesColumn(h[at].Cell(c.index), c.shape) })
 }
 
-func isValue(cell []byte) bool { return infer.ShapeOf(cell).IsValue() }
-
 func sameCells(a, b *grid.Row) bool {
 	return slices.EqualFunc(a.Cells[:a.Extent()], b.Cells[:b.Extent()], bytes.Equal)
 }

@@ -39,6 +39,9 @@ func ShapeOf(cell []byte) Shape {
 	return t.Shape()
 }
 
+// IsValue reports whether a cell is a number, a date or a code.
+func IsValue(cell []byte) bool { return ShapeOf(cell).IsValue() }
+
 func hasDigit(cell []byte) bool {
 	for _, b := range cell {
 		if b-'0' <= 9 {

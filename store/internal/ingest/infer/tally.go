@@ -3,33 +3,11 @@
 package infer
 
 import (
-	"bytes"
 	"math"
-	"slices"
-	"time"
 
-	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
 	"reckon/store/table"
-)
-
-// A class is what a cell could be. Each cell that is not empty is of one class.
-type class uint8
-
-const (
-	anyStyle    class = iota // a number that both styles read alike: 12
-	eitherStyle              // one that they read differently: 1,234
-	pointOnly
-	commaOnly
-	anyOrder    // a date that both orders read alike: 2026-04-03
-	eitherOrder // one that they read differently: 03/04/2026
-	dayOnly
-	monthOnly
-	code   // 007
-	marker // N/A
-	word
-	classes
 )
 
 const (
@@ -81,161 +59,17 @@ func (t *Tally) Add(cell []byte, kind grid.Kind, line int) {
 	if t.forced != table.String {
 		c = t.classify(cell, kind)
 	}
+	t.add(c, cell, line)
+}
+
+func (t *Tally) add(c class, cell []byte, line int) {
 	if t.counts[c]++; t.counts[c] <= maxExamples {
-		t.examples[c] = append(t.examples[c], example{Quote(cell), line})
+		t.addExample(c, cell, line)
 	}
 }
 
-func (t *Tally) classify(cell []byte, kind grid.Kind) class {
-	if len(cell) >= len(time.DateOnly) && date.IsStored(cell) {
-		t.timed = t.timed || len(cell) > len(time.DateOnly)
-		return anyOrder
-	}
-	if (kind != grid.Text || t.forced == table.Number) && t.forced != table.Date {
-		if digits, decimals, ok := number.Plain(cell); ok {
-			return t.plain(digits, decimals, kind)
-		}
-	}
-	if !hasDigit(cell) {
-		if isMarker(cell) {
-			return marker
-		}
-		return word
-	}
-	if t.forced == table.Date {
-		if moment, ok := numberAsDate(cell); ok {
-			t.timed = t.timed || !moment.Equal(moment.Truncate(24*time.Hour))
-			return anyOrder
-		}
-	}
-	if spelling, ok := number.Split(cell); ok && (kind != grid.Text || t.forced == table.Number) {
-		if c := t.number(spelling, cell, kind); c != word {
-			return c
-		}
-	}
-	if stamp, ok := date.Parse(cell); ok {
-		return t.date(stamp)
-	}
-	return word
-}
-
-func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
-	value := float64(digits)
-	t.bare = t.bare || digits != 0
-	if decimals == 0 {
-		t.include(value, value)
-		return anyStyle
-	}
-	value = number.Scale(digits, decimals)
-	fraction := value != math.Trunc(value)
-	t.note(number.Point, fraction, decimals)
-	switch size := math.Abs(value); {
-	case kind == grid.Number:
-		t.note(number.Comma, fraction, decimals)
-		t.include(value, value)
-		return anyStyle
-	case decimals == 3 && size >= 1 && size < 1000:
-		t.include(value, float64(digits))
-		return eitherStyle
-	}
-	t.include(value, 0)
-	return pointOnly
-}
-
-// include takes a number as each style reads it, or 0 for a style that cannot.
-func (t *Tally) include(point, comma float64) {
-	t.sum[number.Point] += point
-	t.sum[number.Comma] += comma
-	if point == 0 {
-		point = comma
-	}
-	if point < t.least {
-		t.least = point
-	}
-	if point > t.most {
-		t.most = point
-	}
-}
-
-func (t *Tally) note(style number.Style, fraction bool, decimals int) {
-	t.fraction[style] = t.fraction[style] || fraction
-	t.decimals[style] = max(t.decimals[style], decimals)
-}
-
-func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
-	point, fitsPoint := s.Read(number.Point)
-	comma, fitsComma := point, fitsPoint
-	if kind != grid.Number {
-		comma, fitsComma = s.Read(number.Comma)
-	}
-	n, c := point, anyStyle
-	switch {
-	case !fitsPoint && !fitsComma:
-		return word
-	case !fitsPoint:
-		n, c = comma, commaOnly
-	case !fitsComma:
-		c = pointOnly
-	case point.Real != comma.Real:
-		c = eitherStyle
-		t.ornate = t.ornate || bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent
-	}
-	if t.forced != table.Number && (n.Huge || n.Code && kind != grid.Number) {
-		return code
-	}
-	if fitsPoint {
-		t.note(number.Point, !point.Whole, point.Decimals)
-	}
-	if fitsComma {
-		t.note(number.Comma, !comma.Whole, comma.Decimals)
-	}
-	t.include(point.Real, comma.Real)
-	t.huge = t.huge || n.Huge
-	t.inexact = t.inexact || n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact)
-	t.bare = t.bare || s.Unit == "" && n.Real != 0
-	t.addUnit(s.Unit)
-	return c
-}
-
-func (t *Tally) addUnit(unit string) {
-	if unit != "" && len(t.units) < maxUnits && !slices.Contains(t.units, unit) {
-		t.units = append(t.units, unit)
-	}
-}
-
-func (t *Tally) date(s date.Stamp) class {
-	_, fitsDay := s.Time(date.DayFirst)
-	fitsMonth := fitsDay
-	if s.Mark != 0 {
-		_, fitsMonth = s.Time(date.MonthFirst)
-	}
-	if !fitsDay && (!fitsMonth || s.Terse) {
-		return word
-	}
-	t.timed, t.shifted, t.subsecond = t.timed || s.Timed, t.shifted || s.Offset != 0, t.subsecond || s.Fraction
-	if s.Mark == 0 {
-		return anyOrder
-	}
-	t.addMark(s.Mark)
-	if s.ShortYear {
-		t.starts.include(span{s.First, s.First})
-		t.ends.include(span{s.Year % 100, s.Year % 100})
-	}
-	switch {
-	case !fitsMonth:
-		return dayOnly
-	case !fitsDay:
-		return monthOnly
-	case s.First == s.Second && !s.Terse:
-		return anyOrder
-	}
-	return eitherOrder
-}
-
-func (t *Tally) addMark(mark byte) {
-	if !slices.Contains(t.marks, mark) {
-		t.marks = append(t.marks, mark)
-	}
+func (t *Tally) addExample(c class, cell []byte, line int) {
+	t.examples[c] = append(t.examples[c], example{Quote(cell), line})
 }
 
 // Merge adds the cells of u, whose line numbers are short by lines.

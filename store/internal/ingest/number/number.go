@@ -43,11 +43,12 @@ func Plain(cell []byte) (digits int64, decimals int, ok bool) {
 		return 0, 0, false
 	}
 	for i, b := range cell {
-		if b-'0' <= 9 {
+		switch {
+		case isDigit(b):
 			digits = digits*10 + int64(b-'0')
-		} else if b == '.' && decimals == 0 && i > 0 && i < len(cell)-1 {
+		case b == '.' && decimals == 0 && i > 0 && i < len(cell)-1:
 			decimals = len(cell) - 1 - i
-		} else {
+		default:
 			return 0, 0, false
 		}
 	}

@@ -54,7 +54,8 @@ func TestSheetsOfOtherPrograms(t *testing.T) {
 	if want := "東京||1900-03-01 / |a\nb_x|#DIV/0!"; err != nil || got != want {
 		t.Errorf("got %q, %v, want %q", got, err, want)
 	}
-	if _, err := rowsOf(t, terse[:strings.Index(terse, "<row")]); err == nil {
+	start, _, _ := strings.Cut(terse, "<row")
+	if _, err := rowsOf(t, start); err == nil {
 		t.Error("a sheet that is cut short was read")
 	}
 }

@@ -1,0 +1,47 @@
+package infer
+
+import (
+	"time"
+
+	"reckon/store/internal/ingest/date"
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/number"
+	"reckon/store/internal/pages"
+	"reckon/store/table"
+)
+
+// Draft does to each cell of a row what Tally.Add and Reader.Write do, but reads the commonest cells only once.
+// There must be a tally and a reader for each cell.
+func Draft(w *pages.Writer, row *grid.Row, tallies []Tally, readers []Reader) {
+	for i, cell := range row.Cells {
+		t, r, kind := &tallies[i], &readers[i], row.Kind(i)
+		switch {
+		case len(cell) == 0:
+			w.Null()
+			continue
+		case r.form == asText && t.forced == table.String:
+			t.add(word, cell, row.Line)
+			w.Text(Compose(cell))
+			continue
+		case r.form == asDay && len(cell) == len(time.DateOnly) && date.IsStored(cell):
+			t.add(anyOrder, cell, row.Line)
+			w.Text(cell)
+			continue
+		case (r.form == asInt || r.form == asReal) && kind != grid.Text:
+			digits, decimals, ok := number.Plain(cell)
+			if ok && r.form == asInt && decimals == 0 {
+				t.add(t.plain(digits, 0, kind), cell, row.Line)
+				w.Int(digits)
+				continue
+			}
+			if ok && r.form == asReal && r.style == number.Point {
+				t.add(t.plain(digits, decimals, kind), cell, row.Line)
+				w.Real(number.Scale(digits, decimals))
+				continue
+			}
+		}
+		t.Add(cell, kind, row.Line)
+		r.Write(w, cell, kind)
+	}
+	w.EndRow()
+}
