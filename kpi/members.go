@@ -1,0 +1,107 @@
+package kpi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"reckon/store"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// members says who has a target, and for when.
+type members struct {
+	// periods has the period of each value of the time column. It is nil where each target holds for every period.
+	periods map[table.Value]plan.Range
+	index   index
+	has     map[int]bool // by the id of the period's label, if dated, and the link values
+}
+
+// members reads the target's table, and refuses one that gives a member two targets for a period.
+func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, error) {
+	p := t.rows()
+	if t.time != nil {
+		p.Keys = []plan.Output{{Name: periodColumn, Expr: *t.time}}
+	}
+	for _, l := range t.links {
+		p.Keys = append(p.Keys, plan.Output{Name: l.own.Name, Expr: plan.Field{Column: l.own}})
+	}
+	p.Measures = []plan.Output{{Name: "rows", Expr: plan.Aggregate{Func: plan.Count}}}
+	found, err := s.Run(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if found.Truncated {
+		return nil, fmt.Errorf("%s passed the limit of %d targets.", t.scope.Dataset.Name, maxGroups)
+	}
+
+	m := &members{index: index{}, has: map[int]bool{}}
+	if t.time != nil && !t.timeless && t.isDated(found.Rows) {
+		m.periods = map[table.Value]plan.Range{}
+	}
+	for _, row := range found.Rows {
+		key, count := row[:len(row)-1], row[len(row)-1].Int()
+		if m.periods != nil {
+			period, err := t.periodOf(key[0])
+			if err != nil {
+				return nil, err
+			}
+			m.periods[key[0]], key[0] = period, table.Text(t.per.Label(period.From))
+		} else if t.time != nil {
+			key = key[1:]
+		}
+		id := m.index.id(key)
+		if m.has[id] || count > 1 {
+			return nil, t.repeated(key, m.periods != nil)
+		}
+		m.has[id] = true
+	}
+	return m, nil
+}
+
+// isDated reports whether each row is the target of one period. A time column that nobody declared
+// may be something else, such as the day a shop opened: it is, where no member has two rows
+// and the dates neither start or end periods nor lie in one.
+func (t *target) isDated(rows [][]table.Value) bool {
+	seen, periods, aligned := index{}, map[plan.Range]bool{}, true
+	ids := map[int]bool{}
+	for _, row := range rows {
+		ids[seen.id(row[1:len(row)-1])] = true
+		day, _ := plan.DayOf(row[0].String())
+		period := t.per.Period(day)
+		periods[period], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
+	}
+	return t.timeDeclared || t.sameRows || len(ids) < len(rows) || aligned || len(periods) == 1
+}
+
+// periodOf reads a value of the time column: a date, or a period written as 2026-07, 2026-Q3 or 2026.
+func (t *target) periodOf(v table.Value) (plan.Range, error) {
+	if day, ok := plan.DayOf(v.String()); ok {
+		return t.per.Period(day), nil
+	}
+	if days, ok := plan.ParsePeriod(v.String()); ok && days.Whole(t.per) == t.per.Period(days.From) {
+		return days.Whole(t.per), nil
+	}
+	return plan.Range{}, fmt.Errorf("A target in %s has %q in %q, which is not one %s. Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",
+		t.scope.Dataset.Name, v.String(), t.time.Column.Name, t.per)
+}
+
+func (t *target) repeated(key []table.Value, dated bool) error {
+	name := t.scope.Dataset.Name
+	who := cmp.Or(spell(key), "everything")
+	advice := fmt.Sprintf("If each row is for one period, name the column that says which in reckon.yaml: tables: {%s: {time: COLUMN}}", name)
+	if dated {
+		advice = "Check that per is the period that one row is for."
+	}
+	return fmt.Errorf("%s gives a target for %s more than once, and they must be unique. Remove the repeat, or declare a join for each column that the targets are split by. %s", name, who, advice)
+}
+
+func spell(key []table.Value) string {
+	var texts []string
+	for _, v := range key {
+		texts = append(texts, cmp.Or(fmt.Sprintf("%.60s", v), "(empty)"))
+	}
+	return strings.Join(texts, " ")
+}
