@@ -19,14 +19,14 @@ func must(t *testing.T, err error) {
 }
 
 // unpack bundles a script that prints its arguments, and unpacks it without its execute bit.
-func unpack(t *testing.T, system string) (folder string, m manifest) {
+func unpack(t *testing.T) (folder string, m manifest) {
 	t.Chdir("../..")
 	scratch := t.TempDir()
-	b := bundle{system: system, arch: "arm64", version: "1.2.0", binary: filepath.Join(scratch, "script")}
+	b := bundle{system: runtime.GOOS, arch: runtime.GOARCH, version: "1.2.0", binary: filepath.Join(scratch, "script")}
 	must(t, os.WriteFile(b.binary, []byte("#!/bin/sh\nprintf '%s|' \"$@\"\n"), 0o644))
 	path, err := b.write(scratch)
 	must(t, err)
-	if want := "reckon_1.2.0_" + system + "_arm64.mcpb"; filepath.Base(path) != want {
+	if want := "reckon_1.2.0_" + b.system + "_" + b.arch + ".mcpb"; filepath.Base(path) != want {
 		t.Errorf("wrote %s, want %s", path, want)
 	}
 	archive, err := zip.OpenReader(path)
@@ -46,7 +46,7 @@ func TestTheCommandPassesOnTheFolderAsItIs(t *testing.T) {
 		t.Skip("needs /bin/sh")
 	}
 	const data = `/Ana's "Q3" $HOME; *`
-	folder, m := unpack(t, "darwin")
+	folder, m := unpack(t)
 	fill := strings.NewReplacer("${__dirname}", folder, "${user_config.folders}", data)
 	command := exec.Command(m.Server.Start.Command)
 	for _, arg := range m.Server.Start.Args {
@@ -59,14 +59,15 @@ func TestTheCommandPassesOnTheFolderAsItIs(t *testing.T) {
 }
 
 func TestWindowsStartsTheExe(t *testing.T) {
-	_, m := unpack(t, "windows")
+	m, err := bundle{system: "windows", version: "1.2.0"}.manifest()
+	must(t, err)
 	if m.Server.Start.Command != "${__dirname}/"+m.Server.EntryPoint || filepath.Ext(m.Server.EntryPoint) != ".exe" || m.Compatibility.Platforms[0] != "win32" {
 		t.Errorf("got %+v", m)
 	}
 }
 
 func TestTheLicenceAndCreditsGoAlong(t *testing.T) {
-	folder, _ := unpack(t, "linux")
+	folder, _ := unpack(t)
 	for name, parts := range map[string][]string{
 		"LICENSE":     {"MIT License"},
 		"CREDITS.txt": {"Liberation Sans", "The FreeType Project", "SIL OPEN FONT LICENSE Version 1.1", "==== modernc.org/sqlite: LICENSE"},

@@ -121,6 +121,13 @@ func TestAnswersGoToStdout(t *testing.T) {
 	}
 }
 
+func TestDescribeShowsProblems(t *testing.T) {
+	u := withSales(t)
+	u.write("data/broken.xlsx", "not a workbook")
+	wantIn(t, u.run("describe", "data").stdout, "sales", "\nProblems\n- ", "broken.xlsx")
+	wantIn(t, u.run("describe", "data", "--format", "csv").stderr, "broken.xlsx")
+}
+
 func TestFilters(t *testing.T) {
 	u := withSales(t)
 	for want, filters := range map[string][]string{

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
@@ -122,17 +123,18 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format, filter str
 	if kpis.rows != nil {
 		text += "\n" + kpis.String()
 	}
-	for i, p := range l.Problems {
-		if i == 0 {
-			text += "\nProblems\n"
+	var problems []string
+	for _, p := range l.Problems {
+		if !strings.Contains(p.Reason, p.File) {
+			p.Reason = p.File + ": " + p.Reason
 		}
-		line := p.Reason
-		if !strings.Contains(line, p.File) {
-			line = p.File + ": " + line
-		}
-		if text += "- " + visible(line, "") + "\n"; f == formatCSV {
-			datasets.Notices = append(datasets.Notices, line)
-		}
+		problems = append(problems, visible(p.Reason, ""))
+	}
+	if problems != nil {
+		text += "\nProblems\n- " + strings.Join(problems, "\n- ") + "\n"
+	}
+	if f == formatCSV { // which has no place for them
+		datasets.Notices = append(datasets.Notices, problems...)
 	}
 	return f.print(cmd, sent, datasets, text)
 }
@@ -155,9 +157,9 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, args descr
 			table.Text(c.Name), table.Text(c.Type), table.Int(c.Nulls), table.Int(c.Distinct), c.Min, c.Max, table.Text(strings.Join(top, ", ")),
 		})
 	}
-	text := strings.TrimSpace(fmt.Sprintf("%s: %s rows. %s", d.Name, withCommas(float64(d.Rows), 0), d.About)) + "\n"
+	heading := []string{strings.TrimSpace(fmt.Sprintf("%s: %s rows. %s", d.Name, humanize.Comma(d.Rows), d.About))}
 	for _, j := range d.Joins {
-		text += fmt.Sprintf("%s joins %s\n", j.Column, j.To)
+		heading = append(heading, j.Column+" joins "+j.To)
 	}
-	return f.print(cmd, sent, columns, text+"\n"+gridOf(columns, shortened).String()+andMore(d.More))
+	return f.print(cmd, sent, columns, strings.Join(heading, "\n")+"\n\n"+gridOf(columns, shortened).String()+andMore(d.More))
 }

@@ -66,7 +66,7 @@ func variables(t *testing.T) (names []string) {
 		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		for _, match := range regexp.MustCompile(`os\.(?:Getenv|LookupEnv)\("(\w+)"\)`).FindAllSubmatch(readPage(t, path).source, -1) {
+		for _, match := range regexp.MustCompile(`(?:Getenv\(|LookupEnv\(|Variable += )"(\w+)"`).FindAllSubmatch(readPage(t, path).source, -1) {
 			names = append(names, string(match[1]))
 		}
 		return nil

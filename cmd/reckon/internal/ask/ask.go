@@ -50,13 +50,7 @@ type Request struct {
 // The server has ended when Run returns.
 func Run(ctx context.Context, r Request, stdout, stderr io.Writer) error {
 	r.Model, r.Rounds = cmp.Or(r.Model, DefaultModel), cmp.Or(r.Rounds, DefaultRounds)
-	r.APIKey = strings.TrimSpace(r.APIKey)
-	switch {
-	case strings.TrimSpace(r.Question) == "":
-		return errors.New(`There is no question. Give one, such as: reckon ask "Which region sold most in September?"`)
-	case r.Rounds < 0:
-		return fmt.Errorf("The model cannot answer in %d rounds. Give --rounds a number of 1 or more.", r.Rounds)
-	case r.APIKey == "":
+	if r.APIKey = strings.TrimSpace(r.APIKey); r.APIKey == "" {
 		return errors.New(`ANTHROPIC_API_KEY is not set. Set it to an Anthropic API key, or use "reckon sql" and "reckon kpi", which need none.`)
 	}
 	tools, err := startTools(ctx, r, stderr)
@@ -105,7 +99,7 @@ func converse(ctx context.Context, r Request, tools *toolbox) (string, error) {
 		if reply.StopReason != anthropic.StopReasonToolUse {
 			return answerIn(reply)
 		}
-		if round == r.Rounds {
+		if round >= r.Rounds {
 			return "", fmt.Errorf("The model ran out of rounds (%d) before it had an answer. Allow more with --rounds, or ask a narrower question.", r.Rounds)
 		}
 		var results []anthropic.ContentBlockParamUnion

@@ -115,16 +115,10 @@ func TestAPIErrorsSayWhatToDo(t *testing.T) {
 	}
 }
 
-func TestAnIncompleteRequestStartsNothing(t *testing.T) {
-	for want, r := range map[string]Request{
-		"ANTHROPIC_API_KEY": {Question: "Who?"},
-		"no question":       {Question: " ", APIKey: modeltest.Key},
-		"--rounds":          {Question: "Who?", APIKey: modeltest.Key, Rounds: -1},
-	} {
-		r.Server, r.BaseURL = probe(), modeltest.Serve(t)
-		if wantIn(t, fmt.Sprint(Run(t.Context(), r, io.Discard, io.Discard)), want); r.Server.Process != nil {
-			t.Errorf("%s: the server was started", want)
-		}
+func TestWithNoKeyNothingStarts(t *testing.T) {
+	r := Request{Question: "Who?", Server: probe(), BaseURL: modeltest.Serve(t)}
+	if wantIn(t, fmt.Sprint(Run(t.Context(), r, io.Discard, io.Discard)), "ANTHROPIC_API_KEY"); r.Server.Process != nil {
+		t.Error("the server was started")
 	}
 }
 
