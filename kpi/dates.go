@@ -25,9 +25,10 @@ func timeField(d *table.Dataset) (*plan.Field, error) {
 	}
 	var dates, doubts []string
 	for _, c := range d.Columns {
-		if c.Type == table.Date {
+		switch c.Type {
+		case table.Date:
 			dates = append(dates, c.Name)
-		} else if c.Type == table.String {
+		case table.String:
 			doubts = append(doubts, c.Doubts...)
 		}
 	}

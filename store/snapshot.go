@@ -141,7 +141,7 @@ func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, err
 		return nil, err
 	}
 	if rows.result.Notices = notices; rows.result.Truncated {
-		rows.result.Notices = append(notices, fmt.Sprintf("Only the first %d rows are shown, so do not add them up or count them. Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(rows.result.Rows)))
+		rows.result.Notices = append(rows.result.Notices, fmt.Sprintf("Only the first %d rows are shown, so do not add them up or count them. Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(rows.result.Rows)))
 	}
 	return &rows.result, nil
 }

@@ -47,7 +47,7 @@ func (g Grain) Months() int {
 // Period returns the period that holds the day.
 func (g Grain) Period(day time.Time) Range {
 	if n := g.Months(); n > 0 {
-		from := date(day.Year(), (int(day.Month())-1)/n*n+1, 1)
+		from := firstOf(day.Year(), (int(day.Month())-1)/n*n+1)
 		return Range{from, from.AddDate(0, n, -1)}
 	}
 	if g == Week {
@@ -74,8 +74,8 @@ func (g Grain) Label(day time.Time) string {
 // A Range is the days from From to To, both included. Each is a midnight in UTC.
 type Range struct{ From, To time.Time }
 
-func date(year, month, day int) time.Time {
-	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+func firstOf(year, month int) time.Time {
+	return time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC)
 }
 
 // DayOf returns the day of a stored date or timestamp.
@@ -99,13 +99,13 @@ func ParsePeriod(text string) (Range, bool) {
 	}
 	switch year, quarter, month, day := n[1], n[2], n[3], n[4]; {
 	case day > 0:
-		return Day.Period(dayWithin(date(year, month, 1), day)), true
+		return Day.Period(dayWithin(firstOf(year, month), day)), true
 	case month > 0:
-		return Month.Period(date(year, month, 1)), true
+		return Month.Period(firstOf(year, month)), true
 	case quarter > 0:
-		return Quarter.Period(date(year, 3*quarter, 1)), true
+		return Quarter.Period(firstOf(year, 3*quarter)), true
 	default:
-		return Year.Period(date(year, 1, 1)), true
+		return Year.Period(firstOf(year, 1)), true
 	}
 }
 
@@ -167,7 +167,7 @@ func (r Range) Back(n int, g Grain) Range {
 		return Range{r.From.AddDate(0, 0, -days), r.To.AddDate(0, 0, -days)}
 	}
 	move := func(from time.Time, day int) time.Time {
-		return dayWithin(date(from.Year(), int(from.Month())-months, 1), day)
+		return dayWithin(firstOf(from.Year(), int(from.Month())-months), day)
 	}
 	lastDay := r.To.Day()
 	if last := Month.Period(r.To); last.Within(r) == last {

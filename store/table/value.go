@@ -133,16 +133,19 @@ func (v Value) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads null, a number or a string. Anything else becomes its JSON text.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	text := string(data)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+	n, notInt := strconv.ParseInt(text, 10, 64)
+	f, notReal := strconv.ParseFloat(text, 64)
+	switch {
+	case notInt == nil:
 		*v = Int(n)
-	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
+	case notReal == nil:
 		*v = Real(f)
-	} else if text == "null" {
+	case text == "null":
 		*v = Value{}
-	} else if strings.HasPrefix(text, `"`) {
+	case strings.HasPrefix(text, `"`):
 		v.kind, v.bits = KindText, 0
 		return json.Unmarshal(data, &v.text)
-	} else {
+	default:
 		*v = Text(text)
 	}
 	return nil

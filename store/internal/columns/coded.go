@@ -55,7 +55,7 @@ func (e *Engine) codedField(ctx context.Context, f plan.Field, grain plan.Grain)
 			if err != nil {
 				return nil, err
 			}
-			return days.bucketed(grain), nil
+			return bucketed(days, grain), nil
 		}
 	})
 }
@@ -104,7 +104,7 @@ func (e *Engine) readCoded(ctx context.Context, column *table.Column, length int
 	return c, err
 }
 
-func (days *coded) bucketed(grain plan.Grain) *coded {
+func bucketed(days *coded, grain plan.Grain) *coded {
 	c := &coded{codes: make([]uint32, len(days.codes)), values: make([]table.Value, 1)}
 	labels, recode := map[string]uint32{}, make([]uint32, len(days.values))
 	for code, v := range days.values {
@@ -132,123 +132,4 @@ func (c *coded) counts() []int64 {
 		counts[code]++
 	}
 	return counts
-}
-
-// matches holds, for each row of a dataset, the row that a join leads to, or -1.
-type matches []int32
-
-func (m matches) bytes() int64 { return 4 * int64(len(m)) }
-
-func (e *Engine) matches(ctx context.Context, hop plan.Hop) (matches, error) {
-	return cached(ctx, e, nameOf("matches", plan.Field{Via: plan.Path{hop}}), func() (matches, error) {
-		from, err := e.coded(ctx, plan.Field{Column: hop.From})
-		if err != nil {
-			return nil, err
-		}
-		keys, err := e.coded(ctx, plan.Field{Column: hop.Key})
-		if err != nil {
-			return nil, err
-		}
-		rowOf := make(map[table.Value]int32, len(keys.values))
-		for row, code := range keys.codes {
-			if code != 0 {
-				rowOf[joinKey(keys.values[code])] = int32(row) + 1
-			}
-		}
-		byCode := make([]int32, len(from.values))
-		for code, v := range from.values {
-			byCode[code] = rowOf[joinKey(v)] - 1
-		}
-		m := make(matches, len(from.codes))
-		for row, code := range from.codes {
-			m[row] = byCode[code]
-		}
-		return m, nil
-	})
-}
-
-// joinKey makes 5.0 the same key as 5.
-func joinKey(v table.Value) table.Value {
-	if f := v.Float(); v.Kind() == table.KindReal && f == math.Trunc(f) && math.Abs(f) < 1<<63 {
-		return table.Int(int64(f))
-	}
-	return v
-}
-
-// follow carries an array of the dataset at the end of the path back to the one at its start.
-func follow[T uint32 | float64](ctx context.Context, e *Engine, path plan.Path, values []T, null T) ([]T, error) {
-	for i := len(path) - 1; i >= 0; i-- {
-		m, err := e.matches(ctx, path[i])
-		if err != nil {
-			return nil, err
-		}
-		carried := make([]T, len(m))
-		for row, match := range m {
-			if carried[row] = null; match >= 0 {
-				carried[row] = values[match]
-			}
-		}
-		values = carried
-	}
-	return values, nil
-}
-
-// A grouping numbers the distinct sets of values that some coded columns take together.
-type grouping struct {
-	ids    []uint32 // for each row
-	sample []uint32 // for each group, one of its rows
-	owned  bool     // ids are not those of a coded column
-}
-
-func (g *grouping) bytes() int64 {
-	if g.owned {
-		return 4 * int64(len(g.ids)+len(g.sample))
-	}
-	return 4 * int64(len(g.sample))
-}
-
-func keyName(key plan.Expr) string {
-	if b, ok := key.(plan.Bucket); ok {
-		return nameOf(string(b.Grain), b.Field)
-	}
-	f, _ := key.(plan.Field)
-	return nameOf("", f)
-}
-
-// grouping takes at least one key.
-func (e *Engine) grouping(ctx context.Context, keys []plan.Expr) (*grouping, error) {
-	name := "grouping"
-	for _, key := range keys {
-		name += ", " + keyName(key)
-	}
-	return cached(ctx, e, name, func() (*grouping, error) {
-		last, err := e.coded(ctx, keys[len(keys)-1])
-		if err != nil {
-			return nil, err
-		}
-		if len(keys) == 1 {
-			g := &grouping{ids: last.codes, sample: make([]uint32, len(last.values))}
-			for row, code := range last.codes {
-				g.sample[code] = uint32(row)
-			}
-			return g, nil
-		}
-		rest, err := e.grouping(ctx, keys[:len(keys)-1])
-		if err != nil {
-			return nil, err
-		}
-		g, ids := &grouping{ids: make([]uint32, len(last.codes)), owned: true}, map[uint64]uint32{}
-		return g, inBlocks(ctx, len(g.ids), 1, func(_, first, end int) error {
-			for row := first; row < end; row++ {
-				pair := uint64(rest.ids[row])<<32 | uint64(last.codes[row])
-				id, known := ids[pair]
-				if !known {
-					id = uint32(len(g.sample))
-					ids[pair], g.sample = id, append(g.sample, uint32(row))
-				}
-				g.ids[row] = id
-			}
-			return e.afford(4*len(g.ids) + 40*len(g.sample))
-		})
-	})
 }

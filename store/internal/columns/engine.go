@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"reckon/store/internal/pages"
+	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -74,6 +75,22 @@ func (e *Engine) afford(bytes int) error {
 		return ErrDeclined
 	}
 	return nil
+}
+
+// nameOf names the array of the given kind for some Fields and Buckets.
+func nameOf(kind string, keys ...plan.Expr) string {
+	name := []byte(kind)
+	for _, key := range keys {
+		f, _ := key.(plan.Field)
+		if b, ok := key.(plan.Bucket); ok {
+			f, name = b.Field, fmt.Append(name, " ", b.Grain)
+		}
+		name = fmt.Appendf(name, " %p", f.Column)
+		for _, hop := range f.Via {
+			name = fmt.Appendf(name, " %p=%p", hop.From, hop.Key)
+		}
+	}
+	return string(name)
 }
 
 // cached returns the array of that name, building it unless an earlier call did.

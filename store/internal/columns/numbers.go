@@ -52,15 +52,6 @@ func newNumbers(ctx context.Context, values []float64) (*numbers, error) {
 
 func (n *numbers) bytes() int64 { return 8 * int64(len(n.values)) }
 
-// nameOf names the array of the given kind for a field.
-func nameOf(kind string, f plan.Field) string {
-	name := fmt.Sprintf("%s %p", kind, f.Column)
-	for _, hop := range f.Via {
-		name += fmt.Sprintf(" %p=%p", hop.From, hop.Key)
-	}
-	return name
-}
-
 func (e *Engine) numbers(ctx context.Context, f plan.Field) (*numbers, error) {
 	return cached(ctx, e, nameOf("numbers", f), func() (*numbers, error) {
 		if len(f.Via) == 0 {
@@ -86,10 +77,9 @@ func (e *Engine) readNumbers(ctx context.Context, c *table.Column) (*numbers, er
 	values := make([]float64, at.rows())
 	err := inBlocks(ctx, len(values), shares(len(values)), func(_, first, end int) error {
 		for row, cell := range at.table.Column(at.index, first, end) {
-			v, ok := 0.0, true
+			v, ok := math.NaN(), true
 			switch {
 			case cell.IsNull():
-				v = math.NaN()
 			case c.Type == table.Date:
 				v, ok = dateNumber(cell.Text())
 			default:

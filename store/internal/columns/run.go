@@ -77,48 +77,6 @@ func measure(expr plan.Expr, aggregates []func(uint32) table.Value) func(uint32)
 	}
 }
 
-// groups are the groups of one plan. Without keys there is one, and no grouping.
-type groups struct {
-	grouping
-	keys        []plan.Expr
-	columns     []*coded
-	count, rows int
-}
-
-func (e *Engine) groups(ctx context.Context, p plan.Plan) (*groups, error) {
-	g := &groups{count: 1, rows: int(e.tables[p.Dataset].Rows())}
-	for _, key := range p.Keys {
-		c, err := e.coded(ctx, key.Expr)
-		if err != nil {
-			return nil, err
-		}
-		g.keys, g.columns = append(g.keys, key.Expr), append(g.columns, c)
-	}
-	if len(g.keys) > 0 {
-		found, err := e.grouping(ctx, g.keys)
-		if err != nil {
-			return nil, err
-		}
-		g.grouping, g.count = *found, len(found.sample)
-	}
-	return g, nil
-}
-
-func (g *groups) of(row uint32) uint32 {
-	if g.ids == nil {
-		return 0
-	}
-	return g.ids[row]
-}
-
-// lookUp returns the group of each row. scratch starts as zeros.
-func (g *groups) lookUp(rows, scratch []uint32) []uint32 {
-	if g.ids == nil {
-		return scratch[:len(rows)]
-	}
-	return gather(g.ids, rows, scratch)
-}
-
 // gather returns the values at rows, which ascend. It copies them to scratch only if rows has gaps.
 func gather[T uint32 | float64](values []T, rows []uint32, scratch []T) []T {
 	if n := len(rows); n > 0 && int(rows[n-1]-rows[0]) == n-1 {

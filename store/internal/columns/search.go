@@ -154,20 +154,17 @@ func (e *Engine) Near(ctx context.Context, d *table.Dataset, column, value strin
 // Unique implements advice.Facts.
 func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []string) (unique, ok bool) {
 	p := plan.Plan{Dataset: d, Limit: 1, Sort: []plan.Order{{Output: len(columns), Descending: true}}}
+	var keys []plan.Expr
 	for _, name := range columns {
 		c, err := d.Column(name)
 		if err != nil {
 			return false, false
 		}
-		p.Keys = append(p.Keys, plan.Output{Expr: plan.Field{Column: c}})
-		p.Where = append(p.Where, plan.IsNull{Of: plan.Field{Column: c}, Not: true})
+		f := plan.Field{Column: c}
+		keys, p.Keys, p.Where = append(keys, f), append(p.Keys, plan.Output{Expr: f}), append(p.Where, plan.IsNull{Of: f, Not: true})
 	}
 	p.Measures = []plan.Output{{Expr: plan.Aggregate{Func: plan.Count}}}
-	name := "unique"
-	for _, key := range p.Keys {
-		name += ", " + keyName(key.Expr)
-	}
-	answer, err := cached(ctx, e, name, func() (verdict, error) {
+	answer, err := cached(ctx, e, nameOf("unique", keys...), func() (verdict, error) {
 		most, err := e.Run(ctx, p)
 		return err == nil && (len(most.Rows) == 0 || most.Rows[0][len(columns)].Int() <= 1), err
 	})
