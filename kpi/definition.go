@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"reckon/store"
-	"reckon/store/config"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
 
 // A definition is a KPI with its names resolved against a snapshot.
 type definition struct {
-	config.KPI
+	store.Definition
 	scope     plan.Scope
 	where     plan.All
 	measures  []plan.Output // the value, then those of also
@@ -25,8 +24,8 @@ type definition struct {
 }
 
 // define resolves an entry. It reads no data; check does.
-func define(s *store.Snapshot, entry config.KPI) (*definition, error) {
-	r := &resolver{snapshot: s, entries: entries(s)}
+func define(s *store.Snapshot, entry store.Definition) (*definition, error) {
+	r := &resolver{snapshot: s, entries: s.Definitions()}
 	d, err := r.value(entry)
 	if err != nil || d.SQL != "" {
 		return d, err
@@ -66,7 +65,7 @@ func (d *definition) addMeasure(of *definition) {
 // A resolver follows KPIs that are built on other KPIs.
 type resolver struct {
 	snapshot *store.Snapshot
-	entries  []config.KPI
+	entries  []store.Definition
 	open     []string // the KPIs being resolved, outermost first
 	visits   int
 }
@@ -75,11 +74,11 @@ type resolver struct {
 const maxVisits = 100
 
 // value resolves the parts of an entry that another KPI can build on.
-func (r *resolver) value(entry config.KPI) (*definition, error) {
+func (r *resolver) value(entry store.Definition) (*definition, error) {
 	if entry.Err != nil {
 		return nil, entry.Err
 	}
-	d := &definition{KPI: entry}
+	d := &definition{Definition: entry}
 	if entry.SQL != "" {
 		return d, d.checkSQLKeys()
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"reckon/store"
-	"reckon/store/config"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -48,7 +47,7 @@ type Result struct {
 func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
 	var summaries []Summary
 	var problems []table.Problem
-	for _, entry := range entries(s) {
+	for _, entry := range s.Definitions() {
 		d, err := define(s, entry)
 		if err == nil {
 			err = d.check(ctx, s)
@@ -67,7 +66,7 @@ func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
 
 // Compute answers the request. It returns at most the snapshot's row cap of rows.
 func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error) {
-	entry, found := find(entries(s), r.Name)
+	entry, found := find(s.Definitions(), r.Name)
 	if !found {
 		unknown := &table.UnknownError{Kind: "KPI", Name: r.Name}
 		summaries, _ := List(ctx, s)
@@ -90,21 +89,10 @@ func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error)
 	return q.answer(ctx)
 }
 
-// entries returns the definitions of reckon.yaml, and then the built-in ones that it does not replace.
-func entries(s *store.Snapshot) []config.KPI {
-	all := slices.Clip(s.Config().KPIs)
-	for _, builtIn := range config.BuiltIn().KPIs {
-		if _, replaced := find(all, builtIn.Name); !replaced {
-			all = append(all, builtIn)
-		}
-	}
-	return all
-}
-
-func find(entries []config.KPI, name string) (config.KPI, bool) {
-	at := slices.IndexFunc(entries, func(k config.KPI) bool { return strings.EqualFold(k.Name, name) })
+func find(entries []store.Definition, name string) (store.Definition, bool) {
+	at := slices.IndexFunc(entries, func(k store.Definition) bool { return strings.EqualFold(k.Name, name) })
 	if at < 0 {
-		return config.KPI{}, false
+		return store.Definition{}, false
 	}
 	return entries[at], true
 }

@@ -73,7 +73,7 @@ func (t *target) isDated(rows [][]table.Value) bool {
 		period := t.per.Period(day)
 		periods[period], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
 	}
-	return t.timeDeclared || t.sameRows || len(ids) < len(rows) || aligned || len(periods) == 1
+	return t.scope.Dataset.TimeDeclared || t.sameRows || len(ids) < len(rows) || aligned || len(periods) == 1
 }
 
 // periodOf reads a value of the time column: a date, or a period written as 2026-07, 2026-Q3 or 2026.

@@ -16,17 +16,16 @@ type target struct {
 	per    plan.Grain
 	links  []link
 
-	sameRows     bool        // it lies in the KPI's own dataset, beside the actuals
-	timeless     bool        // the KPI's dataset has no dates, and is taken to be one period
-	time         *plan.Field // of the target's table, or nil
-	timeDeclared bool
+	sameRows bool        // it lies in the KPI's own dataset, beside the actuals
+	timeless bool        // the KPI's dataset has no dates, and is taken to be one period
+	time     *plan.Field // of the target's table, or nil
 }
 
 func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, error) {
 	if !addsUp(d.measures[0].Expr) {
 		return nil, errors.New("A target is shared out over days and added up over members, so the value must be a sum or a count, not a ratio, an average or a distinct count.")
 	}
-	t := &target{scope: d.scope, per: plan.Grain(d.Target.Per), timeless: s.Config().Table(d.scope.Dataset.Name).Time == "none"}
+	t := &target{scope: d.scope, per: plan.Grain(d.Target.Per), timeless: d.scope.Dataset.TimeDeclared && d.scope.Dataset.Time == ""}
 	if _, err := timeField(d.scope.Dataset); err != nil && !t.timeless {
 		return nil, fmt.Errorf("%w If all of it is one %s, set time: none for it.", err, t.per)
 	}
@@ -50,7 +49,7 @@ func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, err
 		return nil, err
 	}
 	if column, err := t.scope.Dataset.Column(t.scope.Dataset.Time); err == nil {
-		t.time, t.timeDeclared = &plan.Field{Column: column}, s.Config().Table(t.scope.Dataset.Name).Time != ""
+		t.time = &plan.Field{Column: column}
 	}
 
 	if t.sameRows = t.scope.Dataset == d.scope.Dataset; !t.sameRows {

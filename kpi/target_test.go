@@ -1,6 +1,9 @@
 package kpi_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // shops has timestamps, a leap day, quoted names, a shop with no target and a target with no sales.
 var shops = folder{
@@ -121,6 +124,13 @@ kpis:
 		{name: "two for one member", request: `{"name": "repeated"}`, fails: "more than once"},
 		{name: "for a value that does not add up", request: `{"name": "mean"}`, fails: "must be a sum or a count"},
 	})
+}
+
+func TestAMistypedTimeColumnIsNoticed(t *testing.T) {
+	shops.
+		with("shops.csv", "Shop,Area,Goal,Quarter\nAas,East,870,2023-10-01\n").
+		with("reckon.yaml", strings.Replace(shops["reckon.yaml"], "tables:", "tables:\n  shops: {time: Quater}", 1)).
+		check(t, []example{{name: "on the result", request: `{"name": "net", "by": []}`, rows: "800 870 0.91954", notice: `Did you mean "Quarter"?`}})
 }
 
 func TestAStrayDateIsNoticed(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"reckon/store/config"
+	"reckon/store/internal/config"
 	"reckon/store/plan"
 	"reckon/store/table"
 )

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"reckon/guard"
-	"reckon/store/config"
 	"reckon/store/internal/advice"
 	"reckon/store/internal/compile"
+	"reckon/store/internal/config"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -58,9 +58,6 @@ func (s *Snapshot) Dataset(name string) (*table.Dataset, error) {
 	}
 	return d, err
 }
-
-// Config returns what reckon.yaml says. It must not be changed.
-func (s *Snapshot) Config() *config.Config { return s.config }
 
 // MaxRows returns the row cap.
 func (s *Snapshot) MaxRows() int { return s.maxRows }

@@ -109,9 +109,6 @@ func (s *Store) Close() {
 	<-s.stopped
 }
 
-// Options returns the options in force, with their defaults filled in.
-func (s *Store) Options() Options { return s.options }
-
 // Dialect names the SQL that the engine speaks: "SQLite" or "Trino".
 func (s *Store) Dialect() string { return s.source.dialect() }
 

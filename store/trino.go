@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"reckon/guard"
-	"reckon/store/config"
 	"reckon/store/internal/advice"
+	"reckon/store/internal/config"
 	"reckon/store/internal/folder"
 	"reckon/store/internal/trino"
 	"reckon/store/table"

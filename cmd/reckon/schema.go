@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"reckon/store/config"
+	"reckon/store"
 )
 
 func schemaCommand() *cobra.Command {
@@ -13,7 +13,7 @@ func schemaCommand() *cobra.Command {
 		Example: "  reckon schema > reckon.schema.json",
 		Args:    needsNothing,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			schema, err := config.Schema()
+			schema, err := store.ConfigSchema()
 			if err == nil {
 				_, err = cmd.OutOrStdout().Write(schema)
 			}

@@ -38,9 +38,11 @@ type Dataset struct {
 	About   string
 	Rows    int64 // -1 where counting would scan a remote table
 	Columns []Column
-	Time    string // the column that periods apply to, or ""
 	Joins   []Join
 	Sources []Source
+
+	Time         string // the column that periods apply to, or ""
+	TimeDeclared bool   // reckon.yaml names that column, or says that there is none
 
 	// Notices say what the import did to the file, such as leaving out a total row.
 	Notices []string

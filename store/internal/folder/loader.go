@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"reckon/store/config"
+	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
 	"reckon/store/internal/pages"
 	"reckon/store/table"

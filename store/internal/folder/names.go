@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"reckon/store/config"
+	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
 	"reckon/store/table"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"reckon/store/config"
+	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
 	"reckon/store/table"
 )

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"reckon/seed"
-	"reckon/store/config"
+	"reckon/store/internal/config"
 )
 
 func read(text string) *config.Config {

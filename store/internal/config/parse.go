@@ -64,7 +64,7 @@ func (c *Config) Add(file string, text []byte) {
 }
 
 func (c *Config) addKPI(k KPI) {
-	at := slices.IndexFunc(c.KPIs, func(other KPI) bool { return strings.EqualFold(other.Name, k.Name) })
+	at := c.indexOfKPI(k.Name)
 	if at < 0 {
 		c.KPIs = append(c.KPIs, k)
 		return

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -123,12 +124,24 @@ func (c *Config) Err() error {
 //go:embed builtin.yaml
 var builtInText []byte
 
+// builtIn returns the definitions that apply wherever their datasets and columns exist.
 var builtIn = sync.OnceValue(func() *Config {
 	c := &Config{}
 	c.Add("", builtInText)
 	return c
 })
 
-// BuiltIn returns the definitions that apply wherever their datasets and columns exist.
-// The result must not be changed.
-func BuiltIn() *Config { return builtIn() }
+// Definitions returns the KPIs, and then the built-in ones that they do not replace.
+func (c *Config) Definitions() []KPI {
+	all := slices.Clip(c.KPIs)
+	for _, k := range builtIn().KPIs {
+		if c.indexOfKPI(k.Name) < 0 {
+			all = append(all, k)
+		}
+	}
+	return all
+}
+
+func (c *Config) indexOfKPI(name string) int {
+	return slices.IndexFunc(c.KPIs, func(k KPI) bool { return strings.EqualFold(k.Name, name) })
+}

@@ -17,7 +17,7 @@ const noTime = "none"
 func (c *Config) Apply(datasets table.Datasets) []table.Problem {
 	var problems []table.Problem
 	for _, d := range datasets {
-		t, builtIn := c.Table(d.Name), BuiltIn().Table(d.Name)
+		t, usual := c.Table(d.Name), builtIn().Table(d.Name)
 		report := func(key string, err error) {
 			if err != nil {
 				problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
@@ -33,13 +33,17 @@ func (c *Config) Apply(datasets table.Datasets) []table.Problem {
 		}
 
 		var err error
-		d.Time, err = timeOf(d, t.Time, builtIn.Time)
+		if d.Time, err = timeOf(d, t.Time, usual.Time); err != nil {
+			// Without its time column, a target for one period would pass for every period's.
+			d.Doubts = append(d.Doubts, t.Wrap("time", err).Error())
+		}
+		d.TimeDeclared = t.Time != "" && err == nil
 		report("time", err)
 
 		for _, column := range slices.Sorted(maps.Keys(t.Joins)) {
 			report("joins."+column, addJoin(datasets, d, column, t.Joins[column]))
 		}
-		for column, key := range builtIn.Joins {
+		for column, key := range usual.Joins {
 			if !slices.ContainsFunc(d.Joins, func(j table.Join) bool { return strings.HasPrefix(key, j.Dataset+".") }) {
 				_ = addJoin(datasets, d, column, key) // a built-in join applies only where it fits
 			}
