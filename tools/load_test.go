@@ -35,7 +35,14 @@ const (
 	goSlack, sqliteSlack = 4 << 20, 8 << 20
 )
 
-// BenchmarkLoad fails on any wrong answer, or if the calls leave goroutines or memory behind.
+const (
+	counting = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
+	// waitedOut is the only query of the load that may reach the time limit.
+	waitedOut = counting + "SELECT count(*) FROM n"
+)
+
+// BenchmarkLoad fails on a wrong answer, on a cancelled query that runs on, or if
+// the calls leave goroutines or memory behind.
 func BenchmarkLoad(b *testing.B) {
 	dir := b.TempDir()
 	if err := seed.Write(dir, loadOrders); err != nil {
@@ -79,7 +86,7 @@ func serveForLoad(b *testing.B, dir string) string {
 	})
 	listening, stopped := make(chan string), make(chan error, 1)
 	go func() {
-		stopped <- tools.NewServer(data, tools.Options{}).RunHTTP(b.Context(), tools.HTTPOptions{Listening: func(url string) { listening <- url }})
+		stopped <- tools.NewServer(data, tools.Options{Audit: timeoutWatch{b}}).RunHTTP(b.Context(), tools.HTTPOptions{Listening: func(url string) { listening <- url }})
 	}()
 	select {
 	case url := <-listening:
@@ -93,6 +100,16 @@ func serveForLoad(b *testing.B, dir string) string {
 		b.Fatal(err)
 		return ""
 	}
+}
+
+// A timeoutWatch reads the audit log, which alone shows how a call ended once its client has gone.
+type timeoutWatch struct{ b *testing.B }
+
+func (w timeoutWatch) Write(line []byte) (int, error) {
+	if text := string(line); strings.Contains(text, `"outcome":"timeout"`) && !strings.Contains(text, waitedOut) {
+		w.b.Errorf("a call ran to the time limit: %s", text)
+	}
+	return len(line), nil
 }
 
 // A loadCall is a call and a part of its right answer. With no such part, the client cancels it.
@@ -147,10 +164,9 @@ func selectCall(sql, want string) loadCall {
 
 // runawayCall returns a query that only a limit or the client ends.
 func runawayCall(n int) (call loadCall) {
-	const counting = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 	switch n %= 100; {
 	case n == 0:
-		call = selectCall(counting+"SELECT count(*) FROM n", "time limit")
+		call = selectCall(waitedOut, "time limit")
 	case n%10 == 3:
 		call = selectCall(counting+"SELECT i FROM n", `[200]],"truncated":true`)
 	case n%10 == 7:
@@ -188,6 +204,8 @@ func sendAll(b *testing.B, url string, calls []loadCall) (waits []time.Duration)
 				sent := time.Now()
 				if err := call.send(b.Context(), session); err != nil {
 					b.Errorf("%s(%s): %v", call.tool, call.arguments, err)
+				}
+				if b.Failed() {
 					return
 				}
 				if took := time.Since(sent); !call.runaway {
