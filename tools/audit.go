@@ -19,6 +19,10 @@ type auditRecord struct {
 	Duration float64   `json:"duration_ms"`
 }
 
+func newAuditRecord(tool string) *auditRecord {
+	return &auditRecord{Time: time.Now().UTC(), Tool: tool}
+}
+
 type auditLog struct {
 	mu  sync.Mutex // keeps lines whole
 	out io.Writer

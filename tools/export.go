@@ -44,10 +44,13 @@ func exportRows(dir string) *tool {
 
 // ExportTo saves the whole result of a SELECT as a new .csv or .xlsx file.
 func (s *Server) ExportTo(ctx context.Context, path, sql string) (saved Export, err error) {
+	record := newAuditRecord("export")
 	err = s.data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) error {
 		saved, err = stream(ctx, snapshot, sql, func(q export.Query) (export.File, error) { return export.ToFile(path, q) })
 		return err
 	})
+	record.SQL, record.Rows = sql, saved.Rows
+	s.audit.write(record, err)
 	return saved, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -115,6 +116,15 @@ func TestTheAuditLogHoldsNoData(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &got); err != nil || got != want || strings.Count(line, "\n") != 1 || strings.Contains(line, "North") {
 			t.Errorf("got %s, want %+v", line, want)
 		}
+	}
+}
+
+func TestAnExportWithoutAClientIsLoggedToo(t *testing.T) {
+	var log strings.Builder
+	server := tools.NewServer(openData(t, "", store.Options{}), tools.Options{Audit: &log})
+	_, err := server.ExportTo(t.Context(), filepath.Join(t.TempDir(), "all.csv"), "SELECT * FROM orders")
+	if err != nil || !strings.Contains(log.String(), `"tool":"export","sql":"SELECT * FROM orders","outcome":"ok","rows":120`) {
+		t.Errorf("got %q, %v", &log, err)
 	}
 }
 

@@ -77,7 +77,7 @@ func (sp spec[Args, Result]) build() *tool {
 
 // call runs a tool and logs it. Whatever goes wrong becomes an error result.
 func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (result *mcp.CallToolResult) {
-	record := &auditRecord{Time: time.Now().UTC(), Tool: t.Name}
+	record := newAuditRecord(t.Name)
 	var err error
 	defer func() {
 		if p := recover(); p != nil {
