@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -115,6 +116,17 @@ func TestDates(t *testing.T) {
 		{name: "serials", data: "Order Date,salary\n46027,46027\n", want: "Order Date|salary / #46027|#46027", notices: said(`!Excel serial.*\{"Order Date": \{type: date\}\}`)},
 		{name: "not serials", data: "day,n\n46027,1\n", columns: map[string]ColumnSettings{"day": {Type: table.Number}}, want: "day|n / #46027|#1"},
 	})
+}
+
+func TestTheDocsQuoteANotice(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/files.md")
+	must(t, err)
+	ledger := func(string) Settings { return Settings{Dataset: "ledger"} }
+	tables, err := Read(t.Context(), fileOf("", "posted\n03/04/2026\n"), ledger, Options{})
+	must(t, err)
+	if notice := tables[0].Columns[0].Doubts[0]; !strings.Contains(strings.Join(strings.Fields(string(page)), " "), notice) {
+		t.Errorf("docs/files.md should show: %s", notice)
+	}
 }
 
 func TestColumnsDescribeTheirValues(t *testing.T) {
