@@ -13,7 +13,8 @@ import (
 const (
 	sniffBytes    = 32 << 10
 	maxSniffBytes = 8 << 20
-	sniffLines    = 20 // with a separator, that are enough to go by
+	sniffLines    = 20     // with a separator, that are enough to go by
+	maxPreamble   = 20_000 // lines, unless they are comments
 	sampleRows    = 200
 )
 
@@ -44,7 +45,8 @@ func (s *source) sniff() error {
 			lines = lines[:max(0, len(lines)-1)]
 		}
 		inTable := len(lines) >= sniffLines && !slices.ContainsFunc(lines[len(lines)-3:], line.isNote)
-		if whole || inTable || size >= maxSniffBytes {
+		oneColumn := len(lines) > maxPreamble && lines[len(lines)-1].text[0] != '#'
+		if whole || inTable || oneColumn || size >= maxSniffBytes {
 			s.dialect = newDialect(choose(lines))
 		}
 	}
