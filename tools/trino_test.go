@@ -350,3 +350,18 @@ func TestTrinoJoinKeyIsCheckedEachTime(t *testing.T) {
 	l.exec("INSERT INTO regions SELECT * FROM regions WHERE region = 'East'")
 	c.call("query", byManager).fails(t, `"East" is there more than once`)
 }
+
+func TestTrinoWideTable(t *testing.T) {
+	l := newLake(t)
+	columns := make([]string, 400)
+	for i := range columns {
+		columns[i] = fmt.Sprintf("'value %d' AS c%[1]d", i)
+		if i%2 == 1 {
+			columns[i] = fmt.Sprintf("%d AS c%[1]d", i)
+		}
+	}
+	l.exec("CREATE TABLE wide AS SELECT " + strings.Join(columns, ", "))
+	c := connect(t, l.open(t, store.Options{Timeout: 2 * time.Minute}))
+	c.call("describe_dataset", `{"name": "wide"}`).wants(t, `"rows":1`, `{"name":"c201","type":"number","nulls":0,"distinct":1,"min":201,"max":201}`)
+	c.call("find_values", `{"text": "198"}`).wants(t, `"column":"c198"`, `from \"c200\" on were not searched`)
+}

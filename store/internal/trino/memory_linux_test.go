@@ -2,12 +2,15 @@ package trino
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
+	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const pricingSummary = `kpis:
@@ -30,12 +33,19 @@ func TestTrinoSixMillionRows(t *testing.T) {
 	if err := os.WriteFile(settings, []byte(pricingSummary), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), program, "kpi", "discounted", url, "--config", settings, "--format", "json", "--timeout", "5m")
-	cmd.Stderr = t.Output()
-	out, err := cmd.Output()
+	cmd := exec.CommandContext(t.Context(), program, "serve", url, "--config", settings, "--read-only", "--timeout", "5m")
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	reply, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_kpi", Arguments: map[string]string{"name": "discounted"}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	var result struct{ Rows [][4]json.RawMessage }
-	if err != nil || json.Unmarshal(out, &result) != nil || len(result.Rows) != 4 {
-		t.Fatalf("%v: %s", err, out)
+	if text := reply.Content[0].(*mcp.TextContent).Text; json.Unmarshal([]byte(text), &result) != nil || len(result.Rows) != 4 {
+		t.Fatal(text)
 	}
 	for i, want := range []struct {
 		flag, status, lines string
@@ -52,9 +62,15 @@ func TestTrinoSixMillionRows(t *testing.T) {
 			t.Errorf("want %v, got %s", want, row)
 		}
 	}
-	// Linux counts this process's own peak towards its child's, so the figure can only be too high.
-	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss * 1024
-	if t.Logf("peak memory: %d MB", peak/1e6); peak > 100e6 {
+
+	// The peak in a child's rusage would include this process's own.
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int
+	if _, scanErr := fmt.Sscan(line, &kibibytes); scanErr != nil {
+		t.Fatal(err, scanErr)
+	}
+	if t.Logf("peak memory: %d MB", kibibytes*1024/1e6); kibibytes*1024 > 100e6 {
 		t.Error("want at most 100 MB")
 	}
 }

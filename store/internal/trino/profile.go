@@ -3,6 +3,7 @@ package trino
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -39,8 +40,12 @@ func lookAt(d *table.Dataset, values []string) look {
 
 // tally returns the query for how many rows (n) of the look hold each text (v) at each place (i, from 0).
 func (l look) tally(texts []string) string {
-	return "SELECT i - 1 AS i, v, count(*) AS n FROM " + l.sql + " CROSS JOIN UNNEST(ARRAY[" + strings.Join(texts, ", ") +
-		"]) WITH ORDINALITY AS u (v, i) WHERE v IS NOT NULL GROUP BY 1, 2"
+	var arrays []string
+	for some := range slices.Chunk(texts, 100) { // one ARRAY takes at most 254
+		arrays = append(arrays, "ARRAY["+strings.Join(some, ", ")+"]")
+	}
+	return "SELECT i - 1 AS i, v, count(*) AS n FROM " + l.sql + " CROSS JOIN UNNEST(" + strings.Join(arrays, " || ") +
+		") WITH ORDINALITY AS u (v, i) WHERE v IS NOT NULL GROUP BY 1, 2"
 }
 
 func (e *Engine) value(c *table.Column) (sql string, comparable bool) {
