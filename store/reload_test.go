@@ -88,6 +88,14 @@ func TestHideFailsClosed(t *testing.T) {
 	}
 }
 
+func TestHideShowsNothingOfAFileWithNoHeader(t *testing.T) {
+	f := open(t, store.Options{}, map[string]string{
+		"people.csv": "ann,secret@email.org\nbo,other@email.org\n", "reckon.yaml": "tables: {people: {columns: {email: {hide: true}}}}",
+	})
+	want(t, f.list(), "matches no column")
+	checkHidden(t, f, "people")
+}
+
 func TestHideHoldsThroughReloads(t *testing.T) {
 	t.Parallel()
 	const hide = "tables: {people: {columns: {email: {hide: true}}}}"

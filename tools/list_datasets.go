@@ -88,6 +88,9 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 			continue
 		}
 		listed := listedDataset{Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(), About: cut(d.About, maxCell)}
+		for i, name := range listed.Columns {
+			listed.Columns[i] = cut(name, maxCell)
+		}
 		if len(d.Notices)+len(d.Doubts) > 0 || slices.ContainsFunc(d.Columns, func(c table.Column) bool { return len(c.Doubts) > 0 }) {
 			doubted = append(doubted, d.Name)
 		}

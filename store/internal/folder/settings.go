@@ -40,7 +40,8 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 			}
 			why := unknown
 			if d != nil {
-				_, why = d.Column(column)
+				// The columns are not listed: in a file that has lost its header, they are values.
+				why = fmt.Errorf("Spell it as the header of %s does, and check that the file has one.", d.Name)
 			}
 			err := errors.Join(fmt.Errorf("hide on %q matches no column.", column), why)
 			c.Config.Problems = append(c.Config.Problems, table.Problem{File: t.File, Reason: strings.ReplaceAll(t.Wrap("columns."+column, err).Error(), "\n", " ")})
