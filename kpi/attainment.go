@@ -21,7 +21,7 @@ func (q *question) targetPart(by []plan.Output, periods []period) (plan.Part, er
 		return part, err
 	}
 	// A filter must narrow the target too. The KPI's own where does if it can: region = 'North', but not status = 'paid'.
-	for i, condition := range slices.Concat(q.filters, q.where) {
+	for i, condition := range slices.Concat(q.filters, sharedConditions(q.measures[0].Expr)) {
 		if translated, err := t.condition(condition); err == nil {
 			part.Plan.Where = append(part.Plan.Where, translated)
 		} else if i < len(q.filters) {
@@ -54,24 +54,32 @@ func (q *question) share(days plan.Range) float64 {
 	return days.Share(q.target.per)
 }
 
-// noticeTarget says which share of the target was used, and who has rows but no target.
-func (q *question) noticeTarget(ctx context.Context) error {
-	t, dated := q.target, q.members.periods != nil
-	source := t.scope.Dataset.Name + "." + t.column.Column.Name
+// noticeTarget says which target was used, and which share of it.
+func (q *question) noticeTarget() {
+	t, name := q.target, q.target.scope.Dataset.Name
+	source := name + "." + t.column.Column.Name
 	switch share := strconv.FormatFloat(q.share(q.days), 'g', 6, 64); {
 	case q.time == nil:
 		q.notice("All of %s is compared with one %s's target, %s.", q.scope.Dataset.Name, t.per, source)
-	case dated:
-		q.notice("The range is %s. Each %s in it has its own target, %s by %q, and part of a %[2]s gets its share. The shares add up to %[5]s.", q.days, t.per, source, t.time.Column.Name, share)
+	case q.members.periods != nil:
+		q.notice("The range is %s, or %s × a %s. The target is %s for each %[3]s in it, by %[5]q; part of a %[3]s gets its share.", q.days, share, t.per, source, t.time.Column.Name)
 	default:
 		q.notice("The range is %s, so the target is %s × %s, which is per %s.", q.days, share, source, t.per)
 	}
-	if t.time != nil && !dated {
-		q.notice("Each target is taken to hold for every %s, since %q does not look like their periods. To settle it, set time: none or time: %[2]s for %s in reckon.yaml.", t.per, t.time.Column.Name, t.scope.Dataset.Name)
+	if column := q.members.maybeTime; column != "" {
+		q.notice("Each target is taken to hold for every %s. If %q says which %[1]s it is for, set time: %[2]s for %s in reckon.yaml. If not, set time: none.", t.per, column, name)
 	}
+	if t.links == nil && !t.sameRows && sharesAName(q.scope.Dataset, t) {
+		q.notice("No join leads from %s to %s, so its target is taken to be for everything. If it is for one member, declare the join in reckon.yaml.", q.scope.Dataset.Name, name)
+	}
+}
 
+// noticeLacking says who has rows but no target.
+func (q *question) noticeLacking(ctx context.Context) error {
+	t, dated := q.target, q.members.periods != nil
 	p := q.over(q.days)
-	if p.Where = slices.Concat(p.Where, q.where); dated {
+	p.Where = slices.Concat(p.Where, sharedConditions(q.measures[0].Expr))
+	if dated {
 		p.Keys = []plan.Output{{Name: periodColumn, Expr: plan.Bucket{Field: *q.time, Grain: t.per}}}
 	}
 	for _, l := range t.links {
@@ -95,4 +103,12 @@ func (q *question) noticeTarget(ctx context.Context) error {
 			len(lacking), strings.Join(lacking[:min(len(lacking), 5)], ", "), q.measures[0].Name)
 	}
 	return nil
+}
+
+// sharesAName reports whether the target's table has a column, apart from dates and the target, that is named like one of the KPI's dataset.
+func sharesAName(d *table.Dataset, t *target) bool {
+	return slices.ContainsFunc(t.scope.Dataset.Columns, func(c table.Column) bool {
+		_, err := d.Column(c.Name)
+		return err == nil && c.Type != table.Date && c.Name != t.column.Column.Name
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,10 @@ func timeField(d *table.Dataset) (*plan.Field, error) {
 	if err == nil && column.Type == table.Date {
 		return &plan.Field{Column: column}, nil
 	}
+	if err == nil {
+		return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
+			"give it {type: date} in reckon.yaml.", column.Name, d.Name)}, column.Doubts...), " "))
+	}
 	var dates, doubts []string
 	for _, c := range d.Columns {
 		switch c.Type {
@@ -33,7 +38,7 @@ func timeField(d *table.Dataset) (*plan.Field, error) {
 		}
 	}
 	if len(dates) == 0 {
-		return nil, errors.New(strings.Join(append([]string{d.Name + " has no date column, so it has no periods."}, doubts...), " "))
+		return nil, errors.New(strings.Join(append([]string{d.Name + " has no date column, so it has no periods. A column of years, quarters or months such as 2026-07 becomes one with {type: date} in reckon.yaml."}, doubts...), " "))
 	}
 	return nil, fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}", d.Name, strings.Join(dates, ", "), dates[0])
 }
@@ -73,6 +78,13 @@ func (q *question) settleRange(ctx context.Context, r Request) (err error) {
 	if q.time, err = timeField(q.scope.Dataset); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(fieldsIn(q.filters), q.time.Equal) {
+		if q.compare != "" {
+			return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", q.time.Column.Name)
+		} else if q.grain != "" {
+			q.notice("The filter on %q leaves rows out of periods that are still listed, and then look low or empty. Use period, or from and to, in its place.", q.time.Column.Name)
+		}
+	}
 	undated, err := q.readSpan(ctx)
 	if err != nil {
 		return err
@@ -96,20 +108,29 @@ func (q *question) settleRange(ctx context.Context, r Request) (err error) {
 		}
 	}
 
+	q.noticeCoverage()
+	if undated > 0 {
+		q.notice("Rows of %s with no date in %q fall outside every range and are not counted: %d of them.", q.scope.Dataset.Name, q.time.Column.Name, undated)
+	}
+	if !given && timed {
+		return q.noticeEmptyPeriods(ctx)
+	}
+	return nil
+}
+
+// noticeCoverage says where the data falls short of the range.
+func (q *question) noticeCoverage() {
 	name := q.scope.Dataset.Name
+	if q.data.Within(q.days).Days() == 0 {
+		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s. A 0 here means no data.", name, day(q.data.From), day(q.data.To), q.days)
+		return
+	}
 	if q.data.To.Before(q.days.To) {
 		q.notice("The data in %s ends on %s, before the range does (%s), so the last figures may be incomplete.", name, day(q.data.To), day(q.days.To))
 	}
 	if plan.Month.Period(q.data.From).From.After(q.days.From) {
 		q.notice("The data in %s starts on %s, after the range does (%s), so the first figures may be incomplete.", name, day(q.data.From), day(q.days.From))
 	}
-	if undated > 0 {
-		q.notice("Rows of %s with no date in %q fall outside every range and are not counted: %d of them.", name, q.time.Column.Name, undated)
-	}
-	if !given && timed {
-		return q.noticeEmptyPeriods(ctx)
-	}
-	return nil
 }
 
 func day(t time.Time) string { return t.Format(time.DateOnly) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,7 +18,6 @@ import (
 type definition struct {
 	store.Definition
 	scope     plan.Scope
-	where     plan.All
 	measures  []plan.Output // the value, then those of also
 	fractions []string      // the measures whose format is percent
 	target    *target
@@ -93,8 +93,9 @@ func (r *resolver) value(entry store.Definition) (*definition, error) {
 
 	r.open = append(r.open, entry.Name)
 	defer func() { r.open = r.open[:len(r.open)-1] }()
+	var where plan.All
 	if entry.Where != "" {
-		if d.where, err = parseWhere(entry.Where, d.scope); err != nil {
+		if where, err = parseWhere(entry.Where, d.scope); err != nil {
 			return nil, entry.Wrap("where", err)
 		}
 	}
@@ -108,7 +109,7 @@ func (r *resolver) value(entry store.Definition) (*definition, error) {
 	if err != nil {
 		return nil, entry.Wrap("value", err)
 	}
-	d.measures = []plan.Output{{Name: cmp.Or(entry.Label, entry.Name), Expr: restrict(value, d.where)}}
+	d.measures = []plan.Output{{Name: cmp.Or(entry.Label, entry.Name), Expr: restrict(value, where)}}
 	if entry.Format == "percent" {
 		d.fractions = []string{d.measures[0].Name}
 	}
@@ -158,6 +159,27 @@ func restrict(value plan.Expr, where plan.All) plan.Expr {
 	default:
 		return value
 	}
+}
+
+// sharedConditions returns the conditions that every aggregate in a value has,
+// whether from the KPI's own where or from those of the KPIs that it is built on.
+func sharedConditions(value plan.Expr) (shared plan.All) {
+	first := true
+	plan.Walk(value, func(e plan.Expr) {
+		a, ok := e.(plan.Aggregate)
+		if !ok {
+			return
+		}
+		own := conjuncts(a.Where)
+		if first {
+			shared, first = own, false
+			return
+		}
+		shared = slices.DeleteFunc(shared, func(c plan.Expr) bool {
+			return !slices.ContainsFunc(own, func(other plan.Expr) bool { return reflect.DeepEqual(c, other) })
+		})
+	})
+	return shared
 }
 
 // check reports what only the data can show: repeated keys, and SQL that the engine refuses.

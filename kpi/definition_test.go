@@ -40,6 +40,8 @@ func TestExpressions(t *testing.T) {
 		{`pro / count(*)`, "id > 1", "0.333333"},
 		{`sum(plan = 'pro')`, "", "2"},
 		{`sum(case when plan = 'pro' then "Seat Price" else 0 end)`, "", "30"},
+		{`avg(case when plan = 'pro' then 1 else 0 end)`, "", "0.5"},
+		{`avg(case when plan = 'pro' then seats else 0 end)`, "", "1"},
 		{`sum(seats)`, "plan = 'none'", "0"},
 		{`avg(seats)`, "plan = 'none'", "-"},
 		{`count(*)`, "not plan = 'pro'", "1"},
@@ -60,6 +62,13 @@ func TestExpressions(t *testing.T) {
 			t.Errorf("%s is %s, want %s", entry, got, c.want)
 		}
 	}
+}
+
+func TestADayColumnStandsForItsWholeDay(t *testing.T) {
+	folder{
+		"t.csv":       "at,due\n2026-03-01 00:00:00,2026-03-01\n2026-03-01 23:59:59,2026-03-01\n2026-03-02 00:00:00,2026-03-01\n",
+		"reckon.yaml": "kpis:\n  late: {from: t, value: sum(at > due), also: on_time}\n  on_time: {from: t, value: count(*), where: due >= at}",
+	}.check(t, []example{{name: "beside a timestamp", request: `{"name": "late"}`, rows: "1 2", noticeNever: "timestamp"}})
 }
 
 func TestABadDefinitionCostsOnlyItself(t *testing.T) {

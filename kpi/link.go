@@ -22,24 +22,61 @@ type link struct {
 // table, or else by joins from both to a third. With neither, the target is for everything.
 func findLinks(actuals, targets plan.Scope) []link {
 	var links []link
-	depth := 0
-	for _, path := range actuals.Paths() {
-		if last := path[len(path)-1]; last.To == targets.Dataset && (links == nil || len(path) == depth) {
-			depth = len(path)
-			links = append(links, link{plan.Field{Via: path[:depth-1], Column: last.From}, last.Key, path, nil})
-		}
+	for _, path := range shortest(actuals, func(last plan.Hop) bool { return last.To == targets.Dataset }) {
+		links = append(links, newLink(path, path[len(path)-1].Key, nil))
 	}
 	if links != nil {
 		return links
 	}
-	for _, own := range targets.Paths() {
-		at := slices.IndexFunc(actuals.Paths(), func(p plan.Path) bool { return p[len(p)-1].Key == own[0].Key })
-		if len(own) == 1 && at >= 0 {
-			path := actuals.Paths()[at]
-			links = append(links, link{plan.Field{Via: path[:len(path)-1], Column: path[len(path)-1].From}, own[0].From, path, own})
+	for _, own := range shortest(targets, func(plan.Hop) bool { return true }) {
+		for _, path := range shortest(actuals, func(last plan.Hop) bool { return last.Key == own[0].Key }) {
+			links = append(links, newLink(path, own[0].From, own))
 		}
 	}
 	return links
+}
+
+func newLink(via plan.Path, own *table.Column, ownVia plan.Path) link {
+	last := len(via) - 1
+	return link{plan.Field{Via: via[:last], Column: via[last].From}, own, via, ownVia}
+}
+
+// shortest returns the paths with the fewest joins among those whose last one passes the test.
+func shortest(s plan.Scope, ends func(last plan.Hop) bool) (paths []plan.Path) {
+	for _, path := range s.Paths() {
+		if ends(path[len(path)-1]) && (paths == nil || len(path) == len(paths[0])) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// rivals reports whether two links would tie one column to two of the other side.
+func (l link) rivals(other link) bool { return (l.own == other.own) != l.actual.Equal(other.actual) }
+
+func (l link) leadsTo(f plan.Field) bool {
+	return f.Equal(l.actual) || l.via != nil && len(f.Via) >= len(l.via) && f.Via[:len(l.via)].Equal(l.via)
+}
+
+// chooseLinks settles between rivals, such as a flight's origin and its destination for a
+// target by airport. Names that are the same on both sides win, and else what the KPI itself uses.
+func chooseLinks(links []link, used []plan.Field) ([]link, error) {
+	for _, preferred := range []func(link) bool{
+		func(l link) bool { return strings.EqualFold(l.own.Name, l.actual.Column.Name) },
+		func(l link) bool { return slices.ContainsFunc(used, l.leadsTo) },
+	} {
+		all := slices.Clone(links)
+		links = slices.DeleteFunc(links, func(l link) bool {
+			return !preferred(l) && slices.ContainsFunc(all, func(other link) bool { return l.rivals(other) && preferred(other) })
+		})
+	}
+	for _, l := range links {
+		if at := slices.IndexFunc(links, l.rivals); at >= 0 {
+			return nil, fmt.Errorf("The target could be matched through %s = %s, or through %s = %s. Name just one of the dataset's columns in the KPI's by, or keep only one of the joins.",
+				l.actual.Column.Name, l.own.Name, links[at].actual.Column.Name, links[at].own.Name)
+		}
+	}
+	return links, nil
 }
 
 // translate returns the field of the target's side that stands for one of the KPI's.
@@ -52,7 +89,7 @@ func (t *target) translate(f plan.Field) (plan.Field, error) {
 		if f.Equal(l.actual) {
 			return plan.Field{Column: l.own}, nil
 		}
-		if l.via != nil && len(f.Via) >= len(l.via) && f.Via[:len(l.via)].Equal(l.via) {
+		if l.leadsTo(f) {
 			return plan.Field{Via: slices.Concat(l.ownVia, f.Via[len(l.via):]), Column: f.Column}, nil
 		}
 		splits = append(splits, l.actual.Column.Name)
@@ -98,6 +135,9 @@ func (t *target) condition(e plan.Expr) (_ plan.Expr, err error) {
 	case plan.Field:
 		return t.translate(c)
 	case plan.Contains:
+		c.Field, err = t.translate(c.Field)
+		e = c
+	case plan.Bucket:
 		c.Field, err = t.translate(c.Field)
 		e = c
 	case plan.In:

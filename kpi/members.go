@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
+	"time"
 
 	"reckon/store"
 	"reckon/store/plan"
@@ -15,8 +17,11 @@ import (
 type members struct {
 	// periods has the period of each value of the time column. It is nil where each target holds for every period.
 	periods map[table.Value]plan.Range
-	index   index
-	has     map[int]bool // by the id of the period's label, if dated, and the link values
+	// maybeTime is a column that could say which period a target is for, but was not taken to.
+	maybeTime string
+
+	index index
+	has   map[int]bool // by the id of the period's label, if dated, and the link values
 }
 
 // members reads the target's table, and refuses one that gives a member two targets for a period.
@@ -40,6 +45,8 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 	m := &members{index: index{}, has: map[int]bool{}}
 	if t.time != nil && !t.timeless && t.isDated(found.Rows) {
 		m.periods = map[table.Value]plan.Range{}
+	} else if m.maybeTime, err = t.findMaybeTime(ctx, s); err != nil {
+		return nil, err
 	}
 	for _, row := range found.Rows {
 		key, count := row[:len(row)-1], row[len(row)-1].Int()
@@ -63,18 +70,56 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 
 // isDated reports whether each row is the target of one period. A time column that nobody declared
 // may be something else, such as the day a shop opened: it is, where no member has two rows
-// and the dates neither start or end periods nor lie in one.
+// and the dates neither start or end periods nor lie in a run of them.
 func (t *target) isDated(rows [][]table.Value) bool {
-	seen, periods, aligned := index{}, map[plan.Range]bool{}, true
+	seen, periods, aligned := index{}, map[time.Time]bool{}, true
 	ids := map[int]bool{}
 	for _, row := range rows {
 		ids[seen.id(row[1:len(row)-1])] = true
 		day, _ := plan.DayOf(row[0].String())
 		period := t.per.Period(day)
-		periods[period], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
+		periods[period.From], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
 	}
-	return t.scope.Dataset.TimeDeclared || t.sameRows || len(ids) < len(rows) || aligned || len(periods) == 1
+	runs := 0
+	for start := range periods {
+		if !periods[start.AddDate(0, t.per.Months(), 0)] {
+			runs++
+		}
+	}
+	return t.scope.Dataset.TimeDeclared || t.sameRows || len(ids) < len(rows) || aligned || runs == 1
 }
+
+// findMaybeTime returns the first column that holds dates or periods, unless reckon.yaml has settled the matter.
+func (t *target) findMaybeTime(ctx context.Context, s *store.Snapshot) (string, error) {
+	d := t.scope.Dataset
+	if d.TimeDeclared || t.timeless {
+		return "", nil
+	}
+	p := t.rows()
+	p.EachRow, p.Limit = true, 1
+	for i, c := range d.Columns {
+		if c.Type != table.Number || yearName.MatchString(c.Name) && c.Name != t.column.Column.Name {
+			p.Keys = append(p.Keys, plan.Output{Name: c.Name, Expr: plan.Field{Column: &d.Columns[i]}})
+		}
+	}
+	if p.Keys == nil {
+		return "", nil
+	}
+	first, err := s.Run(ctx, p)
+	if err != nil || len(first.Rows) == 0 {
+		return "", err
+	}
+	for i, key := range p.Keys {
+		text := first.Rows[0][i].String()
+		_, isPeriod := plan.ParsePeriod(text)
+		if key.Expr.(plan.Field).Column.Type == table.Date || isPeriod && (len(text) > len("2026") || yearName.MatchString(key.Name)) {
+			return key.Name, nil
+		}
+	}
+	return "", nil
+}
+
+var yearName = regexp.MustCompile(`(?i)year|^(yr|fy)$`)
 
 // periodOf reads a value of the time column: a date, or a period written as 2026-07, 2026-Q3 or 2026.
 func (t *target) periodOf(v table.Value) (plan.Range, error) {

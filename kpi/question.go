@@ -122,12 +122,13 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 		}
 	}
 	if q.target != nil {
-		if err := q.noticeTarget(ctx); err != nil {
+		q.noticeTarget()
+		if err := q.noticeLacking(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if rows.Truncated {
-		q.notice("Only the first %d rows are shown, but total covers all. Narrow the range, filter, or use a longer grain.", len(rows.Rows))
+		q.notice("The result has more than %d rows and is cut, but total covers all. Narrow the range, filter, or use a longer grain.", len(rows.Rows))
 	}
 	rows.Notices = q.notices
 

@@ -25,7 +25,8 @@ func (q *question) periods(grain plan.Grain) []period {
 	}
 	var periods []period
 	for days := range q.days.Split(grain) {
-		if periods = append(periods, period{grain.Label(days.From), days}); len(periods) > q.snapshot.MaxRows() {
+		periods = append(periods, period{grain.Label(days.From), days})
+		if len(periods) > q.snapshot.MaxRows() {
 			break
 		}
 	}
@@ -96,6 +97,9 @@ func (q *question) previousPart(actual plan.Plan, days plan.Range, periods []per
 	earlier := q.earlier(days, grain)
 	part := plan.Part{Name: previousColumn, Plan: q.over(earlier), Dated: grain != "", Fills: true, Moves: []plan.Move{}}
 	part.Plan.Keys, part.Plan.Measures = actual.Keys, []plan.Output{{Name: previousColumn, Expr: q.measures[0].Expr}}
+	if grain != "" && q.days != q.days.Whole(grain) {
+		q.notice("The rows are compared with the %ss in %s, and the total with %s.", grain, earlier, q.earlier(q.days, ""))
+	}
 	for _, p := range periods {
 		compared, move := earlier, plan.Move{To: p.label, Share: 1}
 		if grain != "" {
@@ -106,7 +110,8 @@ func (q *question) previousPart(actual plan.Plan, days plan.Range, periods []per
 		if covered.Days() == 0 {
 			continue
 		}
-		if part.Moves = append(part.Moves, move); covered != compared {
+		part.Moves = append(part.Moves, move)
+		if covered != compared {
 			q.notice("The data covers only part of the period compared with: %s of %s. The change may mislead.", covered, compared)
 		}
 	}

@@ -53,8 +53,8 @@ func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, err
 	}
 
 	if t.sameRows = t.scope.Dataset == d.scope.Dataset; !t.sameRows {
-		t.links = findLinks(d.scope, t.scope)
-		return t, nil
+		t.links, err = chooseLinks(findLinks(d.scope, t.scope), fieldsOf(by, sharedConditions(d.measures[0].Expr)))
+		return t, err
 	}
 	for _, key := range by {
 		if f := key.Expr.(plan.Field); len(f.Via) == 0 {
@@ -62,6 +62,26 @@ func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, err
 		}
 	}
 	return t, nil
+}
+
+// fieldsOf returns the fields that a KPI is grouped by or, if there are none, those of its conditions.
+func fieldsOf(by []plan.Output, where plan.All) (fields []plan.Field) {
+	for _, key := range by {
+		fields = append(fields, key.Expr.(plan.Field))
+	}
+	if fields == nil {
+		fields = fieldsIn(where)
+	}
+	return fields
+}
+
+func fieldsIn(e plan.Expr) (fields []plan.Field) {
+	plan.Walk(e, func(e plan.Expr) {
+		if f, ok := e.(plan.Field); ok {
+			fields = append(fields, f)
+		}
+	})
+	return fields
 }
 
 // rows returns the plan for the rows of the target's table that hold a target.

@@ -30,6 +30,7 @@ kpis:
     value: sum("Net Amount")
     where: Item = 'tea' and shops.Area = 'East'
     target: {column: shops.Goal, per: quarter}
+  tea_in_hundreds: {from: sales, value: tea / 100, target: {column: shops.Goal, per: quarter}}
 `,
 }
 
@@ -53,6 +54,7 @@ func TestStandingTargets(t *testing.T) {
 		{name: "a filter narrows the target", request: `{"name": "net", "by": [], "filters": [{"column": "shops.Area", "op": "eq", "value": "West"}]}`,
 			rows: "10 90 0.111111"},
 		{name: "where narrows the target only by what it is split by", request: `{"name": "tea"}`, rows: "440 1170 0.376068"},
+		{name: "so does the where of a KPI that it is built on", request: `{"name": "tea_in_hundreds"}`, rows: "4.4 1170 0.00376068"},
 		{name: "grouping by what the target is not split by", request: `{"name": "net", "by": ["Item"]}`, fails: `not split by "Item"`},
 		{name: "filtering by what the target is not split by", request: `{"name": "net", "filters": [{"column": "Item", "op": "eq", "value": "tea"}]}`, fails: `not split by "Item"`},
 		{name: "filtering by date", request: `{"name": "net", "filters": [{"column": "Sold At", "op": "gte", "value": "2024-03-01"}]}`, fails: "Use period, from, to"},
@@ -119,11 +121,64 @@ kpis:
 	}.check(t, []example{
 		{name: "one for everything", request: `{"name": "company", "period": "2024-Q1"}`, rows: "800 600 1.33333"},
 		{name: "in the rows of the actuals", request: `{"name": "beside"}`, rows: "a 14 20 0.7; b 6 4 1.5", total: "20 24 0.833333"},
-		{name: "a date that is no period", request: `{"name": "opened"}`, rows: "tea 450 600 0.75; jam 350 300 1.16667", notice: `"opened" does not look like their periods`},
+		{name: "a date that is no period", request: `{"name": "opened"}`, rows: "tea 450 600 0.75; jam 350 300 1.16667", notice: `If "opened" says which quarter it is for`},
 		{name: "actuals with no dates", request: `{"name": "undated"}`, rows: "tea 450 600 0.75; jam 0 300 0", notice: "one quarter's target"},
 		{name: "two for one member", request: `{"name": "repeated"}`, fails: "more than once"},
 		{name: "for a value that does not add up", request: `{"name": "mean"}`, fails: "must be a sum or a count"},
 	})
+}
+
+func TestATargetIsNeverMatchedByAGuess(t *testing.T) {
+	files := folder{
+		"flights.csv":  "day,origin,destination\n2026-01-05,A,B\n2026-01-06,A,B\n2026-01-31,B,A\n",
+		"airports.csv": "code\nA\nB\n",
+		"goals.csv":    "airport,goal\nA,4\nB,10\n",
+	}
+	const kpis = `
+kpis:
+  leaving: {from: flights, value: count(*), by: origin, target: {column: goals.goal, per: month}}
+  arriving: {from: flights, value: count(*), where: destination = 'A', target: {column: goals.goal, per: month}}
+  either: {from: flights, value: count(*), target: {column: goals.goal, per: month}}
+`
+	for _, tables := range []string{
+		"{flights: {joins: {origin: goals.airport, destination: goals.airport}}}",
+		"{flights: {joins: {origin: airports.code, destination: airports.code}}, goals: {joins: {airport: airports.code}}}",
+	} {
+		files.with("reckon.yaml", "tables: "+tables+kpis).check(t, []example{
+			{name: "by chooses", request: `{"name": "leaving"}`, rows: "A 2 4 0.5; B 1 10 0.1", noticeNever: "no target"},
+			{name: "where chooses", request: `{"name": "arriving"}`, rows: "1 4 0.25"},
+			{name: "the other is then no split", request: `{"name": "leaving", "by": ["destination"]}`, fails: "It is split by origin."},
+			{name: "nothing chooses", request: `{"name": "either"}`, fails: "or through origin = airport"},
+		})
+	}
+	files.
+		with("goals.csv", "origin,destination,goal\nA,B,4\nB,A,10\n").
+		with("reckon.yaml", "tables:\n  flights: &both {joins: {origin: airports.code, destination: airports.code}}\n  goals: *both"+kpis).
+		check(t, []example{
+			{name: "a target for each route", request: `{"name": "either", "by": ["origin", "destination"]}`, rows: "A B 2 4 0.5; B A 1 10 0.1"},
+			{name: "a joined column says which ways there are", request: `{"name": "either", "by": ["code"]}`, fails: `"destination.code" or "origin.code"`},
+		})
+}
+
+func TestWhatMayBeATargetsPeriodIsNoticed(t *testing.T) {
+	for budget, e := range map[string]example{
+		"Shop,From,To,Goal\nAas,2024-01-01,2024-01-31,100":     {rows: "800 300 2.66667", notice: `If "From" says which month`},
+		"Shop,Month,Goal\nAas,2024-01,100":                     {rows: "800 300 2.66667", notice: `If "Month" says which month`},
+		"Shop,Zip,Year,Goal\nAas,2010,2023,100":                {rows: "800 300 2.66667", notice: `If "Year" says which month`},
+		"Shop,Zip,Goal\nAas,2010,100":                          {rows: "800 300 2.66667", noticeNever: "says which month"},
+		"Shop,Day,Goal\nAas,2024-01-15,100\nBo,2024-02-15,200": {rows: "800 300 2.66667", notice: "for each month in it"},
+	} {
+		e.name, e.request = budget, `{"name": "k"}`
+		shops.with("budget.csv", budget).
+			with("reckon.yaml", "tables: {sales: {joins: {Shop: budget.Shop}}}\nkpis: {k: {from: sales, value: 'sum(\"Net Amount\")', target: {column: budget.Goal, per: month}}}").
+			check(t, []example{e})
+	}
+}
+
+func TestAMissingJoinIsNoticed(t *testing.T) {
+	shops.with("shops.csv", "Shop,Goal\nAas,870\n").
+		with("reckon.yaml", "kpis: {k: {from: sales, value: count(*), target: {column: shops.Goal, per: quarter}}}").
+		check(t, []example{{name: "on the result", request: `{"name": "k"}`, rows: "6 870 0.00689655", notice: "No join leads from sales to shops"}})
 }
 
 func TestAMistypedTimeColumnIsNoticed(t *testing.T) {

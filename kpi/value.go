@@ -9,7 +9,6 @@ import (
 	"github.com/xwb1989/sqlparser"
 
 	"reckon/store/plan"
-	"reckon/store/table"
 )
 
 // parseValue translates a KPI's value. other gives the value of a KPI that it names.
@@ -50,8 +49,8 @@ func (p *parser) aggregate(call *sqlparser.FuncExpr) (plan.Expr, error) {
 	function, known := plan.Function(name), []string{"sum", "avg", "min", "max", "median", "count"}
 	switch {
 	case !slices.Contains(known, name):
-		return nil, fmt.Errorf("%w Division needs no cast or nullif here. For other functions, write a sql KPI.",
-			&table.UnknownError{Kind: "function", Name: name, Choices: known})
+		return nil, fmt.Errorf("A KPI cannot use %.40s(). Its functions are %s. Division needs no cast or nullif here, and rounding is left to whoever shows the number. For more, write a sql KPI.",
+			name, strings.Join(known, ", "))
 	case len(call.Exprs) != 1 || call.Distinct && function != plan.Count:
 		return nil, fmt.Errorf("%s takes one argument, and only count takes distinct.", name)
 	case call.Distinct:
@@ -94,9 +93,10 @@ func (p *parser) over(function plan.Function, e sqlparser.Expr) (a plan.Aggregat
 // conditional translates the usual way to aggregate some rows: sum(case when c then x else 0 end).
 func (p *parser) conditional(function plan.Function, e *sqlparser.CaseExpr) (plan.Expr, error) {
 	otherwise, constant := p.literal(e.Else)
-	harmless := e.Else == nil || constant && (otherwise.IsNull() || function == plan.Sum && otherwise.IsNumber() && otherwise.Float() == 0)
+	zero := otherwise.IsNumber() && otherwise.Float() == 0 && (function == plan.Sum || function == plan.Avg)
+	harmless := e.Else == nil || constant && (otherwise.IsNull() || zero)
 	if e.Expr != nil || len(e.Whens) != 1 || !harmless {
-		return nil, errors.New("A KPI takes case only as case when CONDITION then VALUE end, with else 0 in a sum. For more, write a sql KPI.")
+		return nil, errors.New("A KPI takes case only as case when CONDITION then VALUE end, with else 0 in a sum or avg. For more, write a sql KPI.")
 	}
 	where, err := p.condition(e.Whens[0].Cond, asWritten)
 	if err != nil {
@@ -104,6 +104,12 @@ func (p *parser) conditional(function plan.Function, e *sqlparser.CaseExpr) (pla
 	}
 	a, err := p.over(function, e.Whens[0].Val)
 	a.Where = plan.All{where}
+	if zero && function == plan.Avg { // each other row counts as a 0
+		sum := plan.Aggregate{Func: plan.Sum, Of: a.Of, Where: a.Where, OrZero: true}
+		rows := plan.Aggregate{Func: plan.Count}
+		empty := plan.Aggregate{Func: plan.Count, Where: plan.All{where, plan.IsNull{Of: a.Of}}}
+		return plan.Arithmetic{Op: '/', Left: sum, Right: plan.Arithmetic{Op: '-', Left: rows, Right: empty}}, err
+	}
 	return a, err
 }
 

@@ -137,6 +137,8 @@ func (p *parser) comparison(e *sqlparser.ComparisonExpr, s sense) (plan.Expr, er
 		return nil, err
 	case typeOf(left) != typeOf(right):
 		return nil, fmt.Errorf("The two sides of %s cannot be compared: %s and %s.", e.Operator, describeType(left), describeType(right))
+	case typeOf(left) == table.Date && source(left).Timed != source(right).Timed: // a day stands for the whole day
+		left, right = plan.Bucket{Field: left.(plan.Field), Grain: plan.Day}, plan.Bucket{Field: right.(plan.Field), Grain: plan.Day}
 	}
 	return plan.Comparison{Op: op, Left: left, Right: right}, nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -111,15 +112,19 @@ func (s *Snapshot) likelyJoins(ctx context.Context, d *table.Dataset, columns []
 	return joins, nil
 }
 
+var keyLike = regexp.MustCompile(`(id|key|code|no|nr|num|number|sku|zip)$`)
+
 // keyFor returns the column of a dataset that from may refer to, or nil:
-// one of the same name, or id for customer_id in customers.
+// one of the same name, or id for customer_id in customers. Dates, and numbers that
+// are not named like keys, match between unrelated tables too often to be worth a guess.
 func keyFor(from *table.Column, in *table.Dataset) *table.Column {
 	name := strings.ToLower(from.Name)
 	thing := strings.TrimRight(strings.TrimSuffix(name, "id"), "_ ")
 	for i, key := range in.Columns {
 		named := strings.EqualFold(key.Name, name) && thing != "" ||
 			strings.EqualFold(key.Name, "id") && len(thing) > 2 && strings.HasPrefix(in.Name, thing[:len(thing)-1])
-		if named && key.Type == from.Type && (key.Type != table.Number || key.Whole) {
+		numberKey := key.Whole && (keyLike.MatchString(name) || strings.HasPrefix(in.Name, thing))
+		if named && key.Type == from.Type && (key.Type == table.String || numberKey) {
 			return &in.Columns[i]
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -101,13 +102,15 @@ func (e *fileEngine) variantNotices(ctx context.Context, c *table.Column) ([]str
 	sets, err := e.Variants(ctx, c)
 	if errors.Is(err, columns.ErrDeclined) {
 		return nil, nil
-	} else if len(sets) == 0 {
+	}
+	const shown = 60 // characters of a value; longer ones are prose, which nobody groups by
+	if sets = slices.DeleteFunc(sets, func(set []string) bool { return utf8.RuneCountInString(set[0]) > shown }); len(sets) == 0 {
 		return nil, err
 	}
 	others := ""
 	if len(sets) > 1 {
 		others = fmt.Sprintf(", and %d more such sets", len(sets)-1)
 	}
-	return []string{fmt.Sprintf("%q has values that differ only in case, accents or spaces: %.60q%s. They are grouped and matched apart. If they are one thing, filter with all spellings or use lower(trim(...)).",
+	return []string{fmt.Sprintf("%q has values that differ only in case, accents or spaces: %.100q%s. They are grouped and matched apart. If they are one thing, filter with all spellings or use lower(trim(...)).",
 		c.Name, sets[0][:min(len(sets[0]), 4)], others)}, nil
 }

@@ -2,6 +2,8 @@ package store_test
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -73,7 +75,10 @@ func TestHideFailsClosed(t *testing.T) {
 		"tables: {people: {columns: {email: {hide: ture}}}}",
 		"tables: {people: {columns: {email: {hide:true}}}}",
 		"tables: {people: {columns: {email: {about: Private, hide}}}}",
+		"tables: {people: {columns: {email: {about: Private, hid}}}}",
 		"tables: {people: {columns: {email: hide}}}",
+		"kpis:\n  people:\n    columns: {email: {hide: true}",
+		"kpis:\n  k: {from: people\n  tables: {people: {columns: {email: {hide: true}}}}",
 		"tables: {people: {columns: {email: {hide: true}}}",
 		"table: {people: {columns: {email: {hide: true}}}}",
 		"people: {columns: {email: {hide: true}}}",
@@ -90,10 +95,12 @@ func TestHideFailsClosed(t *testing.T) {
 
 func TestHideShowsNothingOfAFileWithNoHeader(t *testing.T) {
 	f := open(t, store.Options{}, map[string]string{
-		"people.csv": "ann,secret@email.org\nbo,other@email.org\n", "reckon.yaml": "tables: {people: {columns: {email: {hide: true}}}}",
+		"people.csv": "ann,secret@email.org\nbo,other@email.org\n", "reckon.yaml": "tables: {people: {time: joined, columns: {email: {hide: true}}}}",
 	})
-	want(t, f.list(), "matches no column")
-	checkHidden(t, f, "people")
+	unavailable, ok := errors.AsType[*store.UnavailableError](f.View(t.Context(), nil))
+	if said := fmt.Sprintf("%v %+v", unavailable, unavailable.Problems); !ok || !strings.Contains(said, "matches no column") || strings.Contains(said, "secret") {
+		t.Errorf("got %s", said)
+	}
 }
 
 func TestHideHoldsThroughReloads(t *testing.T) {

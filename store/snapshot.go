@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,6 +77,8 @@ func (s *Snapshot) Find(ctx context.Context, text string, in table.Datasets, lim
 type Statement struct {
 	SQL    string
 	Params map[string]plan.Literal
+	// MaxRows, if above zero, applies to Select in place of the row cap.
+	MaxRows int
 }
 
 func (s *Snapshot) guard(st Statement) (guard.Select, error) {
@@ -132,13 +135,13 @@ func (s *Snapshot) review(ctx context.Context, sql string, read table.Datasets) 
 
 // Select runs the statement and returns its first rows, up to the row cap.
 func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, error) {
-	rows := &collector{limit: s.maxRows}
+	rows := &collector{limit: cmp.Or(max(st.MaxRows, 0), s.maxRows)}
 	notices, err := s.Stream(ctx, st, rows)
 	if err != nil {
 		return nil, err
 	}
 	if rows.result.Notices = notices; rows.result.Truncated {
-		rows.result.Notices = append(rows.result.Notices, fmt.Sprintf("Only the first %d rows are shown, so do not add them up or count them. Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(rows.result.Rows)))
+		rows.result.Notices = append(rows.result.Notices, fmt.Sprintf("The result has more than %d rows and is cut, so do not add up or count its rows. Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(rows.result.Rows)))
 	}
 	return &rows.result, nil
 }

@@ -130,6 +130,13 @@ func TestABadFileCostsOnlyItself(t *testing.T) {
 	want(t, f.ask("SELECT * FROM bad"), "error: ", "not UTF-8")
 }
 
+func TestASettingThatFitsNothingIsAProblem(t *testing.T) {
+	f := open(t, store.Options{}, map[string]string{
+		"t.csv": "weight\n1\n", "reckon.yaml": "tables:\n  t:\n    columns:\n      wieght: {type: string}\n    joins: {weight: nowhere.id}\n  u: {about: Gone}",
+	})
+	want(t, f.list(), `line 4, t: Unknown column "wieght" in t. Did you mean "weight"?`, `line 5, t: Unknown dataset "nowhere"`, `line 6, u: Unknown dataset "u"`)
+}
+
 func TestOpenRefusesWhatCannotWork(t *testing.T) {
 	dir := t.TempDir()
 	missing := filepath.Join(dir, "missing")
@@ -148,7 +155,7 @@ func TestOpenRefusesWhatCannotWork(t *testing.T) {
 
 func TestTheRowCapLeavesTheSQLAlone(t *testing.T) {
 	f := open(t, store.Options{MaxRows: 2}, map[string]string{"t.csv": "n\n1\n2\n3\n"})
-	want(t, f.ask("SELECT n, sum(n) OVER () FROM t ORDER BY n DESC -- last"), "[[3 6] [2 6]]", "Only the first 2 rows")
+	want(t, f.ask("SELECT n, sum(n) OVER () FROM t ORDER BY n DESC -- last"), "[[3 6] [2 6]]", "more than 2 rows and is cut")
 	want(t, f.ask("SELECT n FROM t LIMIT 2;"), "[[1] [2]] []")
 }
 

@@ -103,8 +103,7 @@ func unusedSettings(settings *config.Config, datasets table.Datasets) (problems 
 		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
 			column, err := d.Column(name)
 			if err != nil {
-				report("columns."+name, err)
-				continue
+				continue // Apply reports it
 			}
 			c := t.Columns[name]
 			forFiles("columns."+name+".type", c.Type != "" && table.Type(c.Type) != column.Type)

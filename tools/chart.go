@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"reckon/store"
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
 	"reckon/tools/internal/newfile"
@@ -30,11 +31,7 @@ func drawChart() *tool {
 		title:       "Draw a chart",
 		description: "Draw the result of a SELECT as a PNG chart, and return it with the plotted rows. Aggregate in SQL: each row is one mark.",
 		handle: func(ctx context.Context, c call, args chartArgs) (*mcp.CallToolResult, error) {
-			found, err := c.selectRows(ctx, args.SQL)
-			if err != nil {
-				return nil, err
-			}
-			png, err := draw(found, chart.Spec{Kind: args.Kind, Title: args.Title, X: args.X, Y: args.Y, Series: args.Series})
+			found, png, err := c.draw(ctx, args.SQL, chart.Spec{Kind: args.Kind, Title: args.Title, X: args.X, Y: args.Y, Series: args.Series})
 			if err != nil {
 				return nil, err
 			}
@@ -51,11 +48,26 @@ func drawChart() *tool {
 	}.build()
 }
 
-// draw returns a chart of the result, to whose notices it adds its own.
-func draw(result *table.Result, spec chart.Spec) ([]byte, error) {
+// maxDrawn is the most rows in a line or scatter chart. Bars need names, so they keep to the row cap.
+const maxDrawn = 5000
+
+// draw returns a chart of the SQL, and its rows up to the row cap with the notices on both.
+func (c call) draw(ctx context.Context, sql string, spec chart.Spec) (*table.Result, []byte, error) {
+	st := store.Statement{SQL: sql}
+	if spec.Kind != chart.Bar {
+		st.MaxRows = max(maxDrawn, c.MaxRows())
+	}
+	result, err := c.selectRows(ctx, st)
+	if err != nil {
+		return nil, nil, err
+	}
 	picture, err := chart.Draw(result, spec)
 	result.Notices = append(result.Notices, picture.Notices...)
-	return picture.PNG, err
+	if drawn := len(result.Rows); drawn > c.MaxRows() {
+		result.Rows, result.Truncated = result.Rows[:c.MaxRows()], true
+		result.Notices = append(result.Notices, fmt.Sprintf("The chart shows %d rows. The list of them is cut, so do not add it up.", drawn))
+	}
+	return result, picture.PNG, err
 }
 
 // A Chart says how to draw a result. What is left empty is chosen from the result.

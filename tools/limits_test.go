@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -54,10 +55,36 @@ func TestEveryResultFits(t *testing.T) {
 	c.call("query", `{"dataset": "long", "limit": 200}`).wants(t, cut, cutCells, "do not add them up")
 	c.call("get_kpi", `{"name": "k"}`).wants(t, cut, `"total":{"k":300}`)
 	c.sql("SELECT * FROM long").wants(t, cut, cutCells, "do not add them up")
+	c.sql("SELECT "+strings.Repeat("*, ", 15)+"1 FROM long").wants(t, cut, "not even the first")
 	c.sql("SELECT * FROM wide").fails(t, "Ask for fewer columns")
 	c.call("query", `{"dataset": "wide"}`).fails(t, "Ask for fewer columns")
 	c.sql("SELECT nope FROM wide").fails(t, "nope")
 	c.sql("SELECT "+strings.Repeat("x", 90_000)).fails(t, "xxx")
+}
+
+func TestFollowingTheOffsetsLosesNoRow(t *testing.T) {
+	c := connect(t, openData(t, folderOf(t, map[string]string{
+		"t.csv": csvOf(250, 2, func(row, column int) string { return fmt.Sprint(row, strings.Repeat("x", 400*column)) }),
+	}), store.Options{}))
+	seen, next := 0, regexp.MustCompile(`go on with offset (\d+)`)
+	for offset := []string{"", "0"}; offset != nil; {
+		r := c.call("query", `{"dataset": "t", "limit": 200, "offset": `+offset[1]+`}`)
+		seen, offset = seen+strings.Count(r.text, `{"a_rather_long_name_0":`), next.FindStringSubmatch(r.text)
+	}
+	if seen != 250 {
+		t.Errorf("the pages held %d rows", seen)
+	}
+	top := c.call("query", `{"dataset": "t", "limit": 3, "sort": {"column": "a_rather_long_name_0"}}`)
+	if top.wants(t, `"truncated":true`); strings.Contains(top.text, "notices") {
+		t.Errorf("the top three need no notice: %.200s", top.text)
+	}
+}
+
+func TestALineIsDrawnPastTheRowCap(t *testing.T) {
+	c := connect(t, openData(t, "", store.Options{MaxRows: 3}))
+	const sql = `"sql": "SELECT visit_date, count(*) FROM visits GROUP BY 1 LIMIT 50"`
+	c.call("chart", `{"kind": "line", `+sql+`}`).wants(t, `"truncated":true`, "The chart shows 50 rows")
+	c.call("chart", `{"kind": "bar", `+sql+`}`).wants(t, `"truncated":true`, "more than 3 rows and is cut")
 }
 
 // lines passes on each line of the audit log.

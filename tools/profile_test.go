@@ -31,6 +31,7 @@ func TestFindValues(t *testing.T) {
 		"bergstrum":  `{"matches":[{"dataset":"customers","column":"name","value":"Bergström AB","rows":1}]}`,
 		"berg":       `"value":"Bergström AB","rows":1},{"dataset":"customers","column":"name","value":"Iceberg","rows":1}]}`,
 		"2026-02-03": `{"matches":[{"dataset":"sales","column":"day","value":"2026-02-03","rows":1}]}`,
+		"berg, ase":  `{"matches":[{"dataset":"customers","column":"name","value":"Åse Berg","rows":1}]}`,
 		"%":          `{"matches":[]}`,
 	} {
 		c.call("find_values", `{"text": "`+text+`"}`).wants(t, want)

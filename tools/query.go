@@ -64,14 +64,16 @@ func runQuery(ctx context.Context, c call, args queryArgs) (out queryResult, err
 	if err != nil {
 		return out, err
 	}
-	if found.Truncated {
-		found.Notices = append(found.Notices, fmt.Sprintf("There are more rows than these %d, so do not add them up. Aggregate, raise limit (to at most %d), or go on with offset %d.", len(found.Rows), c.MaxRows(), p.Offset+len(found.Rows)))
-	}
 	if p.EachRow && p.Offset > 0 && d.Rows < 0 {
 		found.Notices = append(found.Notices, "A remote table keeps its rows in no order, so pages can overlap or miss rows, unless they are sorted by a column that is unique.")
 	}
 	out.Matched = found.Matched
 	fill(&out, &out.rows, &out.remarks, found, func(row []table.Value) record { return record{out.Columns, row} })
+	// Whoever asks for the top three knows that there are more.
+	top := args.Limit != nil && len(p.Sort) > 0 && len(out.Rows) == p.Limit && p.Limit < c.MaxRows()
+	if out.Truncated && len(out.Rows) > 0 && !top {
+		out.Notices = append(out.Notices, fmt.Sprintf("There are more rows than these %d, so do not add them up. Aggregate, or go on with offset %d. limit can be up to %d.", len(out.Rows), p.Offset+len(out.Rows), c.MaxRows()))
+	}
 	c.record.SQL, c.record.Rows = found.SQL, int64(len(out.Rows))
 	return out, nil
 }

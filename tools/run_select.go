@@ -29,7 +29,7 @@ func runSelect(dialect string) *tool {
 		description: "Run one read-only " + dialect + " SELECT over the datasets; WITH, joins and window functions work. The rows are capped, so aggregate in SQL. " +
 			`Put names in "double quotes" and text in 'single quotes'. ` + dialectHints[dialect],
 		handle: func(ctx context.Context, c call, args selectArgs) (out selectResult, err error) {
-			found, err := c.selectRows(ctx, args.SQL)
+			found, err := c.selectRows(ctx, store.Statement{SQL: args.SQL})
 			if err == nil {
 				fill(&out, &out.rows, &out.remarks, found, asList)
 			}
@@ -38,13 +38,13 @@ func runSelect(dialect string) *tool {
 	}.build()
 }
 
-// selectRows runs a model's SQL up to the row cap, and notes it for the audit log.
-func (c call) selectRows(ctx context.Context, sql string) (*table.Result, error) {
+// selectRows runs a model's SQL, and notes it for the audit log.
+func (c call) selectRows(ctx context.Context, st store.Statement) (*table.Result, error) {
 	if c.record.SQL != "" {
 		c.record.SQL += ";\n"
 	}
-	c.record.SQL += sql
-	found, err := c.Select(ctx, store.Statement{SQL: sql})
+	c.record.SQL += st.SQL
+	found, err := c.Select(ctx, st)
 	if err == nil {
 		c.record.Rows += int64(len(found.Rows))
 	}

@@ -79,11 +79,10 @@ func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report,
 	for _, f := range args.Figures {
 		made := report.Figure{Title: f.Title, SQL: f.SQL}
 		datasets, err := c.Check(ctx, store.Statement{SQL: f.SQL})
-		if err == nil {
-			made.Result, err = c.selectRows(ctx, f.SQL)
-		}
-		if err == nil && f.Kind != "" {
-			made.PNG, err = draw(made.Result, chart.Spec{Kind: f.Kind, Title: f.Title})
+		if err == nil && f.Kind == "" {
+			made.Result, err = c.selectRows(ctx, store.Statement{SQL: f.SQL})
+		} else if err == nil {
+			made.Result, made.PNG, err = c.draw(ctx, f.SQL, chart.Spec{Kind: f.Kind, Title: f.Title})
 		}
 		if err != nil {
 			return r, fmt.Errorf("Nothing was saved, because of the figure %.80q: %w", f.Title, err)

@@ -127,12 +127,19 @@ func fill[Result, Row any](result *Result, r *rows[Row], said *remarks, found *t
 		row := shape(cells.row(values))
 		if left -= size(encode(row)) + 1; left < 0 {
 			r.Truncated = true
-			said.Notices = append(said.Notices, fmt.Sprintf("Only the first %d rows fit the limit of %d characters, so do not add them up or count them. Ask for fewer or shorter columns, or aggregate.", len(r.Rows), maxCharacters))
+			said.Notices = append(said.Notices, tooLong(len(r.Rows)))
 			break
 		}
 		r.Rows = append(r.Rows, row)
 	}
 	said.Notices = append(said.Notices, cells.notices()...)
+}
+
+func tooLong(fitted int) string {
+	if fitted == 0 {
+		return fmt.Sprintf("There are rows, but not even the first fits the limit of %d characters. Ask for fewer or shorter columns.", maxCharacters)
+	}
+	return fmt.Sprintf("Only the first %d rows fit the limit of %d characters, so do not add them up or count them. Ask for fewer or shorter columns, or aggregate.", fitted, maxCharacters)
 }
 
 func asList(row []table.Value) []table.Value { return row }

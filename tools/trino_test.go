@@ -211,7 +211,7 @@ func testEngine(t *testing.T, open func(*testing.T, store.Options) *store.Store,
 	c.sql("SELECT region FROM orders WHERE units < 0").wants(t, `"columns":["region"],"rows":[]`)
 	c.sql("SELECT order_id FROM orders, regions LIMIT 200").wants(t, `"truncated":false`)
 
-	c.sql("/* capped */ SELECT a.units FROM orders a, orders b, orders c, orders d, orders e, orders f").wants(t, `"truncated":true`, "first 200 rows")
+	c.sql("/* capped */ SELECT a.units FROM orders a, orders b, orders c, orders d, orders e, orders f").wants(t, `"truncated":true`, "more than 200 rows")
 	stopped("capped")
 
 	long := "replace('" + strings.Repeat("a", 200) + "', 'a', '" + strings.Repeat("a", 1000) + "')"

@@ -33,6 +33,9 @@ func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
 	}
 	notices, err := c.Save(c.path, result)
 	if err == nil {
+		if result.Truncated {
+			notices = append(notices, "The chart has only the rows above. To draw more, raise --max-rows.")
+		}
 		printNotices(cmd, notices)
 		cmd.PrintErrln("Saved", c.path)
 	}

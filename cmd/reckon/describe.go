@@ -38,7 +38,7 @@ type describeArgs struct {
 // description is the result of describe_dataset.
 type description struct {
 	Name, About string
-	Rows        int64
+	Rows        *int64 // unknown for a large remote table
 	Columns     []struct {
 		Name, Type, Unit string
 		Nulls, Distinct  int64
@@ -157,7 +157,11 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, args descr
 			table.Text(c.Name), table.Text(c.Type), table.Int(c.Nulls), table.Int(c.Distinct), c.Min, c.Max, table.Text(strings.Join(top, ", ")),
 		})
 	}
-	heading := []string{strings.TrimSpace(fmt.Sprintf("%s: %s rows. %s", d.Name, humanize.Comma(d.Rows), d.About))}
+	size := "rows not counted"
+	if d.Rows != nil {
+		size = humanize.Comma(*d.Rows) + " rows"
+	}
+	heading := []string{strings.TrimSpace(fmt.Sprintf("%s: %s. %s", d.Name, size, d.About))}
 	for _, j := range d.Joins {
 		heading = append(heading, j.Column+" joins "+j.To)
 	}

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reckon/store/table"
@@ -43,11 +45,19 @@ func (s Scope) Field(name string) (Field, error) {
 			return Field{Via: path, Column: column}, err
 		}
 	}
+	var joinedNames []string
 	for _, path := range s.Paths() {
 		joined := path[len(path)-1].To
 		if column, err := joined.Column(name); err == nil {
-			return Field{}, fmt.Errorf("%w For the joined column, write %q.", unknown, joined.Name+"."+column.Name)
+			prefix := joined.Name
+			if _, err := s.path(prefix); err != nil { // it is joined in more than one way
+				prefix = path[len(path)-1].From.Name
+			}
+			joinedNames = append(joinedNames, strconv.Quote(prefix+"."+column.Name))
 		}
+	}
+	if joinedNames != nil {
+		return Field{}, fmt.Errorf("Unknown column %q in %s. For the joined column, write %s.", name, s.Dataset.Name, strings.Join(joinedNames, " or "))
 	}
 	return Field{}, unknown
 }
@@ -155,5 +165,6 @@ func (f Field) Aggregate(function Function) (Aggregate, error) {
 // isText explains a refusal, with whatever the import knows about why the column is text.
 func (f Field) isText(consequence string) error {
 	sentence := fmt.Sprintf("%q is text, so %s.", f.Column.Name, consequence)
-	return errors.New(strings.Join(append([]string{sentence}, f.Column.Doubts...), " "))
+	why := cmp.Or(strings.Join(f.Column.Doubts, " "), "If it is empty but meant for numbers or dates, give it a type in reckon.yaml.")
+	return errors.New(sentence + " " + why)
 }

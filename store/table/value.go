@@ -100,6 +100,9 @@ func formatReal(f float64) string {
 	if math.IsInf(f, 0) {
 		return strings.TrimPrefix(strconv.FormatFloat(f, 'g', -1, 64), "+") + "inity"
 	}
+	if math.Abs(f) > 1.79769313486231e308 { // rounded up, it would read back as infinite
+		return strconv.FormatFloat(f, 'g', -1, 64)
+	}
 	if size := math.Abs(f); size >= 1e-6 && size < 1e-4 {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'e', realDigits-1, 64), 64)
 		return strconv.FormatFloat(rounded, 'f', -1, 64)

@@ -22,6 +22,7 @@ func TestNoValueChangesOnTheWayOut(t *testing.T) {
 		{table.Real(0.00001234), `0.00001234`},
 		{table.Real(123456789012.5), `123456789012.5`},
 		{table.Real(1e300), `1e+300`},
+		{table.Real(math.MaxFloat64), `1.7976931348623157e+308`},
 		{table.Real(math.Inf(1)), `"Infinity"`},
 		{table.Real(math.Inf(-1)), `"-Infinity"`},
 		{table.Real(math.NaN()), `null`},

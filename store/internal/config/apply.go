@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,12 +24,12 @@ func (c *Config) Apply(datasets table.Datasets) []table.Problem {
 				problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
 			}
 		}
-		if t.About != "" {
-			d.About = t.About
-		}
-		for name, settings := range t.Columns {
-			if column, err := d.Column(name); err == nil && settings.About != "" {
-				column.About = settings.About
+		d.About = cmp.Or(t.About, d.About)
+		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+			if column, err := d.Column(name); err == nil {
+				column.About = cmp.Or(t.Columns[name].About, column.About)
+			} else if !t.Columns[name].Hide {
+				report("columns."+name, err)
 			}
 		}
 

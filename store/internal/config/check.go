@@ -39,6 +39,8 @@ func (e Entry) check(path string, node *yaml.Node, t reflect.Type, choices []str
 		return e.Wrap(path, fmt.Errorf("%s %s", describe(path), fmt.Sprintf(format, args...)))
 	}
 	switch mapping := t.Kind() == reflect.Struct || t.Kind() == reflect.Map; {
+	case t.Kind() == reflect.Struct && node.Kind != yaml.MappingNode:
+		return fault("takes keys with values, as {key: value}, with a space after each colon. Its keys are %s.", strings.Join(keysOf(t), ", "))
 	case mapping && node.Kind != yaml.MappingNode:
 		return fault("takes keys with values, such as {key: value}, with a space after each colon.")
 	case mapping:
@@ -86,7 +88,7 @@ func (e Entry) checkMapping(path string, node *yaml.Node, t reflect.Type) error 
 		}
 	}
 	if t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
+		for field := range t.Fields() { // as in the schema, a key without omitempty is required
 			if key := keyOf(field); key == field.Tag.Get("json") && !seen[key] {
 				return e.Wrap(path, fmt.Errorf("%s needs %s.", describe(path), key))
 			}

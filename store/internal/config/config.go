@@ -121,15 +121,18 @@ func (c *Config) Err() error {
 	return errors.New(strings.Join(reasons, "\n"))
 }
 
-//go:embed builtin.yaml
-var builtInText []byte
+var (
+	//go:embed builtin.yaml
+	builtInText   []byte
+	builtInConfig Config
+	readBuiltIn   sync.Once
+)
 
 // builtIn returns the definitions that apply wherever their datasets and columns exist.
-var builtIn = sync.OnceValue(func() *Config {
-	c := &Config{}
-	c.Add("", builtInText)
-	return c
-})
+func builtIn() *Config {
+	readBuiltIn.Do(func() { builtInConfig.Add("", builtInText) })
+	return &builtInConfig
+}
 
 // Definitions returns the KPIs, and then the built-in ones that they do not replace.
 func (c *Config) Definitions() []KPI {

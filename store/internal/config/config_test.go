@@ -47,6 +47,9 @@ func TestAFaultIsReportedWithItsLine(t *testing.T) {
 		{"kpis:\n  k: {from: t}\n  K: {from: u}", "line 3, K: this KPI is defined twice", false},
 		{"kpis:\n  k:\n    target:\n      colunm: a.b", `line 4, k: Unknown key "colunm" in target`, false},
 		{"kpis:\n  k:\n    value: [a b]", "line 3, k: value takes one value", false},
+		{"kpis:\n  k:\n    target: 5000", "Its keys are column, per", false},
+		{"kpis:\n  k: {about: Hides refunds, form: t}", `Did you mean "from"?`, false},
+		{"kpi:\n  completion_rate: {from: t}", "completion_rate is not in force", false},
 		{"tables:\n  t:\n    columns:\n      a: {dates: european}", `line 4, t: columns.a.dates is "european"`, true},
 		{"tables:\n\tt: {}", "line 2", true},
 		{"tables: [a, b]", "line 1: tables takes names", true},
@@ -58,6 +61,21 @@ func TestAFaultIsReportedWithItsLine(t *testing.T) {
 		}
 		if !strings.Contains(reasons, c.reason) || (got.Err() != nil) != c.unsafe {
 			t.Errorf("%q gives %s, and stops all data: %v", c.text, reasons, got.Err() != nil)
+		}
+	}
+}
+
+func TestASlipOfYAMLCostsOnlyItsKPI(t *testing.T) {
+	for _, slip := range []string{`where: "Unit Price" > 5`, "about: Sales: net", "by: [a, b", "\tlabel: x", " label: x", "value: *"} {
+		c := read("kpis:\r\n  before: {from: t}\n\n  k:  # a note\n    from: t\n    " + slip + "\n    format: percent\n  after:\n    form: t\n" +
+			"tables: {t: {columns: {a: {hide: true}}}}\n")
+		reasons := map[string]string{}
+		for _, k := range c.KPIs {
+			reasons[k.Name] = fmt.Sprint(k.Err)
+		}
+		if c.Err() != nil || !c.Table("t").Columns["a"].Hide || reasons["before"] != "<nil>" ||
+			!strings.Contains(reasons["k"], "line 6, k: This is not valid YAML") || !strings.Contains(reasons["after"], "line 9, after") {
+			t.Errorf("%s: got %v and %q", slip, c.Err(), reasons)
 		}
 	}
 }

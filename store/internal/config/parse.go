@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,17 +26,27 @@ type document struct {
 func (c *Config) Add(file string, text []byte) {
 	fail := func(err error) { c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()}) }
 	root, err := parse(text)
+	var broken []KPI
 	if err != nil {
-		fail(fmt.Errorf("%s cannot be read: %s. Indent with spaces, and put single quotes around a value that starts with a quote or holds a colon.", file, strings.TrimPrefix(err.Error(), "yaml: ")))
+		text, broken = withoutBrokenKPIs(file, text)
+		root, err = parse(text)
+	}
+	if err != nil {
+		fail(fmt.Errorf("%s cannot be read: %s. %s", file, strings.TrimPrefix(err.Error(), "yaml: "), syntaxAdvice))
 		c.Unsafe = true
 		return
+	}
+	for _, k := range broken {
+		c.addKPI(k)
 	}
 	for key, part := range pairs(root) {
 		switch {
 		case key.Value != "tables" && key.Value != "kpis":
 			unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
-			fail(fmt.Errorf("%s line %d: %w", file, key.Line, unknown))
+			err := fmt.Errorf("%s line %d: %w", file, key.Line, unknown)
+			fail(err)
 			c.Unsafe = c.Unsafe || unknown.Nearest() == "tables" || hides(key, part)
+			c.withholdBuiltIns(file, key, part, err)
 		case part.Kind != yaml.MappingNode && !isNull(part):
 			fail(fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
 			c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
@@ -59,6 +70,19 @@ func (c *Config) Add(file string, text []byte) {
 				}
 				c.addKPI(k)
 			}
+		}
+	}
+}
+
+// withholdBuiltIns keeps a built-in KPI from answering for the user's own, which stands under an unknown key or is one.
+func (c *Config) withholdBuiltIns(file string, key, part *yaml.Node, why error) {
+	names := []string{key.Value}
+	for name := range pairs(part) {
+		names = append(names, name.Value)
+	}
+	for _, name := range names {
+		if builtIn().indexOfKPI(name) >= 0 && c.indexOfKPI(name) < 0 {
+			c.addKPI(KPI{Entry: Entry{Name: name, File: file, Err: fmt.Errorf("%s is not in force. %w", name, why)}})
 		}
 	}
 }
@@ -108,12 +132,11 @@ func pairs(node *yaml.Node) func(func(key, value *yaml.Node) bool) {
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
-// hides reports whether any key among the nodes looks like hide.
+var likeHide = regexp.MustCompile(`(?i)^(hid|hide|hidd?en)\b ?(:.*|true|yes)?$`)
+
+// hides reports whether anything among the nodes looks like a try at hide.
 func hides(nodes ...*yaml.Node) bool {
-	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool {
-		word := strings.ToLower(n.Value)
-		return strings.HasPrefix(word, "hide") || word == "hidden" || hides(n.Content...)
-	})
+	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool { return likeHide.MatchString(n.Value) || hides(n.Content...) })
 }
 
 // read decodes one named definition into *into, and returns its entry.

@@ -75,8 +75,10 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])
 	}
-	c.checkSettings(listing, all)
-	c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
+	// The faults that Apply finds name the columns, which beside a failed hide may be values.
+	if c.checkSettings(listing, all); !c.Config.Unsafe {
+		c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
+	}
 	return c, nil
 }
 

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
-	"reckon/store/table"
 )
 
 // maxRemarks is how many notices on single files a stack passes on, of each of the two kinds.
@@ -29,7 +27,6 @@ func assemble(ctx context.Context, parts []*part, s Settings) (Table, error) {
 	t := Table{Name: s.Dataset}
 	t.addRemarks(parts)
 	columns := gather(parts)
-	t.checkSettings(s, columns)
 	slots := map[*part][]slot{}
 	for _, c := range columns {
 		if c.Hide {
@@ -121,24 +118,6 @@ func (t *Table) addRemarks(parts []*part) {
 	for _, isDoubt := range []bool{false, true} {
 		if more := counts[isDoubt] - maxRemarks; more > 0 {
 			add(remark{fmt.Sprintf("Other files of %s have %s like these. Describe a file alone to see its own.", t.Name, infer.Count(int64(more), "more notice")), isDoubt})
-		}
-	}
-}
-
-// checkSettings gives a notice for each setting that matches no column. A hide is left
-// to the caller, since the names of the columns may then be the values that it should hide.
-func (t *Table) checkSettings(s Settings, columns []*column) {
-	var shown []string
-	known := map[string]bool{}
-	for _, c := range columns {
-		if known[key(c.name)] = true; !c.Hide {
-			shown = append(shown, c.name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Columns)) {
-		if !known[key(name)] && !s.Columns[name].Hide {
-			unknown := &table.UnknownError{Kind: "column", Name: name, In: s.Dataset, Choices: shown}
-			t.Notices = append(t.Notices, "A setting in reckon.yaml has no effect. "+unknown.Error())
 		}
 	}
 }

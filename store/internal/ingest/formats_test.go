@@ -73,7 +73,7 @@ func TestJSON(t *testing.T) {
 		{name: "a broken line", file: "d.jsonl", data: "{\"a\":1}\n{\"a\":2,}\n{\"a\":3}\n", err: `^d.jsonl is not valid JSON \(line 2\)`},
 		{name: "cut short", file: "d.json", data: "[\n{\"a\":1},\n{\"a\"", err: `not valid JSON \(line 3\)`},
 		{name: "a row that is no object", file: "d.json", data: "[{\"a\":1},\n5]", err: `not a JSON object \(line 2\)`},
-		{name: "no table", file: "d.json", data: `{"name": "x"}`, err: "no array of objects"},
+		{name: "no table", file: "d.json", data: `{"name": "x"}`, err: "not one array of objects"},
 		{name: "no rows", file: "d.json", data: `[]`, err: "is empty"},
 		{name: "deep", file: "d.json", data: strings.Repeat("[", 100_000), err: "not valid JSON"},
 		{name: "not UTF-8", file: "d.json", data: "[\n{\"a\":\"\xe9\"}]", err: `not UTF-8 \(line 2\)`},

@@ -2,6 +2,7 @@
 package spelling
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -104,11 +105,29 @@ func Rank(sought, stored string) (int, bool) {
 	if slips, ok := Slips(sought, stored); ok {
 		return 2 + slips, true
 	}
-	if strings.Contains(stored, " ") {
-		for word := range strings.FieldsFuncSeq(stored, func(r rune) bool { return r == ' ' || r == ',' }) {
-			if slips, ok := Slips(sought, word); ok {
-				return 4 + slips, true
-			}
+	if !strings.Contains(stored, " ") {
+		return 0, false
+	}
+	rank := 4
+	for word := range words(sought) {
+		slips, ok := slipsInWords(word, stored)
+		if !ok {
+			return 0, false
+		}
+		rank += slips
+	}
+	return rank, strings.Trim(sought, " ,") != ""
+}
+
+func words(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || r == ',' })
+}
+
+// slipsInWords is Slips to the first word of stored that typed may stand for.
+func slipsInWords(typed, stored string) (int, bool) {
+	for word := range words(stored) {
+		if slips, ok := Slips(typed, word); ok || word == typed {
+			return slips, true
 		}
 	}
 	return 0, false

@@ -23,9 +23,10 @@ import (
 )
 
 const (
-	maxValue   = 1 << 20 // bytes in a stored or computed value
-	maxPattern = 256     // bytes in a LIKE or GLOB pattern, which keeps one match under half a second
-	maxIdle    = 8       // connections kept open between queries
+	maxValue   = 1 << 20  // bytes in a stored or computed value
+	maxRow     = 32 << 20 // bytes in a row of a result
+	maxPattern = 256      // bytes in a LIKE or GLOB pattern, which keeps one match under half a second
+	maxIdle    = 8        // connections kept open between queries
 
 	// The last layer of the guard, and the tuning: a second thread sorts, and sorts spill to tempFiles.
 	connectionOptions = "mode=ro&immutable=1&_defensive=1&_dqs=0&_pragma=query_only(1)&_pragma=temp_store(file)&_pragma=threads(2)"
@@ -186,14 +187,23 @@ func deliver(rows driver.Rows, sink table.Sink) error {
 		} else if err != nil {
 			return err
 		}
-		row := make([]table.Value, len(cells))
+		row, size := make([]table.Value, len(cells)), 0
 		for i, cell := range cells {
+			if size += sizeOf(cell); size > maxRow {
+				return fmt.Errorf("A row of the result passed the limit of %d MiB. Select fewer columns, or shorten them with substr().", maxRow>>20)
+			}
 			row[i] = fromDriver(cell)
 		}
 		if err := sink.Row(row); err != nil {
 			return err
 		}
 	}
+}
+
+func sizeOf(v driver.Value) int {
+	text, _ := v.(string)
+	blob, _ := v.([]byte)
+	return len(text) + len(blob)
 }
 
 func fromDriver(v driver.Value) table.Value {
@@ -247,6 +257,8 @@ func explain(err error) error {
 		return errors.New("A value, or a row being sorted, is too big: the limit is 1 MiB. Shorten it with substr(), or aggregate fewer rows into it.")
 	case strings.Contains(e.Error(), "pattern too complex"):
 		return fmt.Errorf("A LIKE or GLOB pattern passed the limit of %d bytes. Use instr() or REGEXP.", maxPattern)
+	case strings.Contains(e.Error(), "Recursion limit"), strings.Contains(e.Error(), "Expression tree is too large"):
+		return errors.New("An expression passed SQLite's limit on nesting. Use one CASE with several WHENs, or IN in place of a long chain of ORs.")
 	default:
 		return errors.New(driverWrapping.ReplaceAllString(e.Error(), ""))
 	}

@@ -113,12 +113,15 @@ func TestASortThatSpillsIsRight(t *testing.T) {
 func TestValuesAndPatternsAreBounded(t *testing.T) {
 	db := openTest(t)
 	for sql, want := range map[string]string{
-		"SELECT zeroblob(2000000)":                                "1 MiB",
-		"SELECT " + longText + " || " + longText:                  "1 MiB",
-		"SELECT replace(" + longText + ", 'a', " + longText + ")": "1 MiB",
-		upTo(300_000) + "SELECT group_concat(x) FROM c":           "1 MiB",
-		"SELECT 'a' LIKE printf('%.257c', 'a')":                   "256 bytes",
-		"SELECT 'a' REGEXP printf('%.1001c', 'a')":                "1000 bytes",
+		"SELECT " + strings.Repeat("x, ", 40) + "1 FROM (SELECT zeroblob(1000000) AS x)": "32 MiB",
+		"SELECT " + strings.Repeat("NOT ", 5000) + "1":                                   "limit on nesting",
+		"SELECT " + strings.Repeat("1 OR ", 2000) + "n FROM t":                           "limit on nesting",
+		"SELECT zeroblob(2000000)":                                                       "1 MiB",
+		"SELECT " + longText + " || " + longText:                                         "1 MiB",
+		"SELECT replace(" + longText + ", 'a', " + longText + ")":                        "1 MiB",
+		upTo(300_000) + "SELECT group_concat(x) FROM c":                                  "1 MiB",
+		"SELECT 'a' LIKE printf('%.257c', 'a')":                                          "256 bytes",
+		"SELECT 'a' REGEXP printf('%.1001c', 'a')":                                       "1000 bytes",
 	} {
 		if _, err := db.unguarded(t.Context(), sql); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want an error with %q, got %v", sql, want, err)

@@ -60,6 +60,7 @@ func TestChoiceOfColumns(t *testing.T) {
 		{"a count of ids is y", result("region,count_order_id", "N,8", "S,6"), Spec{}, "Count order id by region"},
 		{"no is not a number's name", result("question,yes,no", "a,8,4", "b,6,5"), Spec{}, "Yes and no by question"},
 		{"a constant is not x", result("period,region,n", "2026-09,N,8", "2026-09,S,6"), Spec{Kind: Line}, "N by region"},
+		{"a number that rows are grouped by", result("cylinders,origin,n", "4,EU,66", "4,US,72", "6,EU,4", "8,US,108"), Spec{}, "N by cylinders and origin"},
 		{"only numbers", result("units,orders", "1,8", "2,6"), Spec{}, "Orders by units"},
 		{"one row of numbers", result("cost,sales", "4,9"), Spec{}, "Cost and sales"},
 		{"scatter", result("order_id,product,units,revenue", "1,a,2,58", "2,b,3,237"), Spec{Kind: Scatter}, "Revenue by units and product"},
@@ -84,7 +85,7 @@ func TestMistakesNameTheWayOut(t *testing.T) {
 		`"region" is text`:          {result: small, spec: Spec{Y: []string{"region"}}},
 		"no column of amounts":      {result: result("region,order_id", "N,1", "S,2")},
 		"no room to name 900":       {result: generate("a,n", 900, numbered)},
-		"a chart holds 10000":       {result: generate("a,n", 10_001, numbered)},
+		"a chart holds 50000":       {result: generate("a,n", 50_001, numbered)},
 		"have 21 series, and 20 is": {result: generate("a,n", 21, numbered), spec: Spec{Kind: Line, Series: "a"}},
 	} {
 		if _, err := Draw(e.result, e.spec); err == nil || !strings.Contains(err.Error(), want) {

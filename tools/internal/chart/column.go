@@ -57,7 +57,23 @@ func columnsOf(result *table.Result) []*column {
 			c.readDates()
 		}
 	}
+	markGroupKeys(columns)
 	return columns
+}
+
+// markGroupKeys finds the numbers in GROUP BY cylinders, origin: they stand before
+// a label that has amounts after it, and the label alone does not tell the rows apart.
+func markGroupKeys(columns []*column) {
+	for at, c := range columns {
+		if c.role != label || c.distinct == len(c.values) || len(withRole(columns[at:], measure)) == 0 || combinations(columns[:at+1]...) < len(c.values) {
+			continue
+		}
+		for _, before := range withRole(columns[:at], measure) {
+			if before.distinct < len(before.values) {
+				before.role = key
+			}
+		}
+	}
 }
 
 func (c *column) findRole() role {

@@ -11,7 +11,7 @@ import (
 	"reckon/store/table"
 )
 
-const maxPoints = 10_000
+const maxPoints = 50_000
 
 // A figure is a chart's content, before anything has a size.
 type figure struct {

@@ -11,6 +11,7 @@ import (
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
+	"reckon/store/plan"
 )
 
 // A Shape is what a cell, or most of a column, looks like.
@@ -73,9 +74,12 @@ func isMarker(cell []byte) bool {
 	return bytes.IndexByte(cell, '-') >= 0 && number.IsUnit(bytes.TrimFunc(cell, func(r rune) bool { return r == '-' || unicode.IsSpace(r) }))
 }
 
-// numberAsDate reads 20260105, or a spreadsheet's serial number from 1927 on.
-// Smaller numbers are more likely years.
-func numberAsDate(cell []byte) (time.Time, bool) {
+// declaredDate reads what is a date only where reckon.yaml says so: 20260105; a spreadsheet's
+// serial number from 1927 on; or 2026, 2026-Q1 or 2026-01, as the period's first day.
+func declaredDate(cell []byte) (time.Time, bool) {
+	if period, ok := plan.ParsePeriod(string(cell)); ok && period.Days() > 1 {
+		return period.From, period.From.Year() >= 1000
+	}
 	const compact = "20060102"
 	if len(cell) == len(compact) {
 		if t, err := time.Parse(compact, string(cell)); err == nil {

@@ -48,7 +48,7 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 		return word
 	}
 	if t.forced == table.Date {
-		if moment, ok := numberAsDate(cell); ok {
+		if moment, ok := declaredDate(cell); ok {
 			t.timed = t.timed || !moment.Equal(moment.Truncate(24*time.Hour))
 			return anyOrder
 		}

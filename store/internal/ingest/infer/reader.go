@@ -103,7 +103,7 @@ func (r *Reader) writeDate(w *pages.Writer, cell []byte) {
 	if ok {
 		moment, ok = stamp.Time(r.order)
 	} else {
-		moment, ok = numberAsDate(cell)
+		moment, ok = declaredDate(cell)
 	}
 	if ok {
 		w.Text(moment.AppendFormat(r.buffer[:0], layout))

@@ -16,7 +16,7 @@ import (
 	"reckon/store/internal/ingest/text"
 )
 
-var errNoTable = errors.New("holds JSON, but no array of objects. Save it with one object for each row, such as " +
+var errNoTable = errors.New("holds JSON, but not one array of objects. Save it with one object for each row, such as " +
 	`[{"item": "Awl", "qty": 2}], or as CSV.`)
 
 // A reader gathers objects, and a column for each key that any of them has.
