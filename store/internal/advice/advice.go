@@ -29,7 +29,13 @@ const (
 type Near struct {
 	Stored    bool     // the column holds exactly this value
 	Spellings []string // other stored values that differ from it only in case, accents or spaces
-	Close     []string // where it is not stored: values a slip of the keys away, best first
+	Close     []string // where it is not stored: values that may be meant, best first
+}
+
+// An Extent is what a column holds at its edges.
+type Extent struct {
+	HasNull  bool
+	Min, Max table.Value // of a number column, and NULL where they are not known
 }
 
 // Facts answers questions about the data. ok is false where finding out would be slow.
@@ -38,6 +44,11 @@ type Facts interface {
 	Near(ctx context.Context, d *table.Dataset, column, value string) (near Near, ok bool)
 	// Unique reports whether no two rows share the same non-null values in these columns.
 	Unique(ctx context.Context, d *table.Dataset, columns []string) (unique, ok bool)
+	// Determines reports whether rows that agree in the keys also agree in the column,
+	// among those that hold the values that equal gives by column.
+	Determines(ctx context.Context, d *table.Dataset, keys []string, equal map[string]string, column string) (determines, ok bool)
+	// Extent sums up a column.
+	Extent(ctx context.Context, d *table.Dataset, column string) (extent Extent, ok bool)
 }
 
 // An Advisor advises on SQL over one catalog. It is safe for concurrent use if Facts is.
@@ -64,6 +75,8 @@ func (a Advisor) review(ctx context.Context, sql string) []string {
 	r.checkQuotients()
 	r.checkSpellings(ctx)
 	r.checkRepeats(ctx)
+	r.checkExtents(ctx)
+	r.checkUngrouped(ctx)
 	if more := len(r.doubts) - maxDoubts; more > 0 {
 		r.doubts = append(r.doubts[:maxDoubts], fmt.Sprintf("There are %d more doubts about the columns used. Select fewer columns to see them.", more))
 	}
@@ -82,6 +95,8 @@ type analysis struct {
 	wholes    map[[2]string]bool // the operands of each %, and of each division that is meant
 	lookups   []lookup
 	totals    []*expr
+	suspects  []suspect
+	folds     []*core // the SELECTs with an aggregate and no GROUP BY
 
 	notices []string
 	alike   map[string]int // how many notices each format has given

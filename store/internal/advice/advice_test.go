@@ -24,6 +24,8 @@ func open(t testing.TB) *store.Store {
 		"prices":  "product,price\nStarter,29.5\nPro,79\nEnterprise,299\n",
 		"offices": "region,staff,Floor Area,Rent ($),group\nNorth,4,80,900,a\nSouth,2,45,500,b\n",
 		"goals":   "region,month,goal,is_current\nNorth,7,10,0\nNorth,8,20,0\nNorth,9,30,1\nSouth,9,15,1\n",
+		"car-makers": "maker,origin,country,zip,founded,julian,seen\nFord,USA,United States,02134,1903,2460000,1700000000\n" +
+			"Mini,Europe,United Kingdom,10001,1959,2460100,1710000000\n",
 		"refunds": "order_id,amount\n1001,5\n1001,7\n1002,9\n",
 		"parcels": "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
 	} {
@@ -116,6 +118,33 @@ func TestDocumentedExamples(t *testing.T) {
 		}
 		if got, want := strings.Join(said, " "), strings.ReplaceAll(example[2], "\n", " "); got != want {
 			t.Errorf("%s\ngives %q\nwant  %q", example[1], got, want)
+		}
+	}
+}
+
+// The engine is the judge: a format or a modifier gets a notice just where it gives NULL.
+func TestDateNoticesFollowTheEngine(t *testing.T) {
+	s := open(t)
+	var calls []string
+	for c := '('; c <= 'z'; c++ {
+		calls = append(calls, "strftime('%%%"+string(c)+"', '2026-09-15')")
+	}
+	for modifier := range strings.SplitSeq("start of week|start of quarter|start of hour|START OF MONTH|start of day|start of year|"+
+		"end of day|end of month|end of year|end of week|+1 week|-2 quarters|1 day|+1day|+1  days|+ 1 day|-1.5 hours|+3 Months|+1 year|"+
+		"+5 minutes|+1 second|weekday 0|weekday -1|weekday 7|+01:00|-01:30:15.5|+0001-02-03|+0001-02-03 04:05|utc|localtime|auto|"+
+		"subsec|subsecond|floor|ceiling|now|7|month|-1 year +1 day|", "|") {
+		calls = append(calls, "date('2026-09-15', '"+modifier+"')")
+	}
+	for _, call := range calls {
+		err := s.View(t.Context(), func(ctx context.Context, snapshot *store.Snapshot) error {
+			result, err := snapshot.Select(ctx, store.Statement{SQL: "SELECT " + call})
+			if err == nil && result.Rows[0][0].IsNull() != (len(result.Notices) > 0) {
+				t.Errorf("%s is %v, with notices %q", call, result.Rows[0][0], result.Notices)
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }

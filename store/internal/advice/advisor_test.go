@@ -31,6 +31,16 @@ func (f *facts) Unique(_ context.Context, d *table.Dataset, _ []string) (unique,
 	return d.Name == "regions", !f.slow
 }
 
+func (f *facts) Determines(context.Context, *table.Dataset, []string, map[string]string, string) (determines, ok bool) {
+	f.asked++
+	return false, !f.slow
+}
+
+func (f *facts) Extent(context.Context, *table.Dataset, string) (advice.Extent, bool) {
+	f.asked++
+	return advice.Extent{HasNull: true}, !f.slow
+}
+
 func advisor(t testing.TB, dialect guard.Dialect, f *facts) advice.Advisor {
 	a := advice.Advisor{Dialect: dialect, Facts: f}
 	err := open(t).View(context.Background(), func(_ context.Context, snapshot *store.Snapshot) error {
@@ -54,6 +64,8 @@ func TestTrinoNotices(t *testing.T) {
 		{sql: "SELECT 1e2 * units / revenue, 100.0 * CAST(units AS double) / revenue, avg(units) / 2.0 FROM orders"},
 		{want: "more than once", sql: "(SELECT sum(quarterly_target) FROM orders JOIN regions USING (region)) LIMIT 1"},
 		{sql: "SELECT sum(revenue) FROM orders JOIN regions USING (region) GROUP BY ROLLUP (manager)"},
+		{want: "double quotes", sql: "SELECT * FROM orders ORDER BY 'units'"},
+		{want: "never true", sql: "SELECT * FROM orders WHERE region NOT IN (SELECT kind FROM events)"},
 		{want: "IS NULL", sql: "SELECT * FROM orders WHERE region = NULL"},
 		{want: "at < DATE '2026-02-01'", sql: "SELECT * FROM events WHERE at <= DATE '2026-01-31'"},
 		{sql: "SELECT * FROM events WHERE CAST(at AS date) <= DATE '2026-01-31' AND at < TIMESTAMP '2026-02-01 00:00:00'"},

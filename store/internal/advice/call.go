@@ -9,7 +9,7 @@ var (
 	// Aggregates whose result is wrong if a row is read twice or a text is read as 0.
 	totals = words(`sum total avg median percentile_cont stddev stddev_samp stddev_pop
 		variance variance_samp variance_pop var_samp var_pop`)
-	otherAggregates = words(`count min max corr group_concat string_agg json_group_array json_group_object
+	otherAggregates = words(`count min max corr group_concat string_agg json_group_array json_group_object jsonb_group_array jsonb_group_object
 		count_if array_agg listagg arbitrary any_value min_by max_by approx_distinct approx_percentile bool_and bool_or`)
 
 	giveWhole    = words("count count_if approx_distinct length octet_length instr strpos unicode sign unixepoch date_diff")
@@ -32,7 +32,12 @@ func (e *expr) isAggregate() bool {
 func (r *analysis) call(e *expr) value {
 	if e.isAggregate() && e.scope.core != nil {
 		e.scope.core.aggregates = true
+		e.scope.core.picksRow = e.scope.core.picksRow || e.name == "min" || e.name == "max"
 	}
+	if len(e.args) > 0 && (e.isAggregate() && !strings.HasSuffix(e.name, "_object") || totals[e.name] || e.name == "round") {
+		r.checkQuoted(e.scope, e.args[0])
+	}
+	r.checkQuoted(e.scope, e.rest...)
 	for _, key := range e.partition {
 		key.value.quotient.bucket()
 	}
@@ -45,6 +50,7 @@ func (r *analysis) call(e *expr) value {
 		r.checkTextTotal(e)
 		r.totals = append(r.totals, e)
 	}
+	r.checkDateCall(e)
 	v := r.result(e)
 	v.computed, v.literal = true, nil
 	return v

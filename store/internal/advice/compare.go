@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,12 +21,19 @@ func (v value) integer() (int64, bool) {
 // comparison breaks any test of one value against others into single comparisons.
 func (r *analysis) comparison(e *expr) {
 	left, others := e.args[0], e.args[1:]
+	// 'region' IN (a, b) looks for a text, and 'units' = 'revenue' is a filled-in template.
+	if !slices.ContainsFunc(others, func(other *expr) bool { return !other.isConstant() || e.scope.isQuotedName(other) }) {
+		r.checkQuoted(e.scope, left)
+	}
 	switch e.op {
 	case opIs:
 		if others[0].op != opNull {
 			r.compare(left, "=", others[0])
 		}
 	case opIn:
+		if e.negated {
+			r.checkExclusion(e)
+		}
 		for _, member := range others {
 			switch {
 			case member.op != opNull:
@@ -100,6 +108,10 @@ func (r *analysis) checkTypes(subject *expr, o op, other *expr) {
 		r.warn("%s is text and %s is a number, and SQLite takes any text to be greater than any number. Write CAST(%[1]s AS INTEGER), or compare it with text.", subject, other)
 	case v.kind.isNumber() && v.computed && w.kind == text && notNumber == nil:
 		r.warn("%s is a number and %s is text, and SQLite takes any text to be greater than any number. Leave out the quotes.", subject, quote(written))
+	case v.kind.isNumber() && w.kind == text && strings.HasPrefix(shapeOf(written), "0000-00"):
+		r.warn("%s is a number and %s is a date, which SQLite takes to be greater than any number. Compare it with a number, such as a year with no quotes.", subject, quote(written))
+	case v.kind == text && w.kind == whole && exact && len(written) > 1 && written[0] == '0' && notNumber == nil:
+		r.warn("%s is text, and the number %s loses its leading zeros before they are compared. Write %s.", subject, other, quote(written))
 	case v.kind == text && len(v.origins) == 1 && w.kind.isNumber() && !exact:
 		r.warn("%s is a text column, so it is compared with a number letter by letter, and '9' is greater than '10'. Write CAST(%[1]s AS REAL).", subject)
 	case v.shape != "" && w.kind == text && written != "":

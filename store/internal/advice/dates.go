@@ -43,14 +43,12 @@ func (r *analysis) dateCall(e *expr) (value, bool) {
 	case "current_timestamp", "now":
 		return value{kind: moment}, true
 	case "date", "datetime", "julianday":
-		r.checkDateArgument(e, arg(0))
 		return value{kind: map[string]kind{"date": day, "datetime": moment, "julianday": number}[e.name]}, true
 	case "date_trunc":
 		if r.sqlite() {
 			return value{kind: day}, true
 		}
 	case "strftime":
-		r.checkDateArgument(e, arg(1))
 		format := arg(0).literal
 		switch {
 		case format == nil:
@@ -74,17 +72,6 @@ func (r *analysis) dateCall(e *expr) (value, bool) {
 		return value{kind: day}, true
 	}
 	return value{}, false
-}
-
-// checkDateArgument warns of a date function that is given a text it cannot read.
-func (r *analysis) checkDateArgument(e *expr, arg value) {
-	if !r.sqlite() || arg.literal == nil || arg.kind != text {
-		return
-	}
-	// The functions also read 'now', a time of day and a number.
-	if shape := shapeOf(arg.literal.name); !strings.HasPrefix(shape, dayShape) && strings.Contains(shape, "0") && strings.ContainsAny(shape[1:], "-/ ") && !strings.HasPrefix(shape, "00:") {
-		r.warn("%s is NULL, because %s is not written YYYY-MM-DD. Write the date in that form.", e, quote(arg.literal.name))
-	}
 }
 
 // checkDateArithmetic warns of + and - on dates, which Trino knows and SQLite does not.

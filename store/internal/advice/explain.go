@@ -3,6 +3,7 @@ package advice
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,7 +71,10 @@ func (a Advisor) explain(sql string, err error) error {
 		hints = append(a.unquotedNames(sql, message), habits...)
 	}
 	text := message
+	file, datasets := a.fileAsTable(sql, unknownTable != nil)
 	switch name, isAmbiguous := captured(ambiguous, message); {
+	case file != "" && (unknownTable != nil || badSyntax.MatchString(message)):
+		text = fmt.Sprintf("Unknown table %.100q. Write %s: a dataset's name has no path, extension or schema.", file, strings.Join(datasets, " or "))
 	case len(habits) > 0 && (foreignWords[strings.ToLower(column+function)] || unknownTable != nil && afterIn(sql, unknownTable.Name)):
 		text = "There is a syntax error." // the engine took a part of it for a name, which would mislead
 	case unknownTable != nil:
@@ -126,6 +130,39 @@ func (a Advisor) explainTable(name string) string {
 		return text + " Name a dataset alone, with no path, extension or schema."
 	}
 	return text
+}
+
+// tableText finds what stands for a table, in quotes or bare, also inside the likes of read_csv(...).
+var tableText = regexp.MustCompile(`(?i)\b(?:from|join)\s+(?:\w+\s*\(\s*)?(?:['"\x60\[]([^'"\x60\]]+)|([^\s(),;]+))`)
+
+// fileAsTable returns the first table in sql that is named as a file, and that file's datasets.
+// A name in quotes is sound syntax, so it counts only if a table is unknown.
+func (a Advisor) fileAsTable(sql string, quotedToo bool) (file string, datasets []string) {
+	for _, match := range tableText.FindAllStringSubmatch(sql, maxSources) {
+		if file = match[2]; quotedToo {
+			file += match[1]
+		}
+		base := file[strings.LastIndexAny(file, `/\`)+1:]
+		isFile := func(s table.Source) bool {
+			return strings.EqualFold(base, s.File) || strings.EqualFold(base, strings.TrimSuffix(s.File, path.Ext(s.File)))
+		}
+		if base == "" || plainName.MatchString(file) {
+			continue
+		}
+		for _, d := range a.Datasets {
+			if slices.ContainsFunc(d.Sources, isFile) && len(datasets) < maxListed {
+				name := d.Name
+				if !plainName.MatchString(name) || keywords[name] {
+					name = `"` + name + `"`
+				}
+				datasets = append(datasets, "FROM "+name)
+			}
+		}
+		if len(datasets) > 0 {
+			return file, datasets
+		}
+	}
+	return "", nil
 }
 
 func (a Advisor) explainFunction(name string) string {

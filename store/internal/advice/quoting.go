@@ -41,3 +41,24 @@ func holdsWhole(sql, name string) bool {
 	const edges = " \t\r\n(),.;=<>!+-*/|"
 	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], edges)) && (after == "" || strings.ContainsAny(after[:1], edges))
 }
+
+// isQuotedName reports whether e is a text that spells a column or an alias of s.
+func (s *scope) isQuotedName(e *expr) bool {
+	return e.op == opString && (len(s.matches("", e.name)) > 0 || s.aliases[strings.ToLower(e.name)] != nil)
+}
+
+func (e *expr) isConstant() bool {
+	return e.op == opString || e.op == opNumber || e.op == opNull || e.op == opSign && e.args[0].isConstant()
+}
+
+// checkQuoted warns of names in single quotes among expressions that make no sense as constants.
+func (r *analysis) checkQuoted(s *scope, list ...*expr) {
+	for _, e := range list {
+		if e.op == opCollate {
+			e = e.args[0]
+		}
+		if s.isQuotedName(e) {
+			r.warn(`%s in single quotes is a fixed text, the same for every row. For the column, use double quotes: "%s".`, e, strings.ReplaceAll(clip(e.name), `"`, `""`))
+		}
+	}
+}

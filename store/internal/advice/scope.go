@@ -160,6 +160,10 @@ func (r *analysis) core(c *core, outer *scope, orderBy []*expr) *relation {
 	}
 	r.clauses(slices.Concat(written, c.having, c.rest), s)
 	for i, key := range c.groupBy {
+		// A label may be repeated in GROUP BY: SELECT 'revenue' AS measure.
+		if !slices.ContainsFunc(c.items, func(it item) bool { return it.alias != "" && it.expr.text == key.text }) {
+			r.checkQuoted(s, key)
+		}
 		c.groupBy[i] = r.key(key, s)
 		c.groupBy[i].value.quotient.bucket()
 	}
@@ -169,6 +173,10 @@ func (r *analysis) core(c *core, outer *scope, orderBy []*expr) *relation {
 		} else {
 			r.key(key, &named)
 		}
+	}
+	r.checkQuoted(&named, orderBy...)
+	if c.aggregates && len(c.groupBy) == 0 {
+		r.folds = append(r.folds, c)
 	}
 	return rel
 }

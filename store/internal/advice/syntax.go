@@ -45,9 +45,10 @@ type expr struct {
 
 	value  value
 	scope  *scope
-	ref    ref   // the source column that a column names,
-	alias  *expr // or else the select item
-	asText bool  // it is compared with text or a date
+	ref    ref       // the source column that a column names,
+	alias  *expr     // or else the select item
+	result *relation // of a subquery
+	asText bool      // it is compared with text or a date
 }
 
 // String returns the expression for a notice, short and on one line.
@@ -90,6 +91,7 @@ type core struct {
 
 	outputs    []*expr // items, with each * expanded
 	aggregates bool
+	picksRow   bool   // by min or max, whose row gives SQLite the other columns
 	joins      *joins // worked out at the first need
 }
 

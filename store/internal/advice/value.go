@@ -161,6 +161,7 @@ func (r *analysis) valueOf(e *expr) value {
 		return r.anyOf(e.args)
 	case opQuery:
 		rel := r.query(e.query, e.scope)
+		e.result = rel
 		if r.useAll(rel); len(rel.fields) == 1 && !rel.partial {
 			return rel.fields[0].value
 		}
@@ -173,7 +174,11 @@ func (r *analysis) valueOf(e *expr) value {
 		return value{kind: text}
 	case "=", "<>", "<", "<=", ">", ">=", opIs, opIn, opBetween, opLike:
 		r.comparison(e)
-	case "and", "or", opNot, "&", "|", "<<", ">>":
+	case opNot:
+		if in := e.args[0]; in.op == opIn && !in.negated {
+			r.checkExclusion(in)
+		}
+	case "and", "or", "&", "|", "<<", ">>":
 	default:
 		return value{}
 	}
@@ -200,6 +205,7 @@ func (r *analysis) arithmetic(e *expr) value {
 	case x != unknown && y != unknown:
 		v.kind = number
 	}
+	r.checkQuoted(e.scope, e.args...)
 	r.checkDateArithmetic(e)
 	v.quotient = r.divide(e, v.kind)
 	r.checkDecimalDivision(e, v)

@@ -93,29 +93,42 @@ func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []string)
 	for _, key := range keys {
 		p.Where = append(p.Where, plan.IsNull{Of: key, Not: true})
 	}
-	return e.atMostOne(ctx, nameOf("unique", keys...), p, keys, plan.Aggregate{Func: plan.Count})
+	answer, err := cached(ctx, e, nameOf("unique", keys...), func() (verdict, error) {
+		return e.atMostOne(ctx, p, keys, plan.Aggregate{Func: plan.Count})
+	})
+	return bool(answer), err == nil
 }
 
 // Determines implements advice.Facts.
-func (e *Engine) Determines(ctx context.Context, d *table.Dataset, keys []string, column string) (determines, ok bool) {
+func (e *Engine) Determines(ctx context.Context, d *table.Dataset, keys []string, equal map[string]string, column string) (determines, ok bool) {
 	all, ok := fields(d, slices.Concat([]string{column}, keys))
 	if !ok {
 		return false, false
 	}
-	return e.atMostOne(ctx, nameOf("determines", all...), plan.Plan{Dataset: d}, all[1:], plan.Aggregate{Func: plan.CountDistinct, Of: all[0]})
+	p := plan.Plan{Dataset: d}
+	for name, text := range equal {
+		c, err := d.Column(name)
+		if err != nil {
+			return false, false
+		}
+		literal, err := plan.Typed(table.Text(text), c.Type)
+		if err != nil {
+			return false, false
+		}
+		p.Where = append(p.Where, plan.In{Of: plan.Field{Column: c}, Values: []plan.Literal{literal}})
+	}
+	answer, err := e.atMostOne(ctx, p, all[1:], plan.Aggregate{Func: plan.CountDistinct, Of: all[0]})
+	return bool(answer), err == nil
 }
 
-// atMostOne reports whether the count is at most 1 in every group of p's rows, and keeps the answer under the name.
-func (e *Engine) atMostOne(ctx context.Context, name string, p plan.Plan, keys []plan.Expr, count plan.Aggregate) (holds, ok bool) {
+// atMostOne reports whether the count is at most 1 in every group of p's rows.
+func (e *Engine) atMostOne(ctx context.Context, p plan.Plan, keys []plan.Expr, count plan.Aggregate) (verdict, error) {
 	for _, key := range keys {
 		p.Keys = append(p.Keys, plan.Output{Expr: key})
 	}
 	p.Measures, p.Sort, p.Limit = []plan.Output{{Expr: count}}, []plan.Order{{Output: len(keys), Descending: true}}, 1
-	answer, err := cached(ctx, e, name, func() (verdict, error) {
-		most, err := e.Run(ctx, p)
-		return err == nil && (len(most.Rows) == 0 || most.Rows[0][len(keys)].Int() <= 1), err
-	})
-	return bool(answer), err == nil
+	most, err := e.Run(ctx, p)
+	return err == nil && (len(most.Rows) == 0 || most.Rows[0][len(keys)].Int() <= 1), err
 }
 
 type verdict bool
@@ -140,7 +153,7 @@ func (e *Engine) Extent(ctx context.Context, d *table.Dataset, column string) (a
 		if err != nil {
 			return extent{}, err
 		}
-		row := append(result.Rows[0], table.Value{}, table.Value{})
+		row := slices.Concat(result.Rows[0], make([]table.Value, 2)) // NULL for a range that was not asked for
 		return extent{HasNull: row[0].Int() < d.Rows, Min: row[1], Max: row[2]}, nil
 	})
 	return advice.Extent(answer), err == nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"reckon/store/internal/advice"
 	"reckon/store/internal/spelling"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -114,63 +113,3 @@ func (e *Engine) Variants(ctx context.Context, column *table.Column) ([][]string
 	}
 	return sets, nil
 }
-
-// Near implements advice.Facts.
-func (e *Engine) Near(ctx context.Context, d *table.Dataset, column, value string) (near advice.Near, ok bool) {
-	c, err := d.Column(column)
-	if err != nil {
-		return near, false
-	}
-	s, err := e.spellings(ctx, c)
-	if err != nil {
-		return near, false
-	}
-	sought := spelling.Plain(value)
-	for i, plain := range s.plain {
-		if plain != sought {
-			continue
-		}
-		if stored := s.values[i].String(); stored == value {
-			near.Stored = true
-		} else {
-			near.Spellings = append(near.Spellings, stored)
-		}
-	}
-	if near.Stored || len(near.Spellings) > 0 || len(s.plain) > maxGuessed {
-		return near, true
-	}
-	var hits []Hit
-	for i, plain := range s.plain {
-		if slips, ok := spelling.Slips(sought, plain); ok {
-			hits = append(hits, Hit{table.Match{Value: s.values[i], Rows: s.rows[i]}, slips})
-		}
-	}
-	for _, hit := range Best(hits, 3) {
-		near.Close = append(near.Close, hit.Value.String())
-	}
-	return near, true
-}
-
-// Unique implements advice.Facts.
-func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []string) (unique, ok bool) {
-	p := plan.Plan{Dataset: d, Limit: 1, Sort: []plan.Order{{Output: len(columns), Descending: true}}}
-	var keys []plan.Expr
-	for _, name := range columns {
-		c, err := d.Column(name)
-		if err != nil {
-			return false, false
-		}
-		f := plan.Field{Column: c}
-		keys, p.Keys, p.Where = append(keys, f), append(p.Keys, plan.Output{Expr: f}), append(p.Where, plan.IsNull{Of: f, Not: true})
-	}
-	p.Measures = []plan.Output{{Expr: plan.Aggregate{Func: plan.Count}}}
-	answer, err := cached(ctx, e, nameOf("unique", keys...), func() (verdict, error) {
-		most, err := e.Run(ctx, p)
-		return err == nil && (len(most.Rows) == 0 || most.Rows[0][len(columns)].Int() <= 1), err
-	})
-	return bool(answer), err == nil && len(columns) > 0
-}
-
-type verdict bool
-
-func (verdict) bytes() int64 { return 1 }

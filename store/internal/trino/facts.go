@@ -71,8 +71,8 @@ func (e *Engine) Near(ctx context.Context, d *table.Dataset, column, value strin
 			near.Stored = true
 		} else if plain == sought {
 			near.Spellings = append(near.Spellings, stored)
-		} else if slips, ok := spelling.Slips(sought, plain); ok {
-			slipped = append(slipped, columns.Hit{Match: table.Match{Value: row[1], Rows: row[2].Int()}, Rank: slips})
+		} else if rank, ok := columns.Meant(sought, plain, len(rows)-1); ok {
+			slipped = append(slipped, columns.Hit{Match: table.Match{Value: row[1], Rows: row[2].Int()}, Rank: rank})
 		}
 	}
 	if !near.Stored && near.Spellings == nil {
@@ -97,4 +97,16 @@ func (e *Engine) Unique(ctx context.Context, d *table.Dataset, names []string) (
 	}
 	unique = rows[0][1].Int() <= 1
 	return unique, !unique || rows[0][0].Int() < l.limit
+}
+
+// Determines implements advice.Facts. It does not look, since Trino refuses the queries that raise the question.
+func (*Engine) Determines(context.Context, *table.Dataset, []string, map[string]string, string) (determines, ok bool) {
+	return false, false
+}
+
+// Extent implements advice.Facts. It knows only of a NULL in the first rows.
+func (e *Engine) Extent(ctx context.Context, d *table.Dataset, column string) (extent advice.Extent, ok bool) {
+	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+lookAt(d, []string{compile.Name(column)}).sql)
+	extent.HasNull = ok && rows[0][0].Int() > 0
+	return extent, extent.HasNull
 }
