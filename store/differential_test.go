@@ -151,6 +151,10 @@ func sameValue(a, b table.Value) bool {
 	return a == b || a.IsNumber() && b.IsNumber() && (a.Kind() == table.KindReal || b.Kind() == table.KindReal) && math.Abs(a.Float()-b.Float()) <= 1e-13*math.Abs(b.Float())
 }
 
+func sameRows(a, b [][]table.Value) bool {
+	return slices.EqualFunc(a, b, func(a, b []table.Value) bool { return slices.EqualFunc(a, b, sameValue) })
+}
+
 func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 	for _, size := range []struct{ rows, plans int }{{0, 100}, {1, 300}, {12, 1500}, {300, 400}, {5000, 150}, {70_000, 12}} { // the last is shared among cores
 		t.Run(fmt.Sprint(size.rows, " rows"), func(t *testing.T) {
@@ -162,6 +166,7 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 			defer data.Close()
 			answered := 0
 			err = data.View(t.Context(), func(ctx context.Context, s *Snapshot) (err error) {
+				s.engine.(*fileEngine).summarizeFrom = math.MaxInt64 // so that SQL does not lean on the columns
 				g.scope.Datasets = s.datasets
 				if g.scope.Dataset, err = s.Dataset("t"); err != nil {
 					return err
@@ -176,7 +181,7 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 					}
 					answered++
 					slow, err := s.answerInSQL(ctx, p)
-					if err != nil || fast.Matched != slow.Matched || !slices.EqualFunc(fast.Rows, slow.Rows, func(a, b []table.Value) bool { return slices.EqualFunc(a, b, sameValue) }) {
+					if err != nil || fast.Matched != slow.Matched || !sameRows(fast.Rows, slow.Rows) {
 						return fmt.Errorf("%s\ncolumns: %+v\nSQL:     %+v, %w", compile.Plan(s.dialect, p), fast, slow, err)
 					}
 				}

@@ -85,7 +85,7 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 		return &Snapshot{err: err}
 	}
 	s.datasets, s.config, s.failed = contents.Datasets, contents.Config, contents.Failed
-	s.engine = &fileEngine{db, columns.New(s.datasets, contents.Tables, src.options.MaxMemory), s}
+	s.engine = &fileEngine{db, columns.New(s.datasets, contents.Tables, src.options.MaxMemory), s, summarizeFrom}
 	s.dialect = sqlite.Dialect{}
 	s.rules = guard.Rules{Dialect: guard.SQLite, Tables: s.datasets.Names(), Schema: []string{"main"}}
 	s.advisor = advice.Advisor{Dialect: guard.SQLite, Datasets: s.datasets, Functions: sqlite.Functions, Facts: s.engine}
@@ -96,7 +96,8 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 type fileEngine struct {
 	*sqlite.Database
 	*columns.Engine
-	snapshot *Snapshot
+	snapshot      *Snapshot
+	summarizeFrom int64
 }
 
 func (e *fileEngine) Shortcut(ctx context.Context, p plan.Plan) (*table.Result, error) {

@@ -63,6 +63,26 @@ func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	return result, err
 }
 
+// RunWhole returns every group of a plan whose keys can form at most that many, or ErrDeclined.
+func (e *Engine) RunWhole(ctx context.Context, p plan.Plan, most int) (*table.Result, error) {
+	p.Limit = 1
+	rowBytes := 64 * len(p.Outputs())
+	for _, key := range p.Keys {
+		c, err := e.coded(ctx, key.Expr)
+		if err != nil {
+			return nil, err
+		}
+		if p.Limit *= len(c.values); p.Limit > most {
+			return nil, ErrDeclined
+		}
+		rowBytes += c.text / len(c.values)
+	}
+	if err := e.afford(p.Limit * rowBytes); err != nil {
+		return nil, err
+	}
+	return e.Run(ctx, p)
+}
+
 // measure returns how to compute arithmetic over aggregates, given those from its first on.
 func measure(expr plan.Expr, aggregates []func(uint32) table.Value) func(uint32) table.Value {
 	if _, plain := expr.(plan.Aggregate); plain {

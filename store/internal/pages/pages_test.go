@@ -51,20 +51,7 @@ func write(rng *rand.Rand, all rows) *Table {
 		if rng.IntN(500) == 0 {
 			writers = append(writers, NewWriter(int64(n)))
 		}
-		w := writers[len(writers)-1]
-		for _, v := range row {
-			switch v.Kind() {
-			case table.KindNull:
-				w.Null()
-			case table.KindInt:
-				w.Int(v.Int())
-			case table.KindReal:
-				w.Real(v.Float())
-			default:
-				w.Text([]byte(v.String()))
-			}
-		}
-		w.EndRow()
+		writers[len(writers)-1].Row(row)
 	}
 	return Join(writers...)
 }

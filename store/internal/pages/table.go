@@ -43,6 +43,15 @@ func Join(writers ...*Writer) *Table {
 	return t
 }
 
+// Of returns a table of numbers, texts and NULLs.
+func Of(rows [][]table.Value) *Table {
+	w := NewWriter(0)
+	for _, row := range rows {
+		w.Row(row)
+	}
+	return Join(w)
+}
+
 // Rows returns the number of rows.
 func (t *Table) Rows() int64 { return t.rows }
 

@@ -3,6 +3,8 @@ package pages
 import (
 	"math"
 	"math/bits"
+
+	"reckon/store/table"
 )
 
 // A Writer packs consecutive rows of a table into leaf pages. Several writers,
@@ -107,4 +109,21 @@ func (w *Writer) Renumber(firstRow int64) bool {
 	}
 	w.next += shift
 	return true
+}
+
+// Row stores a whole row of numbers, texts and NULLs.
+func (w *Writer) Row(row []table.Value) {
+	for _, v := range row {
+		switch v.Kind() {
+		case table.KindNull:
+			w.Null()
+		case table.KindInt:
+			w.Int(v.Int())
+		case table.KindReal:
+			w.Real(v.Float())
+		default:
+			w.Text([]byte(v.String()))
+		}
+	}
+	w.EndRow()
 }

@@ -134,13 +134,23 @@ func (db *Database) use(ctx context.Context, work func(driver.Conn) error) (err 
 
 // Prepare reports what SQLite finds wrong with the statement, without running it.
 func (db *Database) Prepare(ctx context.Context, s guard.Select) error {
+	_, err := db.ColumnNames(ctx, s)
+	return err
+}
+
+// ColumnNames returns the names of the statement's columns, without running it.
+func (db *Database) ColumnNames(ctx context.Context, s guard.Select) (names []string, err error) {
 	type describer interface {
 		ColumnInfo(string) ([]sqlite.ColumnInfo, error)
 	}
-	return explain(db.use(ctx, func(conn driver.Conn) error {
-		_, err := conn.(describer).ColumnInfo(s.SQL())
+	err = db.use(ctx, func(conn driver.Conn) error {
+		columns, err := conn.(describer).ColumnInfo(s.SQL())
+		for _, c := range columns {
+			names = append(names, c.Name)
+		}
 		return err
-	}))
+	})
+	return names, explain(err)
 }
 
 // Select runs the statement, with params bound to its :names, into the sink.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,6 +136,30 @@ func TestFunctions(t *testing.T) {
 	} {
 		if _, err := db.unguarded(t.Context(), "SELECT "+sql); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("SELECT %s: want an error with %q, got %v", sql, want, err)
+		}
+	}
+}
+
+func TestEveryAggregateIsKnownToNeedEachRow(t *testing.T) {
+	conn, err := withFunctions().Open(openTest(t).dsn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	// 2048 marks a function as deterministic. The clock stands still during a statement.
+	rows, err := conn.(driver.QueryerContext).QueryContext(t.Context(),
+		"SELECT name FROM pragma_function_list WHERE type <> 's' OR NOT flags & 2048 AND name NOT LIKE 'current%' AND name <> 'sqlite_version'", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rows.Close()
+	var names cells
+	if err := deliver(rows, &names); err != nil || !slices.Contains(names, "median") {
+		t.Fatalf("got %q, %v", names, err)
+	}
+	for _, name := range names {
+		if slices.Contains(Functions, name) && !NeedsEachRow(name) {
+			t.Errorf("%s would be run on a summary", name)
 		}
 	}
 }
