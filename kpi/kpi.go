@@ -35,10 +35,8 @@ type Request struct {
 // A Result is a computed KPI.
 type Result struct {
 	Summary
-	table.Result
+	table.Result // its Total is for the whole range; a sql KPI has none
 
-	// Total has a value for each of the last len(Total) columns: the measures for the whole range.
-	Total []table.Value
 	// Fractions are the columns that are best read as percentages.
 	Fractions []string
 }

@@ -115,11 +115,14 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := rows
-	if len(q.by) > 0 || q.grain != "" {
-		if whole, err = q.slice(ctx, nil, ""); err != nil {
+	if len(q.by) == 0 && q.grain == "" {
+		rows.Total = slices.Clone(rows.Rows[0])
+	} else if rows.Total == nil {
+		whole, err := q.slice(ctx, nil, "")
+		if err != nil {
 			return nil, err
 		}
+		rows.Total = whole.Rows[0]
 	}
 	if q.target != nil {
 		q.noticeTarget()
@@ -132,7 +135,7 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 	}
 	rows.Notices = q.notices
 
-	result := &Result{Summary: q.summary(), Result: *rows, Total: whole.Rows[0], Fractions: slices.Clone(q.fractions)}
+	result := &Result{Summary: q.summary(), Result: *rows, Fractions: slices.Clone(q.fractions)}
 	for _, name := range q.columns[len(q.measures):] {
 		if name == attainmentColumn || name == changeColumn || q.Format == "percent" {
 			result.Fractions = append(result.Fractions, name)

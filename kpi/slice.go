@@ -49,7 +49,7 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 	} else if q.target == nil && q.compare == "" { // nothing to merge, so the engine can rank
 		actual.Limit = q.snapshot.MaxRows()
 		if len(by) > 0 {
-			actual.Sort = []plan.Order{{Output: len(by), Descending: true}}
+			actual.Sort, actual.WithTotal = []plan.Order{{Output: len(by), Descending: true}}, true
 		}
 		return q.run(ctx, actual)
 	}

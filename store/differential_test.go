@@ -124,7 +124,7 @@ func (g *generator) aggregate() plan.Aggregate {
 
 func (g *generator) plan() plan.Plan {
 	p := plan.Plan{Dataset: g.scope.Dataset, Where: g.conditions(), Limit: pick(g, 1, 3, 50), Offset: pick(g, 0, 0, 2), CountMatched: true, EachRow: g.IntN(4) == 0}
-	if p.EachRow {
+	if p.WithTotal = !p.EachRow; p.EachRow {
 		p.Keys = []plan.Output{{Name: "id", Expr: plan.Field{Column: &p.Dataset.Columns[0]}}}
 	}
 	for n := range g.IntN(4) {
@@ -180,6 +180,12 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 						continue
 					}
 					answered++
+					if fast.Total != nil {
+						whole, err := s.answerInSQL(ctx, plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures, Limit: 1})
+						if err != nil || !sameRows([][]table.Value{fast.Total}, whole.Rows) {
+							return fmt.Errorf("%s\ncolumns' total: %v\nSQL's: %+v, %w", compile.Plan(s.dialect, p), fast.Total, whole, err)
+						}
+					}
 					slow, err := s.answerInSQL(ctx, p)
 					if err != nil || fast.Matched != slow.Matched || !sameRows(fast.Rows, slow.Rows) {
 						return fmt.Errorf("%s\ncolumns: %+v\nSQL:     %+v, %w", compile.Plan(s.dialect, p), fast, slow, err)

@@ -33,7 +33,7 @@ func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) 
 // SpellMerge returns one SELECT that gives the numbers of a result that was merged from several plans.
 func (s *Snapshot) SpellMerge(m plan.Merge) string { return compile.Merge(s.dialect, m) }
 
-// answer gives a plan's rows, Truncated and Matched, by the engine's shortcut or else as SQL.
+// answer gives a plan's rows, Truncated, Matched and Total, by the engine's shortcut or else as SQL.
 func (s *Snapshot) answer(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	limit := p.Limit
 	p.Limit++ // the row past the limit tells that there are more
@@ -46,6 +46,13 @@ func (s *Snapshot) answer(ctx context.Context, p plan.Plan) (*table.Result, erro
 	}
 	if len(result.Rows) > limit {
 		result.Rows, result.Truncated = result.Rows[:limit], true
+	}
+	if p.WithTotal && result.Total == nil {
+		whole, err := s.answer(ctx, plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures, Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		result.Total = whole.Rows[0]
 	}
 	return result, nil
 }

@@ -25,8 +25,8 @@ type Plan struct {
 	Limit  int // at least 1
 	Offset int
 
-	// CountMatched asks for the result's Matched, which may cost another scan.
-	CountMatched bool
+	// These ask for the result's Matched and Total. Each may cost another scan.
+	CountMatched, WithTotal bool
 }
 
 // An Output is a column of the result.

@@ -7,9 +7,10 @@ type Result struct {
 	Truncated bool     // there were more rows
 	Notices   []string // sentences on what may be wrong and what to do
 
-	// Of a plan only.
-	SQL     string // the statement that gives these rows
-	Matched int64  // the rows that passed the filters, before grouping and the limit
+	// Of a plan or a KPI only.
+	SQL     string  // the statement that gives these rows
+	Matched int64   // the rows that passed the filters, before grouping and the limit
+	Total   []Value // a value for each of the last len(Total) columns: the measures over all those rows
 }
 
 // A Sink takes a result as it is computed. An error from it stops the query.

@@ -18,6 +18,12 @@ type accumulator interface {
 	finish(others []accumulator) func(group uint32) table.Value
 }
 
+// A totaler is an accumulator whose groups hold all that is needed for the value over all rows.
+type totaler interface {
+	// fold, called after finish, merges all groups into the first.
+	fold()
+}
+
 // accumulator prepares an aggregate, leaving its Where and OrZero to the caller.
 func (e *Engine) accumulator(ctx context.Context, a plan.Aggregate, g *groups) (accumulator, error) {
 	switch {
@@ -41,7 +47,7 @@ func (e *Engine) accumulator(ctx context.Context, a plan.Aggregate, g *groups) (
 	if o.whole && o.bound*float64(g.rows) >= 1<<62 { // it may overflow, which SQLite reports
 		return nil, ErrDeclined
 	}
-	return &sums{o, a.Func == plan.Avg, make([]total, g.count)}, nil
+	return &sums{o, a.Func == plan.Avg, g.totals()}, nil
 }
 
 type counter []int64
@@ -65,6 +71,12 @@ func (c counter) finish(others []accumulator) func(uint32) table.Value {
 	return func(group uint32) table.Value { return table.Int(c[group]) }
 }
 
+func (c counter) fold() {
+	for _, n := range c[1:] {
+		c[0] += n
+	}
+}
+
 type total struct {
 	sum   stats.Sum
 	count int64
@@ -75,6 +87,10 @@ func (t total) plus(v float64) total {
 		return t
 	}
 	return total{t.sum.Plus(v), t.count + 1}
+}
+
+func (t total) merged(other total) total {
+	return total{t.sum.Merged(other.sum), t.count + other.count}
 }
 
 type sums struct {
@@ -101,7 +117,7 @@ func (s *sums) add(rows, groups []uint32) {
 func (s *sums) finish(others []accumulator) func(uint32) table.Value {
 	for _, other := range others {
 		for group, t := range other.(*sums).totals {
-			s.totals[group] = total{s.totals[group].sum.Merged(t.sum), s.totals[group].count + t.count}
+			s.totals[group] = s.totals[group].merged(t)
 		}
 	}
 	return func(group uint32) table.Value {
@@ -115,6 +131,12 @@ func (s *sums) finish(others []accumulator) func(uint32) table.Value {
 		default:
 			return table.Real(t.sum.Value())
 		}
+	}
+}
+
+func (s *sums) fold() {
+	for _, t := range s.totals[1:] {
+		s.totals[0] = s.totals[0].merged(t)
 	}
 }
 
@@ -143,6 +165,12 @@ func (x *extremes) finish(others []accumulator) func(uint32) table.Value {
 		}
 	}
 	return func(group uint32) table.Value { return x.value(x.best[group]) }
+}
+
+func (x *extremes) fold() {
+	for _, v := range x.best[1:] {
+		x.offer(0, v)
+	}
 }
 
 type medians struct {

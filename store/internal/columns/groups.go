@@ -2,6 +2,8 @@ package columns
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"reckon/store/plan"
 )
@@ -60,6 +62,25 @@ type groups struct {
 	keys        []plan.Expr
 	columns     []*coded
 	count, rows int
+	borrowed    []*[]total // from spareTotals
+}
+
+// spareTotals saves a plan with many groups from faulting in megabytes of new memory.
+var spareTotals = sync.Pool{New: func() any { return new([]total) }}
+
+// totals returns a zero for each group. They hold until release.
+func (g *groups) totals() []total {
+	spare := spareTotals.Get().(*[]total)
+	*spare = slices.Grow((*spare)[:0], g.count)[:g.count]
+	clear(*spare)
+	g.borrowed = append(g.borrowed, spare)
+	return *spare
+}
+
+func (g *groups) release() {
+	for _, spare := range g.borrowed {
+		spareTotals.Put(spare)
+	}
 }
 
 func (e *Engine) groups(ctx context.Context, p plan.Plan) (*groups, error) {

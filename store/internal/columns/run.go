@@ -2,13 +2,13 @@ package columns
 
 import (
 	"context"
-	"slices"
 
 	"reckon/store/plan"
 	"reckon/store/table"
 )
 
-// Run returns the plan's rows and Matched, or ErrDeclined. Each join's key must be unique.
+// Run returns the plan's rows, Matched and, where it costs no other scan, Total; or ErrDeclined.
+// Each join's key must be unique.
 func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	if p.Offset > maxRanked-p.Limit {
 		return nil, ErrDeclined
@@ -20,7 +20,8 @@ func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	aggregates := []plan.Aggregate{{Func: plan.Count}} // tells which groups have rows
+	defer g.release()
+	var aggregates []plan.Aggregate
 	starts := make([]int, len(p.Measures))
 	for i, m := range p.Measures {
 		starts[i] = len(aggregates)
@@ -30,7 +31,7 @@ func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 			}
 		})
 	}
-	values, err := e.aggregate(ctx, p.Where, aggregates, g)
+	found, err := e.scan(ctx, p.Where, aggregates, g)
 	if err != nil {
 		return nil, err
 	}
@@ -40,27 +41,33 @@ func (e *Engine) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 		outputs = append(outputs, func(group uint32) table.Value { return key.values[key.codes[g.sample[group]]] })
 	}
 	for i, m := range p.Measures {
-		outputs = append(outputs, measure(m.Expr, values[starts[i]:]))
+		outputs = append(outputs, measure(m.Expr, found.values[starts[i]:]))
 	}
 
-	result, best := &table.Result{Columns: p.Names()}, newRanking(p, outputs)
+	result, best := &table.Result{Columns: p.Names(), Matched: found.matched}, newRanking(p, outputs)
 	err = inBlocks(ctx, g.count, 1, func(_, first, end int) error {
 		for group := uint32(first); group < uint32(end); group++ {
-			if rows := values[0](group).Int(); rows > 0 || len(p.Keys) == 0 {
-				result.Matched += rows
+			if len(p.Keys) == 0 || found.seen[group] {
 				best.offer(group)
 			}
 		}
 		return nil
 	})
 	for _, group := range best.page() {
-		row := make([]table.Value, len(outputs))
-		for i, output := range outputs {
-			row[i] = output(group)
-		}
-		result.Rows = append(result.Rows, row)
+		result.Rows = append(result.Rows, rowOf(outputs, group))
+	}
+	if p.WithTotal && found.fold() {
+		result.Total = rowOf(outputs[len(p.Keys):], 0)
 	}
 	return result, err
+}
+
+func rowOf(outputs []func(uint32) table.Value, group uint32) []table.Value {
+	row := make([]table.Value, len(outputs))
+	for i, output := range outputs {
+		row[i] = output(group)
+	}
+	return row
 }
 
 // RunWhole returns every group of a plan whose keys can form at most that many, or ErrDeclined.
@@ -94,107 +101,5 @@ func measure(expr plan.Expr, aggregates []func(uint32) table.Value) func(uint32)
 			next++
 			return aggregates[next](group)
 		})
-	}
-}
-
-// gather returns the values at rows, which ascend. It copies them to scratch only if rows has gaps.
-func gather[T uint32 | float64](values []T, rows []uint32, scratch []T) []T {
-	if n := len(rows); n > 0 && int(rows[n-1]-rows[0]) == n-1 {
-		return values[rows[0]:][:n]
-	}
-	scratch = scratch[:len(rows)]
-	for i, row := range rows {
-		scratch[i] = values[row]
-	}
-	return scratch
-}
-
-// block fills rows with the numbers from first up to end.
-func block(rows []uint32, first, end int) []uint32 {
-	rows = rows[:end-first]
-	for i := range rows {
-		rows[i] = uint32(first + i)
-	}
-	return rows
-}
-
-// A worker aggregates one core's share of the rows.
-type worker struct {
-	where        filter
-	filters      []filter // of each aggregate, or nil
-	accumulators []accumulator
-
-	rows, groups, ownRows, ownGroups [blockRows]uint32
-}
-
-func (e *Engine) worker(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) (w *worker, err error) {
-	w = &worker{filters: make([]filter, len(aggregates)), accumulators: make([]accumulator, len(aggregates))}
-	if w.where, err = e.filter(ctx, where); err != nil {
-		return nil, err
-	}
-	for i, a := range aggregates {
-		if a.Func == plan.Count && a.Of != nil {
-			a.Of, a.Where = nil, append(slices.Clip(a.Where), plan.IsNull{Of: a.Of, Not: true})
-		}
-		if len(a.Where) > 0 {
-			if w.filters[i], err = e.filter(ctx, a.Where); err != nil {
-				return nil, err
-			}
-		}
-		if w.accumulators[i], err = e.accumulator(ctx, a, g); err != nil {
-			return nil, err
-		}
-	}
-	return w, nil
-}
-
-func (w *worker) add(first, end int, g *groups) {
-	rows := w.where(block(w.rows[:], first, end))
-	groups := g.lookUp(rows, w.groups[:])
-	for i, a := range w.accumulators {
-		if w.filters[i] == nil {
-			a.add(rows, groups)
-		} else {
-			own := w.filters[i](w.ownRows[:copy(w.ownRows[:], rows)])
-			a.add(own, g.lookUp(own, w.ownGroups[:]))
-		}
-	}
-}
-
-// aggregate scans the rows once, and returns how to get each aggregate's value for a group.
-func (e *Engine) aggregate(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) ([]func(uint32) table.Value, error) {
-	workers := make([]*worker, shares(g.rows))
-	err := e.afford(24 * g.count * len(aggregates) * len(workers))
-	for i := 0; i < len(workers) && err == nil; i++ {
-		workers[i], err = e.worker(ctx, where, aggregates, g)
-	}
-	if err == nil {
-		err = inBlocks(ctx, g.rows, len(workers), func(share, first, end int) error {
-			workers[share].add(first, end, g)
-			return nil
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	values := make([]func(uint32) table.Value, len(aggregates))
-	for i, a := range aggregates {
-		var others []accumulator
-		for _, w := range workers[1:] {
-			others = append(others, w.accumulators[i])
-		}
-		if values[i] = workers[0].accumulators[i].finish(others); a.OrZero {
-			values[i] = orZero(values[i])
-		}
-	}
-	return values, nil
-}
-
-func orZero(value func(uint32) table.Value) func(uint32) table.Value {
-	return func(group uint32) table.Value {
-		if v := value(group); !v.IsNull() {
-			return v
-		}
-		return table.Int(0)
 	}
 }
