@@ -199,3 +199,29 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 		})
 	}
 }
+
+func TestProfilesCountAsSQLDoes(t *testing.T) {
+	for _, rows := range []int{0, 1, 3000} {
+		data, err := OpenFS((&generator{Rand: rand.New(rand.NewPCG(2, 0))}).files(rows), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = data.View(t.Context(), func(ctx context.Context, s *Snapshot) error {
+			d, _ := s.Dataset("t")
+			for i, c := range d.Columns {
+				profile, err := s.Profile(ctx, d, []*table.Column{&d.Columns[i]})
+				if err != nil {
+					return err
+				}
+				want, err := s.collect(ctx, fmt.Sprintf("SELECT count(*) - count(%s), count(DISTINCT %[1]s) FROM t", c.Name), 1)
+				if got := profile.Columns[0]; err != nil || got.Nulls != want.Rows[0][0].Int() || got.Distinct != want.Rows[0][1].Int() {
+					t.Errorf("%s of %d rows: got %+v, want %+v, %v", c.Name, rows, got, want, err)
+				}
+			}
+			return nil
+		})
+		if data.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -65,7 +65,7 @@ func (e *fileEngine) Profile(ctx context.Context, d *table.Dataset, of []*table.
 
 func (e *fileEngine) profileColumn(ctx context.Context, d *table.Dataset, f plan.Field) (table.ColumnProfile, error) {
 	summary := plan.Plan{Dataset: d, Limit: 1}
-	for _, function := range []plan.Function{plan.Count, plan.CountDistinct, plan.Min, plan.Max} {
+	for _, function := range []plan.Function{plan.Count, plan.Min, plan.Max} {
 		if a, err := f.Aggregate(function); err == nil {
 			summary.Measures = append(summary.Measures, plan.Output{Name: string(function), Expr: a})
 		}
@@ -76,9 +76,12 @@ func (e *fileEngine) profileColumn(ctx context.Context, d *table.Dataset, f plan
 	}
 	row := result.Rows[0]
 	filled := row[0].Int()
-	c := table.ColumnProfile{Nulls: d.Rows - filled, Distinct: row[1].Int()}
-	if len(row) > 2 {
-		c.Min, c.Max = row[2], row[3]
+	c := table.ColumnProfile{Nulls: d.Rows - filled}
+	if len(row) > 1 {
+		c.Min, c.Max = row[1], row[2]
+	}
+	if c.Distinct, err = e.distinct(ctx, d, f); err != nil {
+		return c, err
 	}
 
 	// The range says enough of numbers and dates, unless they are a few codes.
@@ -96,6 +99,19 @@ func (e *fileEngine) profileColumn(ctx context.Context, d *table.Dataset, f plan
 		c.Top = append(c.Top, table.Count{Value: row[0], Rows: row[1].Int()})
 	}
 	return c, nil
+}
+
+func (e *fileEngine) distinct(ctx context.Context, d *table.Dataset, f plan.Field) (int64, error) {
+	n, err := e.Distinct(ctx, f.Column)
+	if !errors.Is(err, columns.ErrDeclined) {
+		return int64(n), err
+	}
+	count := plan.Output{Name: "distinct", Expr: plan.Aggregate{Func: plan.CountDistinct, Of: f}}
+	result, err := e.snapshot.answer(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{count}})
+	if err != nil {
+		return 0, err
+	}
+	return result.Rows[0][0].Int(), nil
 }
 
 func (e *fileEngine) variantNotices(ctx context.Context, c *table.Column) ([]string, error) {

@@ -25,6 +25,10 @@ const (
 
 	westSQL     = "SELECT sum(revenue)" + fromOrders + " AND region = 'West'"
 	byRegionSQL = "SELECT region, sum(revenue)" + fromOrders + " GROUP BY 1"
+
+	// reckon makes no summary for a sum over an expression, so these show SQLite reading every row.
+	scanSQL  = "SELECT sum(units * revenue)" + fromOrders + " AND region = 'West'"
+	groupSQL = "SELECT region, sum(units * revenue)" + fromOrders + " GROUP BY 1"
 )
 
 var questions = []question{
@@ -38,6 +42,8 @@ var questions = []question{
 	{"revenue by region", "get_kpi", `{"name": "revenue_by_region", "filters": [` + someRows + `]}`, byRegionSQL},
 	{"filter and sum", "run_select", `{"sql": "` + westSQL + `"}`, westSQL},
 	{"by region", "run_select", `{"sql": "` + byRegionSQL + `"}`, byRegionSQL},
+	{"filter and sum, row by row", "run_select", `{"sql": "` + scanSQL + `"}`, scanSQL},
+	{"by region, row by row", "run_select", `{"sql": "` + groupSQL + `"}`, groupSQL},
 }
 
 // measure returns the median time of ask, which is given the text with its bound filled in.

@@ -117,7 +117,7 @@ func (s *server) scansPerSecond(ctx context.Context, readers int) (float64, erro
 	for reader := range readers {
 		group.Go(func() {
 			for n := 0; n < repeats && errs[reader] == nil; n++ {
-				_, errs[reader] = s.ask(ctx, "run_select", `{"sql": "`+fmt.Sprintf(westSQL, firstBound+n)+`"}`)
+				_, errs[reader] = s.ask(ctx, "run_select", `{"sql": "`+fmt.Sprintf(scanSQL, firstBound+n)+`"}`)
 			}
 		})
 	}

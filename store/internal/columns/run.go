@@ -70,21 +70,20 @@ func rowOf(outputs []func(uint32) table.Value, group uint32) []table.Value {
 	return row
 }
 
-// RunWhole returns every group of a plan whose keys can form at most that many, or ErrDeclined.
+// RunWhole returns every group of a plan whose keys, which are columns
+// of its own dataset, can form at most that many; or ErrDeclined.
 func (e *Engine) RunWhole(ctx context.Context, p plan.Plan, most int) (*table.Result, error) {
 	p.Limit = 1
-	rowBytes := 64 * len(p.Outputs())
 	for _, key := range p.Keys {
-		c, err := e.coded(ctx, key.Expr)
+		values, err := e.Distinct(ctx, key.Expr.(plan.Field).Column)
 		if err != nil {
 			return nil, err
 		}
-		if p.Limit *= len(c.values); p.Limit > most {
+		if p.Limit *= values + 1; p.Limit > most { // NULL is one more
 			return nil, ErrDeclined
 		}
-		rowBytes += c.text / len(c.values)
 	}
-	if err := e.afford(p.Limit * rowBytes); err != nil {
+	if err := e.afford(64 * p.Limit * len(p.Outputs())); err != nil {
 		return nil, err
 	}
 	return e.Run(ctx, p)
