@@ -63,11 +63,11 @@ func (p *parser) respell(tokens []guard.Token) (string, error) {
 		case t.Kind == guard.String:
 			out = append(out, "'"+p.number(t.Value())+"'")
 		case t.Kind == guard.Word || t.Kind == guard.Name:
-			name := t.Value()
+			parts := []string{t.Value()}
 			for ; i+2 < len(tokens) && tokens[i+1].Is("."); i += 2 {
-				name += "." + tokens[i+2].Value()
+				parts = append(parts, tokens[i+2].Value())
 			}
-			out = append(out, "`"+p.number(name)+"`")
+			out = append(out, "`"+p.number(strings.Join(parts, "."))+"`")
 		default:
 			return "", fmt.Errorf("A KPI cannot use %.40q. %s", t.Text, allowed)
 		}
