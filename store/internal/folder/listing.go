@@ -135,5 +135,5 @@ func isData(name string) bool {
 	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") {
 		return false
 	}
-	return ingest.Supports(name) || slices.Contains([]string{".xls", ".xlsb", ".xlsm", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(name)))
+	return ingest.Supports(name) || slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(name)))
 }

@@ -83,8 +83,8 @@ func TestJSON(t *testing.T) {
 func workbook(t testing.TB, fill func(f *excelize.File)) string {
 	f := excelize.NewFile()
 	fill(f)
-	out, err := f.WriteToBuffer()
-	must(t, err, f.Close())
+	var out bytes.Buffer
+	must(t, f.Write(&out), f.Close())
 	return out.String()
 }
 
@@ -148,6 +148,14 @@ func TestWorkbook(t *testing.T) {
 		{name: "empty", file: "d.xlsx", data: workbook(t, func(*excelize.File) {}), err: "^d.xlsx is empty"},
 		{name: "cut short", file: "d.xlsx", data: "PK\x03\x04 cut short", err: "^d.xlsx is not a whole"},
 	})
+}
+
+func TestWorkbookWithMacros(t *testing.T) {
+	data := workbook(t, func(f *excelize.File) {
+		f.Path = "d.xlsm" // gives the file that format's content type
+		setRows(t, f, "Sheet1", 1, 1, []any{"a", "b"}, []any{"x", 2})
+	})
+	check(t, []example{{name: "xlsm", file: "d.XLSM", data: data, want: "a|b / x|#2"}})
 }
 
 func TestSheets(t *testing.T) {
