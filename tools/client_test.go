@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +85,10 @@ func (c client) call(tool, arguments string) reply {
 	r := reply{result, result.Content[0].(*mcp.TextContent).Text}
 	if n := len([]rune(r.text)); n > 40_000 {
 		c.t.Errorf("%s(%.200s): %d characters of text", tool, arguments, n)
+	}
+	var said struct{ Notices []string }
+	if json.Unmarshal([]byte(r.text), &said) == nil && len(slices.Compact(slices.Sorted(slices.Values(said.Notices)))) < len(said.Notices) {
+		c.t.Errorf("%s(%.200s): a notice is repeated in %q", tool, arguments, said.Notices)
 	}
 	return r
 }

@@ -24,6 +24,12 @@ func TestDescribeDataset(t *testing.T) {
 	)
 }
 
+func TestDescribeGivesEachNoticeOnce(t *testing.T) {
+	files := map[string]string{"ledger.csv": "Ledger\n\nname,day,amount\nA,03/04/2026,1\nB,04/05/2026,2\nTotal,,9\n"}
+	c := connect(t, openData(t, folderOf(t, files), store.Options{}))
+	c.call("describe_dataset", `{"name": "ledger"}`).wants(t, "Skipped 1 row", "labelled as a total", "dates are ambiguous")
+}
+
 func TestFindValues(t *testing.T) {
 	c := connect(t, openData(t, folderOf(t, shopFiles), store.Options{}))
 	for text, want := range map[string]string{

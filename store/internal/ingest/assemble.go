@@ -101,8 +101,10 @@ func (c *column) group(p *part) int {
 func (t *Table) addRemarks(parts []*part) {
 	counts := map[bool]int{}
 	add := func(r remark) {
-		if t.Notices = append(t.Notices, r.text); r.isDoubt {
+		if r.isDoubt {
 			t.Doubts = append(t.Doubts, r.text)
+		} else {
+			t.Notices = append(t.Notices, r.text)
 		}
 	}
 	for _, p := range parts {

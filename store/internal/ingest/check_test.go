@@ -46,12 +46,9 @@ func render(t Table) string {
 }
 
 func remarksOf(t Table) []string {
-	var all []string
-	for _, notice := range t.Notices {
-		if slices.Contains(t.Doubts, notice) {
-			notice = "!" + notice
-		}
-		all = append(all, notice)
+	all := slices.Clone(t.Notices)
+	for _, doubt := range t.Doubts {
+		all = append(all, "!"+doubt)
 	}
 	for _, c := range t.Columns {
 		for _, doubt := range c.Doubts {

@@ -59,8 +59,8 @@ type Table struct {
 	Name    string         // Settings.Dataset
 	Columns []table.Column // without the hidden ones
 	Hidden  []string       // the names of the columns that Hide dropped
-	Notices []string       // what was done or is in doubt, except what is in a column's Doubts
-	Doubts  []string       // those of Notices that go with every result from the table
+	Notices []string       // what the import did, such as leaving out a total row
+	Doubts  []string       // what could change any number from the table; a column has its own too
 	Pages   *pages.Table
 }
 

@@ -119,7 +119,7 @@ func TestRandomTablesReadBack(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		e := randomFile(t, r)
 		got, err := e.read(t, r.Int64N(300))
-		if err != nil || render(got) != e.want || len(got.Notices) < len(e.notices) {
+		if err != nil || render(got) != e.want || len(got.Notices)+len(got.Doubts) < len(e.notices) {
 			t.Errorf("seed %d: %q\n got %q\nwant %q", seed, e.data, outcome(got, err), e.want)
 		}
 	}

@@ -47,7 +47,7 @@ func TestTotals(t *testing.T) {
 		{name: "for each year, and for all", data: "a,year,n\np,2025,100\np,2026,30\nq,2025,200\nq,2026,40\nTotal,2025,300\nTotal,2026,70\nGrand total,,370\n",
 			want: "a|year|n / p|#2025|#100 / p|#2026|#30 / q|#2025|#200 / q|#2026|#40", notices: said("Left out 3 rows")},
 		{name: "a subtotal that does not add up", data: head + rows + "Subtotal,25,600\nC,1,2\n", want: want + " / Subtotal|#25|#600 / C|#1|#2", notices: said(kept + ".*line 4")},
-		{name: "in the wrong column", data: "a,b,n\nx,y,100\nx,z,250\nTotal,350\n", want: "a|b|n / x|y|#100 / x|z|#250 / Total|350|", notices: said(kept, "Padded")},
+		{name: "in the wrong column", data: "a,b,n\nx,y,100\nx,z,250\nTotal,350\n", want: "a|b|n / x|y|#100 / x|z|#250 / Total|350|", notices: said("Padded", kept)},
 		{name: "a firm like the one before", data: "a,n\nAcme,100\nTotal Fitness,100\nBolt,7\n", want: "a|n / Acme|#100 / Total Fitness|#100 / Bolt|#7"},
 	})
 }
