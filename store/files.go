@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"reckon/guard"
 	"reckon/store/internal/advice"
@@ -23,21 +24,22 @@ const maxUnsettled = 5
 
 // fileSource makes snapshots of folders.
 type fileSource struct {
-	folders []folder.Folder
+	watcher *folder.Watcher
 	options Options
 	loader  folder.Loader
 
 	loaded, latest folder.Listing
 	unsettled      int
+	started        bool
 	done, total    atomic.Int64
 }
 
-func openFiles(folders []folder.Folder, o Options) (*Store, error) {
+func openFiles(watcher *folder.Watcher, o Options) (*Store, error) {
 	if err := errors.Join(ingest.CheckEncoding(o.Encoding), o.checkConfig()); err != nil {
 		return nil, err
 	}
 	sqlite.LimitMemory(o.MaxMemory)
-	src := &fileSource{folders: folders, options: o}
+	src := &fileSource{watcher: watcher, options: o}
 	src.loader.Options = ingest.Options{Encoding: o.Encoding, MaxBytes: o.MaxData, Progress: func(n int64) { src.done.Add(n) }}
 	return start(src, o), nil
 }
@@ -56,10 +58,10 @@ func (src *fileSource) progress() (done, total int64) {
 	return min(src.done.Load(), total), total
 }
 
-// changed waits for files to stand still for one poll, so that none is read half saved.
+// changed waits for files to stand still for one poll, so that few are read half saved.
 func (src *fileSource) changed() bool {
 	before := src.latest
-	src.latest = folder.List(src.folders, src.options.Config)
+	src.latest = src.watcher.Look()
 	if src.latest.Equal(src.loaded) {
 		src.unsettled = 0
 		return false
@@ -68,11 +70,26 @@ func (src *fileSource) changed() bool {
 	return src.latest.Equal(before) || src.unsettled >= maxUnsettled
 }
 
-func (src *fileSource) load(ctx context.Context) *Snapshot {
-	src.loaded, src.unsettled = folder.List(src.folders, src.options.Config), 0
+// read imports the files as they are now.
+func (src *fileSource) read(ctx context.Context) (*folder.Contents, error) {
+	src.loaded, src.unsettled = src.watcher.Look(), 0
 	src.done.Store(0)
 	src.total.Store(src.loaded.Bytes())
 	contents, err := src.loader.Load(ctx, src.loaded)
+	if err != nil || src.started {
+		return contents, err
+	}
+	// One look cannot show that a file is being written, and a command may end before the first poll.
+	src.started = true
+	time.Sleep(time.Until(src.loaded.NextWriteBy()))
+	if src.watcher.Look().Equal(src.loaded) {
+		return contents, nil
+	}
+	return src.read(ctx)
+}
+
+func (src *fileSource) load(ctx context.Context) *Snapshot {
+	contents, err := src.read(ctx)
 	if err != nil {
 		return &Snapshot{err: err}
 	}

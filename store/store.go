@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -34,6 +36,10 @@ type Options struct {
 	Timeout   time.Duration // for one View, including its wait in the queue
 	MaxMemory int64         // bytes of working memory, shared by all queries of the process
 	MaxData   int64         // bytes in one dataset, after unpacking
+
+	// AllowMissing lets Open succeed while at least one of its paths can be opened.
+	// The others are listed as problems, and are read when they appear.
+	AllowMissing bool
 }
 
 // A Store serves the latest snapshot of some data. It is safe for concurrent use.
@@ -68,18 +74,28 @@ func Open(paths []string, o Options) (*Store, error) {
 	if slices.ContainsFunc(paths, isTrino) {
 		return openTrino(paths, o.withDefaults())
 	}
-	folders, err := folder.Folders(paths)
-	if missing, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("Cannot open %s: %w. Give a folder of data files, or one file.", missing.Path, missing.Err)
-	} else if err != nil {
-		return nil, err
+	watcher := &folder.Watcher{Settings: o.Config}
+	var missing []error
+	for _, path := range paths {
+		_, err := os.Stat(path)
+		if system, ok := errors.AsType[*fs.PathError](err); ok {
+			missing = append(missing, fmt.Errorf("Cannot open %s: %w. Give a folder of data files, or one file.", path, system.Err))
+		}
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		watcher.Paths = append(watcher.Paths, absolute)
 	}
-	return openFiles(folders, o.withDefaults())
+	if missing != nil && (!o.AllowMissing || len(missing) == len(paths)) {
+		return nil, missing[0]
+	}
+	return openFiles(watcher, o.withDefaults())
 }
 
 // OpenFS is like Open for the files at the root of fsys, which must implement io.ReaderAt.
 func OpenFS(fsys fs.FS, o Options) (*Store, error) {
-	return openFiles([]folder.Folder{{FS: fsys}}, o.withDefaults())
+	return openFiles(&folder.Watcher{FS: fsys, Settings: o.Config}, o.withDefaults())
 }
 
 func (o Options) withDefaults() Options {

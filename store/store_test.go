@@ -25,7 +25,7 @@ type folder struct {
 
 func open(t *testing.T, o store.Options, files map[string]string, only ...string) folder {
 	t.Helper()
-	f := folder{t: t, dir: t.TempDir(), reloaded: make(chan struct{}, 100)}
+	f := folder{t: t, dir: t.TempDir()}
 	for name, content := range files {
 		f.write(name, content)
 	}
@@ -36,17 +36,23 @@ func open(t *testing.T, o store.Options, files map[string]string, only ...string
 	for _, name := range only {
 		paths = append(paths, filepath.Join(f.dir, name))
 	}
-	var err error
-	if f.Store, err = store.Open(paths, o); err != nil {
-		t.Fatal(err)
+	return f.serve(store.Open(paths, o))
+}
+
+// serve returns the folder with a store that has just been opened.
+func (f folder) serve(s *store.Store, err error) folder {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
 	}
-	t.Cleanup(f.Close)
+	f.Store, f.reloaded = s, make(chan struct{}, 100)
+	f.t.Cleanup(f.Close)
 	f.OnReload(func() { f.reloaded <- struct{}{} })
 	f.ask("SELECT 1") // the first import has ended
 	return f
 }
 
-// write replaces a file in one step, or removes it if content is "".
+// write replaces a file in one step with one that was finished long ago, or removes it if content is "".
 func (f folder) write(name, content string) {
 	f.t.Helper()
 	path, draft := filepath.Join(f.dir, name), filepath.Join(f.dir, ".draft")
@@ -54,7 +60,8 @@ func (f folder) write(name, content string) {
 	if content == "" {
 		err = errors.Join(err, os.Remove(path))
 	} else {
-		err = errors.Join(err, os.WriteFile(draft, []byte(content), 0o600), os.Rename(draft, path))
+		err = errors.Join(err, os.WriteFile(draft, []byte(content), 0o600))
+		err = errors.Join(err, os.Chtimes(draft, time.Time{}, time.Now().Add(-time.Hour)), os.Rename(draft, path))
 	}
 	if err != nil {
 		f.t.Fatal(err)

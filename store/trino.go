@@ -22,8 +22,9 @@ func isTrino(path string) bool { return strings.Contains(path, "://") }
 // trinoSource makes snapshots of a schema.
 type trinoSource struct {
 	schema   *trino.Schema
-	options  Options
-	settings folder.Listing
+	watcher  folder.Watcher
+	loaded   folder.Listing
+	settings folder.Settings
 }
 
 func openTrino(paths []string, o Options) (*Store, error) {
@@ -37,19 +38,20 @@ func openTrino(paths []string, o Options) (*Store, error) {
 	if err := errors.Join(err, o.checkConfig()); err != nil {
 		return nil, err
 	}
-	return start(&trinoSource{schema: trino.NewSchema(cluster, o.Timeout), options: o}, o), nil
+	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config}}
+	return start(src, o), nil
 }
 
 func (src *trinoSource) dialect() string               { return "Trino" }
 func (src *trinoSource) progress() (done, total int64) { return 0, 0 }
 
 func (src *trinoSource) changed() bool {
-	return src.schema.Changed() || !folder.List(nil, src.options.Config).Equal(src.settings)
+	return src.schema.Changed() || !src.watcher.Look().Equal(src.loaded)
 }
 
 func (src *trinoSource) load(ctx context.Context) *Snapshot {
-	src.settings = folder.List(nil, src.options.Config)
-	settings := src.settings.ReadSettings()
+	src.loaded = src.watcher.Look()
+	settings := src.settings.Read(src.loaded)
 	if settings.Unsafe {
 		return &Snapshot{problems: settings.Problems, err: settings.Err()}
 	}

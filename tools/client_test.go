@@ -2,11 +2,13 @@ package tools_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -33,12 +35,13 @@ func openData(t *testing.T, dir string, o store.Options) *store.Store {
 	return data
 }
 
-// folderOf writes the files into a new folder.
+// folderOf writes the files into a new folder. They are dated an hour back, so that no load waits for more writes.
 func folderOf(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+		path, written := filepath.Join(dir, name), time.Now().Add(-time.Hour)
+		if err := errors.Join(os.WriteFile(path, []byte(content), 0o600), os.Chtimes(path, written, written)); err != nil {
 			t.Fatal(err)
 		}
 	}

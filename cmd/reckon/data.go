@@ -148,7 +148,9 @@ func (f *dataFlags) reportsDir(paths []string) (string, error) {
 		}
 		dir = filepath.Join(home, "reckon", "reports")
 	} else if dir == "" {
-		dir = filepath.Join(paths[0], "..", "reports")
+		// A folder made in the place of an unplugged drive would be covered when the drive returns.
+		first := max(0, slices.IndexFunc(paths, func(path string) bool { return !isMissing(path) }))
+		dir = filepath.Join(paths[first], "..", "reports")
 	}
 	for slices.ContainsFunc(paths, func(path string) bool { return sameFile(path, dir) }) {
 		dir = filepath.Join(dir, "reports")
@@ -159,7 +161,12 @@ func (f *dataFlags) reportsDir(paths []string) (string, error) {
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	if errA == nil && errB == nil {
+		return os.SameFile(first, second)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
 }
 
 // serveArgs returns the arguments of a `reckon serve` with these flags and paths, for any working folder.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,9 @@ func serveCommand() *cobra.Command {
 		if err := checkNeeded(cmd, "http", overHTTP, "host", "port", "allow-host"); err != nil {
 			return err
 		}
-		if len(paths) > 0 && !cmd.HasParent() {
+		data.options.AllowMissing = true
+		if len(paths) > 0 && !cmd.HasParent() && isMissing(paths[0]) {
+			data.options.AllowMissing = filepath.Base(paths[0]) != paths[0] // a bare word may be a mistyped command
 			data.hint = "If you meant a command, reckon --help lists them."
 			if near := cmd.SuggestionsFor(paths[0]); len(near) > 0 {
 				data.hint = fmt.Sprintf("Did you mean the command %q?", near[0])

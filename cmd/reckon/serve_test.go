@@ -205,3 +205,11 @@ func TestHTTPTakesItsVariables(t *testing.T) {
 		t.Errorf("beyond loopback with no token: got %+v", o)
 	}
 }
+
+func TestServeSurvivesAMissingPath(t *testing.T) {
+	u := withSales(t)
+	session := connect(t, &mcp.CommandTransport{Command: u.command("serve", "drive/exports", "data")}, "")
+	wantIn(t, call(t, session, "list_datasets", `{}`), `"name":"sales"`, `"file":"exports","reason":"Cannot open `)
+	call(t, session, "export", `{"title":"One","sql":"SELECT 7 AS seven"}`)
+	wantIn(t, u.read("reports/one.csv"), "seven")
+}

@@ -115,6 +115,12 @@ func parse(text []byte) (*yaml.Node, error) {
 	return root, nil
 }
 
+// IsBlank reports whether the text holds nothing but spaces and comments.
+func IsBlank(text []byte) bool {
+	root, err := parse(text)
+	return err == nil && root.Kind != yaml.MappingNode
+}
+
 // pairs yields the keys and values of a mapping.
 func pairs(node *yaml.Node) func(func(key, value *yaml.Node) bool) {
 	return func(yield func(key, value *yaml.Node) bool) {

@@ -3,6 +3,8 @@
 package folder
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,123 +12,136 @@ import (
 	"strings"
 
 	"reckon/store/internal/ingest"
+	"reckon/store/table"
 )
 
-// A Folder is a place to read from.
-type Folder struct {
-	FS   fs.FS
-	Path string   // tells folders apart
-	Only []string // if not empty, the only data files to read
-}
-
-// Folders turns the paths of folders and files into Folders, naming no file twice.
-func Folders(paths []string) ([]Folder, error) {
-	var folders []Folder
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if path, err = filepath.Abs(path); err != nil {
-			return nil, err
-		}
-		var only []string
-		if !info.IsDir() {
-			path, only = filepath.Dir(path), []string{filepath.Base(path)}
-		}
-		switch at := slices.IndexFunc(folders, func(f Folder) bool { return f.Path == path }); {
-		case at < 0:
-			folders = append(folders, Folder{os.DirFS(path), path, only})
-		case only == nil || folders[at].Only == nil:
-			folders[at].Only = nil
-		default:
-			folders[at].Only = append(folders[at].Only, only...)
-		}
-	}
-	return folders, nil
-}
-
-// A file is a file as it was when it was listed.
-type file struct {
-	ingest.File
-	path string
-	info fs.FileInfo // nil if err is not
-	err  error
-}
-
-func stat(folder Folder, name string) file {
-	info, err := fs.Stat(folder.FS, name)
-	return file{ingest.File{FS: folder.FS, Name: name}, filepath.Join(folder.Path, name), info, err}
-}
-
-// unchanged reports whether f and g are one file with, as far as can be told, the same content.
-func (f file) unchanged(g file) bool {
-	if f.info == nil || g.info == nil {
-		return f.path == g.path && f.info == nil && g.info == nil
-	}
-	replaced := os.SameFile(f.info, f.info) && !os.SameFile(f.info, g.info) // only a disk's files have an identity
-	return f.path == g.path && !replaced && f.info.Size() == g.info.Size() &&
-		f.info.Mode() == g.info.Mode() && f.info.ModTime().Equal(g.info.ModTime())
+// A folder is a place to read from.
+type folder struct {
+	files fs.FS
+	path  string   // tells folders apart
+	only  []string // if not empty, the only data files to read
 }
 
 // A Listing is the state of the folders at one moment.
 type Listing struct {
 	data     []file
 	settings []file
-	unread   []string // data files that lie beside those asked for
+	unread   []string        // data files that lie beside those asked for
+	missing  []table.Problem // the paths that cannot be opened
+	away     []string        // those of them that are folders
 }
 
-// Equal reports whether nothing changed between two listings.
+// Equal reports whether loading the two listings would give the same.
 func (l Listing) Equal(other Listing) bool {
-	return slices.EqualFunc(l.data, other.data, file.unchanged) && slices.EqualFunc(l.settings, other.settings, file.unchanged)
+	same := func(f, g file) bool { return f.unchanged(g) && f.writing == g.writing }
+	return slices.EqualFunc(l.data, other.data, same) && slices.EqualFunc(l.settings, other.settings, same) &&
+		slices.Equal(l.missing, other.missing)
 }
 
 // Bytes returns the size of all the data files.
 func (l Listing) Bytes() int64 { return sizeOf(l.data) }
 
-func sizeOf(files []file) (total int64) {
-	for _, f := range files {
-		if f.info != nil {
-			total += f.info.Size()
-		}
-	}
-	return total
-}
-
-// List looks at the folders. settings is the path of the one reckon.yaml to use, or "" for those in the folders.
-func List(folders []Folder, settings string) Listing {
+// list finds the files that count, naming none twice.
+func (w *Watcher) list() Listing {
 	var l Listing
-	if settings != "" {
-		dir := filepath.Dir(settings)
-		l.settings = append(l.settings, stat(Folder{FS: os.DirFS(dir), Path: dir}, filepath.Base(settings)))
+	if w.Settings != "" {
+		dir := filepath.Dir(w.Settings)
+		l.settings = append(l.settings, stat(folder{files: os.DirFS(dir), path: dir}, filepath.Base(w.Settings)))
 	}
-	for _, folder := range folders {
-		entries, err := fs.ReadDir(folder.FS, ".")
+	for _, folder := range w.folders(&l) {
+		entries, err := fs.ReadDir(folder.files, ".")
 		if err != nil {
 			// Whatever the folder's reckon.yaml hides is unknown, so none of its files is read.
-			l.data = append(l.data, file{File: ingest.File{Name: filepath.Base(folder.Path)}, path: folder.Path, err: err})
+			l.addMissing(folder.path, err)
+			l.away = append(l.away, folder.path)
+			l.keepFiles(w.last, folder, err)
 			continue
 		}
+		var names []string
 		for _, entry := range entries {
-			name := entry.Name()
-			switch lower := strings.ToLower(name); {
-			case lower == "reckon.yaml" || lower == "reckon.yml":
-				if settings == "" {
-					l.settings = append(l.settings, stat(folder, name))
-				}
-			case slices.Contains(folder.Only, name):
-				l.data = append(l.data, stat(folder, name))
-			case !isData(name):
-			case folder.Only != nil:
-				l.unread = append(l.unread, name)
-			default:
-				if f := stat(folder, name); f.info == nil || !f.info.IsDir() {
-					l.data = append(l.data, f)
-				}
-			}
+			names = append(names, entry.Name())
+		}
+		names = append(names, folder.only...)
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			l.add(folder, name, w.Settings == "")
 		}
 	}
 	return l
+}
+
+// folders groups the paths by folder. A path that has never been there could be a file or a folder, so it has none.
+func (w *Watcher) folders(l *Listing) []folder {
+	if w.FS != nil {
+		return []folder{{files: w.FS}}
+	}
+	var folders []folder
+	for _, path := range w.Paths {
+		info, err := os.Stat(path)
+		if err == nil {
+			w.isFolder[path] = info.IsDir()
+		}
+		isFolder, known := w.isFolder[path]
+		if !known {
+			l.addMissing(path, err)
+			continue
+		}
+		var only []string
+		if !isFolder {
+			path, only = filepath.Dir(path), []string{filepath.Base(path)}
+		}
+		switch at := slices.IndexFunc(folders, func(f folder) bool { return f.path == path }); {
+		case at < 0:
+			folders = append(folders, folder{os.DirFS(path), path, only})
+		case only == nil || folders[at].only == nil:
+			folders[at].only = nil
+		default:
+			folders[at].only = append(folders[at].only, only...)
+		}
+	}
+	return folders
+}
+
+func (l *Listing) add(folder folder, name string, withSettings bool) {
+	switch lower := strings.ToLower(name); {
+	case lower == "reckon.yaml" || lower == "reckon.yml":
+		if withSettings {
+			l.settings = append(l.settings, stat(folder, name))
+		}
+	case slices.Contains(folder.only, name):
+		l.data = append(l.data, stat(folder, name))
+	case !isData(name):
+	case folder.only != nil:
+		l.unread = append(l.unread, name)
+	default:
+		if f := stat(folder, name); f.info == nil || !f.info.IsDir() {
+			l.data = append(l.data, f)
+		}
+	}
+}
+
+func (l *Listing) addMissing(path string, err error) {
+	reason := fmt.Sprintf("Cannot open %s: %v. It will be read as soon as it can be opened.", path, cause(err))
+	l.missing = append(l.missing, table.Problem{File: filepath.Base(path), Reason: reason})
+}
+
+// keepFiles lists the files of a folder that has gone missing as unreadable,
+// so that their datasets keep their names and their last good versions.
+func (l *Listing) keepFiles(last Listing, folder folder, err error) {
+	for _, f := range last.data {
+		if f.path == filepath.Join(folder.path, f.Name) {
+			f.info, f.err = nil, err
+			l.data = append(l.data, f)
+		}
+	}
+}
+
+// cause returns the system's reason without the operation and the path.
+func cause(err error) error {
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		return system.Err
+	}
+	return err
 }
 
 // isData reports whether a file is meant as data. That includes spreadsheets
@@ -135,5 +150,6 @@ func isData(name string) bool {
 	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") {
 		return false
 	}
-	return ingest.Supports(name) || slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, strings.ToLower(filepath.Ext(name)))
+	unsupported := []string{".xls", ".xlsb", ".ods", ".numbers"}
+	return ingest.Supports(name) || slices.Contains(unsupported, strings.ToLower(filepath.Ext(name)))
 }

@@ -3,10 +3,11 @@ package folder
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io/fs"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"reckon/store/internal/config"
@@ -15,12 +16,14 @@ import (
 	"reckon/store/table"
 )
 
-const maxSettingsBytes = 1 << 20
+// maxFileDoubts is how many of a stack's unreadable files each result names.
+const maxFileDoubts = 3
 
 // A Loader imports listings, one at a time, and remembers what it read for the next.
 type Loader struct {
-	Options ingest.Options // Encoding applies where reckon.yaml names none
-	known   map[string]*imported
+	Options  ingest.Options // Encoding applies where reckon.yaml names none
+	known    map[string]*imported
+	settings Settings
 }
 
 // Contents are what a listing holds. If Config.Err is not nil, none of it may be shown.
@@ -38,6 +41,7 @@ type imported struct {
 	encoding string
 	namings  []naming
 	problems []table.Problem // of the last try
+	mixed    bool            // that try may have read parts of two versions
 
 	// The last version that could be read.
 	tables []ingest.Table
@@ -47,7 +51,7 @@ type imported struct {
 
 // Load imports the files that changed since the last load, and reuses the others.
 func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
-	c := &Contents{Config: readSettings(listing.settings), Failed: map[string]error{}}
+	c := &Contents{Config: l.settings.Read(listing), Problems: slices.Clone(listing.missing), Failed: map[string]error{}}
 	if c.Config.Unsafe {
 		return c, nil
 	}
@@ -62,55 +66,30 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 		known[u.key()], all = im, append(all, im)
 		c.Problems = append(c.Problems, im.problems...)
 		if im.tables == nil && im.problems != nil {
-			c.Failed[u.name] = fmt.Errorf("%s could not be read: %s", im.problems[0].File, im.problems[0].Reason)
+			c.Failed[u.name] = im.failure()
 			names.taken[u.name] = true // no other file may pass for it
 		}
 		for _, t := range im.tables {
 			d := im.dataset(t)
+			if u.stacked && listing.missing != nil {
+				d.Doubts = append(d.Doubts, d.Name+" may lack the rows of some files. "+listing.missing[0].Reason)
+			}
 			c.Datasets, tables[d] = append(c.Datasets, d), t.Pages
 		}
 	}
 	l.known = known
 	slices.SortFunc(c.Datasets, func(a, b *table.Dataset) int { return cmp.Compare(a.Name, b.Name) })
+	c.checkSettings(listing, all)
+	if c.Config.Unsafe {
+		// The faults that Apply finds name the columns, which beside a failed hide may be values.
+		return c, nil
+	}
+	c.withholdRenamed(all)
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])
 	}
-	// The faults that Apply finds name the columns, which beside a failed hide may be values.
-	if c.checkSettings(listing, all); !c.Config.Unsafe {
-		c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
-	}
+	c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
 	return c, nil
-}
-
-// ReadSettings reads the listing's reckon.yaml files.
-func (l Listing) ReadSettings() *config.Config { return readSettings(l.settings) }
-
-func readSettings(files []file) *config.Config {
-	c := &config.Config{}
-	for _, f := range files {
-		var text []byte
-		err := f.readable()
-		if err == nil && f.info.Size() > maxSettingsBytes {
-			err = fmt.Errorf("%s is larger than the limit of 1 MiB.", f.Name)
-		}
-		if err == nil {
-			text, err = fs.ReadFile(f.FS, f.Name)
-		}
-		if err != nil {
-			c.Problems, c.Unsafe = append(c.Problems, table.Problem{File: f.Name, Reason: err.Error()}), true
-			continue
-		}
-		c.Add(f.Name, text)
-	}
-	return c
-}
-
-// readable refuses what opening could hang on, such as a pipe.
-func (f file) readable() error {
-	if f.err == nil && !f.info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not an ordinary file.", f.Name)
-	}
-	return f.err
 }
 
 // refresh returns the unit as it is now, or as it last was if it can no longer be read.
@@ -126,12 +105,14 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 			old = nil // it was read with other settings, which may have hidden less
 		} else if old.encoding == encoding && slices.EqualFunc(old.seen, u.files, file.unchanged) {
 			l.Options.Progress(sizeOf(u.files))
+			old.seen = u.files
 			return old
 		}
 		names.release(renamed)
 	}
 
 	im := l.read(ctx, u, names, encoding)
+	im.checkAgain()
 	if old == nil || old.tables == nil || !im.lost(old) {
 		return im
 	}
@@ -139,12 +120,19 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 	for _, n := range old.namings {
 		names.name(u, n.sheet)
 	}
-	return &imported{u.files, encoding, old.namings, im.problems, old.tables, old.files, true}
+	im.namings, im.tables, im.files, im.stale = old.namings, old.tables, old.files, true
+	return im
 }
 
 // lost reports whether a file that old holds could not be read this time.
 func (im *imported) lost(old *imported) bool {
-	return slices.ContainsFunc(old.files, func(f file) bool { return im.failed(f) })
+	return im.mixed || slices.ContainsFunc(old.files, im.failed)
+}
+
+// failure says why the unit has no table.
+func (im *imported) failure() error {
+	p := im.problems[0]
+	return errors.New(strings.TrimSpace(fmt.Sprintf("%s could not be read: %s %s", p.File, p.Reason, im.stillWriting())))
 }
 
 func (im *imported) failed(f file) bool {
@@ -209,12 +197,19 @@ func (im *imported) dataset(t ingest.Table) *table.Dataset {
 			d.Notices = append(d.Notices, fmt.Sprintf("Another file also gives the name %s, so %s is called %s. Rename one of them, or stack them with files: in reckon.yaml.", n.wanted, im.files[0].Name, d.Name))
 		}
 	}
-	for _, p := range im.problems {
+	for i, p := range im.problems {
+		if i == maxFileDoubts {
+			d.Doubts = append(d.Doubts, fmt.Sprintf("In all, %d files of %s cannot be read.", len(im.problems), d.Name))
+			break
+		}
 		effect := fmt.Sprintf("%s lacks the rows of %s, which cannot be read", d.Name, p.File)
 		if im.stale {
 			effect = fmt.Sprintf("%s is its last good version, of %s, because %s cannot be read now", d.Name, latest.UTC().Format("2006-01-02 15:04:05 UTC"), p.File)
 		}
 		d.Doubts = append(d.Doubts, effect+": "+p.Reason)
+	}
+	if doubt := im.stillWriting(); doubt != "" {
+		d.Doubts = append(d.Doubts, doubt)
 	}
 	return d
 }

@@ -74,6 +74,7 @@ func units(files []file, c *config.Config) []unit {
 
 // A naming is what one table of a unit was called, and the settings that it was read with.
 type naming struct {
+	unit     string
 	sheet    string
 	wanted   string // differs from settings.Dataset if another table had the name first
 	settings ingest.Settings
@@ -110,7 +111,7 @@ func (n namer) name(u unit, sheet string) naming {
 			columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: true}
 		}
 	}
-	return naming{sheet, wanted, ingest.Settings{Dataset: name, Columns: columns}}
+	return naming{u.name, sheet, wanted, ingest.Settings{Dataset: name, Columns: columns}}
 }
 
 // release frees the names, so that their tables can be named again.

@@ -1,71 +1,114 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"reckon/store/internal/config"
-	"reckon/store/internal/ingest"
 	"reckon/store/table"
 )
 
-// checkSettings reports the tables of reckon.yaml that match no file, and
-// makes the config unsafe if a hide matches no column.
-func (c *Contents) checkSettings(listing Listing, all []*imported) {
-	for _, t := range c.Config.Tables {
-		d, unknown := c.Datasets.Find(t.Name)
-		var dropped []string
-		applies := false
-		for _, im := range all {
-			for i, read := range im.tables {
-				if strings.EqualFold(read.Name, t.Name) || im.namings[i].sheet != "" && names(t, im.files[0].Name) {
-					applies, dropped = true, append(dropped, read.Hidden...)
-				}
-			}
+const maxSettingsBytes = 1 << 20
+
+// Settings reads the reckon.yaml files of one listing after another. Many editors save a file by deleting or
+// emptying it first, so a version that hides a column stays in force until a complete one replaces it.
+type Settings struct {
+	inForce []version
+}
+
+// A version is the text of a reckon.yaml at one time.
+type version struct {
+	path     string
+	text     []byte
+	err      error // why there is no text
+	complete bool  // it has settings, and is not being written
+}
+
+// Read returns the settings that apply to the listing.
+func (s *Settings) Read(l Listing) *config.Config {
+	var versions []version
+	for _, f := range l.settings {
+		versions = append(versions, readVersion(f))
+	}
+	found := merge(versions...)
+	var kept []table.Problem
+	for _, old := range s.inForce {
+		at := slices.IndexFunc(versions, func(v version) bool { return v.path == old.path })
+		switch {
+		case slices.Contains(l.away, filepath.Dir(old.path)) && at < 0:
+			versions = append(versions, old) // its folder is reported
+		case !old.hidesMoreThan(found):
+		case at < 0:
+			versions, kept = append(versions, old), append(kept, old.stays())
+		case !versions[at].complete || merge(versions[at]).Unsafe:
+			versions[at], kept = old, append(kept, old.stays())
 		}
-		if !applies && c.accountsFor(t, listing) {
-			continue
+	}
+	s.inForce = versions
+	if found.Unsafe {
+		return found
+	}
+	c := merge(versions...)
+	c.Problems = append(c.Problems, kept...)
+	return c
+}
+
+func readVersion(f file) version {
+	v := version{path: f.path, err: f.readable()}
+	if v.err == nil && f.info.Size() > maxSettingsBytes {
+		v.err = fmt.Errorf("%s is larger than the limit of 1 MiB.", f.Name)
+	}
+	if v.err == nil {
+		v.text, v.err = fs.ReadFile(f.FS, f.Name)
+	}
+	v.complete = v.err == nil && !f.writing && f.current().unchanged(f) && !config.IsBlank(v.text)
+	return v
+}
+
+func merge(versions ...version) *config.Config {
+	c := &config.Config{}
+	for _, v := range versions {
+		name := filepath.Base(v.path)
+		if v.err != nil {
+			c.Problems, c.Unsafe = append(c.Problems, table.Problem{File: name, Reason: v.err.Error()}), true
+		} else {
+			c.Add(name, v.text)
 		}
-		if len(t.Files) > 0 && !slices.ContainsFunc(listing.data, func(f file) bool { return matches(t.Files, f.Name) }) {
-			applies, unknown = false, fmt.Errorf("No file matches %q.", t.Files)
-		}
-		if !applies && len(hidden(t)) == 0 {
-			c.Problems = append(c.Problems, table.Problem{File: t.File, Reason: t.Wrap("", unknown).Error()})
-		}
+	}
+	return c
+}
+
+// hidesMoreThan reports whether v hides, or may be meant to hide, a column that c shows.
+func (v version) hidesMoreThan(c *config.Config) bool {
+	if v.err != nil {
+		return !errors.Is(v.err, fs.ErrNotExist)
+	}
+	own := merge(v)
+	if own.Unsafe {
+		return bytes.Contains(bytes.ToLower(v.text), []byte("hid"))
+	}
+	for _, t := range own.Tables {
 		for _, column := range hidden(t) {
-			if slices.ContainsFunc(dropped, func(name string) bool { return strings.EqualFold(name, column) }) {
-				continue
+			if c.Unsafe || !containsFold(hidden(c.Table(t.Name)), column) {
+				return true
 			}
-			why := unknown
-			if d != nil {
-				// The columns are not listed: in a file that has lost its header, they are values.
-				why = fmt.Errorf("Spell it as the header of %s does, and check that the file has one.", d.Name)
-			}
-			err := errors.Join(fmt.Errorf("hide on %q matches no column.", column), why)
-			c.Config.Problems = append(c.Config.Problems, table.Problem{File: t.File, Reason: strings.ReplaceAll(t.Wrap("columns."+column, err).Error(), "\n", " ")})
-			c.Config.Unsafe = true
 		}
 	}
+	return false
 }
 
-// names reports whether the table's settings are meant for the file.
-func names(t config.Table, file string) bool {
-	return matches(t.Files, file) || strings.EqualFold(t.Name, nameOf(ingest.Stem(file)))
+func (v version) stays() table.Problem {
+	name := filepath.Base(v.path)
+	return table.Problem{File: name, Reason: name + " is gone, empty or still being saved. " +
+		"Its last version stays in force, so that no hidden column shows. " +
+		"To end that, save the file with at least one line, such as tables: {}, or restart reckon."}
 }
 
-// accountsFor reports whether a table has no dataset for a reason other than a typing
-// mistake: its file cannot be read, or was not asked for.
-func (c *Contents) accountsFor(t config.Table, listing Listing) bool {
-	name := strings.ToLower(t.Name)
-	sheetOf := func(dataset string) bool { return name == dataset || strings.HasPrefix(name, dataset+"_") }
-	for failed := range c.Failed {
-		if sheetOf(failed) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(listing.unread, func(file string) bool {
-		return names(t, file) || strings.HasSuffix(strings.ToLower(file), ".xlsx") && sheetOf(nameOf(ingest.Stem(file)))
-	})
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }

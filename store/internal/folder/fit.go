@@ -1,0 +1,79 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/config"
+	"reckon/store/internal/ingest"
+	"reckon/store/table"
+)
+
+// checkSettings reports the tables of reckon.yaml that match no file, and
+// makes the config unsafe if a hide matches no column.
+func (c *Contents) checkSettings(listing Listing, all []*imported) {
+	for _, t := range c.Config.Tables {
+		d, unknown := c.Datasets.Find(t.Name)
+		var dropped []string
+		applies := false
+		for _, im := range all {
+			for i, read := range im.tables {
+				if strings.EqualFold(read.Name, t.Name) || im.namings[i].sheet != "" && names(t, im.files[0].Name) {
+					applies, dropped = true, append(dropped, read.Hidden...)
+				}
+			}
+		}
+		if !applies && c.accountsFor(t, listing) {
+			continue
+		}
+		if len(t.Files) > 0 && !slices.ContainsFunc(listing.data, func(f file) bool { return matches(t.Files, f.Name) }) {
+			applies, unknown = false, fmt.Errorf("No file matches %q.", t.Files)
+		}
+		if !applies && len(hidden(t)) == 0 {
+			c.Problems = append(c.Problems, table.Problem{File: t.File, Reason: t.Wrap("", unknown).Error()})
+		}
+		for _, column := range hidden(t) {
+			if containsFold(dropped, column) {
+				continue
+			}
+			why := unknown
+			if d != nil {
+				// The columns are not listed: in a file that has lost its header, they are values.
+				why = fmt.Errorf("Spell it as the header of %s does, and check that the file has one.", d.Name)
+			}
+			err := errors.Join(fmt.Errorf("hide on %q matches no column.", column), why)
+			c.Config.Problems = append(c.Config.Problems, table.Problem{File: t.File, Reason: strings.ReplaceAll(t.Wrap("columns."+column, err).Error(), "\n", " ")})
+			c.Config.Unsafe = true
+		}
+	}
+}
+
+// names reports whether the table's settings are meant for the file.
+func names(t config.Table, file string) bool {
+	return matches(t.Files, file) || strings.EqualFold(t.Name, nameOf(ingest.Stem(file)))
+}
+
+// accountsFor reports whether a table has no dataset for a reason other than a typing
+// mistake: its file cannot be read, was not asked for, or may lie in a path that is missing.
+func (c *Contents) accountsFor(t config.Table, listing Listing) bool {
+	if listing.missing != nil && !slices.ContainsFunc(hidden(t), c.shows) {
+		return true
+	}
+	name := strings.ToLower(t.Name)
+	sheetOf := func(dataset string) bool { return name == dataset || strings.HasPrefix(name, dataset+"_") }
+	for failed := range c.Failed {
+		if sheetOf(failed) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(listing.unread, func(file string) bool {
+		return names(t, file) || strings.HasSuffix(strings.ToLower(file), ".xlsx") && sheetOf(nameOf(ingest.Stem(file)))
+	})
+}
+
+// shows reports whether any dataset has a column of that name.
+func (c *Contents) shows(column string) bool {
+	return slices.ContainsFunc(c.Datasets, func(d *table.Dataset) bool { return containsFold(d.ColumnNames(), column) })
+}

@@ -1,0 +1,72 @@
+package folder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/config"
+	"reckon/store/internal/ingest"
+	"reckon/store/table"
+)
+
+// A namesake is one of the tables that a hide applies to: a dataset, its sheets, or a second file of its name.
+type namesake struct {
+	ingest.Table
+	wanted string
+	from   *imported
+}
+
+// withholdRenamed leaves out each dataset in which a hidden column may go by another name.
+func (c *Contents) withholdRenamed(all []*imported) {
+	for _, t := range c.Config.Tables {
+		for _, column := range hidden(t) {
+			for _, n := range mayRename(namesakes(t, all), column) {
+				if c.Failed[n.Name] != nil {
+					continue
+				}
+				file := n.from.files[0].Name
+				err := fmt.Errorf("%s, from %s, is left out. It lacks the column %q, which is hidden in %s, and has "+
+					"another that could be the same one. Give it the same header, hide that column too, or rename the file.",
+					n.Name, file, column, t.Name)
+				c.Failed[n.Name] = err
+				c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()})
+				c.Datasets = slices.DeleteFunc(c.Datasets, func(d *table.Dataset) bool { return d.Name == n.Name })
+			}
+		}
+	}
+}
+
+func namesakes(t config.Table, all []*imported) (group []namesake) {
+	for _, im := range all {
+		for i, read := range im.tables {
+			n := im.namings[i]
+			if containsFold([]string{read.Name, n.wanted, n.unit}, t.Name) {
+				group = append(group, namesake{read, n.wanted, im})
+			}
+		}
+	}
+	return group
+}
+
+// mayRename returns the tables that lack the hidden column, and show one that the tables with it do not have.
+func mayRename(group []namesake, column string) (suspects []namesake) {
+	lacks := func(n namesake) bool { return !containsFold(n.Hidden, column) }
+	having := slices.DeleteFunc(slices.Clone(group), lacks)
+	known := map[string]bool{}
+	for _, n := range having {
+		for _, c := range n.Columns {
+			known[strings.ToLower(c.Name)] = true
+		}
+	}
+	unknown := func(c table.Column) bool { return !known[strings.ToLower(c.Name)] }
+	for _, n := range group {
+		// The sheets of one workbook are different tables, unless another workbook has the column in this sheet.
+		otherSheet := slices.ContainsFunc(having, func(h namesake) bool { return h.from == n.from }) &&
+			!slices.ContainsFunc(having, func(h namesake) bool { return h.wanted == n.wanted })
+		if lacks(n) && !otherSheet && slices.ContainsFunc(n.Columns, unknown) {
+			suspects = append(suspects, n)
+		}
+	}
+	return suspects
+}

@@ -1,0 +1,78 @@
+package folder
+
+import (
+	"io/fs"
+	"slices"
+	"time"
+)
+
+// How long a file must stand still to count as complete.
+const (
+	// startPause applies to a file that was last written before the first look. It is too short to notice.
+	startPause = 100 * time.Millisecond
+	// writePause applies to a file that changed after that.
+	writePause = 2 * time.Second
+	// heldPause applies while a program has the file open for writing. Some never close it.
+	heldPause = 10 * time.Minute
+)
+
+// A Watcher lists the same places again and again, and so can tell which files are still being written.
+type Watcher struct {
+	Paths    []string // absolute, of folders and files
+	FS       fs.FS    // if not nil, its root is read in place of Paths
+	Settings string   // the path of the one reckon.yaml to use, or "" for those in the folders
+
+	last     Listing
+	isFolder map[string]bool // for each path that has ever been there; nil before the first look
+}
+
+// Look returns the state of the files now.
+func (w *Watcher) Look() Listing {
+	pause := writePause
+	if w.isFolder == nil {
+		pause, w.isFolder = 0, map[string]bool{}
+	}
+	before := map[string]file{}
+	for _, f := range slices.Concat(w.last.data, w.last.settings) {
+		before[f.path] = f
+	}
+	l, now := w.list(), time.Now()
+	for _, files := range [][]file{l.data, l.settings} {
+		for i := range files {
+			files[i].follow(before[files[i].path], now, pause)
+		}
+	}
+	w.last = l
+	return l
+}
+
+// follow works out whether f is being written or is worth another try, from what it was at the last look.
+func (f *file) follow(before file, now time.Time, pause time.Duration) {
+	mayBeHeld := true
+	switch {
+	case f.sameContent(before):
+		f.written, f.quiet, mayBeHeld = before.written, before.quiet, before.held
+		f.access = before.access.retry(f.Name, now)
+		f.FS = f.access
+	case f.info != nil:
+		// A network drive's clock may be wrong, so the file's own time counts only if it was not seen to change.
+		f.written = now
+		if !f.sameFile(before) && f.info.ModTime().Before(now) {
+			f.written = f.info.ModTime()
+		}
+		f.quiet = f.written.Add(pause)
+	}
+	f.held = mayBeHeld && f.readable() == nil && now.Sub(f.written) < heldPause && hasWriter(f.access.files, f.Name)
+	f.writing = f.held || now.Before(f.quiet)
+}
+
+// NextWriteBy returns the time by which a program that is busy writing one of the files will have written again.
+func (l Listing) NextWriteBy() time.Time {
+	var latest time.Time
+	for _, f := range slices.Concat(l.data, l.settings) {
+		if f.written.After(latest) {
+			latest = f.written
+		}
+	}
+	return latest.Add(startPause)
+}

@@ -1,0 +1,47 @@
+package folder
+
+import (
+	"fmt"
+	"slices"
+
+	"reckon/store/internal/ingest"
+	"reckon/store/table"
+)
+
+// checkAgain looks at the files once more after they were read. One that has only grown was read as far as it
+// went. After any other change the tables may mix two versions, and are dropped. So are tables with a hidden
+// column, since a longer version may have it in another place.
+func (im *imported) checkAgain() {
+	hides := slices.ContainsFunc(im.tables, func(t ingest.Table) bool { return len(t.Hidden) > 0 })
+	im.seen = slices.Clone(im.seen)
+	for i, f := range im.seen {
+		if f.info == nil {
+			continue
+		}
+		now := f.current()
+		if now.unchanged(f) {
+			continue
+		}
+		im.seen[i].writing = true
+		grown := now.sameFile(f) && now.info.Size() > f.info.Size()
+		if hides || !grown {
+			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: f.Name + " changed while it was read."})
+			im.tables, im.files, im.mixed = nil, nil, true
+			f.access.refused.Store(true) // read it again even if it turns out to be as it was
+		}
+	}
+}
+
+// stillWriting returns the doubt on files that may be incomplete, or "" if there are none.
+func (im *imported) stillWriting() string {
+	writing := slices.DeleteFunc(slices.Clone(im.seen), func(f file) bool { return !f.writing })
+	const remedy = "so rows may be missing or cut short. Ask again in a few seconds."
+	switch len(writing) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("%s may still be changing, %s", writing[0].Name, remedy)
+	default:
+		return fmt.Sprintf("%d files, such as %s, may still be changing, %s", len(writing), writing[0].Name, remedy)
+	}
+}
