@@ -1,11 +1,13 @@
 package delimited
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,10 +15,17 @@ import (
 	"reckon/store/internal/ingest/grid"
 )
 
+func sectionOf(data string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(data), 0, int64(len(data)))
+}
+
 func records(t *testing.T, data string, separator byte) [][]string {
-	s := &source{dialect: newDialect(separator), text: io.NewSectionReader(strings.NewReader(data), 0, int64(len(data)))}
+	return scanAll(t, &source{dialect: newDialect(separator), text: sectionOf(data)}, len(data))
+}
+
+func scanAll(t *testing.T, s grid.Source, size int) [][]string {
 	var all [][]string
-	_, err := s.Scan(0, s.text.Size(), func(row *grid.Row) bool {
+	_, err := s.Scan(0, int64(size), func(row *grid.Row) bool {
 		var record []string
 		for _, cell := range row.Cells {
 			record = append(record, string(cell))
@@ -67,6 +76,56 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 		}
 		w.Flush()
 		agree(t, data.String(), byte(w.Comma))
+	}
+}
+
+// rowLike returns lines that would pass as rows of about that width.
+func rowLike(r *rand.Rand, separator string, width int) string {
+	pieces := []string{"12", "3.5", "2026-01-05", "Main St", "x", `27"`, `"`, ""}
+	lines := make([]string, 1+r.IntN(4))
+	for i := range lines {
+		cells := make([]string, 1+r.IntN(width+1))
+		for j := range cells {
+			cells[j] = pieces[r.IntN(len(pieces))]
+		}
+		lines[i] = strings.Join(cells, separator+strings.Repeat(" ", r.IntN(2)))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// The separator is not given here, and the cells hold lines with any of them.
+func TestValidFilesAreNeverRepaired(t *testing.T) {
+	for seed := range uint64(3000) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		separator, width := separators[r.IntN(len(separators))], 2+r.IntN(4)
+		want := [][]string{[]string{"a", "b", "c", "d", "e"}[:width]}
+		for range 1 + r.IntN(8) {
+			record := make([]string, width)
+			for i := range record {
+				record[i] = strconv.Itoa(r.IntN(500))
+				switch r.IntN(6) {
+				case 0, 1:
+					record[i] = cmp.Or(rowLike(r, string(separator), width), "x")
+				case 2:
+					record[i] = cmp.Or(rowLike(r, string(separators[r.IntN(len(separators))]), width), "x")
+				}
+			}
+			want = append(want, record)
+		}
+		var data strings.Builder
+		w := csv.NewWriter(&data)
+		w.Comma, w.UseCRLF = rune(separator), r.IntN(2) == 0
+		if err := w.WriteAll(want); err != nil {
+			t.Fatal(err)
+		}
+		agree(t, data.String(), separator)
+		sheet, err := Open(sectionOf(data.String()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := scanAll(t, sheet, data.Len()); !reflect.DeepEqual(got, want) {
+			t.Errorf("seed %d: %q\n got %q\nwant %q", seed, data.String(), got, want)
+		}
 	}
 }
 

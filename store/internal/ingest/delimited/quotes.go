@@ -113,40 +113,61 @@ func (p *parser) drop(cell []byte, first, second byte) []byte {
 	return p.unescaped[start:]
 }
 
-// reconsider looks again at a record of several lines, since two stray quotes
-// can happen to enclose whole rows. Where each line would pass as a row, the
-// first is read alone if the record itself is of the wrong width, or if its
-// quotes enclose a figure just where one is due. Otherwise the quotes stand.
+// reconsider looks again at a record of several lines, since two stray quotes can happen to enclose whole rows.
+// A record of the usual width is valid, so it always stands, and is only marked if its lines look like rows.
+// Of any other, the first line is read alone if all would pass as rows.
 func (p *parser) reconsider(start, end int) int {
+	record := p.window[start:end]
+	figures, full, ok := p.asRows(record)
+	switch {
+	case !ok:
+	case len(p.row.Cells) != p.width && (full || slices.Contains(figures[min(p.spanning, p.width):], true)):
+		return p.cells(start, start+bytes.IndexAny(record, "\r\n"))
+	case !p.isProse(record) && (slices.Contains(figures, true) || full && p.breaks > 1):
+		p.row.Flaw = grid.MaySpan
+	}
+	return end
+}
+
+// asRows reads each line of a record alone. It returns the columns in which every line has a figure, whether every
+// line has the usual width, and whether they could be rows at all.
+func (p *parser) asRows(record []byte) (figures []bool, full, ok bool) {
 	if p.width < 2 {
-		return end
+		return nil, false, false
 	}
 	if p.single == nil {
 		p.single = &parser{dialect: p.dialect}
 	}
-	var figures []bool // by column: every line has one there
-	full := true       // every line has the usual width
-	for line := range bytes.FieldsFuncSeq(p.window[start:end], func(r rune) bool { return r == '\n' || r == '\r' }) {
+	full = true
+	for line := range bytes.FieldsFuncSeq(record, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		p.single.window = line
 		p.single.cells(0, len(line))
 		row := &p.single.row
 		if len(row.Cells) > p.width || 2*len(row.Cells) <= p.width {
-			return end
+			return nil, false, false
 		}
-		if full = full && len(row.Cells) == p.width; figures == nil {
+		full = full && len(row.Cells) == p.width
+		if figures == nil {
 			figures = slices.Repeat([]bool{true}, p.width)
 		}
 		for i := range figures {
 			figures[i] = figures[i] && isFigure(row.Cell(i))
 		}
 	}
-	if full && len(p.row.Cells) != p.width || slices.Contains(figures[min(p.spanning, p.width):], true) {
-		return p.cells(start, start+bytes.IndexAny(p.window[start:end], "\r\n"))
+	return figures, full, true
+}
+
+// isProse reports whether a space follows each separator inside the record's cells, as in an address, and no other.
+func (p *parser) isProse(record []byte) bool {
+	bare, spaced := []byte{p.separator}, []byte{p.separator, ' '}
+	inside := 0
+	for _, cell := range p.row.Cells {
+		if bytes.Count(cell, bare) != bytes.Count(cell, spaced) {
+			return false
+		}
+		inside += bytes.Count(cell, spaced)
 	}
-	if slices.Contains(figures, true) || full && p.breaks > 1 {
-		p.row.Flaw = grid.MaySpan
-	}
-	return end
+	return inside == bytes.Count(record, spaced)
 }
 
 func isFigure(cell []byte) bool {
