@@ -57,6 +57,13 @@ func assemble(ctx context.Context, parts []*part, s Settings) (Table, error) {
 	if len(t.Columns) > grid.MaxColumns {
 		return t, grid.TooWide(1)
 	}
+	header := 0
+	for _, c := range t.Columns {
+		header += len(c.Name)
+	}
+	if header > grid.MaxHeader {
+		return t, errors.New("has a header larger than the limit of 1 MiB. Shorten the names of its columns.")
+	}
 	var err error
 	t.Pages, err = write(ctx, parts, slots)
 	return t, err

@@ -231,6 +231,7 @@ func TestLimits(t *testing.T) {
 		{name: "a longer one", data: "a,b\n1,2\n3," + long + "x\n", err: `1 MiB \(line 3\)`},
 		{name: "a longer one of many lines", data: "a,b\n1,\"" + strings.Repeat(long[:1023]+"\n", 1025) + "\"\n", err: `1 MiB \(line 2\)`},
 		{name: "a longer one in JSON", file: "d.json", data: `[{"a":"x` + long + `"}]`, err: "1 MiB"},
+		{name: "a long header", data: "a" + long[1:] + ",b\n1,2\n", err: "header larger than the limit of 1 MiB"},
 		{name: "too many columns", data: strings.Repeat("a,", grid.MaxColumns) + "a\n", err: "limit of 2,000"},
 		{name: "many empty ones", data: "a" + strings.Repeat(",", 16_000) + "\n1\n", want: "a / #1"},
 	})

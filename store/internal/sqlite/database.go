@@ -96,6 +96,12 @@ func (db *Database) connect() (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The schema is read first, since a table's definition may be longer than the limit on a value.
+	_, err = conn.(driver.ExecerContext).ExecContext(context.Background(), "SELECT 1 FROM sqlite_schema LIMIT 0", nil)
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
 	handleOf(conn).setLimits()
 	if err := conn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(db.authorize); err != nil {
 		conn.Close()

@@ -172,3 +172,18 @@ func TestEveryListedFunctionExists(t *testing.T) {
 		}
 	}
 }
+
+func TestLongDefinitionCostsNoTable(t *testing.T) {
+	wide := &table.Dataset{Name: "wide", Columns: []table.Column{{Name: strings.Repeat(`"`, maxValue)}, {Name: "b"}}}
+	small := &table.Dataset{Name: "small", Columns: []table.Column{{Name: "a"}}}
+	db, err := Open(table.Datasets{wide, small}, []*pages.Table{
+		pages.Of([][]table.Value{{table.Text("x"), table.Text("y")}}), pages.Of([][]table.Value{{table.Text("z")}}),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if got, err := db.unguarded(t.Context(), "SELECT a, b FROM small, wide"); got != "z y" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

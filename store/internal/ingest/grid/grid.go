@@ -13,6 +13,7 @@ import (
 const (
 	MaxColumns = 2000
 	MaxCell    = 1 << 20 // bytes
+	MaxHeader  = 1 << 20 // bytes in all names, which every connection to SQLite keeps in its working memory
 )
 
 // Kind is what a format itself says of a cell.
