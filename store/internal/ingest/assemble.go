@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -18,55 +17,68 @@ const maxRemarks = 10
 // A column gathers the fields of one name from all parts.
 type column struct {
 	field
-	groups []*infer.Group
-	places map[*part]int
+	groups  []*infer.Group
+	places  map[*part]int
+	readers []infer.Reader // for each group
 }
 
-// assemble makes one table of parts that were surveyed.
-func assemble(ctx context.Context, parts []*part, s Settings) (Table, error) {
+// assemble describes the table that surveyed parts make, all but its pages. It also returns the visible columns.
+func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	t := Table{Name: s.Dataset}
 	t.addRemarks(parts)
-	columns := gather(parts)
-	slots := map[*part][]slot{}
-	for _, c := range columns {
+	var visible []*column
+	header := 0
+	for _, c := range gather(parts) {
 		if c.Hide {
 			t.Hidden = append(t.Hidden, c.name)
-			continue
+		} else {
+			visible, header = append(visible, c), header+len(c.name)
 		}
+	}
+	switch {
+	case len(visible) == 0:
+		return t, nil, errors.New("has no column that is not hidden. Remove the file, or a hide from reckon.yaml.")
+	case len(visible) > grid.MaxColumns:
+		return t, nil, grid.TooWide(1)
+	case header > grid.MaxHeader:
+		return t, nil, errors.New("has a header larger than the limit of 1 MiB. Shorten the names of its columns.")
+	}
+	for _, c := range visible {
 		d := infer.Decide(c.request(s.Dataset), c.groups)
+		if len(c.places) < len(parts) {
+			d.Column.Doubts = append(d.Column.Doubts, c.missingFrom(parts))
+		}
+		c.readers = d.Readers
 		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
-		var lacking []string
-		for _, p := range parts {
-			if place, ok := c.places[p]; ok {
-				slots[p] = append(slots[p], slot{place, d.Readers[c.group(p)]})
-			} else {
-				slots[p], lacking = append(slots[p], slot{place: grid.MaxColumns + 1}), append(lacking, p.label())
-			}
-		}
-		if len(lacking) > 3 {
-			lacking = append(lacking[:3], fmt.Sprintf("%d more", len(lacking)-3))
-		}
-		if len(lacking) > 0 {
-			last := &t.Columns[len(t.Columns)-1]
-			last.Doubts = append(last.Doubts, fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", ")))
+	}
+	return t, visible, nil
+}
+
+// missingFrom words the doubt on a column that some parts lack.
+func (c *column) missingFrom(parts []*part) string {
+	const shown = 3
+	var lacking []string
+	for _, p := range parts {
+		if _, ok := c.places[p]; !ok && len(lacking) < shown {
+			lacking = append(lacking, p.label())
 		}
 	}
-	if len(t.Columns) == 0 {
-		return t, errors.New("has no column that is not hidden. Remove the file, or a hide from reckon.yaml.")
+	if more := len(parts) - len(c.places) - shown; more > 0 {
+		lacking = append(lacking, fmt.Sprintf("%d more", more))
 	}
-	if len(t.Columns) > grid.MaxColumns {
-		return t, grid.TooWide(1)
+	return fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", "))
+}
+
+// slotsIn returns where the part's rows hold each of the columns.
+func (p *part) slotsIn(columns []*column) []slot {
+	slots := make([]slot, len(columns))
+	for i, c := range columns {
+		slots[i].place = grid.MaxColumns + 1
+		if place, ok := c.places[p]; ok {
+			slots[i] = slot{place, c.readers[c.group(p)]}
+		}
 	}
-	header := 0
-	for _, c := range t.Columns {
-		header += len(c.Name)
-	}
-	if header > grid.MaxHeader {
-		return t, errors.New("has a header larger than the limit of 1 MiB. Shorten the names of its columns.")
-	}
-	var err error
-	t.Pages, err = write(ctx, parts, slots)
-	return t, err
+	return slots
 }
 
 func (p *part) label() string {
@@ -82,7 +94,7 @@ func gather(parts []*part) []*column {
 	byKey := map[string]*column{}
 	for _, p := range parts {
 		for _, place := range p.used(&p.found) {
-			f, tally := p.fields[place], &p.found.tallies[place]
+			f, tally := p.field(place), &p.found.tallies[place]
 			c := byKey[key(f.name)]
 			if c == nil {
 				c = &column{field: f, places: map[*part]int{}}
@@ -92,7 +104,7 @@ func gather(parts []*part) []*column {
 				c.groups = append(c.groups, &infer.Group{Tally: infer.NewTally(f.Type), Separator: p.Separator})
 			}
 			if len(parts) > 1 {
-				tally.Locate(p.label())
+				tally = tally.In(p.label())
 			}
 			c.groups[c.group(p)].Merge(tally, 0)
 			c.places[p], c.Hide = place, c.Hide || f.Hide

@@ -9,27 +9,29 @@ import (
 	"reckon/store/internal/pages"
 )
 
+// minDrafted is the size from which a text of one chunk is worth a forecast.
+const minDrafted = 64 << 10
+
 // A forecast is the columns that a part's first rows suggest. With it the
 // survey writes a draft of each chunk, which saves reading the chunk again if
 // the forecast holds. It decides nothing: a draft is used only where it equals
 // what would be written anyway.
 type forecast struct {
-	slots   []slot
 	density float64 // rows for each step of position
 	failing atomic.Bool
 }
 
-// foresee makes the forecast for a part of several chunks.
+// foresee makes the forecast for a part that is not small, and sets the slots to those that it expects.
 func (p *part) foresee() {
-	if len(p.chunks) < 2 {
+	sample := &chunk{to: p.chunks[0].to}
+	if len(p.chunks) < 2 && sample.to < minDrafted {
 		return
 	}
-	sample := &chunk{to: p.chunks[0].to}
 	if sample.to > 4096 {
 		sample.to /= 16 // all cores wait for it
 	}
 	if f, err := p.surveyChunk(sample); err == nil && f.rows > 0 {
-		p.forecast = &forecast{slots: p.slotsFor(&f), density: float64(f.rows) / float64(sample.scanned.End)}
+		p.slots, p.forecast = p.slotsFor(&f), &forecast{density: float64(f.rows) / float64(sample.scanned.End)}
 	}
 }
 
@@ -38,7 +40,7 @@ func (p *part) slotsFor(f *findings) []slot {
 	p.grow(f, len(p.layout.Names))
 	var slots []slot
 	for _, place := range p.used(f) {
-		if field := p.fields[place]; !field.Hide {
+		if field := p.field(place); !field.Hide {
 			d := infer.Decide(field.request(""), []*infer.Group{{Tally: f.tallies[place], Separator: p.Separator}})
 			slots = append(slots, slot{place, d.Readers[0]})
 		}
@@ -46,36 +48,47 @@ func (p *part) slotsFor(f *findings) []slot {
 	return slots
 }
 
-// startDraft returns what tallies a data row of a chunk and, unless the forecast is failing, adds it to the chunk's draft.
+// startDraft returns what tallies a data row of a chunk and, unless the forecast is failing, adds it to a draft.
 func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
-	if c.draft = nil; p.forecast == nil || p.forecast.failing.Load() {
+	p.discard(c)
+	if p.forecast == nil || p.forecast.failing.Load() {
 		return func(row *grid.Row) { p.tally(f, row) }
 	}
-	c.draft = pages.NewWriter(int64(float64(c.from) * p.forecast.density))
-	slots, width := slices.Clone(p.forecast.slots), len(p.layout.Names)
+	c.pages = pages.NewWriter(int64(float64(c.from) * p.forecast.density))
+	slots, width := slices.Clone(p.slots), len(p.layout.Names)
 	var readers []infer.Reader
 	for _, s := range slots {
 		readers = append(readers, s.Reader)
 	}
-	oneToOne := len(slots) == width && slots[width-1].place == width-1 && p.firstHidden < 0 // each cell of a sound row has its column
+	oneToOne := len(slots) == width && slots[width-1].place == width-1 // each cell of a sound row has its column
 	p.grow(f, width)
 	return func(row *grid.Row) {
-		if oneToOne && len(row.Cells) == width && row.Flaw == grid.Sound {
-			f.rows++
-			infer.Draft(c.draft, row, f.tallies, readers)
+		switch {
+		case c.pages == nil || 8*len(row.Cells) < len(slots):
+			// Such short rows swell in a table, so they are counted before any is written.
+			p.discard(c)
+			p.tally(f, row)
 			return
+		case oneToOne && len(row.Cells) == width && row.Flaw == grid.Sound:
+			f.rows++
+			infer.Draft(c.pages, row, f.tallies, readers)
+		default:
+			p.tally(f, row)
+			writeRow(c.pages, slots, row)
 		}
-		p.tally(f, row)
-		p.writeRow(c.draft, slots, row)
+		if c.pages.Size()-c.paid > payEvery && p.pay(c, 0) != nil {
+			p.discard(c)
+			p.forecast.failing.Store(true)
+		}
 	}
 }
 
 // checkDraft discards a draft that lacks rows, and stops further ones once a chunk differs from the forecast.
 func (p *part) checkDraft(c *chunk, f *findings) {
-	if c.draft != nil && !slices.Equal(p.slotsFor(f), p.forecast.slots) {
+	if c.pages != nil && !slices.Equal(p.slotsFor(f), p.slots) {
 		p.forecast.failing.Store(true)
 	}
-	if len(f.held) > 0 {
-		c.draft = nil
+	if len(f.held) > 0 || c.pages != nil && p.pay(c, 0) != nil {
+		p.discard(c)
 	}
 }

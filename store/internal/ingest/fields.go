@@ -3,9 +3,11 @@ package ingest
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
@@ -25,21 +27,36 @@ func (f field) request(dataset string) infer.Request {
 // key is what names are matched by. Going through upper case joins the Greek sigmas.
 func key(name string) string { return strings.ToLower(strings.ToUpper(header.Name([]byte(name)))) }
 
-// nameFields names every place that a row could fill, also past the header's end.
+// field returns the field at any place that a row could fill, also past the header's end.
+func (p *part) field(place int) field {
+	if place < len(p.fields) {
+		return p.fields[place]
+	}
+	return field{name: spareName(place)}
+}
+
+// nameFields names the places of the header, and those past it whose spare names are taken or have settings.
 func (p *part) nameFields(s Settings) {
 	settings := map[string]ColumnSettings{}
 	for name, c := range s.Columns {
 		c.Hide = c.Hide || settings[key(name)].Hide
 		settings[key(name)], p.hides = c, p.hides || c.Hide
 	}
+	// A hide settles which of two rows is the header. The lower could be a damaged row, with a hidden value.
+	isHidden := func(cell []byte) bool { return settings[key(string(cell))].Hide }
+	if l := p.layout; l.Groups != nil && l.Doubtful &&
+		slices.ContainsFunc(l.Groups.Cells, isHidden) && !slices.ContainsFunc(l.Header.Cells, isHidden) {
+		l.TakeUpperRow()
+	}
 	reserved := map[string]bool{} // so that a made-up name never takes one that the file has further on
 	for _, name := range p.layout.Names {
 		reserved[key(name)] = true
 	}
 	given, repeats := map[string]bool{}, map[string]int{}
-	p.fields = make([]field, grid.MaxColumns)
-	for i, spare := range spareNames() {
-		written := ""
+	places := max(len(p.layout.Names), reach(maps.Keys(reserved)), reach(maps.Keys(settings)))
+	p.fields = make([]field, min(places, grid.MaxColumns))
+	for i := range p.fields {
+		written, spare := "", spareName(i)
 		if i < len(p.layout.Names) {
 			written = p.layout.Names[i]
 		}
@@ -58,21 +75,28 @@ func (p *part) nameFields(s Settings) {
 		// A repeated header hides all of its columns, and so does either row of a header of two.
 		f.Hide = f.Hide || settings[k].Hide
 		for _, row := range []*grid.Row{p.layout.Header, p.layout.Groups} {
-			f.Hide = f.Hide || row != nil && settings[key(string(row.Cell(i)))].Hide
+			f.Hide = f.Hide || row != nil && isHidden(row.Cell(i))
 		}
 		p.fields[i] = f
 	}
-	p.firstHidden = slices.IndexFunc(p.fields, func(f field) bool { return f.Hide })
 }
 
-// spareNames are for the columns that a file does not name.
-var spareNames = sync.OnceValue(func() []string {
-	names := make([]string, grid.MaxColumns)
-	for i := range names {
-		names[i] = fmt.Sprintf("column_%d", i+1)
+const sparePrefix = "column_"
+
+// spareName is for a column that its file does not name.
+func spareName(place int) string { return sparePrefix + strconv.Itoa(place+1) }
+
+// reach returns how many places it takes to include all whose spare names are among the keys.
+func reach(keys iter.Seq[string]) int {
+	places := 0
+	for k := range keys {
+		if digits, ok := strings.CutPrefix(k, sparePrefix); ok {
+			n, _ := strconv.Atoi(digits) // anything else reaches no place
+			places = max(places, n)
+		}
 	}
-	return names
-})
+	return places
+}
 
 // used returns the places that are columns: all but those at either side that have no name and no value.
 func (p *part) used(f *findings) []int {

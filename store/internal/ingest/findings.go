@@ -13,8 +13,18 @@ type findings struct {
 	last    grid.Row      // of these, without its cells
 
 	held                      []grid.Row // may not be data, so not tallied
-	short, long, masked       lines
+	short, long               lines
 	openQuotes, spanningCells lines
+
+	// The rows that were left out because they could show a hidden value.
+	slipped, otherTable lines
+	slippedAt           []int64
+}
+
+// leaveOut counts a row whose cells may have slipped.
+func (f *findings) leaveOut(row *grid.Row) {
+	f.slipped.add(row.Line)
+	f.slippedAt = append(f.slippedAt, row.At)
 }
 
 // tally counts a row as data.
@@ -28,15 +38,13 @@ func (p *part) tally(f *findings, row *grid.Row) {
 			f.spanningCells.add(row.Line)
 		}
 		switch {
-		case len(p.safeCells(row)) < len(row.Cells):
-			f.masked.add(row.Line)
 		case len(row.Cells) < width:
 			f.short.add(row.Line)
 		case row.Extent() > width:
 			f.long.add(row.Line)
 		}
 	}
-	for i, cell := range p.safeCells(row) {
+	for i, cell := range row.Cells {
 		if len(cell) > 0 {
 			if i >= len(f.tallies) {
 				p.grow(f, i+1)
@@ -48,10 +56,10 @@ func (p *part) tally(f *findings, row *grid.Row) {
 
 // tallyType returns the type that a column is known to have before its survey, or "".
 func (p *part) tallyType(place int) table.Type {
-	if p.fields[place].Type == "" && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
+	if p.field(place).Type == "" && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
 		return table.String
 	}
-	return p.fields[place].Type
+	return p.field(place).Type
 }
 
 // grow gives f tallies for so many cells.
@@ -77,7 +85,9 @@ func (p *part) merge(f *findings, lines int) {
 	}
 	all.short.merge(f.short, lines)
 	all.long.merge(f.long, lines)
-	all.masked.merge(f.masked, lines)
+	all.slipped.merge(f.slipped, lines)
+	all.otherTable.merge(f.otherTable, lines)
+	all.slippedAt = append(all.slippedAt, f.slippedAt...)
 	all.openQuotes.merge(f.openQuotes, lines)
 	all.spanningCells.merge(f.spanningCells, lines)
 }

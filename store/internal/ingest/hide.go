@@ -1,28 +1,34 @@
 package ingest
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/slips"
 )
 
-// safeCells returns the cells of a row up to the first that a hidden value may have slipped into.
-func (p *part) safeCells(row *grid.Row) [][]byte {
-	if p.firstHidden < 0 || p.Separator == 0 {
-		return row.Cells
+// watchHidden prepares a part that has a hidden column and no fixed columns: it learns what its rows are like,
+// and ends it where another table begins.
+func (p *part) watchHidden(ctx context.Context) error {
+	var hidden []int
+	for place, f := range p.fields {
+		if f.Hide {
+			hidden = append(hidden, place)
+		}
 	}
-	safe, width := len(row.Cells), len(p.layout.Names)
-	switch {
-	case row.Flaw == grid.MaySpan:
-		safe = 0
-	case safe > p.layout.Cells || row.Extent() > max(width, p.firstHidden+1):
-		safe = p.firstHidden
-	case safe < width && p.layout.HasSlipped(row):
-		safe = max(0, p.firstHidden-(width-safe))
+	if hidden == nil || p.Columns != nil {
+		return nil
 	}
-	return row.Cells[:min(safe, len(row.Cells))]
+	p.slips = slips.NewJudge(p.layout, hidden, p.Separator)
+	var err error
+	p.end, err = p.slips.FindOtherTable(ctx, p)
+	return err
 }
+
+// mayUncover reports whether a hidden value may stand in one of the row's visible cells.
+func (p *part) mayUncover(row *grid.Row) bool { return p.slips != nil && p.slips.MayUncover(row) }
 
 var errMayUncover = errors.New("lacks a hidden column of its dataset and has a column that the other files lack, which could be " +
 	"the hidden one under another name. Give it the same header as the others, or hide that column too.")
@@ -33,7 +39,7 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 	most := 0
 	for _, p := range parts {
 		for _, i := range p.used(&p.found) {
-			if p.fields[i].Hide {
+			if p.field(i).Hide {
 				hidden[p]++
 			}
 		}
@@ -42,11 +48,11 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 	known := map[string]bool{}
 	for _, p := range parts {
 		for _, i := range p.used(&p.found) {
-			known[key(p.fields[i].name)] = known[key(p.fields[i].name)] || hidden[p] == most
+			known[key(p.field(i).name)] = known[key(p.field(i).name)] || hidden[p] == most
 		}
 	}
 	return slices.DeleteFunc(parts, func(p *part) bool {
-		unsafe := slices.ContainsFunc(p.used(&p.found), func(i int) bool { return !known[key(p.fields[i].name)] && !p.fields[i].Hide })
+		unsafe := slices.ContainsFunc(p.used(&p.found), func(i int) bool { return !known[key(p.field(i).name)] && !p.field(i).Hide })
 		if unsafe {
 			leaveOut(p.file, errMayUncover)
 		}

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/text"
@@ -26,6 +25,10 @@ import (
 type File struct {
 	FS   fs.FS
 	Name string
+
+	// Survey, if not nil, spares Stack from reading the file. It must come from
+	// a Stack with the same settings and encoding, and the file must not have changed since.
+	Survey *Survey
 }
 
 // ColumnSettings are what reckon.yaml says of one column.
@@ -45,7 +48,7 @@ type Settings struct {
 // Options say how the bytes of a file are read.
 type Options struct {
 	Encoding string // "" is UTF-8, or UTF-16 with a BOM
-	MaxBytes int64  // of data after unpacking; 0 sets no limit
+	MaxBytes int64  // of one dataset, both unpacked and as a table; 0 sets no limit
 
 	// Progress, if not nil, is told of the bytes of the file that were newly
 	// dealt with. Any goroutine may call it. The calls sum to about the file's size.
@@ -62,6 +65,7 @@ type Table struct {
 	Notices []string       // what the import did, such as leaving out a total row
 	Doubts  []string       // what could change any number from the table; a column has its own too
 	Pages   *pages.Table
+	Surveys []*Survey // from Stack: of each file, or nil where it could not be read
 }
 
 // CheckEncoding returns an error unless Options.Encoding may be name.
@@ -73,65 +77,32 @@ func CheckEncoding(name string) error {
 // Read imports one file. It calls settings once for each table, in order: with
 // "" unless the file is a workbook with several sheets that hold data.
 func Read(ctx context.Context, f File, settings func(sheet string) Settings, o Options) ([]Table, error) {
-	file, err := open(ctx, f, o)
+	file, err := open(f, o)
 	if err != nil {
 		return nil, named(ctx, f, err)
 	}
 	defer file.Close()
+	parts, err := file.parts(ctx, f, o)
+	if err != nil {
+		return nil, named(ctx, f, err)
+	}
 	var tables []Table
-	for _, p := range file.parts {
+	for _, p := range parts {
 		s := settings(p.Name)
 		if err := p.survey(ctx, s); err != nil {
 			return nil, named(ctx, f, err)
 		}
-		t, err := assemble(ctx, []*part{p}, s)
+		t, columns, err := assemble([]*part{p}, s)
+		if err == nil {
+			err = p.write(ctx, p.slotsIn(columns), 0)
+		}
 		if err != nil {
 			return nil, named(ctx, f, err)
 		}
+		t.Pages = join([]*part{p})
 		tables = append(tables, t)
 	}
 	return tables, nil
-}
-
-// Stack imports files as one table, matching their columns by name and
-// inferring types over all rows. A file that cannot be read is left out and
-// reported; the caller owes every result that news. It is an error only when none can be read.
-func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []table.Problem, error) {
-	var parts []*part
-	var problems []table.Problem
-	leaveOut := func(f File, err error) {
-		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: named(ctx, f, err).Error()})
-	}
-	for _, f := range files {
-		file, err := open(ctx, f, o)
-		if err == nil {
-			defer file.Close()
-			for i := 0; i < len(file.parts) && err == nil; i++ {
-				err = file.parts[i].survey(ctx, s)
-			}
-		}
-		if ctx.Err() != nil {
-			return Table{}, nil, ctx.Err()
-		}
-		if err != nil {
-			leaveOut(f, err)
-			continue
-		}
-		parts = append(parts, file.parts...)
-	}
-	parts = keepHidden(parts, leaveOut)
-	if len(parts) == 0 {
-		reasons := []string{fmt.Sprintf("None of the files of %s could be read.", s.Dataset)}
-		for _, p := range problems[:min(len(problems), 3)] {
-			reasons = append(reasons, p.Reason)
-		}
-		return Table{}, problems, errors.New(strings.Join(reasons, " "))
-	}
-	t, err := assemble(ctx, parts, s)
-	if err != nil {
-		return Table{}, problems, named(ctx, File{Name: "A file of " + s.Dataset}, err)
-	}
-	return t, problems, nil
 }
 
 // named makes a sentence of an error, whose text follows the name of its file.

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,13 +69,14 @@ func Stem(fileName string) string {
 
 var errEmpty = errors.New("is empty. Export it again, with at least a header row.")
 
-// An openFile is a file whose tables have been located.
+// An openFile is a file whose sheets can be read.
 type openFile struct {
 	fs.File
-	parts []*part
+	data   *io.SectionReader
+	budget *grid.Budget
 }
 
-func open(ctx context.Context, f File, o Options) (*openFile, error) {
+func open(f File, o Options) (*openFile, error) {
 	if !Supports(f.Name) {
 		return nil, errors.New("is not a kind of file that reckon reads. Save it as .csv, .tsv, .xlsx, .parquet, .json or .jsonl.")
 	}
@@ -84,30 +84,43 @@ func open(ctx context.Context, f File, o Options) (*openFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts, err := readParts(ctx, f, file, o)
-	if err != nil {
+	opened := &openFile{File: file, budget: grid.NewBudget(o.MaxBytes)}
+	if err := opened.measure(); err != nil {
 		file.Close()
 		return nil, err
 	}
-	return &openFile{file, parts}, nil
+	return opened, nil
 }
 
-func readParts(ctx context.Context, f File, file fs.File, o Options) ([]*part, error) {
+// measure sets data, unless the file is of no use by its kind or size.
+func (file *openFile) measure() error {
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	at, ok := file.(io.ReaderAt)
-	if !ok || !info.Mode().IsRegular() {
-		return nil, errors.New("is not an ordinary file. Save its data as one.")
+	at, ok := file.File.(io.ReaderAt)
+	switch {
+	case !ok || !info.Mode().IsRegular():
+		return errors.New("is not an ordinary file. Save its data as one.")
+	case info.Size() == 0:
+		return errEmpty
 	}
-	sheets, err := readSheets(ctx, f.Name, io.NewSectionReader(at, 0, info.Size()), o)
+	file.data = io.NewSectionReader(at, 0, info.Size())
+	return file.budget.Unpacked.Check(info.Size())
+}
+
+// parts locates the file's tables.
+func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, error) {
+	sheets, err := file.sheets(ctx, f.Name, o)
 	if err != nil {
 		return nil, err
 	}
 	var parts []*part
-	for _, sheet := range sheets {
-		p := &part{Sheet: sheet, file: f, options: o, size: info.Size() / int64(len(sheets))}
+	for i, sheet := range sheets {
+		p := &part{
+			Sheet: sheet, file: File{FS: f.FS, Name: f.Name}, index: i, options: o, budget: file.budget,
+			size: file.data.Size() / int64(len(sheets)), end: math.MaxInt64,
+		}
 		if err := p.locate(); err != nil {
 			return nil, err
 		}
@@ -121,27 +134,22 @@ func readParts(ctx context.Context, f File, file fs.File, o Options) ([]*part, e
 	return withoutNotes(parts), nil
 }
 
-func readSheets(ctx context.Context, name string, data *io.SectionReader, o Options) (sheets []grid.Sheet, err error) {
+func (file *openFile) sheets(ctx context.Context, name string, o Options) (sheets []grid.Sheet, err error) {
 	// The libraries for binary formats panic on some damaged files.
 	defer func() {
 		if recover() != nil {
 			err = errors.New("is damaged. Export it again.")
 		}
 	}()
-	budget := &grid.Budget{Limit: cmp.Or(o.MaxBytes, math.MaxInt64-1)}
-	if data.Size() > budget.Limit {
-		return nil, grid.SizeError(budget.Limit)
-	}
-	if data.Size() == 0 {
-		return nil, errEmpty
-	}
+	data := file.data
 	_, f, packed := splitName(name)
 	if f.isText {
-		if data, err = text.Open(ctx, data, text.Options{Gzip: packed, Encoding: o.Encoding, MaxBytes: budget.Limit}); err != nil {
+		data, err = text.Open(ctx, data, text.Options{Gzip: packed, Encoding: o.Encoding, Unpacked: &file.budget.Unpacked})
+		if err != nil {
 			return nil, err
 		}
 	}
-	return f.read(ctx, data, budget)
+	return f.read(ctx, data, file.budget)
 }
 
 // locate sets the layout, unless the sheet is empty.
@@ -155,7 +163,7 @@ func (p *part) locate() error {
 	}
 	ends, err := p.Cuts(math.MaxInt64 / 2)
 	if err == nil {
-		p.layout, err = header.Find(p, ends[len(ends)-1])
+		p.layout, err = header.Find(p, ends[len(ends)-1], &p.budget.Working)
 	}
 	return err
 }

@@ -85,10 +85,17 @@ func (p *part) remarkOnRows() {
 	const remedy = "Look there for a separator inside a value, and put that value in quotes."
 	if f.long.count > 0 {
 		p.doubt("Kept %s with extra cells (%s), which are in %s and any columns after it. Other values there may be in the wrong columns. %s",
-			f.long.rows(), f.long, p.fields[min(len(p.layout.Names), grid.MaxColumns-1)].name, remedy)
+			f.long.rows(), f.long, p.field(min(len(p.layout.Names), grid.MaxColumns-1)).name, remedy)
 	}
-	if f.masked.count > 0 {
-		p.doubt("Kept %s with extra or missing cells (%s), but with NULL in each cell that a hidden value may have slipped into. %s", f.masked.rows(), f.masked, remedy)
+	if f.slipped.count > 0 {
+		p.doubt("Left out %s whose cells may be in the wrong columns (%s), since a hidden value could show there. "+
+			"Give each such row one cell for each column, with quotes around any value that holds a separator.",
+			f.slipped.rows(), f.slipped)
+	}
+	if f.otherTable.count > 0 {
+		p.doubt("Left out %s from line %d on, where another table seems to begin, since a hidden value could show there. "+
+			"Give it the header of the first table, or save it as a file of its own.",
+			f.otherTable.rows(), f.otherTable.first[0])
 	}
 	if f.openQuotes.count > 0 {
 		p.notice("A quote opens a cell and is not closed in %s (%s). It was kept as part of the text.", f.openQuotes.rows(), f.openQuotes)

@@ -24,20 +24,31 @@ func (p *part) review(ctx context.Context) error {
 		p.notice("Left out %s repeating the header (%s).", repeats.rows(), repeats)
 	}
 	held = p.dropNotes(held)
-	slices.Sort(p.dropped)
+	p.dropSlipped()
 	if err := p.dropTotals(ctx, held); err != nil {
 		return err
 	}
 	slices.Sort(p.dropped)
 	for _, row := range held {
-		if !p.isDropped(row.At) {
+		switch {
+		case p.isDropped(row.At):
+		case p.mayUncover(&row):
+			p.found.leaveOut(&row)
+		default:
 			p.tally(&p.found, &row)
 			p.chunks[sort.Search(len(p.chunks), func(i int) bool { return p.chunks[i].scanned.End > row.At })].rows++
 		}
 	}
+	p.dropSlipped()
 	p.found.held = nil
 	p.remarkOnRows()
 	return nil
+}
+
+// dropSlipped adds the rows found to have slipped to the dropped ones, and puts these in order.
+func (p *part) dropSlipped() {
+	p.dropped, p.found.slippedAt = append(p.dropped, p.found.slippedAt...), nil
+	slices.Sort(p.dropped)
 }
 
 func (p *part) isDropped(at int64) bool {
@@ -53,23 +64,27 @@ func (p *part) dropNotes(held []grid.Row) []grid.Row {
 	}
 	var notes lines
 	for _, note := range held[start:] {
+		if p.slips != nil && p.slips.IsJoined(&note) {
+			p.found.leaveOut(&note)
+			continue
+		}
 		notes.add(note.Line)
 		p.dropped = append(p.dropped, note.At)
 	}
-	p.notice("Left out %s of notes under the table (%s)%s.", notes.rows(), notes, p.showing(&held[start]))
+	if notes.count > 0 {
+		p.notice("Left out %s of notes under the table (%s)%s.", notes.rows(), notes, p.showing(&held[start]))
+	}
 	return held[:start]
 }
 
-// rescan visits the data rows of a chunk that was surveyed, and fails if it is no longer what it was then.
-func (p *part) rescan(ctx context.Context, c *chunk, visit func(*grid.Row)) error {
+// rescan visits the data rows of a chunk that was surveyed. It fails if the chunk is no longer what it was then.
+// Once visit has returned false, its result means nothing.
+func (p *part) rescan(ctx context.Context, c *chunk, visit func(*grid.Row) bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	scanned, err := p.Scan(c.from, c.to, func(row *grid.Row) bool {
-		if row.At >= p.layout.Body && !p.isDropped(row.At) {
-			visit(row)
-		}
-		return true
+		return row.At < p.layout.Body || row.At >= p.end || p.isDropped(row.At) || visit(row)
 	})
 	if err != nil || scanned != c.scanned {
 		return grid.ErrChanged

@@ -31,7 +31,7 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 	var measures []measure
 	for i, tally := range p.found.tallies {
 		if tally.Shape() == infer.Numeric {
-			figures := (&infer.Group{Tally: tally, Separator: p.Separator}).Figures(p.fields[i].Decimal)
+			figures := (&infer.Group{Tally: tally, Separator: p.Separator}).Figures(p.field(i).Decimal)
 			measures, t.Steps = append(measures, measure{i, figures}), append(t.Steps, math.Pow10(-figures.Decimals))
 			t.Signed = append(t.Signed, figures.Least < 0)
 		}
@@ -74,14 +74,15 @@ func (p *part) sumBetween(ctx context.Context, labelled []*grid.Row, measures []
 		blocks[i] = peers.of(row, measures)
 	}
 	for _, c := range p.chunks {
-		err := p.rescan(ctx, c, func(row *grid.Row) {
+		err := p.rescan(ctx, c, func(row *grid.Row) bool {
 			if next := len(t.Rows); next < len(labelled) && row.At == labelled[next].At {
 				t.Rows = append(t.Rows, p.describeTotal(labelled[next], measures, t.Below))
 				t.Rows[next].Peers, t.Below = blocks[next], totals.NewBlock(len(measures))
-				return
+				return true
 			}
 			addRow(&t.Below, row, measures)
 			peers.add(row, measures)
+			return true
 		})
 		if err != nil {
 			return err

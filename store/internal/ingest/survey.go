@@ -9,6 +9,7 @@ import (
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
+	"reckon/store/internal/ingest/slips"
 	"reckon/store/internal/ingest/totals"
 	"reckon/store/internal/pages"
 )
@@ -16,23 +17,31 @@ import (
 const (
 	chunkSize      = 1 << 20
 	chunkPerColumn = 32 << 10 // keeps a wide table's tallies small beside its data
+
+	// Bytes of working memory.
+	perTally      = 640
+	perHeldColumn = 32 // for the sums that a row is compared with, in case it is a total
 )
 
 // A part is one table of one file, on its way into a dataset.
 type part struct {
 	grid.Sheet
 	file    File
+	index   int // among the file's sheets
 	options Options
+	budget  *grid.Budget
 	size    int64 // its share of the file, for progress
 	layout  *header.Layout
+	end     int64 // the position from which rows belong to another table, and are left out
 
-	fields      []field
-	firstHidden int  // among fields, or -1
-	hides       bool // the settings hide a column, which this part may or may not have
-	chunks      []*chunk
-	forecast    *forecast // or nil
-	found       findings
-	dropped     []int64 // the positions of the rows that are not data, rising
+	fields   []field
+	hides    bool         // the settings hide a column, which this part may or may not have
+	slips    *slips.Judge // nil unless a hidden value could slip into another column
+	chunks   []*chunk
+	forecast *forecast // or nil
+	slots    []slot    // that the chunks' pages are written with
+	found    findings
+	dropped  []int64 // the positions of the rows that are not data, rising
 
 	remarks []remark
 }
@@ -41,14 +50,20 @@ type part struct {
 type chunk struct {
 	from, to int64
 	scanned  grid.Scanned
-	rows     int64         // that are data
-	draft    *pages.Writer // or nil
-	reported float64       // the share of it that progress has told of
+	rows     int64   // that are data
+	reported float64 // the share of it that progress has told of
+
+	pages *pages.Writer // or nil
+	final bool          // the pages are no draft: a table may share them, so they never change
+	paid  int64         // the bytes of them that were counted against the budget
 }
 
 // survey reads every row once, and leaves the part knowing which are data and what their cells hold.
 func (p *part) survey(ctx context.Context, s Settings) error {
 	p.nameFields(s)
+	if err := p.watchHidden(ctx); err != nil {
+		return err
+	}
 	cuts, err := p.Cuts(cmp.Or(p.options.chunkSize, max(chunkSize, int64(len(p.layout.Names))*chunkPerColumn)))
 	if err != nil {
 		return err
@@ -60,7 +75,8 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 	p.foresee()
 	err = inParallel(ctx, len(found), func(i int) error {
 		found[i], errs[i] = p.surveyChunk(p.chunks[i]) // an error counts only once the cut is proved
-		if p.progress(p.chunks[i], 0.5); p.chunks[i].draft != nil {
+		p.progress(p.chunks[i], 0.5)
+		if p.chunks[i].pages != nil {
 			p.progress(p.chunks[i], 0.4) // little is left to do
 		}
 		return nil
@@ -85,25 +101,37 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 		start, lines = c.scanned.End, lines+c.scanned.Lines
 	}
 	p.grow(&p.found, len(p.layout.Names))
-	return p.review(ctx)
+	if err := p.review(ctx); err != nil {
+		return err
+	}
+	return p.budget.Working.Spend(p.surveySize())
 }
+
+// surveySize returns about how many bytes the findings take.
+func (p *part) surveySize() int64 { return perTally * int64(len(p.found.tallies)) }
 
 func (p *part) surveyChunk(c *chunk) (f findings, err error) {
 	add := p.startDraft(c, &f)
+	var tooLarge error
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
+		case row.At >= p.end:
+			f.otherTable.add(row.Line)
 		case row.At >= p.layout.Notes || p.layout.Repeats(row) || totals.HasLabel(row.Cells):
 			f.held = append(f.held, row.Clone())
+			tooLarge = p.budget.Working.Spend(row.Size() + perHeldColumn*int64(len(p.layout.Names)))
+		case p.mayUncover(row):
+			f.leaveOut(row)
 		default:
 			add(row)
 			f.last.At, f.last.Line, f.last.LastLine = row.At, row.Line, row.LastLine
 		}
-		return true
+		return tooLarge == nil
 	})
 	c.rows = f.rows
 	p.checkDraft(c, &f)
-	return f, err
+	return f, cmp.Or(err, tooLarge)
 }
 
 // progress reports a further share of a chunk as dealt with.

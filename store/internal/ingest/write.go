@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,55 +10,100 @@ import (
 	"reckon/store/internal/pages"
 )
 
+// payEvery is how many bytes of rows a chunk may write before they count against the budget.
+const payEvery = 64 << 10
+
 // A slot says where a part's rows hold a column, and how to read it.
 type slot struct {
 	place int // past any row's end if the part lacks the column
 	infer.Reader
 }
 
-// write converts the rows of all chunks, in parallel.
-func write(ctx context.Context, parts []*part, slots map[*part][]slot) (*pages.Table, error) {
-	type job struct {
-		*part
-		chunk    *chunk
-		firstRow int64
+// write gives each chunk its pages, in parallel, for a table in which firstRow rows come before the part.
+// It reads only the chunks whose rows were not yet written with these slots.
+func (p *part) write(ctx context.Context, slots []slot, firstRow int64) error {
+	fitting := slices.Equal(p.slots, slots)
+	p.slots = slots
+	firstRows := make([]int64, len(p.chunks))
+	var unwritten int64
+	for i, c := range p.chunks {
+		if !fitting {
+			p.discard(c)
+		}
+		if c.pages == nil {
+			unwritten += c.rows
+		}
+		firstRows[i], firstRow = firstRow, firstRow+c.rows
 	}
-	var jobs []job
-	var rows int64
-	for _, p := range parts {
-		foreseen := p.forecast != nil && slices.Equal(p.forecast.slots, slots[p])
-		for _, c := range p.chunks {
-			if !foreseen {
-				c.draft = nil
+	// Even NULL takes a byte.
+	if err := p.budget.Stored.Check(unwritten * int64(len(slots))); err != nil {
+		return err
+	}
+	return inParallel(ctx, len(p.chunks), func(i int) error {
+		c := p.chunks[i]
+		defer p.progress(c, 1-c.reported)
+		if c.pages == nil {
+			if err := p.writeChunk(ctx, c, firstRows[i]); err != nil {
+				return err
 			}
-			jobs, rows = append(jobs, job{p, c, rows}), rows+c.rows
 		}
-	}
-	writers := make([]*pages.Writer, len(jobs))
-	err := inParallel(ctx, len(jobs), func(i int) error {
-		j := jobs[i]
-		defer j.progress(j.chunk, 1-j.chunk.reported)
-		if writers[i], j.chunk.draft = j.chunk.draft, nil; writers[i] != nil && writers[i].Renumber(j.firstRow) {
-			return nil
+		if !c.final {
+			c.pages.Renumber(firstRows[i]) // where this works, it saves a copy
 		}
-		w, own := pages.NewWriter(j.firstRow), slices.Clone(slots[j.part])
-		writers[i] = w
-		return j.rescan(ctx, j.chunk, func(row *grid.Row) { j.writeRow(w, own, row) })
+		c.pages, c.final = c.pages.Moved(firstRows[i]), true
+		return p.pay(c, 0)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return pages.Join(writers...), nil
 }
 
-func (p *part) writeRow(w *pages.Writer, slots []slot, row *grid.Row) {
-	cells := p.safeCells(row)
+func (p *part) writeChunk(ctx context.Context, c *chunk, firstRow int64) error {
+	c.pages = pages.NewWriter(firstRow)
+	slots := slices.Clone(p.slots)
+	var tooLarge error
+	err := p.rescan(ctx, c, func(row *grid.Row) bool {
+		writeRow(c.pages, slots, row)
+		tooLarge = p.pay(c, payEvery)
+		return tooLarge == nil
+	})
+	return cmp.Or(tooLarge, err)
+}
+
+func writeRow(w *pages.Writer, slots []slot, row *grid.Row) {
 	for i := range slots {
-		if s := &slots[i]; s.place < len(cells) {
-			s.Write(w, cells[s.place], row.Kind(s.place))
+		if s := &slots[i]; s.place < len(row.Cells) {
+			s.Write(w, row.Cells[s.place], row.Kind(s.place))
 		} else {
 			w.Null()
 		}
 	}
 	w.EndRow()
+}
+
+// pay counts the chunk's new rows against the budget, if they take more than so many bytes.
+func (p *part) pay(c *chunk, least int64) error {
+	due := c.pages.Size() - c.paid
+	if due <= least {
+		return nil
+	}
+	if err := p.budget.Stored.Spend(due); err != nil {
+		return err
+	}
+	c.paid += due
+	return nil
+}
+
+// discard lets go of the chunk's pages.
+func (p *part) discard(c *chunk) {
+	p.budget.Stored.Refund(c.paid)
+	c.pages, c.paid, c.final = nil, 0, false
+}
+
+// join makes one table of parts that were written one after the other.
+func join(parts []*part) *pages.Table {
+	var writers []*pages.Writer
+	for _, p := range parts {
+		for _, c := range p.chunks {
+			writers = append(writers, c.pages)
+		}
+	}
+	return pages.Join(writers...)
 }

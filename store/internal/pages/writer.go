@@ -12,6 +12,7 @@ import (
 type Writer struct {
 	leaves []leaf
 	next   int64 // the number of the row being written, from 0
+	size   int64
 
 	// The row being written.
 	serials, values []byte
@@ -20,6 +21,9 @@ type Writer struct {
 
 // NewWriter returns a writer whose first row has firstRow rows before it.
 func NewWriter(firstRow int64) *Writer { return &Writer{next: firstRow} }
+
+// Size returns the bytes that the rows so far take.
+func (w *Writer) Size() int64 { return w.size }
 
 // Null adds NULL to the row.
 func (w *Writer) Null() { w.serials = append(w.serials, serialNull) }
@@ -63,7 +67,12 @@ func (w *Writer) EndRow() {
 	cell := appendVarint(appendVarint(w.record[:0], size), int(w.next+1))
 	local := len(cell) + localSize(size)
 	cell = append(append(appendVarint(cell, header), w.serials...), w.values...)
+	w.serials, w.values, w.record = w.serials[:0], w.values[:0], cell
+	w.store(cell, local)
+}
 
+// store places the next row's cell, of which so many bytes belong in its leaf.
+func (w *Writer) store(cell []byte, local int) {
 	if local == len(cell) {
 		l, at := w.room(local)
 		copy(l.page[at:], cell)
@@ -73,7 +82,7 @@ func (w *Writer) EndRow() {
 		l.spills = append(l.spills, spill{link: at + local, rest: append([]byte(nil), cell[local:]...)})
 	}
 	w.next++
-	w.serials, w.values, w.record = w.serials[:0], w.values[:0], cell
+	w.size += int64(len(cell) + 2) // with its pointer
 }
 
 // room finds the place for the next cell, in the last leaf or in a new one.
@@ -109,6 +118,26 @@ func (w *Writer) Renumber(firstRow int64) bool {
 	}
 	w.next += shift
 	return true
+}
+
+// Moved returns the rows written so far with firstRow rows before them. It
+// leaves w as it is, so that tables may share its pages. Add no row to the result.
+func (w *Writer) Moved(firstRow int64) *Writer {
+	if len(w.leaves) > 0 && w.leaves[0].first == firstRow {
+		return &Writer{leaves: w.leaves, next: w.next, size: w.size}
+	}
+	moved := NewWriter(firstRow)
+	var cell []byte
+	for i := range w.leaves {
+		for n := range cellCount(w.leaves[i].page) {
+			record := w.leaves[i].record(n)
+			cell = appendVarint(appendVarint(cell[:0], len(record)), int(moved.next+1))
+			local := len(cell) + localSize(len(record))
+			cell = append(cell, record...)
+			moved.store(cell, local)
+		}
+	}
+	return moved
 }
 
 // Row stores a whole row of numbers, texts and NULLs.

@@ -69,13 +69,16 @@ func (p *parser) record(start int) int {
 // it returns. No quoted cell reaches past limit.
 func (p *parser) cells(i, limit int) int {
 	window, class, cells := p.window, &p.class, p.row.Cells[:0]
-	p.row.Flaw, p.breaks, p.crowded, p.unescaped = grid.Sound, 0, false, p.unescaped[:0]
+	p.row.Flaw, p.row.Spaced = grid.Sound, false
+	p.breaks, p.crowded, p.unescaped = 0, false, p.unescaped[:0]
 	for {
 		if cells, i = p.plainCells(cells, i); i < 0 {
 			p.row.Cells = cells
 			return ^i
 		}
-		i = p.skipPadding(i)
+		if first := p.skipPadding(i); first > i {
+			i, p.row.Spaced = first, p.row.Spaced || len(cells) > 0
+		}
 		var cell []byte
 		quoted := false
 		if i < len(window) && window[i] == '"' {

@@ -43,6 +43,7 @@ type Row struct {
 	At             int64  // its position in the Source
 	Line, LastLine int
 	Flaw           Flaw
+	Spaced         bool // a space follows one of its separators
 }
 
 // Cell returns cell i, which is empty past the row's end.
@@ -95,6 +96,16 @@ func (r *Row) Clone() Row {
 		c.Cells[i], text = text[:len(cell)], text[len(cell):]
 	}
 	return c
+}
+
+// Size returns about how many bytes a clone of the row takes in a growing list.
+func (r *Row) Size() int64 {
+	const perRow, perCell = 256, 25
+	size := perRow + perCell*len(r.Cells)
+	for _, cell := range r.Cells {
+		size += len(cell)
+	}
+	return int64(size)
 }
 
 // A Source gives its rows in chunks, as often as asked and to several goroutines at once.
@@ -156,16 +167,4 @@ func TooWide(line int) error {
 // TooLong returns the error for a cell past MaxCell.
 func TooLong(line int) error {
 	return &LineError{"has a value larger than the limit of 1 MiB", line, "Shorten the value or remove its column."}
-}
-
-// A SizeError reports data past the limit that it holds, in bytes. Its text follows the file's name.
-type SizeError int64
-
-func (e SizeError) Error() string {
-	size, unit := float64(e), 0
-	units := []string{"bytes", "KiB", "MiB", "GiB"}
-	for ; size >= 1024 && unit < len(units)-1; unit++ {
-		size /= 1024
-	}
-	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use a smaller file, or raise the limit with --max-data.", size, units[unit])
 }

@@ -8,19 +8,8 @@ import (
 
 const blockSize = 256 << 10
 
-// A Budget is the data that one file may still unpack to.
-type Budget struct {
-	Limit, spent int64
-}
-
-// Spend returns a SizeError once more than Limit bytes were spent.
-func (b *Budget) Spend(bytes int64) error {
-	if bytes < 0 || bytes > b.Limit-b.spent {
-		return SizeError(b.Limit)
-	}
-	b.spent += bytes
-	return nil
-}
+// RowCopies is how many times over a row is in memory while it is put together and added.
+const RowCopies = 4
 
 // Memory is the Source for formats that can only be read from start to end.
 // Its positions are row numbers.
@@ -66,9 +55,9 @@ func (m *Memory) Add(row *Row) error {
 		m.blocks = append(m.blocks, next)
 	}
 	b := &m.blocks[len(m.blocks)-1]
+	before := len(b.data)
 	b.data = binary.AppendUvarint(b.data, uint64(row.Line))
 	b.data = binary.AppendUvarint(b.data, uint64(row.Filled()))
-	size := len(row.Cells) // as the separators of a text file would count
 	for i, cell := range row.Cells {
 		if len(cell) > MaxCell {
 			return TooLong(row.Line)
@@ -76,11 +65,12 @@ func (m *Memory) Add(row *Row) error {
 		if len(cell) > 0 {
 			b.data = append(binary.AppendUvarint(b.data, uint64(i)), byte(row.Kind(i)))
 			b.data = append(binary.AppendUvarint(b.data, uint64(len(cell))), cell...)
-			m.left, size = min(m.left, i), size+len(cell)
+			m.left = min(m.left, i)
 		}
 	}
 	m.rows++
-	return m.budget.Spend(int64(size))
+	// An empty cell takes no room here, but will take a byte in the table.
+	return m.budget.Working.Spend(int64(max(len(b.data)-before, len(row.Cells))))
 }
 
 // Cuts implements Source. Every cut begins a row.

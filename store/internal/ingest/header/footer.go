@@ -119,14 +119,3 @@ func (f footer) opensNotes(i int) bool {
 	}
 	return f.isWordAmongValues(row, row.First()) && len(row.Cells) < len(f.Names)-1 // as a closing balance is
 }
-
-// HasSlipped reports whether a row has a value among words or a word among
-// values, as it may when a cell is missing from its middle.
-func (l *Layout) HasSlipped(row *grid.Row) bool {
-	for i, usual := range l.Shapes {
-		if shape := infer.ShapeOf(row.Cell(i)); min(shape, usual) >= infer.Worded && shape.IsValue() != usual.IsValue() {
-			return true
-		}
-	}
-	return false
-}

@@ -4,6 +4,7 @@ package header
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ type Layout struct {
 	Wordy []bool   // by column: it begins with hundreds of words and nothing else, so it is text whatever follows
 
 	Shapes []infer.Shape // by column, in the first rows
+	First  []grid.Row    // the first rows under the header
 
 	Skipped  []grid.Row // above the header
 	Header   *grid.Row  // nil if the table has none
@@ -39,8 +41,8 @@ type Layout struct {
 }
 
 // Find returns the layout of a source that ends at end, or nil if it has no rows.
-func Find(source grid.Source, end int64) (*Layout, error) {
-	h, err := readHead(source, end)
+func Find(source grid.Source, end int64, working *grid.Allowance) (*Layout, error) {
+	h, err := readHead(source, end, working)
 	if err != nil || len(h) == 0 {
 		return nil, err
 	}
@@ -60,6 +62,7 @@ func Find(source grid.Source, end int64) (*Layout, error) {
 	if l.Header != nil && h.isUnits(at+1) {
 		l.Units, l.Body, body = &h[at+1], h[at+1].At+1, h[at+2:]
 	}
+	l.First = body
 	l.name(body)
 	l.Wordy = body.wordy(len(l.Names))
 	l.Prose = h.isProse()
@@ -67,10 +70,15 @@ func Find(source grid.Source, end int64) (*Layout, error) {
 	return l, nil
 }
 
-func readHead(source grid.Source, end int64) (rows, error) {
+func readHead(source grid.Source, end int64, working *grid.Allowance) (rows, error) {
 	var h rows
+	var tooLarge error
 	wide, cells, comments := 0, 0, 0
 	_, err := source.Scan(0, end, func(row *grid.Row) bool {
+		tooLarge = working.Spend(row.Size())
+		if tooLarge != nil {
+			return false
+		}
 		h = append(h, row.Clone())
 		if isComment(row) && comments == len(h)-1 {
 			comments++ // any number of them may come first
@@ -79,7 +87,7 @@ func readHead(source grid.Source, end int64) (rows, error) {
 		}
 		return wide < wideRows && len(h)-comments < maxRows && cells < maxCells && row.At < maxBytes
 	})
-	return h, err
+	return h, cmp.Or(err, tooLarge)
 }
 
 func (l *Layout) name(body rows) {
@@ -107,6 +115,13 @@ func (l *Layout) name(body rows) {
 	} else {
 		l.Doubtful = body.resemble(l.Header)
 	}
+}
+
+// TakeUpperRow makes the upper row of a header of two the only one, and the lower a row of data.
+func (l *Layout) TakeUpperRow() {
+	l.First, l.Body = append([]grid.Row{*l.Header}, l.First...), l.Header.At
+	l.Header, l.Groups, l.Units = l.Groups, nil, nil
+	l.name(l.First)
 }
 
 // addGroups puts a group's name before each name that is empty or repeated without it.

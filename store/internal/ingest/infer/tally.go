@@ -97,13 +97,16 @@ func (t *Tally) Merge(u *Tally, lines int) {
 	t.ends.include(u.ends)
 }
 
-// Locate names the file in the examples so far, for a dataset that has several.
-func (t *Tally) Locate(file string) {
+// In returns a copy whose examples name their file, for a dataset that has several.
+func (t *Tally) In(file string) *Tally {
+	named := *t
 	for c := range classes {
-		for i := range t.examples[c] {
-			t.examples[c][i].text += " in " + file
+		named.examples[c] = nil
+		for _, e := range t.examples[c] {
+			named.examples[c] = append(named.examples[c], example{e.text + " in " + file, e.line})
 		}
 	}
+	return &named
 }
 
 func (t *Tally) count(of ...class) (n int64) {

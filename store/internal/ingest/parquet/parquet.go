@@ -27,11 +27,10 @@ func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]g
 	if err != nil {
 		return nil, errDamaged
 	}
-	unpacked := *budget
 	for _, group := range file.Metadata().RowGroups {
 		for _, chunk := range group.Columns {
 			// Each value counts as at least a byte, however well it is packed.
-			if err := unpacked.Spend(max(chunk.MetaData.TotalUncompressedSize, chunk.MetaData.NumValues)); err != nil {
+			if err := budget.Unpacked.Spend(max(chunk.MetaData.TotalUncompressedSize, chunk.MetaData.NumValues)); err != nil {
 				return nil, err
 			}
 		}

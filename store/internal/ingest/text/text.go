@@ -22,8 +22,8 @@ const bom = "\ufeff"
 // Options say how a file's bytes stand for text.
 type Options struct {
 	Gzip     bool
-	Encoding string // "" is UTF-8; a byte order mark overrides it
-	MaxBytes int64
+	Encoding string          // "" is UTF-8; a byte order mark overrides it
+	Unpacked *grid.Allowance // pays for the text
 }
 
 // Decoder returns what turns the named encoding into UTF-8.
@@ -45,12 +45,20 @@ func Decoder(name string) (transform.Transformer, error) {
 // Open returns the text of a file without its byte order mark. A file that
 // needs no decoding is read in place, so the caller must Check what it reads.
 func Open(ctx context.Context, file *io.SectionReader, o Options) (*io.SectionReader, error) {
+	text, err := decode(ctx, file, o)
+	if err != nil {
+		return nil, err
+	}
+	return text, o.Unpacked.Spend(text.Size())
+}
+
+func decode(ctx context.Context, file *io.SectionReader, o Options) (*io.SectionReader, error) {
 	decoder, err := Decoder(o.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	if o.Gzip {
-		if file, err = unpack(ctx, file, o.MaxBytes); err != nil {
+		if file, err = unpack(ctx, file, o.Unpacked); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +74,8 @@ func Open(ctx context.Context, file *io.SectionReader, o Options) (*io.SectionRe
 	}
 	var decoded bytes.Buffer
 	decoded.Grow(int(file.Size()) + bytes.MinRead)
-	if _, err := decoded.ReadFrom(transform.NewReader(interruptible{ctx, file}, unicode.BOMOverride(decoder))); err != nil {
+	text := transform.NewReader(interruptible{ctx, file}, unicode.BOMOverride(decoder))
+	if _, err := decoded.ReadFrom(io.LimitReader(text, o.Unpacked.Left()+1)); err != nil {
 		return nil, err
 	}
 	// Decoders do not fail: they put U+FFFD for the bytes that they do not know.
@@ -80,7 +89,7 @@ func Open(ctx context.Context, file *io.SectionReader, o Options) (*io.SectionRe
 }
 
 // unpack measures the data before it keeps any, so that refusing a file costs no memory.
-func unpack(ctx context.Context, file *io.SectionReader, limit int64) (*io.SectionReader, error) {
+func unpack(ctx context.Context, file *io.SectionReader, allowance *grid.Allowance) (*io.SectionReader, error) {
 	damaged := func(err error) error {
 		return fmt.Errorf("is not a whole gzip file (%w). Download or pack it again.", err)
 	}
@@ -88,12 +97,12 @@ func unpack(ctx context.Context, file *io.SectionReader, limit int64) (*io.Secti
 	if err != nil {
 		return nil, damaged(err)
 	}
-	size, err := io.Copy(io.Discard, io.LimitReader(interruptible{ctx, packed}, limit+1))
+	size, err := io.Copy(io.Discard, io.LimitReader(interruptible{ctx, packed}, allowance.Left()+1))
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if size > limit {
-		return nil, grid.SizeError(limit)
+	if err := allowance.Check(size); err != nil {
+		return nil, err
 	}
 	data := make([]byte, size)
 	if err = packed.Reset(file); err == nil {

@@ -27,8 +27,8 @@ type sheetReader struct {
 	uncalculated, merged grid.Doubt // on the lowest such cell and range
 }
 
-func (w *workbook) readSheet(name string, budget *grid.Budget) (grid.Sheet, error) {
-	r := &sheetReader{workbook: w, rows: grid.NewMemory(w.ctx, budget)}
+func (w *workbook) readSheet(name string) (grid.Sheet, error) {
+	r := &sheetReader{workbook: w, rows: grid.NewMemory(w.ctx, w.budget)}
 	r.rows.SkipMargin = true
 	err := w.walk(name, r.start, r.end)
 	sheet := grid.Sheet{Source: r.rows}
@@ -129,5 +129,5 @@ func (r *sheetReader) addCell(value []byte) error {
 		r.row.Cells, r.row.Kinds = append(r.row.Cells, nil), append(r.row.Kinds, grid.Untyped)
 	}
 	r.row.Cells, r.row.Kinds = append(r.row.Cells, cell), append(r.row.Kinds, kind)
-	return nil
+	return r.budget.Working.Check(grid.RowCopies * int64(len(r.text))) // every cell may repeat one long shared text
 }

@@ -2,39 +2,12 @@ package xlsx
 
 import (
 	"bytes"
-	"context"
 	"encoding/xml"
 	"errors"
 	"io"
 	"regexp"
 	"strconv"
-
-	"reckon/store/internal/ingest/grid"
 )
-
-// maxToken allows for a cell of grid.MaxCell in which every character is escaped.
-const maxToken = 16 * grid.MaxCell
-
-var errLongToken = errors.New("it has a value larger than the limit of 1 MiB")
-
-// A meter stops a decoder that is cancelled, or that gathers one endless token.
-type meter struct {
-	io.Reader
-	ctx        context.Context
-	sinceToken int
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	if m.sinceToken > maxToken {
-		return 0, errLongToken
-	}
-	if err := m.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := m.Reader.Read(p)
-	m.sinceToken += n
-	return n, err
-}
 
 // walk streams a part. It gives end the value of each cell or shared string:
 // the text in its <v> and <t> elements, without pronunciation guides.
@@ -44,13 +17,13 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 		return err
 	}
 	defer part.Close()
-	input := &meter{Reader: part, ctx: w.ctx}
-	decoder := xml.NewDecoder(input)
+	tokens := w.tokens(part)
 	var text []byte
 	var inText, inGuide bool
-	for depth := 0; err == nil; input.sinceToken = 0 {
+	for err == nil {
 		var token xml.Token
-		if token, err = decoder.RawToken(); errors.Is(err, io.EOF) && depth == 0 {
+		token, err = tokens.Token()
+		if errors.Is(err, io.EOF) && tokens.depth == 0 {
 			return nil
 		}
 		switch t := token.(type) {
@@ -60,7 +33,6 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 			}
 			inGuide = inGuide || t.Name.Local == "rPh"
 			inText = !inGuide && (t.Name.Local == "v" || t.Name.Local == "t")
-			depth++
 			err = start(t)
 		case xml.CharData:
 			if inText && len(text) <= maxToken {
@@ -68,7 +40,6 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 			}
 		case xml.EndElement:
 			inText, inGuide = false, inGuide && t.Name.Local != "rPh"
-			depth--
 			if t.Name.Local == "c" || t.Name.Local == "si" {
 				err = end(t.Name.Local, unescape(text))
 			} else {

@@ -19,12 +19,10 @@ import (
 	"reckon/store/internal/ingest/grid"
 )
 
-// maxDescription bounds the parts that describe a workbook, which are read whole.
-const maxDescription = 64 << 20
-
 // A workbook is what its sheets have in common.
 type workbook struct {
 	ctx      context.Context
+	budget   *grid.Budget
 	parts    map[string]*zip.File // by lower-case path
 	shared   []string
 	formats  []format // by style
@@ -38,16 +36,15 @@ func Read(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]g
 		return nil, errors.New("is not a whole .xlsx workbook: it is cut short, has a password or is in another format. " +
 			`Open it and save it as "Excel Workbook", without a password.`)
 	}
-	w := &workbook{ctx: ctx, parts: map[string]*zip.File{}}
-	unpacked := *budget
+	w := &workbook{ctx: ctx, budget: budget, parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
 		// The zip reader fails on a part that is larger than it claims.
-		if err := unpacked.Spend(int64(min(part.UncompressedSize64, math.MaxInt64))); err != nil {
+		if err := budget.Unpacked.Spend(int64(min(part.UncompressedSize64, math.MaxInt64))); err != nil {
 			return nil, err
 		}
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
-	sheets, err := w.read(budget)
+	sheets, err := w.read()
 	_, atLine := errors.AsType[*grid.LineError](err)
 	_, tooLarge := errors.AsType[grid.SizeError](err)
 	if err != nil && !atLine && !tooLarge {
@@ -56,7 +53,7 @@ func Read(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]g
 	return sheets, err
 }
 
-func (w *workbook) read(budget *grid.Budget) ([]grid.Sheet, error) {
+func (w *workbook) read() ([]grid.Sheet, error) {
 	top, err := w.links("")
 	if err != nil {
 		return nil, err
@@ -78,12 +75,15 @@ func (w *workbook) read(budget *grid.Budget) ([]grid.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(w.readStyles(links["styles"]), w.readShared(links["sharedStrings"])); err != nil {
+	if err := w.readStyles(links["styles"]); err != nil {
+		return nil, err
+	}
+	if err := w.readShared(links["sharedStrings"]); err != nil {
 		return nil, err
 	}
 	var sheets []grid.Sheet
 	for _, s := range book.Sheets {
-		sheet, err := w.readSheet(links[s.ID], budget)
+		sheet, err := w.readSheet(links[s.ID])
 		if err != nil {
 			return nil, err
 		}
@@ -124,13 +124,16 @@ func (w *workbook) open(name string) (io.ReadCloser, error) {
 	return part.Open()
 }
 
+// decode reads a whole part that describes the workbook.
 func (w *workbook) decode(name string, into any) error {
 	part, err := w.open(name)
 	if err != nil {
 		return err
 	}
 	defer part.Close()
-	return xml.NewDecoder(io.LimitReader(part, maxDescription)).Decode(into)
+	tokens := w.tokens(part)
+	tokens.kept = true
+	return xml.NewTokenDecoder(tokens).Decode(into)
 }
 
 func (w *workbook) readShared(name string) error {
@@ -138,9 +141,10 @@ func (w *workbook) readShared(name string) error {
 		return nil // a cell that needs one will fail
 	}
 	return w.walk(name, func(xml.StartElement) error { return nil }, func(element string, text []byte) error {
-		if element == "si" {
-			w.shared = append(w.shared, string(text))
+		if element != "si" {
+			return nil
 		}
-		return nil
+		w.shared = append(w.shared, string(text))
+		return w.budget.Working.Spend(int64(len(text)) + perEntry)
 	})
 }

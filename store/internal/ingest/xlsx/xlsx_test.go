@@ -34,7 +34,7 @@ func rowsOf(t *testing.T, sheet string) (string, error) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	sheets, err := Read(t.Context(), io.NewSectionReader(bytes.NewReader(archive.Bytes()), 0, int64(archive.Len())), &grid.Budget{Limit: 1 << 20})
+	sheets, err := Read(t.Context(), io.NewSectionReader(bytes.NewReader(archive.Bytes()), 0, int64(archive.Len())), grid.NewBudget(1<<20))
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,228 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/header"
+	"reckon/store/table"
+)
+
+// perSlot is the bytes of working memory that each part of a stack takes for each column of the whole.
+const perSlot = 40
+
+var seed = maphash.MakeSeed()
+
+// A Survey is what Stack learned from one file. It never changes and holds no
+// open file. Its rows are the pages of the table that it came with, not a copy.
+type Survey struct {
+	parts          []*part // without their sources
+	hash           uint64  // of the file's bytes
+	size, unpacked int64
+}
+
+// Stack imports files as one table, matching their columns by name and
+// inferring types over all rows. A file that cannot be read is left out and
+// reported; the caller owes every result that news. It is an error when none can be read,
+// when together they pass the limit, or when one changes on the way.
+//
+// One file is open at a time. Its rows are written as if it stood alone, and
+// it is read again only if the other files give the table other columns or types.
+func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []table.Problem, error) {
+	var problems []table.Problem
+	leaveOut := func(f File, err error) {
+		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: named(ctx, f, err).Error()})
+	}
+	failed := func(err error) (Table, []table.Problem, error) {
+		return Table{}, problems, named(ctx, File{Name: "The dataset " + s.Dataset}, err)
+	}
+
+	budget, surveys := grid.NewBudget(o.MaxBytes), make([]*Survey, len(files))
+	var parts []*part
+	var rows int64
+	for i, f := range files {
+		survey, err := surveyOf(ctx, f, s, o, rows)
+		if ctx.Err() != nil {
+			return Table{}, nil, ctx.Err()
+		}
+		if err != nil {
+			leaveOut(f, err)
+			continue
+		}
+		if err := survey.moveTo(budget); err != nil {
+			return failed(err)
+		}
+		surveys[i], parts = survey, append(parts, survey.parts...)
+		for _, p := range survey.parts {
+			rows += p.found.rows
+		}
+	}
+	parts = keepHidden(parts, leaveOut)
+	if len(parts) == 0 {
+		return Table{}, problems, noneRead(s.Dataset, problems)
+	}
+	t, columns, err := assemble(parts, s)
+	if err != nil {
+		return failed(err)
+	}
+	if err := budget.Working.Spend(perSlot * int64(len(parts)) * int64(len(columns))); err != nil {
+		return failed(err)
+	}
+	w := &stackWriter{columns: columns, parts: parts, options: o}
+	for i, survey := range surveys {
+		err := w.add(ctx, files[i], survey)
+		if _, tooLarge := errors.AsType[grid.SizeError](err); tooLarge {
+			return failed(err)
+		}
+		if err != nil {
+			return Table{}, problems, named(ctx, files[i], err)
+		}
+	}
+	t.Pages, t.Surveys = join(parts), surveys
+	return t, problems, nil
+}
+
+func noneRead(dataset string, problems []table.Problem) error {
+	reasons := []string{fmt.Sprintf("None of the files of %s could be read.", dataset)}
+	for _, p := range problems[:min(len(problems), 3)] {
+		reasons = append(reasons, p.Reason)
+	}
+	return errors.New(strings.Join(reasons, " "))
+}
+
+// surveyOf returns a survey that the caller may change: a copy of the file's own, or else a new one
+// whose rows are numbered from firstRow.
+func surveyOf(ctx context.Context, f File, s Settings, o Options, firstRow int64) (*Survey, error) {
+	if f.Survey != nil {
+		if o.Progress != nil {
+			o.Progress(f.Survey.size)
+		}
+		return f.Survey.clone(), nil
+	}
+	file, err := open(f, o)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	survey := &Survey{size: file.data.Size()}
+	survey.hash, err = file.hash()
+	if err != nil {
+		return nil, err
+	}
+	survey.parts, err = file.parts(ctx, f, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range survey.parts {
+		if err := p.survey(ctx, s); err != nil {
+			return nil, err
+		}
+		if err := p.write(ctx, p.slotsFor(&p.found), firstRow); err != nil {
+			return nil, err
+		}
+		firstRow += p.found.rows
+		// Only what it takes to write the rows again is kept.
+		p.Source, p.slips, p.options = nil, nil, Options{}
+		p.layout = &header.Layout{Names: p.layout.Names, Body: p.layout.Body}
+	}
+	survey.unpacked = file.budget.Unpacked.Spent()
+	return survey, nil
+}
+
+// clone copies what writing changes. The findings and the pages are shared.
+func (s *Survey) clone() *Survey {
+	c := *s
+	c.parts = slices.Clone(s.parts)
+	for i, original := range s.parts {
+		p := *original
+		p.chunks = slices.Clone(p.chunks)
+		for j, chunk := range p.chunks {
+			p.chunks[j] = new(*chunk)
+		}
+		c.parts[i] = &p
+	}
+	return &c
+}
+
+// moveTo counts the file against the budget of its whole dataset.
+func (s *Survey) moveTo(budget *grid.Budget) error {
+	var stored, working int64
+	for _, p := range s.parts {
+		p.budget = budget
+		working += p.surveySize()
+		for _, c := range p.chunks {
+			stored += c.paid
+		}
+	}
+	return cmp.Or(budget.Unpacked.Spend(s.unpacked), budget.Stored.Spend(stored), budget.Working.Spend(working))
+}
+
+// A stackWriter gives the parts of a stack their pages in the whole table, file by file.
+type stackWriter struct {
+	columns []*column
+	parts   []*part // that are still to be written, in order
+	rows    int64
+	options Options
+}
+
+// add writes the parts that come from a file. The survey is nil if none does.
+func (w *stackWriter) add(ctx context.Context, f File, survey *Survey) error {
+	var file *openFile
+	var sheets []grid.Sheet
+	for survey != nil && len(w.parts) > 0 && slices.Contains(survey.parts, w.parts[0]) {
+		p := w.parts[0]
+		slots := p.slotsIn(w.columns)
+		if file == nil && !slices.Equal(slots, p.slots) {
+			var err error
+			file, sheets, err = reopen(ctx, f, survey.hash, w.options)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+		}
+		if file != nil {
+			p.Source = sheets[p.index].Source
+		}
+		if err := p.write(ctx, slots, w.rows); err != nil {
+			return err
+		}
+		p.Source = nil
+		w.parts, w.rows = w.parts[1:], w.rows+p.found.rows
+	}
+	return nil
+}
+
+// reopen returns the sheets of a file, unless its bytes no longer have the hash. The caller must close it.
+func reopen(ctx context.Context, f File, hash uint64, o Options) (*openFile, []grid.Sheet, error) {
+	file, err := open(f, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	sheets, err := file.sheets(ctx, f.Name, o)
+	// The hash is taken last, so that it also vouches for the sheets that were read whole.
+	now, unreadable := file.hash()
+	if unreadable == nil && now != hash {
+		err = grid.ErrChanged
+	}
+	if err := cmp.Or(unreadable, err); err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, sheets, nil
+}
+
+func (file *openFile) hash() (uint64, error) {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	size := file.data.Size()
+	_, err := io.CopyBuffer(&hash, io.NewSectionReader(file.data, 0, size), make([]byte, min(size, 128<<10)))
+	return hash.Sum64(), err
+}
