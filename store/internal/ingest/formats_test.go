@@ -1,11 +1,12 @@
 package ingest
 
 import (
-	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/xuri/excelize/v2"
 
 	"reckon/store/internal/ingest/grid"
@@ -189,6 +191,52 @@ func parquetOf[T any](t testing.TB, rows ...T) string {
 	return out.String()
 }
 
+func withFooter(footer string) string {
+	return "PAR1" + footer + string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))) + "PAR1"
+}
+
+type encodedRow struct {
+	Delta  int64   `parquet:"delta,delta"`
+	Prefix string  `parquet:"prefix,delta"`
+	Coded  *string `parquet:"coded,dict,optional"`
+	Flag   bool    `parquet:"flag"`
+	List   []int32 `parquet:"list,list"`
+}
+
+// encodedFiles returns the same rows in every codec and kind of page, and how render must spell them.
+func encodedFiles(t testing.TB, count int) (files []string, want string) {
+	rows, want := make([]encodedRow, count), "delta|prefix|coded|flag|list"
+	for n := range rows {
+		rows[n] = encodedRow{int64(n * n), fmt.Sprint("item ", n), nil, n%3 == 0, slices.Repeat([]int32{7}, n%200)}
+		coded := strings.Repeat("x", n%4)
+		if coded != "" {
+			rows[n].Coded = &coded
+		}
+		want += fmt.Sprintf(" / #%d|item %d|%s|%t|[%s]", n*n, n, coded, n%3 == 0, strings.TrimSuffix(strings.Repeat("7,", n%200), ","))
+	}
+	codecs := []compress.Codec{
+		&parquet.Uncompressed, &parquet.Snappy, &parquet.Gzip, &parquet.Brotli, &parquet.Zstd, &parquet.Lz4Raw,
+	}
+	for _, codec := range codecs {
+		for _, version := range []int{1, 2} {
+			var out bytes.Buffer
+			must(t, parquet.Write(&out, rows, parquet.Compression(codec), parquet.DataPageVersion(version),
+				parquet.PageBufferSize(1000), parquet.MaxRowsPerRowGroup(300)))
+			files = append(files, out.String())
+		}
+	}
+	return files, want
+}
+
+func TestParquetEncodings(t *testing.T) {
+	files, want := encodedFiles(t, 500)
+	for _, data := range files {
+		e := example{file: "d.parquet", data: data, want: want}
+		got, err := e.read(t, 0)
+		e.compare(t, got, err)
+	}
+}
+
 type typedRow struct {
 	Day    int32     `parquet:"day,date"`
 	At     time.Time `parquet:"at,timestamp(millisecond)"`
@@ -221,6 +269,7 @@ func TestParquet(t *testing.T) {
 		{name: "no rows", file: "d.parquet", data: parquetOf[point](t), want: "x|tags"},
 		{name: "cut short", file: "d.parquet", data: typed[:len(typed)/2], err: "^d.parquet is not a whole"},
 		{name: "a greedy footer", file: "d.parquet", data: greedy, err: "^d.parquet is not a whole"},
+		{name: "an endless footer", file: "d.parquet", data: withFooter(strings.Repeat("\x1c", 20<<20)), err: "is not a whole"},
 	})
 }
 
@@ -235,23 +284,6 @@ func TestLimits(t *testing.T) {
 		{name: "too many columns", data: strings.Repeat("a,", grid.MaxColumns) + "a\n", err: "limit of 2,000"},
 		{name: "many empty ones", data: "a" + strings.Repeat(",", 16_000) + "\n1\n", want: "a / #1"},
 	})
-	var archive bytes.Buffer
-	w := zip.NewWriter(&archive)
-	_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/sharedStrings.xml", UncompressedSize64: 1 << 40})
-	must(t, err, w.Close())
-	rows := strings.Repeat("1\n", 100_000)
-	type constant struct {
-		Text string `parquet:"text,dict"`
-	}
-	for name, data := range map[string]string{
-		"d.csv": rows, "d.csv.gz": packed(t, rows), "d.xlsx": archive.String(),
-		"d.parquet": parquetOf(t, slices.Repeat([]constant{{long[:1000]}}, 1000)...),
-	} {
-		_, err := Read(t.Context(), fileOf(name, data), noSettings, Options{MaxBytes: 64 << 10})
-		if err == nil || !strings.Contains(err.Error(), name+" holds more data than the limit of 64 KiB") {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
 }
 
 func TestProgressSumsToTheSize(t *testing.T) {

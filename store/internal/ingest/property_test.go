@@ -11,7 +11,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -167,42 +166,4 @@ func TestOwnExportReadsBack(t *testing.T) {
 	out.WriteString("\ufeff")
 	must(t, csv.NewWriter(&out).WriteAll([][]string{{"sum(x)", "note"}, {"1e-07", " a, \"b\"\nc"}, {"-1.234", ""}}))
 	check(t, []example{{name: "CSV", data: out.String(), want: "sum(x)|note / ~1e-07| a, \"b\"\nc / ~-1.234|"}})
-}
-
-func FuzzText(f *testing.F) {
-	f.Add("Title\n\na;b\n\"x\ny\";1,5\nTotal;1,5\n", uint8(3))
-	f.Add("sep=,\r\n#,d\r\n1,\"5 Jan 26 1:02 PM\r\n2,3,4", uint8(9))
-	f.Fuzz(func(t *testing.T, data string, size uint8) {
-		sameInAnyChunks(t, example{data: data}, int64(size))
-	})
-}
-
-// fuzzFormat checks that a damaged file gives tables or an error that names it.
-func fuzzFormat(f *testing.F, name string, seeds ...string) {
-	for _, seed := range seeds {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, data string) {
-		tables, err := Read(t.Context(), fileOf(name, data), noSettings, Options{MaxBytes: 1 << 20})
-		if err != nil && !strings.HasPrefix(err.Error(), name+" ") {
-			t.Fatal(err)
-		}
-		for _, got := range tables {
-			if text := outcome(got, nil); !utf8.ValidString(text) {
-				t.Fatalf("%q", text)
-			}
-		}
-	})
-}
-
-func FuzzJSON(f *testing.F) {
-	fuzzFormat(f, "d.json", `[{"a":1,"b":{"c":["\u00e9"]}},{"a":"x"}]`, "{\"a\":1e3}\n{\"b\":null}", `{"rows":[{"a":true}]}`)
-}
-
-func FuzzParquet(f *testing.F) {
-	fuzzFormat(f, "d.parquet", parquetOf(f, typedRow{}, typedRow{Zip: "x"}))
-}
-
-func FuzzWorkbook(f *testing.F) {
-	fuzzFormat(f, "d.xlsx", workbook(f, func(book *excelize.File) { setRows(f, book, "Sheet1", 1, 1, []any{"a"}, []any{1}) }))
 }

@@ -26,3 +26,24 @@ func TestRenumberedRowsEqualThoseWrittenInPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestMovedRowsEqualThoseWrittenInPlace(t *testing.T) {
+	write := func(firstRow int64) *Writer {
+		w := NewWriter(firstRow)
+		for n := range 300 {
+			w.Text(make([]byte, 40*n)) // the later ones overflow their pages
+			w.EndRow()
+		}
+		return w
+	}
+	for _, firstRow := range []int64{0, 100, 3000, 1 << 30} {
+		original, want := write(3000), write(firstRow)
+		got := original.Moved(firstRow)
+		if got.next != want.next || got.Size() != want.Size() || !reflect.DeepEqual(got.leaves, want.leaves) {
+			t.Errorf("moving to row %d: want the pages of a writer that began there", firstRow)
+		}
+		if !reflect.DeepEqual(original.leaves, write(3000).leaves) {
+			t.Errorf("moving to row %d changed the original", firstRow)
+		}
+	}
+}

@@ -15,6 +15,7 @@ const (
 	maxSniffBytes = 8 << 20
 	sniffLines    = 20     // with a separator, that are enough to go by
 	maxPreamble   = 20_000 // lines, unless they are comments
+	maxLines      = 5 * maxPreamble
 	sampleRows    = 200
 )
 
@@ -67,7 +68,7 @@ func countSeparators(head []byte) []line {
 	p := parser{dialect: newDialect([]byte(separators)...), window: head}
 	var lines []line
 	var current line
-	for i, start := 0, 0; i <= len(head); i++ {
+	for i, start := 0, 0; i <= len(head) && len(lines) < maxLines; i++ {
 		if i = p.skipPadding(i); i < len(head) && head[i] == '"' {
 			shut, _ := p.wellClosed(i, len(head))
 			i = max(i, shut)
@@ -79,7 +80,12 @@ func countSeparators(head []byte) []line {
 			current.counts[bytes.IndexByte([]byte(separators), head[i])]++
 			continue
 		}
-		if current.text = bytes.TrimSpace(head[start:i]); len(current.text) > 0 {
+		current.text = bytes.TrimSpace(head[start:i])
+		switch last := len(lines) - 1; {
+		case len(current.text) == 0:
+		case last >= maxPreamble && current.text[0] == '#' && lines[last].text[0] == '#':
+			lines[last] = current // so many comments tell no more than one
+		default:
 			lines = append(lines, current)
 		}
 		current, start = line{}, i+1

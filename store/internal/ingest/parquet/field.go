@@ -34,6 +34,17 @@ func newField(column *parquet.Column) *field {
 	return f
 }
 
+// appendLeaves appends the columns that hold the field's values.
+func (f *field) appendLeaves(columns []*parquet.Column) []*parquet.Column {
+	if f.Leaf() {
+		return append(columns, f.Column)
+	}
+	for _, child := range f.children {
+		columns = child.appendLeaves(columns)
+	}
+	return columns
+}
+
 func (f *field) isAbsent(leaves [][]parquet.Value) bool {
 	return len(leaves) == 0 || leaves[0][0].DefinitionLevel() < f.MaxDefinitionLevel()
 }

@@ -1,123 +1,62 @@
 // Package parquet reads a Parquet file as rows, spelling each value by its logical type.
+//
+// The library makes room for whatever a file claims, and running out of memory
+// cannot be recovered. So the footer and every page are measured before it sees them.
 package parquet
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 
 	"reckon/store/internal/ingest/grid"
 )
-
-const batch = 256 // rows read at a time
 
 // errDamaged leaves out the library's words, which can quote a hidden value.
 var errDamaged = errors.New("is not a whole Parquet file: it is cut short, damaged or encrypted. Export it again.")
 
 // Read returns the one table of a file. The library can panic on a damaged one.
 func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
-	if !hasSoundFooter(data) {
-		return nil, errDamaged
+	if err := measureFooter(data, &budget.Working); err != nil {
+		return nil, err
 	}
 	file, err := parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, errDamaged
 	}
-	for _, group := range file.Metadata().RowGroups {
-		for _, chunk := range group.Columns {
-			// Each value counts as at least a byte, however well it is packed.
-			if err := budget.Unpacked.Spend(max(chunk.MetaData.TotalUncompressedSize, chunk.MetaData.NumValues)); err != nil {
-				return nil, err
-			}
-		}
-	}
-	r := reader{rows: grid.NewMemory(ctx, budget), leaves: make([][]parquet.Value, len(file.Schema().Columns()))}
+	r := reader{rows: grid.NewMemory(ctx, budget), working: &budget.Working}
 	sheet := grid.Sheet{Source: r.rows}
+	var columns []*parquet.Column
 	for _, column := range file.Root().Columns() {
-		r.fields, sheet.Columns = append(r.fields, newField(column)), append(sheet.Columns, column.Name())
+		f := newField(column)
+		r.fields, columns = append(r.fields, f), f.appendLeaves(columns)
+		sheet.Columns = append(sheet.Columns, strings.ToValidUTF8(column.Name(), "\ufffd"))
 	}
 	if len(r.fields) > grid.MaxColumns {
 		return nil, grid.TooWide(1)
 	}
-	for _, group := range file.RowGroups() {
-		if err := r.readGroup(group); err != nil {
+	if len(columns) == 0 {
+		return nil, nil
+	}
+	meter := &pageMeter{ctx: ctx, data: data, budget: budget}
+	for i, group := range file.RowGroups() {
+		if group.NumRows() == 0 {
+			continue
+		}
+		size, err := meter.measureGroup(&file.Metadata().RowGroups[i], columns, r.row.Line+1)
+		if err != nil {
+			return nil, err
+		}
+		if err := r.readGroup(group, size); err != nil {
 			return nil, err
 		}
 	}
-	if r.rows.Rows() != file.NumRows() {
+	// Some writers leave the footer's count at 0.
+	if file.NumRows() != 0 && r.rows.Rows() != file.NumRows() {
 		return nil, errDamaged
 	}
 	return []grid.Sheet{sheet}, nil
-}
-
-// hasSoundFooter walks the footer without keeping any of it. The library makes
-// room for as many entries as a list claims, and running out of memory cannot be recovered.
-func hasSoundFooter(data *io.SectionReader) bool {
-	var tail [8]byte
-	if _, err := data.ReadAt(tail[:], data.Size()-int64(len(tail))); err != nil {
-		return false
-	}
-	size := int64(binary.LittleEndian.Uint32(tail[:]))
-	start := data.Size() - int64(len(tail)) - size
-	if start < 0 {
-		return false
-	}
-	footer := make([]byte, size)
-	if _, err := data.ReadAt(footer, start); err != nil {
-		return false
-	}
-	var nothing struct {
-		Version int32 `thrift:"1"`
-	}
-	return thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(footer)).Decode(&nothing) == nil
-}
-
-type reader struct {
-	fields []*field
-	rows   *grid.Memory
-
-	// The row being read.
-	leaves [][]parquet.Value
-	row    grid.Row
-	text   []byte
-}
-
-func (r *reader) readGroup(group parquet.RowGroup) error {
-	rows := group.Rows()
-	defer rows.Close()
-	buffer := make([]parquet.Row, batch)
-	for {
-		n, err := rows.ReadRows(buffer)
-		for _, row := range buffer[:n] {
-			if err := r.add(row); err != nil {
-				return err
-			}
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil || n == 0 {
-			return errDamaged
-		}
-	}
-}
-
-func (r *reader) add(row parquet.Row) error {
-	for column, values := range row.Range {
-		r.leaves[column] = values
-	}
-	r.row = grid.Row{Cells: r.row.Cells[:0], Kinds: r.row.Kinds[:0], Line: r.row.Line + 1}
-	r.text = r.text[:0]
-	leaves := r.leaves
-	for _, f := range r.fields {
-		start := len(r.text)
-		var kind grid.Kind
-		r.text, kind = f.appendCell(r.text, leaves[:f.leaves])
-		r.row.Cells, r.row.Kinds, leaves = append(r.row.Cells, r.text[start:]), append(r.row.Kinds, kind), leaves[f.leaves:]
-	}
-	return r.rows.Add(&r.row)
 }
