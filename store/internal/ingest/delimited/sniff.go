@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
@@ -58,6 +59,7 @@ func (s *source) sniff() error {
 type line struct {
 	text   []byte
 	counts [len(separators)]int
+	quoted [len(separators)]bool // it stands beside a quoted cell
 }
 
 func (l line) isWhole() bool { return l.counts == [len(separators)]int{} }
@@ -68,16 +70,24 @@ func countSeparators(head []byte) []line {
 	p := parser{dialect: newDialect([]byte(separators)...), window: head}
 	var lines []line
 	var current line
+	besideQuote := func(at int) {
+		if at >= 0 && at < len(head) && strings.IndexByte(separators, head[at]) >= 0 {
+			current.quoted[strings.IndexByte(separators, head[at])] = true
+		}
+	}
 	for i, start := 0, 0; i <= len(head) && len(lines) < maxLines; i++ {
 		if i = p.skipPadding(i); i < len(head) && head[i] == '"' {
-			shut, _ := p.wellClosed(i, len(head))
-			i = max(i, shut)
+			if shut, _ := p.wellClosed(i, len(head)); shut > 0 {
+				besideQuote(i - 1)
+				besideQuote(shut + 1)
+				i = shut
+			}
 		}
 		for i < len(head) && p.class[head[i]] != stop {
 			i++
 		}
 		if i < len(head) && head[i] != '\n' && head[i] != '\r' {
-			current.counts[bytes.IndexByte([]byte(separators), head[i])]++
+			current.counts[strings.IndexByte(separators, head[i])]++
 			continue
 		}
 		current.text = bytes.TrimSpace(head[start:i])
@@ -97,9 +107,10 @@ func countSeparators(head []byte) []line {
 type claim struct {
 	separator int // in separators
 	first     int
-	score     int // lines that it splits, less those that only another does
-	usual     int // the commonest count on a line
-	regular   int // lines with that count
+	score     int  // lines that it splits, less those that only another does
+	usual     int  // the commonest count on a line
+	regular   int  // lines with that count
+	quoted    bool // it stands beside a quoted cell
 }
 
 func newClaim(lines []line, separator int) claim {
@@ -117,6 +128,7 @@ func newClaim(lines []line, separator int) claim {
 	}
 	seen := map[int]int{}
 	for _, l := range lines[c.first:] {
+		c.quoted = c.quoted || l.quoted[separator]
 		if n := l.counts[separator]; n > 0 {
 			if seen[n]++; seen[n] > c.regular {
 				c.usual, c.regular = n, seen[n]
@@ -131,6 +143,8 @@ func (c claim) beats(best claim, lines []line) bool {
 	switch {
 	case c.score == 0 || best.score == 0:
 		return c.score > 0
+	case c.quoted != best.quoted && c.score == best.score:
+		return c.quoted // under the other, the quotes would be invalid
 	case best.score == 1 && c.score > 1, c.score > 4*best.score && c.usual > best.usual:
 		return true // best rests on a footnote
 	default:
