@@ -44,9 +44,18 @@ type imported struct {
 	mixed    bool            // that try may have read parts of two versions
 
 	// The last version that could be read.
-	tables []ingest.Table
-	files  []file
-	stale  bool
+	tables  []ingest.Table
+	files   []file
+	stale   bool
+	surveys surveys // of a stack's files
+}
+
+// surveys are what a stack learned from each of its files, by path.
+type surveys map[string]surveyed
+
+type surveyed struct {
+	file   file
+	survey *ingest.Survey
 }
 
 // Load imports the files that changed since the last load, and reuses the others.
@@ -111,7 +120,11 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 		names.release(renamed)
 	}
 
-	im := l.read(ctx, u, names, encoding)
+	var known surveys
+	if old != nil && old.encoding == encoding {
+		known = old.surveys
+	}
+	im := l.read(ctx, u, names, encoding, known)
 	im.checkAgain()
 	if old == nil || old.tables == nil || !im.lost(old) {
 		return im
@@ -121,6 +134,7 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 		names.name(u, n.sheet)
 	}
 	im.namings, im.tables, im.files, im.stale = old.namings, old.tables, old.files, true
+	im.surveys = known
 	return im
 }
 
@@ -139,19 +153,19 @@ func (im *imported) failed(f file) bool {
 	return slices.ContainsFunc(im.problems, func(p table.Problem) bool { return p.File == f.Name })
 }
 
-func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string) *imported {
+func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string, known surveys) *imported {
 	im, options := &imported{seen: u.files, encoding: encoding}, l.Options
 	options.Encoding = encoding
 	settings := func(sheet string) ingest.Settings {
 		im.namings = append(im.namings, names.name(u, sheet))
 		return im.namings[len(im.namings)-1].settings
 	}
-	var files []ingest.File
+	var files []file
 	for _, f := range u.files {
 		if err := f.readable(); err != nil {
 			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error()})
 		} else {
-			files = append(files, f.File)
+			files = append(files, f)
 		}
 	}
 
@@ -159,10 +173,9 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string)
 	switch {
 	case files == nil:
 	case u.stacked:
-		stack, problems, stackErr := ingest.Stack(ctx, files, settings(""), options)
-		im.tables, im.problems, err = []ingest.Table{stack}, append(im.problems, problems...), stackErr
+		err = im.stack(ctx, files, known, settings(""), options)
 	default:
-		im.tables, err = ingest.Read(ctx, files[0], settings, options)
+		im.tables, err = ingest.Read(ctx, files[0].File, settings, options)
 	}
 	for _, f := range u.files {
 		switch {
@@ -177,6 +190,26 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string)
 		im.tables = nil
 	}
 	return im
+}
+
+// stack imports the files as one table, and reads only those of which no survey is known.
+func (im *imported) stack(ctx context.Context, files []file, known surveys, s ingest.Settings, o ingest.Options) error {
+	inputs := make([]ingest.File, len(files))
+	for i, f := range files {
+		inputs[i] = f.File
+		if old, ok := known[f.path]; ok && old.file.unchanged(f) {
+			inputs[i].Survey = old.survey
+		}
+	}
+	stack, problems, err := ingest.Stack(ctx, inputs, s, o)
+	im.tables, im.problems, im.surveys = []ingest.Table{stack}, append(im.problems, problems...), surveys{}
+	for i, survey := range stack.Surveys {
+		im.surveys[files[i].path] = surveyed{files[i], survey}
+	}
+	if err != nil {
+		clear(known) // a file may have changed without a sign
+	}
+	return err
 }
 
 // dataset describes one of the unit's tables. The result shares nothing that Apply changes.
