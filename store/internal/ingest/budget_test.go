@@ -75,10 +75,11 @@ func TestParquetFilesThatSwell(t *testing.T) {
 	type list struct {
 		Flags []bool `parquet:"flags,list"`
 	}
+	const tooLong = "has a value larger than the limit of 1 MiB"
 	long := strings.Repeat("x", 50_000)
 	refuses(t, "coded.parquet", parquetOf(t, slices.Repeat([]coded{{long}}, 1000)...), tooLarge)
-	refuses(t, "list.parquet", parquetOf(t, list{make([]bool, 600_000)}), "has a value larger than the limit of 1 MiB")
-	refuses(t, "lists.parquet", parquetOf(t, list{make([]bool, 600_000)}, list{}), "has a value larger than the limit of 1 MiB")
+	refuses(t, "list.parquet", parquetOf(t, list{make([]bool, 600_000)}), tooLong)
+	refuses(t, "lists.parquet", parquetOf(t, list{make([]bool, 600_000)}, list{}), tooLong)
 
 	var out bytes.Buffer
 	must(t, parquet.Write(&out, slices.Repeat([]prefixed{{long}}, 1000), parquet.PageBufferSize(1<<30)))

@@ -212,7 +212,8 @@ func encodedFiles(t testing.TB, count int) (files []string, want string) {
 		if coded != "" {
 			rows[n].Coded = &coded
 		}
-		want += fmt.Sprintf(" / #%d|item %d|%s|%t|[%s]", n*n, n, coded, n%3 == 0, strings.TrimSuffix(strings.Repeat("7,", n%200), ","))
+		list := strings.TrimSuffix(strings.Repeat("7,", n%200), ",")
+		want += fmt.Sprintf(" / #%d|item %d|%s|%t|[%s]", n*n, n, coded, n%3 == 0, list)
 	}
 	codecs := []compress.Codec{
 		&parquet.Uncompressed, &parquet.Snappy, &parquet.Gzip, &parquet.Brotli, &parquet.Zstd, &parquet.Lz4Raw,

@@ -77,7 +77,9 @@ func FuzzWorkbook(f *testing.F) {
 		setRows(f, book, "Sheet1", 1, 1, []any{"a", "b", "c"}, []any{"x", 1.5, 46027}, []any{"Total", 1.5, true})
 		setFormat(f, book, "C2", "yyyy-mm-dd")
 	})
-	names := []string{"xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"}
+	names := []string{
+		"xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels",
+	}
 	parts := partsOf(f, book)
 	for i, name := range names {
 		f.Add(uint8(i), parts[name])

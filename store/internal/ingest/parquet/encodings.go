@@ -10,6 +10,9 @@ import (
 // maxPadding is how many values a writer may add to fill its last block.
 const maxPadding = 1 << 16
 
+// oldDictionary is how older writers mark both a dictionary and the pages that use it.
+const oldDictionary = format.PlainDictionary //nolint:staticcheck // deprecated for writing, but common in files
+
 // A page is unpacked, but not decoded. In some encodings a few bytes can stand for billions of values.
 type page struct {
 	count    int64 // of its values, as its header says
@@ -31,7 +34,7 @@ func (p page) measure() (repeated int64, ok bool) {
 		return 0, true
 	}
 	switch p.encoding {
-	case format.PlainDictionary, format.RLEDictionary:
+	case oldDictionary, format.RLEDictionary:
 		return 0, runs{p.values[1:], int(p.values[0])}.fit(most)
 	case format.RLE: // of booleans
 		data, _, ok := cutSized(p.values)

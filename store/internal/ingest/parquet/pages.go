@@ -82,7 +82,7 @@ func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parqu
 	switch h.Type {
 	case format.DictionaryPage:
 		// No run or difference spells its values, so each takes a bit at least.
-		p, err = m.splitDictionary(&h.DictionaryPageHeader.V, body, column, int(size))
+		p, err = m.dictionary(&h.DictionaryPageHeader.V, body, column, int(size))
 		most = 8 * int64(len(p.values))
 	case format.DataPage:
 		p, err = m.splitV1(&h.DataPageHeader.V, body, column, int(size))
@@ -109,8 +109,10 @@ func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parqu
 	return size + repeated + p.count*width, nil
 }
 
-func (m *pageMeter) splitDictionary(h *format.DictionaryPageHeader, body []byte, column *parquet.Column, size int) (page, error) {
-	if h.Encoding != format.Plain && h.Encoding != format.PlainDictionary {
+func (m *pageMeter) dictionary(
+	h *format.DictionaryPageHeader, body []byte, column *parquet.Column, size int,
+) (page, error) {
+	if h.Encoding != format.Plain && h.Encoding != oldDictionary {
 		return page{}, errDamaged
 	}
 	values, err := m.unpack(body, column, size)
