@@ -22,8 +22,11 @@ import (
 
 const (
 	maxResponse = 32 << 20 // bytes in one page of a result, which Trino aims to keep near 1 MiB
-	maxAttempts = 3        // at one request; the client's own 20 would outlast the time limit
 	farewell    = 2 * time.Second
+
+	// A request is sent again after a broken connection, and for longer while the answer is 429, 502, 503 or 504.
+	maxFailures = 3
+	maxPatience = time.Minute
 )
 
 // A Cluster is one schema of a Trino cluster. It is safe for concurrent use.
@@ -41,7 +44,7 @@ func (c *Cluster) run(ctx context.Context, sql string, sink table.Sink) error {
 	s := &session{Cluster: c}
 	connector, err := client.NewConnector(&client.Config{
 		ServerURI: c.server.String(), Catalog: c.catalog, Schema: c.schema, Source: "reckon", TimeZone: "UTC",
-		HTTPClient: &http.Client{Transport: s}, RequestRetryMaxAttempts: new(maxAttempts),
+		HTTPClient: &http.Client{Transport: s}, RequestRetryTimeout: new(patience(ctx)),
 	})
 	if err != nil {
 		return err
@@ -59,6 +62,15 @@ func (c *Cluster) run(ctx context.Context, sql string, sink table.Sink) error {
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+// patience returns how long one request is tried. It ends before the time limit, so that the error can say why.
+func patience(ctx context.Context) time.Duration {
+	deadline, limited := ctx.Deadline()
+	if !limited {
+		return maxPatience
+	}
+	return max(time.Millisecond, min(time.Until(deadline)*2/3, maxPatience))
 }
 
 // rows returns the whole result of a query of ours, which must bound its own size.
@@ -80,8 +92,9 @@ func (all *allRows) Row(row []table.Value) error {
 // A session is one transaction, and carries its HTTP requests.
 type session struct {
 	*Cluster
-	conn driver.Conn
-	page atomic.Pointer[url.URL] // the last one asked for
+	conn     driver.Conn
+	page     atomic.Pointer[url.URL] // the last one asked for
+	failures atomic.Int32            // requests in a row that got no answer
 }
 
 // RoundTrip adds the credentials, which the client therefore cannot put in an error. It sends
@@ -97,10 +110,15 @@ func (s *session) RoundTrip(request *http.Request) (*http.Response, error) {
 		s.page.Store(request.URL)
 	}
 	response, err := s.transport.RoundTrip(request)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
+	if err != nil {
+		if s.failures.Add(1) >= maxFailures {
+			err = errors.New(err.Error()) // the client retries only errors whose type it knows
+		}
+		return nil, err
 	}
-	return response, err
+	s.failures.Store(0)
+	response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
+	return response, nil
 }
 
 func (s *session) query(ctx context.Context, sql string, sink table.Sink) error {
@@ -174,6 +192,10 @@ func (c *Cluster) explain(err error) error {
 	if e, ok := errors.AsType[*client.ErrTrino](err); ok {
 		if e.ErrorType == "INSUFFICIENT_RESOURCES" {
 			return &refusal{e.ErrorName, "The query passed a limit of the cluster: " + e.Message + ". Filter or aggregate earlier, and check that every join has a condition."}
+		}
+		if e.ErrorName == "UNKNOWN_TRANSACTION" {
+			return errors.New("The query reached a cluster that does not know its transaction. If Trino has just restarted, " +
+				`try again. Behind Trino Gateway or a load balancer, route the source "reckon" to a single cluster.`)
 		}
 		return &refusal{e.ErrorName, e.Message}
 	}

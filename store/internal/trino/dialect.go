@@ -35,6 +35,8 @@ func (t nativeType) column(name string) table.Column {
 		c.Type, c.Whole = table.Number, true
 	case "decimal":
 		c.Type, c.Exact, c.Whole = table.Number, true, strings.HasSuffix(string(t), ",0)")
+	case "number": // a decimal with no fixed scale
+		c.Type, c.Exact = table.Number, true
 	case "real", "double":
 		c.Type = table.Number
 	case "date", "timestamp":
@@ -53,7 +55,7 @@ var noJSON = regexp.MustCompile(`\b(char|time|varbinary|uuid|ipaddress|interval)
 // It reports false for a type that has no text, which can then be shown but not compared.
 func (t nativeType) value(ref string) (string, bool) {
 	switch t.base() {
-	case "bigint", "decimal", "double", "date", "varchar":
+	case "bigint", "decimal", "number", "double", "date", "varchar":
 		return ref, true
 	case "tinyint", "smallint", "integer": // their products overflow early
 		return "CAST(" + ref + " AS BIGINT)", true

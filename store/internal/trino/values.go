@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,8 @@ func valueOf(cell driver.Value, typeName string) table.Value {
 		switch typeName {
 		case "DECIMAL":
 			return table.Decimal(v)
+		case "NUMBER":
+			return numberOf(v)
 		case "CHAR":
 			return table.Text(strings.TrimRight(v, " "))
 		}
@@ -61,6 +64,20 @@ func valueOf(cell driver.Value, typeName string) table.Value {
 	default:
 		return table.Text(spellNested(v))
 	}
+}
+
+// numberOf converts a value of the type number, which unlike a decimal may be 1E+3, Infinity or NaN.
+func numberOf(text string) table.Value {
+	approximate, err := strconv.ParseFloat(text, 64)
+	if err != nil { // too large for any arithmetic here
+		return table.Text(text)
+	}
+	exact, finite := new(big.Rat).SetString(text)
+	if !finite {
+		return valueOf(approximate, "DOUBLE")
+	}
+	places, _ := exact.FloatPrec()
+	return table.Decimal(exact.FloatString(places))
 }
 
 // spellTime keeps the time on the clock, and names its zone unless that is UTC.
