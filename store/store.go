@@ -31,7 +31,7 @@ const (
 // Options say how data is read and what a call may cost. The zero value is ready to use.
 type Options struct {
 	Config    string        // the path of reckon.yaml, in place of the one beside the data
-	Encoding  string        // of text files that are not UTF-8
+	Encoding  string        // of every text file without a byte order mark; UTF-8 if empty
 	MaxRows   int           // in a result
 	Timeout   time.Duration // for one View, including its wait in the queue
 	MaxMemory int64         // bytes of working memory, shared by all queries of the process

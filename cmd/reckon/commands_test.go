@@ -208,3 +208,10 @@ func TestSchemaAcceptsTheDemoAndNoTypo(t *testing.T) {
 		}
 	}
 }
+
+func TestInstallSaysToQuitClaudeDesktopFirst(t *testing.T) {
+	u := withSales(t)
+	const caution = "Quit Claude Desktop fully first"
+	wantIn(t, u.typed("install claude-desktop data").stdout, "Added reckon", caution)
+	wantIn(t, u.typed("install claude-desktop data --print").stderr, caution)
+}

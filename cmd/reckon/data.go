@@ -41,7 +41,8 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f.Var((*byteSize)(&f.options.MaxMemory), "max-memory", "the working memory of queries")
 	f.Var((*byteSize)(&f.options.MaxData), "max-data", "the largest dataset, after unpacking")
 	f.StringVar(&f.options.Config, "config", "", "the reckon.yaml `FILE` to use, in place of the one beside the data")
-	f.StringVar(&f.options.Encoding, "encoding", "", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252")
+	f.StringVar(&f.options.Encoding, "encoding", "", "read every text file without a byte order mark in the encoding `NAME`, "+
+		"such as windows-1252, even one that is UTF-8")
 	f.StringVar(&f.reports, "reports", "", "the `DIR` for reports and exports (default: reports beside the first PATH)")
 	f.BoolVar(&f.readOnly, "read-only", false, "offer no tool that writes a file")
 	f.StringVar(&f.audit, "audit", "", "add a JSON line for each call to `FILE`")

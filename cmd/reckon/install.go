@@ -13,6 +13,8 @@ func installCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install CLIENT [PATH...]",
 		Short: "Add reckon to an MCP client: " + clients,
+		Long: "Add reckon to an MCP client: " + clients + ".\n" +
+			"Quit Claude Desktop fully first, since it may overwrite the entry while it runs.",
 		Example: `  reckon install claude-desktop ./data
   reckon install vscode ./data --read-only --print`,
 		Args:              needs("a client: " + clients),

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
@@ -149,6 +150,9 @@ func explain(err error, model string) error {
 	switch {
 	case !answered:
 		advice = "The model's API gave no usable reply. Check the network, and ANTHROPIC_BASE_URL if it is set."
+	case isOutOfFunds(failure):
+		advice = "The account has reached a spending limit or has no credit, so trying again will not help. " +
+			"Check its limits and billing in the Claude Console, or ask its administrator."
 	case failure.StatusCode == http.StatusUnauthorized, failure.StatusCode == http.StatusForbidden:
 		advice = "The API key was not accepted. Check ANTHROPIC_API_KEY."
 	case failure.StatusCode == http.StatusNotFound:
@@ -157,4 +161,13 @@ func explain(err error, model string) error {
 		advice = "The model's API is busy or failing. Try again in a minute."
 	}
 	return fmt.Errorf("%s\n%w", advice, err)
+}
+
+var fundsWords = regexp.MustCompile(`(?i)spend(ing)?[ _](limit|cap)|usage limit|credit balance`)
+
+// isOutOfFunds tells a limit on money from one on speed, which may have the same status.
+// Only some of them have a code, so the message counts too.
+func isOutOfFunds(failure *anthropic.Error) bool {
+	return failure.StatusCode == http.StatusPaymentRequired || failure.Type() == anthropic.ErrorTypeBillingError ||
+		fundsWords.MatchString(failure.Details.ErrorCode+" "+failure.Message)
 }

@@ -115,6 +115,28 @@ func TestAPIErrorsSayWhatToDo(t *testing.T) {
 	}
 }
 
+func TestASpendingLimitIsNotARateLimit(t *testing.T) {
+	for _, c := range []struct {
+		status        int
+		failure, want string
+	}{
+		{429, `"type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}`, "spending limit"},
+		{403, `"type":"permission_error","details":{"error_code":"contract_spend_limit_reached"}`, "spending limit"},
+		{400, `"type":"invalid_request_error","message":"You have reached your specified API usage limits."`, "spending limit"},
+		{402, `"type":"billing_error"`, "spending limit"},
+		{429, `"type":"rate_limit_error","message":"This request would exceed your rate limit."`, "in a minute"},
+	} {
+		model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After-Ms", "1")
+			w.WriteHeader(c.status)
+			fmt.Fprintf(w, `{"type":"error","error":{%s}}`, c.failure)
+		}))
+		_, _, err := run(t, Request{Server: probe(), BaseURL: model.URL})
+		wantIn(t, fmt.Sprint(err), c.want)
+		model.Close()
+	}
+}
+
 func TestWithNoKeyNothingStarts(t *testing.T) {
 	r := Request{Question: "Who?", Server: probe(), BaseURL: modeltest.Serve(t)}
 	if wantIn(t, fmt.Sprint(Run(t.Context(), r, io.Discard, io.Discard)), "ANTHROPIC_API_KEY"); r.Server.Process != nil {

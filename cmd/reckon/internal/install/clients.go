@@ -17,6 +17,7 @@ type client struct {
 	key       string // the member that holds the servers
 	transport string // the entry's "type", where the client needs one
 	comments  bool   // the file may have comments and trailing commas
+	caution   string // what could undo the change, or ""
 	next      string // what the user does afterwards
 }
 
@@ -24,7 +25,9 @@ func findClient(name string) (client, error) {
 	switch name {
 	case "claude-desktop":
 		return client{config: machine.desktopConfig, key: "mcpServers",
-			next: "Quit Claude Desktop and start it again."}, nil
+			caution: "Quit Claude Desktop fully first, from its menu or tray icon: closing its window is not enough.\n" +
+				"While it runs, it may overwrite the entry. If it is running now, quit it and run this command again.",
+			next: "Then start Claude Desktop."}, nil
 	case "claude-code":
 		return client{config: inProject(".mcp.json"), key: "mcpServers",
 			next: "Start Claude Code in this folder, and approve reckon when it asks."}, nil

@@ -51,6 +51,7 @@ func (m machine) install(r Request, stdout, stderr io.Writer) error {
 		if m.programIsTemporary() {
 			fmt.Fprintln(stderr, temporaryProgram)
 		}
+		c.warn(stderr)
 		return c.print(e, stdout)
 	}
 	if m.programIsTemporary() {
@@ -78,6 +79,7 @@ func (m machine) update(c client, e entry, stdout io.Writer) error {
 	}
 	if change.text == nil {
 		fmt.Fprintf(stdout, "reckon is already set up in %s\n", path)
+		c.warn(stdout)
 		return nil
 	}
 	backup, err := replace(path, old, change.text)
@@ -92,6 +94,13 @@ func (m machine) update(c client, e entry, stdout io.Writer) error {
 	if backup != "" {
 		fmt.Fprintf(stdout, "The file as it was is in %s\n", backup)
 	}
+	c.warn(stdout)
 	fmt.Fprintln(stdout, c.next)
 	return nil
+}
+
+func (c client) warn(out io.Writer) {
+	if c.caution != "" {
+		fmt.Fprintln(out, c.caution)
+	}
 }
