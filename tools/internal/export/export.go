@@ -6,7 +6,6 @@ package export
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -90,7 +89,10 @@ type encoder interface {
 	close()        // frees what the encoder holds, finished or not
 }
 
-var formats = map[Format]func(out io.Writer, c *caveats) (encoder, error){CSV: newCSV, XLSX: newXLSX}
+var formats = map[Format]func(*newfile.Draft, *caveats) (encoder, error){
+	CSV:  func(out *newfile.Draft, c *caveats) (encoder, error) { return newCSV(out, c) },
+	XLSX: newXLSX,
+}
 
 // A sink touches the disk only once the query runs, so that a refused one leaves no folder behind.
 type sink struct {

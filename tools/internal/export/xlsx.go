@@ -16,6 +16,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"reckon/store/table"
+	"reckon/tools/internal/newfile"
 )
 
 const (
@@ -45,8 +46,9 @@ type xlsxEncoder struct {
 	widths  []int
 }
 
-func newXLSX(out io.Writer, c *caveats) (encoder, error) {
-	e := &xlsxEncoder{book: excelize.NewFile(), caveats: c, widths: make([]int, len(c.columns))}
+func newXLSX(out *newfile.Draft, c *caveats) (encoder, error) {
+	book := excelize.NewFile(excelize.Options{TmpDir: out.Scratch()})
+	e := &xlsxEncoder{book: book, caveats: c, widths: make([]int, len(c.columns))}
 	// Left to itself, excelize builds the whole archive in memory.
 	e.book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(out) })
 

@@ -10,12 +10,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gofrs/flock"
 )
 
 // A Draft is a file that is being written and has no name of its own yet.
 type Draft struct {
 	dir  string
 	file *os.File
+	lock *flock.Flock
 }
 
 // Begin starts a file in dir, which it creates. The caller must call Discard in the end.
@@ -23,13 +26,24 @@ func Begin(dir string) (*Draft, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, cannotSave(dir, err)
 	}
-	// Not os.CreateTemp, whose files only their owner can read: these are made to be shared.
-	file, err := os.OpenFile(filepath.Join(dir, ".reckon-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	RemoveAbandoned(dir)
+	// Not os.MkdirTemp, whose files only their owner can read: these are made to be shared.
+	scratch := filepath.Join(dir, ".reckon-"+rand.Text()+".tmp")
+	if err := os.Mkdir(scratch, 0o777); err != nil {
 		return nil, cannotSave(dir, err)
 	}
-	return &Draft{dir: dir, file: file}, nil
+	d := &Draft{dir: dir, lock: flock.New(filepath.Join(scratch, lockName))}
+	_ = d.lock.Lock() // where there are no locks, a draft's age decides
+	var err error
+	if d.file, err = os.Create(filepath.Join(scratch, draftName)); err != nil {
+		d.Discard()
+		return nil, cannotSave(dir, err)
+	}
+	return d, nil
 }
+
+// Scratch returns a folder for temporary files, which is removed with the draft.
+func (d *Draft) Scratch() string { return filepath.Dir(d.lock.Path()) }
 
 func (d *Draft) Write(p []byte) (int, error) {
 	n, err := d.file.Write(p)
@@ -90,7 +104,8 @@ func (d *Draft) publishUnless(stem, ext string, willDo func(path string) bool) (
 // Discard removes the draft. What was published stays.
 func (d *Draft) Discard() {
 	d.file.Close()
-	os.Remove(d.file.Name())
+	d.lock.Close()
+	os.RemoveAll(d.Scratch())
 }
 
 // Save stores content in dir as [Draft.PublishNumbered] does, except that it

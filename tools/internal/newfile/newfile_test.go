@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 func TestStem(t *testing.T) {
@@ -96,5 +97,32 @@ func TestAFolderThatIsAFile(t *testing.T) {
 	}
 	if _, err := Save(path, "b", "md", nil); err == nil || !strings.Contains(err.Error(), "could not be saved in "+path) {
 		t.Errorf("error = %v, want one that names the folder", err)
+	}
+}
+
+func TestOnlyAbandonedDraftsAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	live, liveErr := Begin(dir)
+	killed, killedErr := Begin(dir)
+	if err := errors.Join(liveErr, killedErr); err != nil {
+		t.Fatal(err)
+	}
+	defer live.Discard()
+	old, users := filepath.Join(dir, ".reckon-"+strings.Repeat("A", 26)+".tmp"), filepath.Join(dir, ".reckon-notes.tmp")
+	err := errors.Join(killed.file.Close(), killed.lock.Close()) // all that the system does for a dead process
+	err = errors.Join(err, os.WriteFile(old, nil, 0o666), os.WriteFile(users, nil, 0o666))
+	for _, path := range []string{old, users, live.Scratch()} {
+		err = errors.Join(err, os.Chtimes(path, time.Time{}, time.Now().AddDate(0, 0, -2)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Save(dir, "a", "md", nil); err != nil {
+		t.Fatal(err)
+	}
+	for path, kept := range map[string]bool{live.file.Name(): true, users: true, killed.Scratch(): false, old: false} {
+		if _, err := os.Stat(path); (err == nil) != kept {
+			t.Errorf("%s: want kept = %t, got %v", path, kept, err)
+		}
 	}
 }

@@ -21,7 +21,7 @@ var (
 func visible(text string) string {
 	var b strings.Builder
 	for _, r := range lineEnds.Replace(text) {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r == '\u202d' || r == '\u202e') {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)

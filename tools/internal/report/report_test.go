@@ -175,3 +175,16 @@ func TestDataStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingCanTurnTheTextAround(t *testing.T) {
+	const controls = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029\u009b"
+	const text = "a" + controls + "b"
+	result := &table.Result{Columns: []string{text}, Rows: [][]table.Value{{table.Text(text)}}, Notices: []string{text}}
+	_, saved := save(t, t.TempDir(), Report{
+		Title: text, Markdown: text, Figures: []Figure{{Title: text, SQL: text, Result: result}},
+		Sources: []table.Source{{File: text}},
+	})
+	if strings.ContainsAny(saved, controls) || strings.Count(saved, `\u2066`) != 8 {
+		t.Errorf("got %+q", saved)
+	}
+}
