@@ -88,7 +88,7 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	}
 	for i, column := range columns {
 		described := describeColumn(column, profile.Columns[i], profile.Rows >= 0, &cells)
-		left -= size(encode(described)) + 1
+		left -= itemSize(described)
 		for _, row := range profile.Sample {
 			left -= size(encode(record{[]string{column.Name}, cells.row(row[i : i+1])}))
 		}
@@ -102,8 +102,8 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	}
 	if rest := args.Columns[len(out.Columns):]; len(rest) > 0 {
 		out.More, out.Truncated = fitting(rest, room(out)), true
-		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d columns fit the limit of %d characters. The next %d are named under more. Describe any by giving columns.",
-			len(out.Columns), len(args.Columns), maxCharacters, len(out.More)))
+		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d columns fit %s. The next %d are named under more. Describe any by giving columns.",
+			len(out.Columns), len(args.Columns), sizeLimit, len(out.More)))
 	}
 	out.Notices, c.record.Rows = append(out.Notices, cells.notices()...), int64(len(out.Sample))
 	return out, nil

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -202,5 +203,38 @@ func TestAnEarlyCallWaitsForTheImportWithProgress(t *testing.T) {
 		if result, err := c.CallTool(t.Context(), params); err != nil || !strings.Contains(result.Content[0].(*mcp.TextContent).Text, "[[5]]") {
 			t.Errorf("%s: got %+v, %v", era, result, err)
 		}
+	}
+}
+
+// Each digit, comma and bracket may be a token, and a rare Chinese character two.
+func TestAResultKeepsUnder25000Tokens(t *testing.T) {
+	c := connect(t, openData(t, folderOf(t, map[string]string{
+		"digits.csv":  csvOf(200, 90, func(row, column int) string { return fmt.Sprint((row + column) % 10) }),
+		"chinese.csv": csvOf(200, 1, func(row, _ int) string { return strings.Repeat(string(rune('龍'+row)), 150) }),
+		"english.csv": csvOf(200, 1, func(int, int) string { return strings.Repeat("sold out again ", 12) }),
+	}), store.Options{}))
+	for dataset, most := range map[string]int{"digits": 25_000, "chinese": 12_500} {
+		r := c.sql("SELECT * FROM " + dataset)
+		r.wants(t, `"truncated":true`, "do not add them up")
+		if n := len([]rune(r.text)); n > most || n < most*3/4 {
+			t.Errorf("%s: %d characters, want a little under %d", dataset, n, most)
+		}
+	}
+	c.sql("SELECT * FROM english").wants(t, `"truncated":false`)
+}
+
+func TestADenseChartKeepsUnderOneMiB(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	c := connect(t, openData(t, folderOf(t, map[string]string{
+		"t.csv": csvOf(5000, 3, func(int, int) string { return fmt.Sprint(random.IntN(1e6)) }),
+	}), store.Options{Timeout: time.Hour}))
+	const arguments = `{"kind": "scatter", "x": "x", "y": "y", "series": "s",
+		"sql": "SELECT a_rather_long_name_0 x, a_rather_long_name_1 y, 'group ' || (a_rather_long_name_2 % 20) s FROM t"}`
+	result, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "chart", Arguments: json.RawMessage(arguments)})
+	if err != nil || len(result.Content) != 2 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if sent, _ := json.Marshal(result); len(sent) > 1<<20 {
+		t.Errorf("the result has %d bytes", len(sent))
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"reckon/store"
 	"reckon/store/table"
+	"reckon/tools/internal/newfile"
 	"reckon/tools/internal/transport"
 )
 
@@ -56,6 +57,8 @@ func NewServer(data *store.Store, o Options) *Server {
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: o.Version}, &mcp.ServerOptions{
 		Instructions:      instructions,
 		CompletionHandler: s.complete,
+		// The default, public, would let a gateway show one user's lists and resources to anyone.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 		Capabilities: &mcp.ServerCapabilities{
 			Tools:       &mcp.ToolCapabilities{},
 			Prompts:     &mcp.PromptCapabilities{},
@@ -65,6 +68,7 @@ func NewServer(data *store.Store, o Options) *Server {
 	})
 	s.tools = []*tool{listDatasets(), describeDataset(), findValues(), getKPI(), query(), runSelect(data.Dialect()), drawChart()}
 	if o.Reports != "" {
+		newfile.RemoveAbandoned(o.Reports)
 		s.tools = append(s.tools, saveReport(o.Reports), exportRows(o.Reports))
 	}
 	for _, t := range s.tools {

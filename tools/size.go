@@ -3,13 +3,15 @@ package tools
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"unicode"
 	"unicode/utf8"
 
 	"reckon/store/table"
 )
 
-// The limits on what is sent, in characters.
+// The limits on what is sent, in characters. The totals among them are counted by size.
 const (
 	maxCharacters      = 40_000 // in a result's text
 	maxCell            = 2_000
@@ -19,7 +21,11 @@ const (
 	reserve            = 800    // kept free for the notices that say what was cut
 )
 
-var errTooWide = fmt.Errorf("The result's column names alone pass the limit of %d characters. Ask for fewer columns, or give them short names with AS.", maxCharacters)
+// sizeLimit names the limit on a result, for the sentences that say what was cut.
+const sizeLimit = "the limit of 40000 characters (fewer of digits, or outside the Latin alphabet)"
+
+var errTooWide = errors.New("The result's column names alone pass " + sizeLimit +
+	". Ask for fewer columns, or give them short names with AS.")
 
 // encode returns compact JSON in which <, > and & stay as they are.
 func encode[T any](v T) json.RawMessage {
@@ -32,7 +38,34 @@ func encode[T any](v T) json.RawMessage {
 	return bytes.TrimSuffix(b.Bytes(), []byte("\n"))
 }
 
-func size(encoded json.RawMessage) int { return utf8.RuneCount(encoded) }
+// What a byte counts for, in quarters of a character. Clients also limit a result's tokens, Claude Code to 25,000.
+// With these weights, maxCharacters is under 23,000 tokens, which leaves room for a picture.
+const (
+	wordWeight  = 4 // a space, or a letter that follows a letter or a space
+	tokenWeight = 7 // any other ASCII character, each of which may be a token
+	otherWeight = 5 // each byte of any other character
+)
+
+// size returns the length of a text in characters, with more for those that take more tokens.
+func size(encoded json.RawMessage) int {
+	quarters, inWord := 0, false
+	for _, b := range encoded {
+		isLetter := b < utf8.RuneSelf && unicode.IsLetter(rune(b))
+		switch {
+		case b >= utf8.RuneSelf:
+			quarters += otherWeight
+		case b == ' ' || isLetter && inWord:
+			quarters += wordWeight
+		default:
+			quarters += tokenWeight
+		}
+		inWord = isLetter || b == ' '
+	}
+	return (quarters + 3) / 4
+}
+
+// itemSize returns the size of an item in a list, with its comma.
+func itemSize[T any](item T) int { return size(append(encode(item), ',')) }
 
 // room returns how many characters may still be added to a result.
 func room[T any](result T) int { return maxCharacters - reserve - size(encode(result)) }
@@ -40,7 +73,7 @@ func room[T any](result T) int { return maxCharacters - reserve - size(encode(re
 // fitting returns the leading items that fit in that many characters. It is never nil, so that it encodes as a list.
 func fitting[T any](items []T, characters int) []T {
 	for i, item := range items {
-		if characters -= size(encode(item)) + 1; characters < 0 {
+		if characters -= itemSize(item); characters < 0 {
 			return items[:i:i]
 		}
 	}
@@ -119,13 +152,13 @@ func fill[Result, Row any](result *Result, r *rows[Row], said *remarks, found *t
 	for _, name := range found.Columns {
 		r.Columns = append(r.Columns, cut(name, maxCell))
 	}
-	if len(said.SQL) > maxSQLShown {
+	if size(encode(said.SQL)) > maxSQLShown {
 		said.SQL, said.Notices = "", append(said.Notices, "The SQL is too long to show.")
 	}
 	cells, left := cutter{limit: maxCell}, room(result)
 	for _, values := range found.Rows {
 		row := shape(cells.row(values))
-		if left -= size(encode(row)) + 1; left < 0 {
+		if left -= itemSize(row); left < 0 {
 			r.Truncated = true
 			said.Notices = append(said.Notices, tooLong(len(r.Rows)))
 			break
@@ -137,9 +170,10 @@ func fill[Result, Row any](result *Result, r *rows[Row], said *remarks, found *t
 
 func tooLong(fitted int) string {
 	if fitted == 0 {
-		return fmt.Sprintf("There are rows, but not even the first fits the limit of %d characters. Ask for fewer or shorter columns.", maxCharacters)
+		return "There are rows, but not even the first fits " + sizeLimit + ". Ask for fewer or shorter columns."
 	}
-	return fmt.Sprintf("Only the first %d rows fit the limit of %d characters, so do not add them up or count them. Ask for fewer or shorter columns, or aggregate.", fitted, maxCharacters)
+	return fmt.Sprintf("Only the first %d rows fit %s, so do not add them up or count them. "+
+		"Ask for fewer or shorter columns, or aggregate.", fitted, sizeLimit)
 }
 
 func asList(row []table.Value) []table.Value { return row }

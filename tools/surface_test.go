@@ -172,6 +172,23 @@ func TestClientsAreToldOfAReload(t *testing.T) {
 	}
 }
 
+func TestNothingMayBeCachedForOtherUsers(t *testing.T) {
+	for _, era := range eras {
+		c := connectAs(t, tools.NewServer(openData(t, "", store.Options{}), tools.Options{}), era, nil)
+		check := func(result mcp.CacheableResult, err error) {
+			t.Helper()
+			if err != nil || result.GetCacheScope() != "private" {
+				t.Errorf("%s: got %+v, %v", era, result, err)
+			}
+		}
+		check(c.ListTools(t.Context(), nil))
+		check(c.ListPrompts(t.Context(), nil))
+		check(c.ListResources(t.Context(), nil))
+		check(c.ListResourceTemplates(t.Context(), nil))
+		check(c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "dataset://orders/schema"}))
+	}
+}
+
 func TestPromptsAndCompletion(t *testing.T) {
 	c := connect(t, openData(t, "", store.Options{}))
 	prompt, err := c.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "analyze", Arguments: map[string]string{"question": "Who is at 100%s?"}})

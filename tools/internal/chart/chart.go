@@ -7,13 +7,9 @@
 package chart
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"image/png"
 	"slices"
-
-	"gonum.org/v1/plot/vg/vgimg"
 
 	"reckon/store/table"
 )
@@ -43,26 +39,17 @@ type Picture struct {
 	Notices []string // on the drawing only: those of the result are not repeated
 }
 
-// A picture has two pixels to a point, and fewer when it would be longer than usualPixels.
-const (
-	usualPixels    = 4000
-	minDPI, maxDPI = 90, 144
-)
-
 // Draw returns a chart of result.
 func Draw(result *table.Result, spec Spec) (Picture, error) {
 	page, err := compose(result, spec)
 	if err != nil {
 		return Picture{}, err
 	}
-	dpi := min(max(int(72*usualPixels/max(page.width, page.height)), minDPI), maxDPI)
-	canvas := vgimg.NewWith(vgimg.UseWH(page.width, page.height), vgimg.UseDPI(dpi))
-	page.paint(canvas)
-	var out bytes.Buffer
-	if err := png.Encode(&out, canvas.Image()); err != nil {
+	encoded, err := page.encode(maxBytes)
+	if err != nil {
 		return Picture{}, fmt.Errorf("The chart could not be encoded: %w.", err)
 	}
-	return Picture{PNG: out.Bytes(), Notices: slices.Concat(page.notices, page.lettering.notices())}, nil
+	return Picture{PNG: encoded, Notices: slices.Concat(page.notices, page.lettering.notices())}, nil
 }
 
 // compose does all of Draw but the painting.
