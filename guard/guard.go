@@ -8,6 +8,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,6 +31,9 @@ type Rules struct {
 	Tables  []string // matched ignoring the case of A to Z
 	Schema  []string // the qualifiers a table may carry: {"main"}, or {catalog, schema}
 	Params  []string // the names, without their colon, that may appear as :name
+
+	// MaxBytes, if above zero, bounds the text in place of the usual 100 KB. It is for SQL that a program wrote.
+	MaxBytes int
 }
 
 // A Select is a text that passed Check. Only Check makes one, so an engine that
@@ -59,7 +63,7 @@ func (e *TableError) Error() string {
 // of rules. Otherwise the error says why not; for a table it is a *TableError.
 // A text that passes may still be one that the engine finds wrong.
 func Check(sql string, rules Rules) (Select, error) {
-	tokens, err := Lex(sql, rules.Dialect)
+	tokens, err := lex(sql, rules.Dialect, cmp.Or(max(rules.MaxBytes, 0), maxBytes))
 	if err != nil {
 		return Select{}, err
 	}

@@ -33,12 +33,14 @@ var (
 // Lex splits sql into tokens by the rules of d. It drops comments and nests what
 // parentheses hold. It refuses a text of more than 100 KB or 100 levels, a NUL,
 // a character that d does not know, and a quote or parenthesis with no partner.
-func Lex(sql string, d Dialect) ([]Token, error) {
+func Lex(sql string, d Dialect) ([]Token, error) { return lex(sql, d, maxBytes) }
+
+func lex(sql string, d Dialect, limit int) ([]Token, error) {
 	switch {
 	case d != SQLite && d != Trino:
 		return nil, fmt.Errorf("There is no SQL dialect %d.", d)
-	case len(sql) > maxBytes:
-		return nil, fmt.Errorf("The SQL is too long: %d bytes, where the limit is 100 KB. Shorten it, for example by replacing a long list with a subquery.", len(sql))
+	case len(sql) > limit:
+		return nil, fmt.Errorf("The SQL is too long: %d bytes, where the limit is %d KB. Shorten it, for example by replacing a long list with a subquery.", len(sql), limit>>10)
 	case strings.Contains(sql, "\x00"):
 		return nil, errors.New("The SQL holds a NUL character, at which the engine would stop reading. Remove it.")
 	}

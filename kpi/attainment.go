@@ -21,7 +21,7 @@ func (q *question) targetPart(by []plan.Output, periods []period) (plan.Part, er
 		return part, err
 	}
 	// A filter must narrow the target too. The KPI's own where does if it can: region = 'North', but not status = 'paid'.
-	for i, condition := range slices.Concat(q.filters, sharedConditions(q.measures[0].Expr)) {
+	for i, condition := range slices.Concat(q.filters, q.value.Where) {
 		if translated, err := t.condition(condition); err == nil {
 			part.Plan.Where = append(part.Plan.Where, translated)
 		} else if i < len(q.filters) {
@@ -78,7 +78,7 @@ func (q *question) noticeTarget() {
 func (q *question) noticeLacking(ctx context.Context) error {
 	t, dated := q.target, q.members.periods != nil
 	p := q.over(q.days)
-	p.Where = slices.Concat(p.Where, sharedConditions(q.measures[0].Expr))
+	p.Where = slices.Concat(p.Where, q.value.Where)
 	if dated {
 		p.Keys = []plan.Output{{Name: periodColumn, Expr: plan.Bucket{Field: *q.time, Grain: t.per}}}
 	}

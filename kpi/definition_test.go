@@ -81,7 +81,6 @@ func TestABadDefinitionCostsOnlyItself(t *testing.T) {
 		`{from: seats, value: 1 + 1}`:                                "needs an aggregate",
 		`{from: seats, value: sum(plan)}`:                            "is text",
 		`{from: seats, value: sum(sum(seats))}`:                      "inside an aggregate",
-		`{from: seats, value: sum(seats) % 2}`:                       `cannot use "%"`,
 		`{from: seats, value: "count(*); drop table seats"}`:         "",
 		`{from: seats, value: count(*) from seats}`:                  "not an expression",
 		`{from: seats, value: count(seats > 1)}`:                     "sum(condition)",

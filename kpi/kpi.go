@@ -1,6 +1,6 @@
 // Package kpi owns named numbers. It checks their definitions against a snapshot,
-// turns a request into plans, and merges actuals, targets and earlier values, each
-// of which is aggregated alone so that no join can multiply it.
+// and turns a request into plans for the actuals, the targets and the earlier values.
+// Each is aggregated alone and then merged, so that no join can multiply it.
 package kpi
 
 import (
@@ -42,11 +42,15 @@ type Result struct {
 }
 
 // List returns the KPIs that can be computed on the snapshot, and why each other one that reckon.yaml defines cannot.
+// It stops early when ctx ends.
 func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
 	var summaries []Summary
 	var problems []table.Problem
 	for _, entry := range s.Definitions() {
-		d, err := define(s, entry)
+		if ctx.Err() != nil {
+			break
+		}
+		d, err := define(ctx, s, entry)
 		if err == nil {
 			err = d.check(ctx, s)
 		}
@@ -73,7 +77,7 @@ func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error)
 		}
 		return nil, unknown
 	}
-	d, err := define(s, entry)
+	d, err := define(ctx, s, entry)
 	if err != nil {
 		return nil, err
 	}

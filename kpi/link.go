@@ -73,10 +73,19 @@ func chooseLinks(links []link, used []plan.Field) ([]link, error) {
 	for _, l := range links {
 		if at := slices.IndexFunc(links, l.rivals); at >= 0 {
 			return nil, fmt.Errorf("The target could be matched through %s = %s, or through %s = %s. Name just one of the dataset's columns in the KPI's by, or keep only one of the joins.",
-				l.actual.Column.Name, l.own.Name, links[at].actual.Column.Name, links[at].own.Name)
+				written(l.actual), l.own.Name, written(links[at].actual), links[at].own.Name)
 		}
 	}
 	return links, nil
+}
+
+// written returns the name of a field by the joining columns that lead to it.
+func written(f plan.Field) string {
+	name := ""
+	for _, hop := range f.Via {
+		name += hop.From.Name + "."
+	}
+	return name + f.Column.Name
 }
 
 // translate returns the field of the target's side that stands for one of the KPI's.
@@ -115,6 +124,9 @@ func (t *target) keys(by []plan.Output) ([]plan.Output, error) {
 	return keys, nil
 }
 
+// A formula is a condition of a store.Measure. It can be put to other fields: one for each that plan.Walk finds in it.
+type formula interface{ WithFields([]plan.Expr) plan.Expr }
+
 // condition translates a condition, or a value within one.
 func (t *target) condition(e plan.Expr) (_ plan.Expr, err error) {
 	within := func(e plan.Expr) plan.Expr {
@@ -137,9 +149,6 @@ func (t *target) condition(e plan.Expr) (_ plan.Expr, err error) {
 	case plan.Contains:
 		c.Field, err = t.translate(c.Field)
 		e = c
-	case plan.Bucket:
-		c.Field, err = t.translate(c.Field)
-		e = c
 	case plan.In:
 		c.Of = within(c.Of)
 		e = c
@@ -148,8 +157,12 @@ func (t *target) condition(e plan.Expr) (_ plan.Expr, err error) {
 		e = c
 	case plan.Comparison:
 		e = plan.Comparison{Op: c.Op, Left: within(c.Left), Right: within(c.Right)}
-	case plan.Arithmetic:
-		e = plan.Arithmetic{Op: c.Op, Left: within(c.Left), Right: within(c.Right)}
+	case formula:
+		var fields []plan.Expr
+		for _, f := range fieldsIn(e) {
+			fields = append(fields, within(f))
+		}
+		e = c.WithFields(fields)
 	case plan.All:
 		e = plan.All(each(c))
 	case plan.Any:

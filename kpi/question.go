@@ -91,7 +91,10 @@ func (q *question) notice(format string, args ...any) {
 
 // run answers a plan, and keeps its notices.
 func (q *question) run(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	result, err := q.snapshot.Run(ctx, p)
+	return q.keepNotices(q.snapshot.Run(ctx, p))
+}
+
+func (q *question) keepNotices(result *table.Result, err error) (*table.Result, error) {
 	if err != nil {
 		return nil, err
 	}

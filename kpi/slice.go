@@ -2,14 +2,13 @@ package kpi
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"reckon/store/plan"
 	"reckon/store/table"
 )
 
-// maxGroups bounds the rows of a plan whose result is merged with another's.
+// maxGroups bounds the rows of a plan that lists members or their targets.
 const maxGroups = 200_000
 
 // A period is the part of the range that one label of the result stands for.
@@ -58,6 +57,11 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 		Parts:   []plan.Part{{Name: "actual", Plan: actual}},
 		Columns: append(plan.Plan{Keys: actual.Keys}.Names(), q.columns...),
 	}
+	for _, p := range periods {
+		if grain != "" {
+			m.Periods = append(m.Periods, p.label)
+		}
+	}
 	value := plan.Ref(q.measures[0].Name)
 	if q.target != nil {
 		part, err := q.targetPart(by, periods)
@@ -75,20 +79,7 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 		}})
 	}
 
-	g := newGrid(m, len(by))
-	for i, part := range m.Parts {
-		rows, err := q.run(ctx, part.Plan)
-		if err != nil {
-			return nil, err
-		}
-		if rows.Truncated {
-			return nil, fmt.Errorf("The result passed the limit of %d groups. Narrow the range, filter, or group by less.", maxGroups)
-		}
-		g.add(i, rows.Rows)
-	}
-	result := g.result(periods, q.snapshot.MaxRows())
-	result.SQL = q.snapshot.SpellMerge(m)
-	return result, nil
+	return q.keepNotices(q.snapshot.RunMerge(ctx, m))
 }
 
 // previousPart asks for the value over the earlier range, and moves each earlier period to the one that follows it.

@@ -22,7 +22,7 @@ type target struct {
 }
 
 func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, error) {
-	if !addsUp(d.measures[0].Expr) {
+	if !d.value.AddsUp {
 		return nil, errors.New("A target is shared out over days and added up over members, so the value must be a sum or a count, not a ratio, an average or a distinct count.")
 	}
 	t := &target{scope: d.scope, per: plan.Grain(d.Target.Per), timeless: d.scope.Dataset.TimeDeclared && d.scope.Dataset.Time == ""}
@@ -53,7 +53,7 @@ func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, err
 	}
 
 	if t.sameRows = t.scope.Dataset == d.scope.Dataset; !t.sameRows {
-		t.links, err = chooseLinks(findLinks(d.scope, t.scope), fieldsOf(by, sharedConditions(d.measures[0].Expr)))
+		t.links, err = chooseLinks(findLinks(d.scope, t.scope), fieldsOf(by, d.value.Where))
 		return t, err
 	}
 	for _, key := range by {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"reckon/store/internal/bind"
 	"reckon/store/internal/compile"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -148,7 +149,7 @@ func (g *generator) plan() plan.Plan {
 }
 
 func sameValue(a, b table.Value) bool {
-	return a == b || a.IsNumber() && b.IsNumber() && (a.Kind() == table.KindReal || b.Kind() == table.KindReal) && math.Abs(a.Float()-b.Float()) <= 1e-13*math.Abs(b.Float())
+	return a == b || a.Kind() == table.KindReal && b.Kind() == table.KindReal && math.Abs(a.Float()-b.Float()) <= 1e-13*math.Abs(b.Float())
 }
 
 func sameRows(a, b [][]table.Value) bool {
@@ -166,29 +167,26 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 			defer data.Close()
 			answered := 0
 			err = data.View(t.Context(), func(ctx context.Context, s *Snapshot) (err error) {
-				s.engine.(*fileEngine).summarizeFrom = math.MaxInt64 // so that SQL does not lean on the columns
+				onlySQL := *s.executor
+				onlySQL.Arrays = nil
 				g.scope.Datasets = s.datasets
 				if g.scope.Dataset, err = s.Dataset("t"); err != nil {
 					return err
 				}
 				for range size.plans {
 					p := g.plan()
-					fast, err := s.engine.Shortcut(ctx, p)
-					if err != nil {
-						return err
-					} else if fast == nil {
+					if _, err := s.executor.Arrays.Run(ctx, bind.Plan(p), false); err == nil {
+						answered++
+					}
+					slow, slowErr := onlySQL.Plan(ctx, p)
+					fast, err := s.executor.Plan(ctx, p)
+					if slowErr != nil && fmt.Sprint(err) == fmt.Sprint(slowErr) { // a sum overflows
 						continue
 					}
-					answered++
-					if fast.Total != nil {
-						whole, err := s.answerInSQL(ctx, plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures, Limit: 1})
-						if err != nil || !sameRows([][]table.Value{fast.Total}, whole.Rows) {
-							return fmt.Errorf("%s\ncolumns' total: %v\nSQL's: %+v, %w", compile.Plan(s.dialect, p), fast.Total, whole, err)
-						}
-					}
-					slow, err := s.answerInSQL(ctx, p)
-					if err != nil || fast.Matched != slow.Matched || !sameRows(fast.Rows, slow.Rows) {
-						return fmt.Errorf("%s\ncolumns: %+v\nSQL:     %+v, %w", compile.Plan(s.dialect, p), fast, slow, err)
+					if err != nil || slowErr != nil || fast.Matched != slow.Matched || fast.Truncated != slow.Truncated ||
+						!sameRows(append(fast.Rows, fast.Total), append(slow.Rows, slow.Total)) {
+						sql, _ := compile.Query(onlySQL.Dialect, bind.Plan(p))
+						return fmt.Errorf("%s\ncolumns: %+v, %w\nSQL:     %+v, %w", sql, fast, err, slow, slowErr)
 					}
 				}
 				return nil
@@ -213,7 +211,7 @@ func TestProfilesCountAsSQLDoes(t *testing.T) {
 				if err != nil {
 					return err
 				}
-				want, err := s.collect(ctx, fmt.Sprintf("SELECT count(*) - count(%s), count(DISTINCT %[1]s) FROM t", c.Name), 1)
+				want, err := s.Select(ctx, Statement{SQL: fmt.Sprintf("SELECT count(*) - count(%s), count(DISTINCT %[1]s) FROM t", c.Name)})
 				if got := profile.Columns[0]; err != nil || got.Nulls != want.Rows[0][0].Int() || got.Distinct != want.Rows[0][1].Int() {
 					t.Errorf("%s of %d rows: got %+v, want %+v, %v", c.Name, rows, got, want, err)
 				}

@@ -9,14 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"reckon/guard"
-	"reckon/store/internal/advice"
-	"reckon/store/internal/columns"
+	"reckon/store/internal/exec"
 	"reckon/store/internal/folder"
 	"reckon/store/internal/ingest"
+	"reckon/store/internal/profile"
 	"reckon/store/internal/sqlite"
-	"reckon/store/plan"
-	"reckon/store/table"
 )
 
 // maxUnsettled is for how many polls a file may keep changing before it is read anyway.
@@ -93,54 +90,15 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	s := &Snapshot{problems: slices.Concat(contents.Config.Problems, contents.Problems), err: contents.Config.Err()}
-	if s.err != nil {
-		return s
+	problems := slices.Concat(contents.Config.Problems, contents.Problems)
+	if err := contents.Config.Err(); err != nil {
+		return &Snapshot{problems: problems, err: err}
 	}
-	db, err := sqlite.Open(contents.Datasets, contents.Tables)
+	x, err := exec.OnFiles(contents.Datasets, contents.Tables, src.options.MaxMemory)
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	s.datasets, s.config, s.failed = contents.Datasets, contents.Config, contents.Failed
-	s.engine = &fileEngine{db, columns.New(s.datasets, contents.Tables, src.options.MaxMemory), s, summarizeFrom}
-	s.dialect = sqlite.Dialect{}
-	s.rules = guard.Rules{Dialect: guard.SQLite, Tables: s.datasets.Names(), Schema: []string{"main"}}
-	s.advisor = advice.Advisor{Dialect: guard.SQLite, Datasets: s.datasets, Functions: sqlite.Functions, Facts: s.engine}
+	s := newSnapshot(contents.Datasets, untyped(contents.Datasets), contents.Config, x, profile.Files{Executor: x})
+	s.problems, s.failed = problems, contents.Failed
 	return s
-}
-
-// fileEngine answers SQL with SQLite, and all else with the columns where they can.
-type fileEngine struct {
-	*sqlite.Database
-	*columns.Engine
-	snapshot      *Snapshot
-	summarizeFrom int64
-}
-
-func (e *fileEngine) Shortcut(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	result, err := e.Run(ctx, p)
-	if errors.Is(err, columns.ErrDeclined) {
-		return nil, nil
-	}
-	return result, err
-}
-
-func (e *fileEngine) Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error) {
-	var hits []columns.Hit
-	for _, d := range in {
-		for i := range d.Columns {
-			column := &d.Columns[i]
-			found, err := e.Search(ctx, d, column, text, limit)
-			if errors.Is(err, columns.ErrDeclined) {
-				notices = append(notices, fmt.Sprintf("%s.%s has too many different values to search within the memory limit. Use query with a contains filter on it.", d.Name, column.Name))
-			} else if err != nil {
-				return nil, nil, err
-			}
-			hits = columns.Best(append(hits, found...), limit)
-		}
-	}
-	for _, hit := range hits {
-		matches = append(matches, hit.Match)
-	}
-	return matches, notices, nil
 }

@@ -79,7 +79,7 @@ func (s *Store) release(snapshot *Snapshot) {
 	snapshot.users--
 	last := snapshot.users == 0
 	s.mu.Unlock()
-	if last && snapshot.engine != nil {
-		snapshot.engine.Close()
+	if last && snapshot.executor != nil {
+		snapshot.executor.Database.Close()
 	}
 }

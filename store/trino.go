@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"reckon/guard"
-	"reckon/store/internal/advice"
 	"reckon/store/internal/config"
+	"reckon/store/internal/exec"
 	"reckon/store/internal/folder"
 	"reckon/store/internal/trino"
 	"reckon/store/table"
@@ -62,12 +62,11 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	return &Snapshot{
-		engine: e, dialect: e.Dialect, datasets: e.Datasets, config: settings,
-		rules:    guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()},
-		advisor:  advice.Advisor{Dialect: guard.Trino, Datasets: e.Datasets, Facts: e},
-		problems: slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), settings.Apply(e.Datasets)),
-	}
+	problems := slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), settings.Apply(e.Datasets))
+	rules := guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()}
+	s := newSnapshot(e.Datasets, untyped(e.Datasets), settings, &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}, e)
+	s.problems = problems
+	return s
 }
 
 // refuseHiding returns a snapshot with no data if the settings hide a column, and otherwise nil.

@@ -64,7 +64,7 @@ func runQuery(ctx context.Context, c call, args queryArgs) (out queryResult, err
 	if err != nil {
 		return out, err
 	}
-	if p.EachRow && p.Offset > 0 && d.Rows < 0 {
+	if p.EachRow && p.Offset > 0 && d.Remote {
 		found.Notices = append(found.Notices, "A remote table keeps its rows in no order, so pages can overlap or miss rows, unless they are sorted by a column that is unique.")
 	}
 	out.Matched = found.Matched

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"math"
 	"slices"
 
+	"reckon/store/internal/stats"
 	"reckon/store/table"
 )
 
@@ -144,12 +144,12 @@ func Evaluate(e Expr, leaf func(Expr) table.Value) table.Value {
 	case Abs:
 		v := Evaluate(e.Of, leaf)
 		if v.Float() < 0 {
-			return calculate('-', table.Int(0), v)
+			return stats.Calculate('-', table.Int(0), v)
 		}
 		return v
 	case Arithmetic:
 		left := Evaluate(e.Left, leaf)
-		return calculate(e.Op, left, Evaluate(e.Right, leaf))
+		return stats.Calculate(e.Op, left, Evaluate(e.Right, leaf))
 	default:
 		return leaf(e)
 	}
@@ -158,34 +158,9 @@ func Evaluate(e Expr, leaf func(Expr) table.Value) table.Value {
 // OverNoRows returns the value of a measure for a group that has no rows.
 func OverNoRows(measure Expr) table.Value {
 	return Evaluate(measure, func(e Expr) table.Value {
-		if a := e.(Aggregate); a.OrZero || a.Func == Count || a.Func == CountDistinct {
+		if a, _ := e.(Aggregate); a.OrZero || a.Func == Count || a.Func == CountDistinct {
 			return table.Int(0)
 		}
 		return table.Value{}
 	})
-}
-
-// calculate follows SQLite: integers stay integers until they overflow.
-func calculate(op byte, a, b table.Value) table.Value {
-	if !a.IsNumber() || !b.IsNumber() || op == '/' && b.Float() == 0 {
-		return table.Value{}
-	}
-	x, y := a.Float(), b.Float()
-	var rough float64
-	var exact int64
-	switch op {
-	case '+':
-		rough, exact = x+y, a.Int()+b.Int()
-	case '-':
-		rough, exact = x-y, a.Int()-b.Int()
-	case '*':
-		rough, exact = x*y, a.Int()*b.Int()
-	default:
-		return table.Real(x / y)
-	}
-	// An integer that wrapped around is at least 2^63 away from the true result.
-	if a.Kind() == table.KindInt && b.Kind() == table.KindInt && math.Abs(rough-float64(exact)) < 1<<62 {
-		return table.Int(exact)
-	}
-	return table.Real(rough)
 }

@@ -82,14 +82,15 @@ func (p Plan) Paths() []Path {
 	return paths
 }
 
-// A Merge describes a result put together from plans with the same keys, so that
-// it can be shown as one statement. Its measures are those of the parts, in order.
+// A Merge describes a result put together from plans with the same keys. Its measures are those of the parts, in order.
 type Merge struct {
 	Parts []Part
 	// Derived are further columns: arithmetic over Refs to the parts' measures.
 	Derived []Output
 	// Columns are the names of the result, in order.
 	Columns []string
+	// Periods, where the first key is a Bucket, are the labels that each member gets a row for even if it has no data.
+	Periods []string
 }
 
 // A Part is one side of a Merge: the actuals, the targets or the earlier values.

@@ -11,8 +11,11 @@ import (
 	"reckon/store/table"
 )
 
-// maxHops is how many joins a column's name may follow.
-const maxHops = 4
+const (
+	maxHops  = 4 // joins that one step of a column's name may stand for
+	maxSteps = 8 // of a column's name
+	maxWays  = 8 // equally short paths to a dataset that are followed further
+)
 
 // A Scope resolves the names in a question about one dataset.
 type Scope struct {
@@ -20,38 +23,24 @@ type Scope struct {
 	Dataset  *table.Dataset
 }
 
-// Field resolves "revenue", "orders.revenue" or "regions.manager", ignoring case.
-// Where two joins lead to one dataset, the joining column tells them apart: "origin.city".
+// Field resolves "revenue", "orders.revenue" or "regions.manager", ignoring case. A joined column goes by the
+// shortest path to its dataset. Where several are as short, the name must say which: each step before the
+// column is a joining column or a dataset, as in "origin.city" and "origin.countries.name".
 func (s Scope) Field(name string) (Field, error) {
 	column, unknown := s.Dataset.Column(name)
 	if unknown == nil {
 		return Field{Column: column}, nil
 	}
-	for at, r := range name {
-		if r != '.' {
-			continue
-		}
-		prefix, rest := name[:at], name[at+1:]
-		if strings.EqualFold(prefix, s.Dataset.Name) {
-			column, err := s.Dataset.Column(rest)
-			return Field{Column: column}, err
-		}
-		path, err := s.path(prefix)
-		if err != nil {
-			return Field{}, err
-		}
-		if path != nil {
-			column, err := path[len(path)-1].To.Column(rest)
-			return Field{Via: path, Column: column}, err
-		}
+	if f, isPath, err := s.follow(name, nil, 0); isPath {
+		return f, err
 	}
 	var joinedNames []string
 	for _, path := range s.Paths() {
-		joined := path[len(path)-1].To
-		if column, err := joined.Column(name); err == nil {
+		joined := path.end(s.Dataset)
+		if column, err := joined.Column(name); err == nil && len(joinedNames) < maxWays {
 			prefix := joined.Name
-			if _, err := s.path(prefix); err != nil { // it is joined in more than one way
-				prefix = path[len(path)-1].From.Name
+			if ways := s.shortest(prefix); len(ways) > 1 || !ways[0].Equal(path) {
+				prefix = path.written()
 			}
 			joinedNames = append(joinedNames, strconv.Quote(prefix+"."+column.Name))
 		}
@@ -62,48 +51,101 @@ func (s Scope) Field(name string) (Field, error) {
 	return Field{}, unknown
 }
 
-// path returns the shortest chain of joins that the prefix names, or nil.
-func (s Scope) path(prefix string) (Path, error) {
-	var found []Path
+// follow resolves the rest of a name, whose steps so far have led along via. It reports false if that starts with no step.
+func (s Scope) follow(name string, via Path, steps int) (f Field, isPath bool, err error) {
+	here := Scope{s.Datasets, via.end(s.Dataset)}
+	for at, r := range name {
+		if r != '.' || steps == maxSteps {
+			continue
+		}
+		step, rest := name[:at], name[at+1:]
+		ways := here.shortest(step)
+		if steps == 0 && strings.EqualFold(step, s.Dataset.Name) {
+			ways = []Path{nil}
+		}
+		if other, err := s.Datasets.Find(step); len(ways) == 0 && err == nil {
+			return f, true, fmt.Errorf("%s is not joined to %s. Join them in SQL, or declare the join in reckon.yaml: tables: {%[1]s: {joins: {COLUMN: %[2]s.KEY}}}",
+				here.Dataset.Name, other.Name)
+		} else if len(ways) == 0 {
+			continue
+		} else if len(ways) > 1 {
+			return f, true, ambiguous(step, rest, via, ways)
+		}
+		via = slices.Concat(via, ways[0])
+		column, unknown := via.end(s.Dataset).Column(rest)
+		if unknown != nil {
+			if f, isPath, err := s.follow(rest, via, steps+1); isPath {
+				return f, true, err
+			}
+		}
+		return Field{Via: via, Column: column}, true, unknown
+	}
+	return f, false, nil
+}
+
+func ambiguous(step, rest string, via Path, ways []Path) error {
+	var names []string
+	for _, way := range ways[:min(len(ways), maxWays)] {
+		names = append(names, strconv.Quote(slices.Concat(via, way).written()+"."+rest))
+	}
+	return fmt.Errorf("%s is joined in more than one way. Say which by the joining columns: %s.", step, strings.Join(names, " or "))
+}
+
+// end returns the dataset that the path leads to from start.
+func (p Path) end(start *table.Dataset) *table.Dataset {
+	if len(p) == 0 {
+		return start
+	}
+	return p[len(p)-1].To
+}
+
+// written returns the steps that name just this path: its joining columns.
+func (p Path) written() string {
+	var steps []string
+	for _, hop := range p {
+		steps = append(steps, hop.From.Name)
+	}
+	return strings.Join(steps, ".")
+}
+
+// shortest returns the paths with the fewest joins among those whose last join has that joining column, or leads to that dataset.
+func (s Scope) shortest(step string) []Path {
+	var byColumn, byDataset []Path
+	hops := 0
 	for _, path := range s.Paths() {
-		last := path[len(path)-1]
-		named := strings.EqualFold(last.To.Name, prefix) || strings.EqualFold(last.From.Name, prefix)
-		if named && (found == nil || len(path) == len(found[0])) {
-			found = append(found, path)
+		if len(byColumn)+len(byDataset) > 0 && len(path) > hops {
+			break
+		}
+		hops = len(path)
+		if last := path[len(path)-1]; strings.EqualFold(last.From.Name, step) {
+			byColumn = append(byColumn, path)
+		} else if strings.EqualFold(last.To.Name, step) {
+			byDataset = append(byDataset, path)
 		}
 	}
-	switch len(found) {
-	case 0:
-		if other, err := s.Datasets.Find(prefix); err == nil {
-			return nil, fmt.Errorf("%s is not joined to %s. Use run_select, or declare the join in reckon.yaml: tables: {%[1]s: {joins: {COLUMN: %[2]s.KEY}}}",
-				s.Dataset.Name, other.Name)
-		}
-		return nil, nil
-	case 1:
-		return found[0], nil
-	default:
-		a, b := found[0][len(found[0])-1].From.Name, found[1][len(found[1])-1].From.Name
-		return nil, fmt.Errorf("%s is joined in more than one way. Put the joining column before the dot in its place: %q or %q.", prefix, a, b)
+	// One of the dataset's own joining columns names its join, even if a dataset has that name too. Else it could not be written.
+	if len(byColumn) == 1 && len(byColumn[0]) == 1 {
+		return byColumn
 	}
+	return slices.Concat(byColumn, byDataset)
 }
 
 // Paths returns the chains of joins that lead from the dataset, shortest first.
-// A dataset is left only by the first path that reaches it.
+// A dataset is left only by the shortest paths that reach it.
 func (s Scope) Paths() []Path {
+	type arrival struct{ hops, ways int }
 	paths := []Path{nil}
-	left := map[*table.Dataset]bool{}
+	reached := map[*table.Dataset]arrival{}
 	for i := 0; i < len(paths); i++ {
-		from := s.Dataset
-		if n := len(paths[i]); n > 0 {
-			from = paths[i][n-1].To
-		}
-		if left[from] || len(paths[i]) == maxHops {
+		path, from := paths[i], paths[i].end(s.Dataset)
+		first := reached[from]
+		if len(path) == maxHops || first.ways == maxWays || first.ways > 0 && first.hops < len(path) {
 			continue
 		}
-		left[from] = true
+		reached[from] = arrival{len(path), first.ways + 1}
 		for _, join := range from.Joins {
 			if hop, err := s.hop(from, join); err == nil {
-				paths = append(paths, append(slices.Clip(paths[i]), hop))
+				paths = append(paths, append(slices.Clip(path), hop))
 			}
 		}
 	}

@@ -36,7 +36,8 @@ type Column struct {
 type Dataset struct {
 	Name    string
 	About   string
-	Rows    int64 // -1 where counting would scan a remote table
+	Rows    int64 // -1 where they are not counted
+	Remote  bool  // the rows are on a cluster: reading them is slow, they may change at any time, and they keep no order
 	Columns []Column
 	Joins   []Join
 	Sources []Source

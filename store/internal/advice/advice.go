@@ -1,10 +1,8 @@
-// Package advice owns what reckon says about SQL: notices on a query that ran
-// but may have given a wrong number, and errors that get the next try right.
+// Package advice owns what reckon says about a query: the doubts about one that ran but may have
+// given a wrong number, and errors that get the next try right.
 //
-// It parses the guard's tokens loosely (parse*.go), follows each column's origin
-// and type through the query (scope.go, value.go, call.go), and has a file for each
-// kind of mistake. It never changes or refuses a query, and where it is unsure it
-// says nothing: a needless notice teaches the reader to ignore the rest.
+// Each rule has a file, and reads the bound tree. It never changes or refuses a query, and where
+// it is unsure it says nothing: a needless notice teaches the reader to ignore the rest.
 package advice
 
 import (
@@ -14,22 +12,36 @@ import (
 	"strings"
 
 	"reckon/guard"
+	"reckon/store/internal/bind"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
 
 const (
-	maxAlike  = 3       // notices of one kind
+	maxAlike  = 3       // doubts from one rule
 	maxDoubts = 10      // doubts about columns
-	maxLooks  = 40      // questions to Facts of each kind
-	maxSteps  = 100_000 // of the work that can grow faster than the text: expanding * and following joins
-	maxShown  = 80      // characters of SQL, or of a value, that a notice repeats
+	maxLooks  = 40      // questions to Facts from one rule
+	maxSteps  = 100_000 // of the work that can grow faster than the tree: following joins and subqueries
 )
 
-// Near says how a value relates to those that a column holds.
-type Near struct {
-	Stored    bool     // the column holds exactly this value
-	Spellings []string // other stored values that differ from it only in case, accents or spaces
-	Close     []string // where it is not stored: values that may be meant, best first
+// rules are applied in this order, which is that of their notices.
+var rules = []func(*review){
+	quotedNames,
+	nullComparisons,
+	mixedTypes,
+	dateComparisons,
+	dateArithmetic,
+	dateCalls,
+	textTotals,
+	integerDivision,
+	decimalDivision,
+	misspellings,
+	repeatedRows,
+	excludedNulls,
+	hiddenAliases,
+	ungroupedColumns,
 }
 
 // An Extent is what a column holds at its edges.
@@ -41,128 +53,173 @@ type Extent struct {
 // Facts answers questions about the data. ok is false where finding out would be slow.
 type Facts interface {
 	// Near looks for a value in a string column.
-	Near(ctx context.Context, d *table.Dataset, column, value string) (near Near, ok bool)
+	Near(ctx context.Context, d *table.Dataset, c *table.Column, value string) (near spelling.Near, ok bool)
 	// Unique reports whether no two rows share the same non-null values in these columns.
-	Unique(ctx context.Context, d *table.Dataset, columns []string) (unique, ok bool)
+	Unique(ctx context.Context, d *table.Dataset, columns []*table.Column) (unique, ok bool)
 	// Determines reports whether rows that agree in the keys also agree in the column,
 	// among those that hold the values that equal gives by column.
-	Determines(ctx context.Context, d *table.Dataset, keys []string, equal map[string]string, column string) (determines, ok bool)
+	Determines(ctx context.Context, d *table.Dataset, keys []*table.Column, equal map[*table.Column]table.Value, c *table.Column) (determines, ok bool)
 	// Extent sums up a column.
-	Extent(ctx context.Context, d *table.Dataset, column string) (extent Extent, ok bool)
+	Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent Extent, ok bool)
 }
 
-// An Advisor advises on SQL over one catalog. It is safe for concurrent use if Facts is.
+// An Advisor advises on queries over one catalog. It is safe for concurrent use if Facts is.
 type Advisor struct {
-	Dialect   guard.Dialect
-	Datasets  table.Datasets
-	Functions []string // that the engine offers
-	Facts     Facts    // may be nil
+	Dialect  guard.Dialect
+	Datasets table.Datasets
+	Doubts   doubt.Index
+	Facts    Facts
 }
 
-// Review returns the notices for SQL that ran, and the doubts of the columns that it uses.
-func (a Advisor) Review(ctx context.Context, sql string) []string {
-	// A fault in the advice must not cost the user a result.
-	defer func() { _ = recover() }()
-	return a.review(ctx, sql)
+// Review returns the doubts about the result of a tree: those of the datasets that it reads,
+// those that the rules raise, and those of the columns that it depends on.
+//
+// It does not recover from a panic in a rule. A result whose checks did not run must not pass for one with no doubts.
+func (a Advisor) Review(ctx context.Context, tree *rel.Query) []doubt.Doubt {
+	return a.withStored(tree.Lineage(), a.applyRules(ctx, tree))
 }
 
-func (a Advisor) review(ctx context.Context, sql string) []string {
-	tokens, err := guard.Lex(sql, a.Dialect)
-	if err != nil {
-		return nil
+// ReviewSQL is like Review for SQL that reads these datasets. Where its tree may
+// not show all that it depends on, it gets the doubts of all their columns.
+func (a Advisor) ReviewSQL(ctx context.Context, st *bind.Statement, read table.Datasets) []doubt.Doubt {
+	if st.Complete() {
+		return a.Review(ctx, st.Query)
 	}
-	r := a.analyze(sql, tokens)
-	r.checkQuotients()
-	r.checkSpellings(ctx)
-	r.checkRepeats(ctx)
-	r.checkExtents(ctx)
-	r.checkUngrouped(ctx)
-	if more := len(r.doubts) - maxDoubts; more > 0 {
-		r.doubts = append(r.doubts[:maxDoubts], fmt.Sprintf("There are %d more doubts about the columns used. Select fewer columns to see them.", more))
-	}
-	return append(r.notices, r.doubts...)
+	return a.withStored(everything(read), a.applyRules(ctx, st.Query))
 }
 
-// An analysis is the state of one pass over one query.
-type analysis struct {
+// ReviewUnparsed is like ReviewSQL for SQL that has no tree.
+func (a Advisor) ReviewUnparsed(read table.Datasets) []doubt.Doubt {
+	return a.withStored(everything(read), nil)
+}
+
+func (a Advisor) applyRules(ctx context.Context, tree *rel.Query) []doubt.Doubt {
+	r := &review{Advisor: a, ctx: ctx, queries: tree.Queries(), traces: map[*rel.Expr]trace{}, outputs: map[*rel.Output]trace{}}
+	for _, q := range r.queries {
+		r.nodes = append(r.nodes, nodesOf(q)...)
+	}
+	r.comparisons = comparisonsIn(r.nodes)
+	var raised []doubt.Doubt
+	for _, rule := range rules {
+		r.raised, r.looks = nil, 0
+		rule(r)
+		raised = append(raised, r.raised...)
+	}
+	return raised
+}
+
+func everything(read table.Datasets) rel.Lineage {
+	lineage := rel.Lineage{Datasets: read}
+	for _, d := range read {
+		for i := range d.Columns {
+			lineage.Columns = append(lineage.Columns, rel.Origin{Dataset: d, Column: &d.Columns[i]})
+		}
+	}
+	return lineage
+}
+
+// withStored puts the doubts of a lineage's datasets before those that were raised, and those of its columns after them.
+func (a Advisor) withStored(lineage rel.Lineage, raised []doubt.Doubt) []doubt.Doubt {
+	var ofDatasets, ofColumns []doubt.Doubt
+	for _, d := range lineage.Datasets {
+		ofDatasets = append(ofDatasets, a.Doubts.OfDataset(d)...)
+	}
+	for _, o := range lineage.Columns {
+		ofColumns = append(ofColumns, a.Doubts.OfColumn(o.Dataset, o.Column)...)
+	}
+	if more := len(ofColumns) - maxDoubts; more > 0 {
+		ofColumns = append(ofColumns[:maxDoubts], doubt.Doubt{
+			Kind: doubt.Query, Fact: fmt.Sprintf("There are %d more doubts about the columns used.", more), Remedy: "Select fewer columns to see them.",
+		})
+	}
+	return slices.Concat(ofDatasets, raised, ofColumns)
+}
+
+// A review is the state of the rules' passes over one tree.
+type review struct {
 	Advisor
-	stored map[string]*relation // the datasets met, by lower-case name
-	steps  int
-	clause int // numbers the select item or condition being read
+	ctx         context.Context
+	queries     []*rel.Query // each after those that it uses
+	nodes       []node       // of all the queries, each after its children
+	comparisons []comparison
 
-	columns   []*expr // every column reference
-	quotients []*quotient
-	wholes    map[[2]string]bool // the operands of each %, and of each division that is meant
-	lookups   []lookup
-	totals    []*expr
-	suspects  []suspect
-	folds     []*core // the SELECTs with an aggregate and no GROUP BY
+	traces  map[*rel.Expr]trace
+	outputs map[*rel.Output]trace
+	steps   int
 
-	notices []string
-	alike   map[string]int // how many notices each format has given
-	doubts  []string
-	doubted map[string]bool
+	// Of the rule at work.
+	raised []doubt.Doubt
+	looks  int
 }
 
-// analyze parses a query and works out its values. It asks nothing of Facts.
-func (a Advisor) analyze(sql string, tokens []guard.Token) *analysis {
-	r := &analysis{
-		Advisor: a, stored: map[string]*relation{}, wholes: map[[2]string]bool{},
-		alike: map[string]int{}, doubted: map[string]bool{},
+// A node is an expression with the place where it stands.
+type node struct {
+	*rel.Expr
+	in     *rel.Query
+	clause *rel.Expr // the outermost expression around it
+}
+
+func nodesOf(q *rel.Query) []node {
+	var nodes []node
+	for _, clause := range q.Clauses() {
+		for e := range clause.Parts() {
+			nodes = append(nodes, node{e, q, clause})
+		}
 	}
-	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t guard.Token) bool { return t.Is(";") })
-	p := &parser{sql: sql, dialect: a.Dialect, tokens: tokens}
-	r.useAll(r.query(p.query(), nil))
-	return r
+	return nodes
 }
 
-func (r *analysis) sqlite() bool { return r.Dialect == guard.SQLite }
+func (r *review) sqlite() bool { return r.Dialect == guard.SQLite }
 
 // spend reports whether n more steps are within the limit.
-func (r *analysis) spend(n int) bool {
+func (r *review) spend(n int) bool {
 	r.steps += n
 	return r.steps <= maxSteps
 }
 
-// warn adds a notice, unless it is a repeat or there are enough of its kind.
-func (r *analysis) warn(format string, args ...any) {
-	if r.alike[format] == maxAlike {
-		return
-	}
-	if notice := fmt.Sprintf(format, args...); !slices.Contains(r.notices, notice) {
-		r.alike[format]++
-		r.notices = append(r.notices, notice)
+// mayLook reports whether the rule may put one more question to Facts.
+func (r *review) mayLook() bool {
+	r.looks++
+	return r.looks <= maxLooks && r.ctx.Err() == nil
+}
+
+// raise adds a doubt, unless it is a repeat or the rule has raised enough.
+func (r *review) raise(d doubt.Doubt) {
+	if len(r.raised) < maxAlike && !slices.Contains(r.raised, d) {
+		r.raised = append(r.raised, d)
 	}
 }
 
-// use records that the result depends on v, and so on any doubts about its columns.
-func (r *analysis) use(v value) {
-	for _, o := range v.origins {
-		for _, doubt := range o.column.Doubts {
-			if !r.doubted[doubt] {
-				r.doubted[doubt] = true
-				r.doubts = append(r.doubts, doubt)
-			}
-		}
-	}
+// warn raises a doubt about the query itself. The format has the fact on its first line, and the remedy on its second.
+func (r *review) warn(format string, args ...any) {
+	r.warnAbout(doubt.Doubt{Kind: doubt.Query}, format, args...)
 }
 
-func (r *analysis) useAll(rel *relation) {
-	for _, f := range rel.fields {
-		r.use(f.value)
-	}
+// warnAbout is like warn for a doubt whose kind and subject are given.
+func (r *review) warnAbout(d doubt.Doubt, format string, args ...any) {
+	const mark = "\x00" // which neither SQL nor a stored text holds
+	d.Fact, d.Remedy, _ = strings.Cut(fmt.Sprintf(strings.Replace(format, "\n", mark, 1), args...), mark)
+	r.raise(d)
 }
 
-// clip cuts a text to what a notice repeats.
-func clip(s string) string {
-	count := 0
-	for i := range s {
-		if count++; count > maxShown {
-			return s[:i] + "..."
-		}
-	}
-	return s
+// about returns a doubt of that kind about a stored column.
+func about(kind doubt.Kind, o rel.Origin) doubt.Doubt {
+	return doubt.Doubt{Kind: kind, Dataset: o.Dataset.Name, Column: o.Column.Name}
 }
 
 // quote spells a value as SQL text.
-func quote(s string) string { return "'" + strings.ReplaceAll(clip(s), "'", "''") + "'" }
+func quote(s string) string { return "'" + strings.ReplaceAll(rel.Clip(s), "'", "''") + "'" }
+
+// quoteName spells a name as SQL does.
+func quoteName(s string) string { return `"` + strings.ReplaceAll(rel.Clip(s), `"`, `""`) + `"` }
+
+// A set holds lower-case words.
+type set map[string]bool
+
+func words(text string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(text) {
+		s[word] = true
+	}
+	return s
+}

@@ -12,6 +12,9 @@ import (
 	"reckon/guard"
 	"reckon/store"
 	"reckon/store/internal/advice"
+	"reckon/store/internal/bind"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
 
@@ -21,22 +24,22 @@ type facts struct {
 	asked int
 }
 
-func (f *facts) Near(_ context.Context, _ *table.Dataset, _, value string) (advice.Near, bool) {
+func (f *facts) Near(_ context.Context, _ *table.Dataset, _ *table.Column, value string) (spelling.Near, bool) {
 	f.asked++
-	return advice.Near{Spellings: []string{value + " "}}, !f.slow
+	return spelling.Near{Spellings: []string{value + " "}}, !f.slow
 }
 
-func (f *facts) Unique(_ context.Context, d *table.Dataset, _ []string) (unique, ok bool) {
+func (f *facts) Unique(_ context.Context, d *table.Dataset, _ []*table.Column) (unique, ok bool) {
 	f.asked++
 	return d.Name == "regions", !f.slow
 }
 
-func (f *facts) Determines(context.Context, *table.Dataset, []string, map[string]string, string) (determines, ok bool) {
+func (f *facts) Determines(context.Context, *table.Dataset, []*table.Column, map[*table.Column]table.Value, *table.Column) (determines, ok bool) {
 	f.asked++
 	return false, !f.slow
 }
 
-func (f *facts) Extent(context.Context, *table.Dataset, string) (advice.Extent, bool) {
+func (f *facts) Extent(context.Context, *table.Dataset, *table.Column) (advice.Extent, bool) {
 	f.asked++
 	return advice.Extent{HasNull: true}, !f.slow
 }
@@ -50,7 +53,17 @@ func advisor(t testing.TB, dialect guard.Dialect, f *facts) advice.Advisor {
 	if err != nil {
 		t.Fatal(err)
 	}
+	a.Doubts = doubt.NewIndex(a.Datasets, []doubt.Doubt{{Kind: doubt.Reading, Dataset: "ledger", Column: "posted", Fact: "posted is ambiguous."}})
 	return a
+}
+
+// review returns the notices on SQL that is taken to have run.
+func review(ctx context.Context, a advice.Advisor, sql string) []string {
+	st, err := bind.SQL(sql, a.Dialect, a.Datasets, nil)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	return doubt.Notices(a.Review(ctx, st.Query))
 }
 
 func TestTrinoNotices(t *testing.T) {
@@ -72,7 +85,7 @@ func TestTrinoNotices(t *testing.T) {
 		{sql: "SELECT date - INTERVAL '1' DAY, date - date, extract(month FROM date) FROM orders WHERE date >= CAST('2026-09-01' AS DATE)"},
 		{want: "posted", sql: "WITH ledger AS (TABLE ledger) SELECT posted FROM ledger"},
 	} {
-		if notices := advice.BareReview(a, t.Context(), c.sql); !c.fits(notices) {
+		if notices := review(t.Context(), a, c.sql); !c.fits(notices) {
 			t.Errorf("%s\ngave %q", c.sql, notices)
 		}
 	}
@@ -109,11 +122,47 @@ func TestExplainKeepsTheCause(t *testing.T) {
 
 func TestSlowFactsGiveNoNotice(t *testing.T) {
 	const sql = "SELECT sum(quarterly_target) FROM orders JOIN regions USING (region) WHERE product = 'pro'"
-	if notices := advisor(t, guard.SQLite, &facts{}).Review(t.Context(), sql); len(notices) != 2 {
+	if notices := review(t.Context(), advisor(t, guard.SQLite, &facts{}), sql); len(notices) != 2 {
 		t.Errorf("with facts: %q", notices)
 	}
-	if notices := advisor(t, guard.SQLite, &facts{slow: true}).Review(t.Context(), sql); len(notices) != 0 {
+	if notices := review(t.Context(), advisor(t, guard.SQLite, &facts{slow: true}), sql); len(notices) != 0 {
 		t.Errorf("without: %q", notices)
+	}
+}
+
+// panicking is Facts with a fault.
+type panicking struct{ advice.Facts }
+
+func TestAPanicInARuleIsNotHidden(t *testing.T) {
+	a := advisor(t, guard.SQLite, &facts{})
+	a.Facts = panicking{}
+	defer func() {
+		if recover() == nil {
+			t.Error("the review passed for one that found nothing")
+		}
+	}()
+	review(t.Context(), a, "SELECT * FROM orders WHERE region = 'north'")
+}
+
+func TestADoubtKnowsWhatItIsAbout(t *testing.T) {
+	a := advisor(t, guard.SQLite, &facts{})
+	for sql, want := range map[string]doubt.Doubt{
+		"SELECT * FROM orders WHERE region = 'north'":                          {Kind: doubt.Spelling, Dataset: "orders", Column: "region"},
+		"SELECT sum(quarterly_target) FROM orders JOIN regions USING (region)": {Kind: doubt.Repeated, Dataset: "regions", Joined: "orders"},
+		"SELECT units / revenue FROM orders":                                   {Kind: doubt.Query},
+	} {
+		st, err := bind.SQL(sql, a.Dialect, a.Datasets, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := a.Review(t.Context(), st.Query)
+		if len(got) != 1 || got[0].Fact == "" || got[0].Remedy == "" {
+			t.Fatalf("%s: %+v", sql, got)
+		}
+		want.Fact, want.Remedy = got[0].Fact, got[0].Remedy
+		if got[0] != want {
+			t.Errorf("%s: %+v", sql, got[0])
+		}
 	}
 }
 
@@ -142,7 +191,7 @@ func TestHardQueriesStayBounded(t *testing.T) {
 	a := advisor(t, guard.SQLite, f)
 	for name, sql := range hardQueries {
 		f.asked = 0
-		notices := advice.BareReview(a, t.Context(), sql)
+		notices := review(t.Context(), a, sql)
 		if len(notices) == 0 || len(notices) > 4 || !strings.Contains(notices[0], "integer") || len(notices[0]) > 300 || f.asked > 40 {
 			t.Errorf("%s asked %d questions and gave %q", name, f.asked, notices)
 		}
@@ -154,7 +203,7 @@ func BenchmarkReview(b *testing.B) {
 	bench := func(name, sql string) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				a.Review(b.Context(), sql)
+				review(b.Context(), a, sql)
 			}
 		})
 	}
@@ -167,9 +216,9 @@ func BenchmarkReview(b *testing.B) {
 // survive gives any text to both dialects' advice. It fails by a panic or a hang.
 func survive(ctx context.Context, a advice.Advisor, sql string) {
 	for _, a.Dialect = range []guard.Dialect{guard.SQLite, guard.Trino} {
-		advice.BareReview(a, ctx, sql)
+		review(ctx, a, sql)
 		for _, message := range []string{"no such column: region", "no such column: o.units", "ambiguous column name: region", `near "group": syntax error`} {
-			_ = advice.BareExplain(a, sql, errors.New(message))
+			_ = a.Explain(sql, errors.New(message))
 		}
 	}
 }

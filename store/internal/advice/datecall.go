@@ -3,13 +3,10 @@ package advice
 import (
 	"regexp"
 	"strings"
-)
 
-// dateArguments gives the place of the date among each function's arguments. Modifiers follow it.
-var dateArguments = map[string]int{
-	"date": 0, "time": 0, "datetime": 0, "julianday": 0, "unixepoch": 0, "strftime": 1,
-	"year": 0, "quarter": 0, "month": 0, "day": 0, "date_trunc": 1,
-}
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+)
 
 var (
 	readsText = words("year quarter month day date_trunc") // and no Julian day number
@@ -25,50 +22,55 @@ var (
 // The Julian day numbers that are taken for dates: from about 2000 BC to the last day that SQLite knows.
 const minJulianDay, maxJulianDay = 1_000_000, 5_373_484
 
-// checkDateCall warns of a call of a date function that gives NULL or nonsense for every row.
-func (r *analysis) checkDateCall(e *expr) {
-	at, takesDate := dateArguments[e.name]
-	if !takesDate || !r.sqlite() || at >= len(e.args) || e.name == "strftime" && !r.checkFormat(e) {
-		return
-	}
-	date, explained := e.args[at].value, false
-	r.checkQuoted(e.scope, e.args[at])
-	for _, modifier := range e.args[at+1:] {
-		explained = explained || modifier.op != opString || numberModifiers[strings.ToLower(modifier.name)]
-		if modifier.op == opString && !knownModifier.MatchString(modifier.name) {
-			r.warn("%s is NULL, because SQLite has no modifier %s. Use the likes of '-7 days', '+3 months' and 'start of month', "+
-				"one to an argument, or date_trunc('week', x) and date_trunc('quarter', x).", e, modifier)
+// dateCalls warns of a call of a date function that gives NULL or nonsense for every row.
+func dateCalls(r *review) {
+	for _, n := range r.nodes {
+		f := n.Function()
+		if r.sqlite() && f.ReadsDate && f.DateAt < len(n.Args) && (n.Name != "strftime" || checkFormat(r, n.Expr)) {
+			checkDateCall(r, n.Expr, n.Args[f.DateAt], n.Args[f.DateAt+1:])
 		}
 	}
-	switch {
-	case date.literal != nil && date.kind == text && !readsText[e.name]:
+}
+
+func checkDateCall(r *review, call, date *rel.Expr, modifiers []*rel.Expr) {
+	explained := false // a modifier may say how a number is a date
+	for _, modifier := range modifiers {
+		explained = explained || !modifier.IsText() || numberModifiers[strings.ToLower(written(modifier))]
+		if modifier.IsText() && !knownModifier.MatchString(written(modifier)) {
+			r.warn("%s is NULL, because SQLite has no modifier %s.\nUse the likes of '-7 days', '+3 months' and 'start of month', "+
+				"one to an argument, or date_trunc('week', x) and date_trunc('quarter', x).", call, modifier)
+		}
+	}
+	switch t := r.trace(date); {
+	case isConstant(date) && date.Type.Kind == rel.Text && !readsText[call.Name]:
 		// The functions also read 'now', a time of day and a number.
-		if shape := shapeOf(date.literal.name); !strings.HasPrefix(shape, dayShape) && strings.Contains(shape, "0") && strings.ContainsAny(shape[1:], "-/ ") && !strings.HasPrefix(shape, "00:") {
-			r.warn("%s is NULL, because %s is not written YYYY-MM-DD. Write the date in that form.", e, quote(date.literal.name))
+		shape := rel.ShapeOf(written(date))
+		if !strings.HasPrefix(shape, rel.DayShape) && strings.Contains(shape, "0") && strings.ContainsAny(shape[1:], "-/ ") && !strings.HasPrefix(shape, "00:") {
+			r.warn("%s is NULL, because %s is not written YYYY-MM-DD.\nWrite the date in that form.", call, quote(written(date)))
 		}
-	case date.kind.isNumber() && len(date.origins) == 1 && !date.altered && !explained:
-		r.suspect(date.origins[0], func(x Extent) {
-			if !x.Max.IsNull() && (readsText[e.name] || x.Max.Float() < minJulianDay || x.Min.Float() > maxJulianDay) {
-				r.warn("%s is NULL or a wrong date, because %q holds numbers and not dates. Use a year or a month as it is. "+
-					"For seconds since 1970, write datetime(x, 'unixepoch').", e, date.origins[0].column.Name)
-			}
-		})
+	case date.Type.Kind.IsNumber() && len(t.origins) == 1 && !t.altered && !explained && r.mayLook():
+		o := t.origins[0]
+		x, ok := r.Facts.Extent(r.ctx, o.Dataset, o.Column)
+		if ok && !x.Max.IsNull() && (readsText[call.Name] || x.Max.Float() < minJulianDay || x.Min.Float() > maxJulianDay) {
+			r.warnAbout(about(doubt.Reading, o), "%s is NULL or a wrong date, because %q holds numbers and not dates.\n"+
+				"Use a year or a month as it is. For seconds since 1970, write datetime(x, 'unixepoch').", call, o.Column.Name)
+		}
 	}
 }
 
 // checkFormat warns of a mistake in strftime's format, and reports whether there was none.
-func (r *analysis) checkFormat(e *expr) bool {
-	format, date := e.args[0], e.args[1]
-	switch specifier, lacking := captured(unknownSpecifier, format.name); {
-	case date.op == opString && strings.Contains(date.name, "%"):
-		r.warn("%s is NULL, because strftime takes the format first. Write strftime(%s, %s).", e, date, format)
-	case format.op != opString:
+func checkFormat(r *review, call *rel.Expr) bool {
+	format, date := call.Args[0], call.Args[1]
+	switch specifier, lacking := captured(unknownSpecifier, written(format)); {
+	case date.IsText() && strings.Contains(written(date), "%"):
+		r.warn("%s is NULL, because strftime takes the format first.\nWrite strftime(%s, %s).", call, date, format)
+	case !format.IsText():
 		return true
 	case lacking:
-		r.warn("%s is NULL, because SQLite's strftime has no %s. It has %%Y, %%m, %%d, %%H, %%M, %%S, %%V (week) and %%w (weekday), "+
-			"and no names of months or days. For a quarter, write quarter(x).", e, specifier)
-	case !strings.Contains(format.name, "%") && !strings.ContainsAny(format.name, "0123456789"):
-		r.warn("%s gives the same text for every row, because its format has no %%. Write the likes of '%%Y-%%m-%%d'.", e)
+		r.warn("%s is NULL, because SQLite's strftime has no %s.\nIt has %%Y, %%m, %%d, %%H, %%M, %%S, %%V (week) and %%w (weekday), "+
+			"and no names of months or days. For a quarter, write quarter(x).", call, specifier)
+	case !strings.ContainsAny(written(format), "%0123456789"):
+		r.warn("%s gives the same text for every row, because its format has no %%.\nWrite the likes of '%%Y-%%m-%%d'.", call)
 	default:
 		return true
 	}

@@ -1,128 +1,140 @@
 package advice
 
-import "strings"
+import (
+	"strings"
 
-// A quotient is a division of two integers. It is a mistake unless its use shows that the fraction is not wanted.
-type quotient struct {
-	expr  *expr
-	meant bool
-}
+	"reckon/store/internal/rel"
+)
 
-// excuse records that the whole number is wanted. q may be nil.
-func (q *quotient) excuse() {
-	if q != nil {
-		q.meant = true
+// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted.
+func integerDivision(r *review) {
+	d := divisions{r, map[[2]string]bool{}}
+	for _, n := range r.nodes {
+		d.noteUse(n.Expr)
+	}
+	for _, c := range r.comparisons {
+		if r.trace(c.subject).counter { // the middle row is number n / 2
+			d.wantsWhole(c.other)
+		}
+	}
+	for _, q := range r.queries {
+		for _, key := range q.GroupBy {
+			d.makesBands(key)
+		}
+		d.countsRows(q.Limit)
+		d.countsRows(q.Offset)
+	}
+	for _, n := range r.nodes {
+		if e := n.Expr; r.trace(e).quotient == e && !d.meant[operands(e)] {
+			r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3.\nTo keep it, write %s.", e, withFraction(r, e))
+		}
 	}
 }
 
-// bucket records that q is used to sort rows into bands, which is meant if the bands have a fixed width.
-func (q *quotient) bucket() {
-	if q != nil && q.expr.args[1].value.literal != nil {
-		q.meant = true
-	}
+// divisions gathers the divisions that are meant to give a whole number. One that is meant once is meant wherever it is repeated.
+type divisions struct {
+	*review
+	meant map[[2]string]bool // by their operands
 }
 
 // operands identifies the two sides of a division or a remainder.
-func operands(e *expr) [2]string {
-	return [2]string{strings.ToLower(e.args[0].String()), strings.ToLower(e.args[1].String())}
+func operands(e *rel.Expr) [2]string {
+	return [2]string{strings.ToLower(e.Args[0].String()), strings.ToLower(e.Args[1].String())}
 }
 
-// divide notes what the arithmetic e, with a result of kind k, says about
-// integer division. It returns the quotient that the result comes from, if any.
-func (r *analysis) divide(e *expr, k kind) *quotient {
-	left, right := e.args[0], e.args[1]
-	switch e.op {
-	case "%":
-		r.wholes[operands(e)] = true
-		left.value.quotient.excuse()
-	case "*": // x / 10 * 10
-		for i, side := range e.args {
-			if q := side.value.quotient; q != nil && operands(q.expr)[1] == operands(e)[1-i] {
-				q.excuse()
+// wantsWhole notes that any division that e comes from is meant.
+func (d divisions) wantsWhole(e *rel.Expr) {
+	if q := d.trace(e).quotient; q != nil {
+		d.meant[operands(q)] = true
+	}
+}
+
+// makesBands notes that e sorts rows into bands, which is meant if the bands have a fixed width.
+func (d divisions) makesBands(e *rel.Expr) {
+	if q := d.trace(e).quotient; q != nil && isConstant(q.Args[1]) {
+		d.meant[operands(q)] = true
+	}
+}
+
+// countsRows notes that e, which may be nil, gives a number of rows.
+func (d divisions) countsRows(e *rel.Expr) {
+	for part := range e.Parts() {
+		d.wantsWhole(part)
+	}
+}
+
+// noteUse notes what e says about the divisions that it takes in, and about itself.
+func (d divisions) noteUse(e *rel.Expr) {
+	switch {
+	case e.Op == rel.Remainder:
+		d.meant[operands(e)] = true
+		d.wantsWhole(e.Args[0])
+	case e.Op == rel.Multiply: // x / 10 * 10
+		for i, side := range e.Args {
+			if q := d.trace(side).quotient; q != nil && operands(q)[1] == operands(e)[1-i] {
+				d.wantsWhole(side)
 			}
 		}
-		return nil // nothing done to a / b * 100 brings back what it lost
-	case "+": // x / 10 + 1 numbers the bands from 1
-		if right.is("1") {
-			left.value.quotient.bucket()
+	case e.Op == rel.Add && e.Args[1].IsNumber(1): // x / 10 + 1 numbers the bands from 1
+		d.makesBands(e.Args[0])
+	case e.Op == rel.Divide && d.trace(e).quotient == e && d.looksMeant(e.Args[0], e.Args[1]):
+		d.wantsWhole(e)
+	case e.Op == rel.Cast && e.Type.Kind.IsWhole() && strings.Contains(e.Name, "int"),
+		e.IsCall("floor", "trunc", "truncate", "substr", "substring", "ntile", "char", "nth_value"):
+		for _, arg := range e.Args {
+			d.wantsWhole(arg)
 		}
-	case "/":
-		if k != whole {
-			break
-		}
-		if q := left.value.quotient; q != nil && left.op == "/" {
-			return q // one fix mends a / b / c
-		}
-		q := &quotient{expr: e, meant: looksMeant(left, right)}
-		r.quotients = append(r.quotients, q)
-		return q
 	}
-	if left.value.quotient != nil {
-		return left.value.quotient
+	if e.Window != nil {
+		for _, key := range e.Window.PartitionKeys() {
+			d.makesBands(key)
+		}
 	}
-	return right.value.quotient
+}
+
+// integer returns the integer that e always is.
+func integer(e *rel.Expr) (int64, bool) {
+	return e.Type.Constant.Int(), isConstant(e) && e.Type.Kind.IsWhole()
 }
 
 // looksMeant knows the usual forms of a division that is exact or wants a whole number.
-func looksMeant(left, right *expr) bool {
-	if left.op == "-" && left.args[1].is("1") && left.args[0].op == "+" &&
-		strings.EqualFold(left.args[0].args[1].text, right.text) {
+func (d divisions) looksMeant(left, right *rel.Expr) bool {
+	if left.Op == rel.Subtract && left.Args[1].IsNumber(1) && left.Args[0].Op == rel.Add && rel.Same(left.Args[0].Args[1], right) {
 		return true // (a + b - 1) / b rounds up
 	}
-	divisor, fixed := right.value.integer()
+	divisor, fixed := integer(right)
 	if !fixed {
 		return false
 	}
-	if dividend, fixed := left.value.integer(); fixed {
+	if dividend, fixed := integer(left); fixed {
 		return divisor == 0 || dividend%divisor == 0
 	}
-	if left.op == "+" || left.op == "-" { // (month + 2) / 3, (n - 1) / 10
-		if shift, fixed := left.args[1].value.integer(); fixed && (shift == 1 || left.op == "+" && shift <= divisor) {
+	if left.Op == rel.Add || left.Op == rel.Subtract { // (month + 2) / 3, (n - 1) / 10
+		if shift, fixed := integer(left.Args[1]); fixed && (shift == 1 || left.Op == rel.Add && shift <= divisor) {
 			return true
 		}
 	}
-	return divisor == 1 || left.op == "%" || left.value.counter || left.value.shape != ""
+	return divisor == 1 || left.Op == rel.Remainder || d.trace(left).counter || left.Type.Shape != ""
 }
 
-func (r *analysis) checkQuotients() {
-	for _, q := range r.quotients {
-		if q.meant {
-			r.wholes[operands(q.expr)] = true
-		}
+// withFraction returns the division as it should be written.
+func withFraction(r *review, e *rel.Expr) string {
+	left, right := "a", "b"
+	if rel.Clip(e.Text) == e.Text {
+		left, right = asOperand(e.Args[0]), asOperand(e.Args[1])
 	}
-	for _, q := range r.quotients {
-		e := q.expr
-		if r.wholes[operands(e)] {
-			continue
-		}
-		left, right := "a", "b"
-		if len(e.text) <= maxShown {
-			left, right = e.args[0].operand(), e.args[1].operand()
-		}
-		fix := "1.0 * " + left + " / " + right
-		if !r.sqlite() { // there 1.0 is a decimal, which keeps one digit
-			fix = "CAST(" + left + " AS double) / " + right
-		}
-		r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3. To keep it, write %s.", e, fix)
+	if r.sqlite() {
+		return "1.0 * " + left + " / " + right
 	}
+	return "CAST(" + left + " AS double) / " + right // there 1.0 is a decimal, which keeps one digit
 }
 
-// giveDecimal reports whether a and b together give a decimal, and not an integer or a real.
-func giveDecimal(a, b value) bool {
-	return a.decimal && (b.decimal || b.kind == whole) || b.decimal && a.kind == whole
-}
-
-// checkDecimalDivision warns where Trino rounds the quotient v to the places of its operands.
-func (r *analysis) checkDecimalDivision(e *expr, v value) {
-	if e.op == "/" && v.decimal && v.kind != whole && !r.sqlite() {
-		r.warn("%s divides decimals, which Trino rounds to as few places as they have: 1.0 * 2 / 3 is 0.7. To keep the digits, divide CAST(... AS double).", e)
-	}
-}
-
-// operand returns e so that it can stand beside an operator.
-func (e *expr) operand() string {
-	if binding[string(e.op)] > 0 || e.op == opNot {
+// asOperand returns e so that it can stand beside an operator.
+func asOperand(e *rel.Expr) string {
+	switch e.Op {
+	case rel.Column, rel.Alias, rel.Literal, rel.Call, rel.Cast, rel.Case, rel.Switch, rel.Subquery, rel.Prefix:
+		return e.String()
+	default:
 		return "(" + e.String() + ")"
 	}
-	return e.String()
 }

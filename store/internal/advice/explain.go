@@ -9,11 +9,14 @@ import (
 	"strings"
 
 	"reckon/guard"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
-// maxHints is how many ways out one error names.
-const maxHints = 5
+const (
+	maxHints  = 5  // ways out that one error names
+	maxTables = 64 // of a text that are tried as the names of files
+)
 
 // An explained error has a better text than its cause.
 type explained struct {
@@ -45,16 +48,7 @@ func captured(pattern *regexp.Regexp, text string) (string, bool) {
 
 // Explain returns err, the guard's or the engine's error for sql, with what the
 // next try needs. The result wraps err, or is err where there is nothing to add.
-func (a Advisor) Explain(sql string, err error) (better error) {
-	defer func() {
-		if recover() != nil {
-			better = err
-		}
-	}()
-	return a.explain(sql, err)
-}
-
-func (a Advisor) explain(sql string, err error) error {
+func (a Advisor) Explain(sql string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -80,9 +74,9 @@ func (a Advisor) explain(sql string, err error) error {
 	case unknownTable != nil:
 		text = a.explainTable(unknownTable.Name)
 	case isColumn:
-		text = a.analyze(sql, tokens).explainColumn(column, message)
+		text = a.explainColumn(sql, column, message)
 	case isAmbiguous:
-		text = a.analyze(sql, tokens).explainAmbiguous(name, message)
+		text = a.explainAmbiguous(sql, name, message)
 	case isFunction:
 		text = a.explainFunction(function)
 	}
@@ -138,7 +132,7 @@ var tableText = regexp.MustCompile(`(?i)\b(?:from|join)\s+(?:\w+\s*\(\s*)?(?:['"
 // fileAsTable returns the first table in sql that is named as a file, and that file's datasets.
 // A name in quotes is sound syntax, so it counts only if a table is unknown.
 func (a Advisor) fileAsTable(sql string, quotedToo bool) (file string, datasets []string) {
-	for _, match := range tableText.FindAllStringSubmatch(sql, maxSources) {
+	for _, match := range tableText.FindAllStringSubmatch(sql, maxTables) {
 		if file = match[2]; quotedToo {
 			file += match[1]
 		}
@@ -165,84 +159,26 @@ func (a Advisor) fileAsTable(sql string, quotedToo bool) (file string, datasets 
 	return "", nil
 }
 
+// functions returns the names that a misspelt function may stand for. Trino's are not known.
+func (a Advisor) functions() []string {
+	if a.Dialect == guard.SQLite {
+		return rel.SQLiteFunctions
+	}
+	return nil
+}
+
 func (a Advisor) explainFunction(name string) string {
 	text := fmt.Sprintf("The function %.100q is not available.", name)
 	if _, isHabit := foreignFunctions[a.Dialect][strings.ToLower(name)]; isHabit {
 		return text
 	}
-	if near := (&table.UnknownError{Name: name, Choices: a.Functions}).Nearest(); near != "" && strings.EqualFold(near[:1], name[:1]) && !strings.EqualFold(near, name) {
+	if near := (&table.UnknownError{Name: name, Choices: a.functions()}).Nearest(); near != "" && strings.EqualFold(near[:1], name[:1]) && !strings.EqualFold(near, name) {
 		return fmt.Sprintf("%s Did you mean %s?", text, near)
 	}
 	if a.Dialect == guard.Trino {
 		return text + " Use Trino's own functions."
 	}
 	return text + " Use SQLite's text, number, date, JSON, aggregate and window functions, or those that run_select's description names."
-}
-
-// reference returns the first column of the query that has the name in an engine's message, and passes the test.
-func (r *analysis) reference(name string, test func(*expr) bool) *expr {
-	name = strings.ToLower(name)
-	for _, e := range r.columns {
-		written := strings.ToLower(strings.TrimPrefix(e.table+"."+e.name, "."))
-		if (name == written || e.table != "" && strings.HasSuffix(name, "."+written)) && test(e) {
-			return e
-		}
-	}
-	return nil
-}
-
-func (r *analysis) explainColumn(name, message string) string {
-	e := r.reference(name, func(e *expr) bool { return e.ref.source == nil && e.alias == nil })
-	if e == nil {
-		return message
-	}
-	unknown := &table.UnknownError{Kind: "column", Name: e.name}
-	var labels, in []string
-	for s := e.scope; s != nil && len(in) == 0; s = s.outer {
-		for _, src := range s.sources {
-			labels = append(labels, src.label())
-			if e.table == "" || strings.EqualFold(e.table, src.label()) {
-				in = append(in, src.title())
-				unknown.Choices = append(unknown.Choices, src.relation.names()...)
-			}
-		}
-	}
-	if len(in) == 0 && e.table != "" {
-		return (&table.UnknownError{Kind: "table name", Name: e.table, In: e.String(), Choices: labels}).Error() +
-			" A table must be in FROM, and one that has an alias goes by the alias."
-	}
-	unknown.In, unknown.Choices = strings.Join(distinct(in), ", "), distinct(unknown.Choices)
-	text := unknown.Error()
-	if len(unknown.Choices) == 0 {
-		text = fmt.Sprintf("Unknown column %.100q.", e.name)
-	}
-	if c := e.scope.core; c != nil && e.table == "" && slices.ContainsFunc(c.items, func(it item) bool { return strings.EqualFold(it.alias, e.name) && it.expr != e }) {
-		return text + " An alias of the same SELECT cannot be used there: repeat its expression, or define it in a WITH clause."
-	}
-	if i := slices.IndexFunc(r.Datasets, func(d *table.Dataset) bool { _, err := d.Column(e.name); return err == nil }); i >= 0 {
-		text += fmt.Sprintf(" The dataset %s has it: join that, name the right table, or select the column in the subquery.", r.Datasets[i].Name)
-	}
-	if e.table == "" && (e.asText || strings.HasPrefix(e.text, `"`) && unknown.Nearest() == "") {
-		return fmt.Sprintf("%s If it is a value, put it in single quotes: %s. Double quotes are for names.", text, quote(strings.Trim(e.name, "‘’“”")))
-	}
-	return text
-}
-
-func (r *analysis) explainAmbiguous(name, message string) string {
-	e := r.reference(name, func(e *expr) bool { return e.table == "" && len(e.scope.matches("", e.name)) > 1 })
-	if e == nil {
-		return message
-	}
-	var choices []string
-	for _, col := range e.scope.matches("", e.name) {
-		if label := col.source.label(); label != "" {
-			choices = append(choices, clip(label)+"."+e.String())
-		}
-	}
-	if len(choices) < 2 {
-		return fmt.Sprintf("The column %.100q is ambiguous: more than one table has it. Give each table an alias, and write alias.%s.", e.name, e)
-	}
-	return fmt.Sprintf("The column %.100q is ambiguous: more than one table has it. Write %s.", e.name, strings.Join(choices, " or "))
 }
 
 // distinct returns names without repeats, in their order.

@@ -1,64 +1,92 @@
 package advice
 
 import (
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"reckon/store/internal/rel"
 )
 
-var (
-	plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	inQuotes  = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
-	keywords  = words(`add all alter and as between case check collate commit constraint create default delete distinct drop
-		else end escape except exists foreign from group having in index insert intersect into is join limit not nothing null
-		on or order primary references returning select set table then to transaction union unique update using values when where`)
-)
-
-// unquotedNames finds names of the query's datasets and columns that need the double quotes they lack.
-func (a Advisor) unquotedNames(sql, message string) []string {
-	keyword, _ := captured(nearWord, message)
-	lower := strings.ToLower(sql[:min(len(sql), 100<<10)])
-	bare := inQuotes.ReplaceAllString(lower, "''")
-	var hints []string
-	for _, d := range a.Datasets {
-		if !strings.Contains(lower, strings.ToLower(d.Name)) {
-			continue
+// quotedNames warns of a column's name in single quotes, where a constant makes no sense.
+func quotedNames(r *review) {
+	names := map[*rel.Query]set{}
+	isQuotedName := func(in *rel.Query, e *rel.Expr) bool {
+		if !e.IsText() || !strings.HasPrefix(e.Text, "'") {
+			return false
 		}
-		for _, name := range append(d.ColumnNames(), d.Name) {
-			folded := strings.ToLower(name)
-			isKeyword := keywords[folded] && strings.EqualFold(name, keyword)
-			if isKeyword || !plainName.MatchString(name) && holdsWhole(bare, folded) {
-				hints = append(hints, fmt.Sprintf(`The name %s needs double quotes: "%s".`, clip(name), strings.ReplaceAll(clip(name), `"`, `""`)))
+		if names[in] == nil {
+			names[in] = namesIn(r, in)
+		}
+		return names[in][strings.ToLower(written(e))]
+	}
+	check := func(in *rel.Query, list ...*rel.Expr) {
+		for _, e := range list {
+			if e.Op == rel.Collate {
+				e = e.Args[0]
+			}
+			if isQuotedName(in, e) {
+				r.warn("%s in single quotes is a fixed text, the same for every row.\nFor the column, use double quotes: %s.", e, quoteName(written(e)))
 			}
 		}
 	}
-	return distinct(hints)
-}
 
-// holdsWhole reports whether name first occurs in sql other than as a part of a longer word.
-func holdsWhole(sql, name string) bool {
-	before, after, found := strings.Cut(sql, name)
-	const edges = " \t\r\n(),.;=<>!+-*/|"
-	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], edges)) && (after == "" || strings.ContainsAny(after[:1], edges))
-}
-
-// isQuotedName reports whether e is a text that spells a column or an alias of s.
-func (s *scope) isQuotedName(e *expr) bool {
-	return e.op == opString && (len(s.matches("", e.name)) > 0 || s.aliases[strings.ToLower(e.name)] != nil)
-}
-
-func (e *expr) isConstant() bool {
-	return e.op == opString || e.op == opNumber || e.op == opNull || e.op == opSign && e.args[0].isConstant()
-}
-
-// checkQuoted warns of names in single quotes among expressions that make no sense as constants.
-func (r *analysis) checkQuoted(s *scope, list ...*expr) {
-	for _, e := range list {
-		if e.op == opCollate {
-			e = e.args[0]
-		}
-		if s.isQuotedName(e) {
-			r.warn(`%s in single quotes is a fixed text, the same for every row. For the column, use double quotes: "%s".`, e, strings.ReplaceAll(clip(e.name), `"`, `""`))
+	for _, n := range r.nodes {
+		check(n.in, needsColumn(n.Expr)...)
+		// 'region' IN (a, b) looks for a text, and 'units' = 'revenue' is a filled-in template.
+		varies := func(e *rel.Expr) bool { return e.Op != rel.Literal || isQuotedName(n.in, e) }
+		compares := n.Op.IsComparison() || n.Op == rel.In || n.Op == rel.Is || n.Op == rel.Between || n.Op == rel.Like
+		if compares && n.Query == nil && !slices.ContainsFunc(n.Args[1:], varies) {
+			check(n.in, n.Args[0])
 		}
 	}
+	for _, q := range r.queries {
+		for _, key := range q.GroupBy {
+			// A label may be repeated in GROUP BY: SELECT 'revenue' AS measure.
+			if !slices.ContainsFunc(q.Outputs, func(o *rel.Output) bool { return o.Aliased && rel.Same(o.Expr, key) }) {
+				check(q, key)
+			}
+		}
+		for _, term := range q.OrderBy {
+			check(q, term.Expr)
+		}
+	}
+}
+
+// namesIn returns the names of a query's columns: those of its sources, and its aliases for anything but a constant.
+func namesIn(r *review, q *rel.Query) set {
+	names := set{}
+	for _, s := range q.From {
+		if r.spend(s.Width()) {
+			for _, name := range s.ColumnNames() {
+				names[strings.ToLower(name)] = true
+			}
+		}
+	}
+	for _, o := range q.Outputs {
+		spellsItself := o.Expr.Has(func(e *rel.Expr) bool { return e.IsText() && strings.EqualFold(written(e), o.Name) })
+		if o.Aliased && !spellsItself {
+			names[strings.ToLower(o.Name)] = true
+		}
+	}
+	return names
+}
+
+// needsColumn returns the parts of e that make no sense as a fixed text.
+func needsColumn(e *rel.Expr) []*rel.Expr {
+	if e.Op.IsArithmetic() {
+		return e.Args
+	}
+	if e.Op != rel.Call {
+		return nil
+	}
+	parts := e.Children()[len(e.Args):] // those of FILTER, ORDER BY and OVER
+	f := e.Function()
+	switch {
+	case len(e.Args) == 0:
+	case e.IsAggregate() && !strings.HasSuffix(e.Name, "_object"), f.Adds, e.Name == "round":
+		parts = append(parts, e.Args[0])
+	case f.ReadsDate && f.DateAt < len(e.Args):
+		parts = append(parts, e.Args[f.DateAt])
+	}
+	return parts
 }

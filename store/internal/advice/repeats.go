@@ -1,12 +1,14 @@
 package advice
 
 import (
-	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
@@ -25,113 +27,116 @@ const (
 	many
 )
 
-// A pin is what is fixed of one source, and what follows from that.
-type pin struct {
+// A selection is what is fixed of one source, and what follows from that.
+type selection struct {
 	amounts map[int]bool // columns whose very rows are fixed
 	known   map[int]bool // columns whose values are fixed
 	settled bool         // the fields below are up to date
 	count   count
-	by      string  // with many: the table whose rows they are
-	inner   pinning // of a subquery's sources
+	by      string     // with many: the table whose rows they are
+	inner   selections // of a subquery's sources
 }
 
-type pinning map[*source]*pin
+type selections map[*rel.Source]*selection
 
-// A solver answers for one query, and keeps what Facts told it.
+// A solver answers for one tree, and keeps what it has found out.
 type solver struct {
-	*analysis
-	ctx    context.Context
+	*review
+	joins  map[*rel.Query]*joins
 	unique map[string]count
 }
 
-// checkRepeats warns of sums and averages over rows that a join repeats.
-func (r *analysis) checkRepeats(ctx context.Context) {
-	s := solver{r, ctx, map[string]count{}}
-	for _, e := range r.totals {
-		c := e.scope.core
-		if c == nil || e.distinct || len(c.sources) == 1 && c.sources[0].relation.dataset != nil {
+// repeatedRows warns of sums and averages over rows that a join repeats.
+func repeatedRows(r *review) {
+	s := solver{r, map[*rel.Query]*joins{}, map[string]count{}}
+	for _, n := range r.nodes {
+		e, q := n.Expr, n.in
+		if !e.Function().Adds || len(e.Args) == 0 || e.Distinct || q.Unclear || len(q.From) == 1 && q.From[0].Dataset != nil {
 			continue
 		}
-		keys := c.groupBy
-		if e.window {
-			if c.aggregates || len(keys) > 0 {
+		keys := q.GroupBy
+		if e.Window != nil {
+			if !r.spend(len(q.Outputs)) || q.IsGrouped() {
 				continue // it reads groups, not the join's rows
 			}
-			if keys = e.partition; e.over != "" {
-				keys = c.windows[e.over]
-			}
+			keys = e.Window.PartitionKeys()
 		}
-		arg, group := r.read(c, e.args[0]), r.read(c, keys...)
-		if !e.window {
-			arg.tests = append(arg.tests, r.read(c, e.rest...).all()...)
-		}
-		if c.odd || arg.opaque || group.opaque || len(arg.amounts) == 0 {
+		arg, group := r.read(q, e.Args[0]), r.read(q, keys...)
+		if arg.opaque || group.opaque || len(arg.amounts) == 0 {
 			continue
 		}
-		known := slices.Concat(group.all(), arg.tests)
-		n, by := s.tally(c, s.solve(c, arg.amounts, known))
+		known := slices.Concat(group.all(), arg.tests, r.read(q, e.Filter).all())
+		rows, by := s.tally(q, s.solve(q, arg.amounts, known))
 		// The average of one value is the same however often it is repeated.
-		if n != many || e.name != "sum" && e.name != "total" && s.fixes(s.solve(c, nil, known), arg.amounts) {
+		if rows != many || !e.IsCall("sum", "total") && s.fixes(s.solve(q, nil, known), arg.amounts) {
 			continue
 		}
-		r.warn("%s counts the same row more than once: a join repeats it for each matching row of %s. "+
-			"Aggregate each table by the join key in a subquery of its own, and join the results.", e, by)
+		r.warnAbout(doubt.Doubt{Kind: doubt.Repeated, Dataset: title(arg.amounts[0].Source), Joined: by},
+			"%s counts the same row more than once: a join repeats it for each matching row of %s.\n"+
+				"Aggregate each table by the join key in a subquery of its own, and join the results.", e, by)
 	}
 }
 
-// solve works out what fixing the rows behind amounts, and the values of known, leaves of each source of c.
-func (s solver) solve(c *core, amounts, known []ref) pinning {
-	pins := pinning{}
-	for _, src := range c.sources {
-		pins[src] = &pin{amounts: map[int]bool{}, known: map[int]bool{}}
+// title returns what a notice calls a source.
+func title(s *rel.Source) string {
+	if s.Name != "" {
+		return rel.Clip(s.Name)
 	}
-	for _, col := range amounts {
-		pins[col.source].amounts[col.index] = true
+	return strings.TrimSpace("the subquery " + rel.Clip(s.Alias))
+}
+
+// solve works out what fixing the rows behind amounts, and the values of known, leaves of each source of q.
+func (s solver) solve(q *rel.Query, amounts, known []rel.Ref) selections {
+	all := selections{}
+	for _, source := range q.From {
+		all[source] = &selection{amounts: map[int]bool{}, known: map[int]bool{}}
 	}
-	learn := func(columns []ref) {
-		for _, col := range columns {
-			if p := pins[col.source]; !p.known[col.index] {
-				p.known[col.index], p.settled = true, p.count == one
+	for _, c := range amounts {
+		all[c.Source].amounts[c.Index] = true
+	}
+	learn := func(columns []rel.Ref) {
+		for _, c := range columns {
+			if sel := all[c.Source]; !sel.known[c.Index] {
+				sel.known[c.Index], sel.settled = true, sel.count == one
 			}
 		}
 	}
 	learn(known)
-	links := s.joinsOf(c).links
-	for s.spend(len(links) + len(pins) + len(known)) {
+	links := s.joinsOf(q).links
+	for s.spend(len(links) + len(all) + len(known)) {
 		for _, l := range links {
-			if s.fixes(pins, l.needs) {
+			if s.fixes(all, l.needs) {
 				learn(l.columns)
 			}
 		}
 		// The source that most is known of goes first, which spares Facts questions whose answers would not count.
-		var next *source
-		for _, src := range c.sources {
-			if p := pins[src]; !p.settled && (next == nil || p.weight() > pins[next].weight()) {
-				next = src
+		var next *rel.Source
+		for _, source := range q.From {
+			if sel := all[source]; !sel.settled && (next == nil || sel.weight() > all[next].weight()) {
+				next = source
 			}
 		}
 		if next == nil {
 			break
 		}
-		s.settle(next, pins[next])
+		s.settle(next, all[next])
 	}
-	return pins
+	return all
 }
 
-func (p *pin) weight() int { return min(len(p.amounts), 1)*2 + min(len(p.known), 1) }
+func (sel *selection) weight() int { return min(len(sel.amounts), 1)*2 + min(len(sel.known), 1) }
 
 // fixes reports whether each of the columns is left with one value.
-func (s solver) fixes(pins pinning, columns []ref) bool {
-	for _, col := range columns {
-		p := pins[col.source]
-		if p.count == one || p.known[col.index] {
+func (s solver) fixes(all selections, columns []rel.Ref) bool {
+	for _, c := range columns {
+		sel := all[c.Source]
+		if sel.count == one || sel.known[c.Index] {
 			continue
 		}
-		if p.inner == nil {
+		if sel.inner == nil {
 			return false
 		}
-		c := col.source.relation.core
-		if g := s.read(c, c.outputs[col.index]); g.opaque || !s.fixes(p.inner, g.all()) {
+		if found := s.read(c.Source.Query, c.Output().Expr); found.opaque || !s.fixes(sel.inner, found.all()) {
 			return false
 		}
 	}
@@ -139,63 +144,64 @@ func (s solver) fixes(pins pinning, columns []ref) bool {
 }
 
 // tally returns how many rows of the whole join are left.
-func (s solver) tally(c *core, pins pinning) (n count, by string) {
-	n = one
-	for _, src := range c.sources {
-		switch p := pins[src]; {
-		case p.count == one:
-		case p.count == unsure, s.joinsOf(c).vague[src], !s.spend(1):
+func (s solver) tally(q *rel.Query, all selections) (rows count, by string) {
+	rows = one
+	for _, source := range q.From {
+		switch sel := all[source]; {
+		case sel.count == one:
+		case sel.count == unsure, s.joinsOf(q).vague[source], !s.spend(1):
 			return unsure, ""
-		case n == one:
-			n, by = many, p.by
+		case rows == one:
+			rows, by = many, sel.by
 		}
 	}
-	return n, by
+	return rows, by
 }
 
-// settle works out how many rows of src the pin leaves.
-func (s solver) settle(src *source, p *pin) {
-	rel := src.relation
-	p.settled, p.count, p.by = true, unsure, src.title()
-	switch c := rel.core; {
-	case rel.single, c != nil && c.aggregates && len(c.groupBy) == 0:
-		p.count = one
-	case c != nil && !c.odd && !rel.partial:
-		s.settleQuery(c, p)
-		if p.count == many && rel.limited {
-			p.count = unsure
+// settle works out how many rows of a source the selection leaves.
+func (s solver) settle(source *rel.Source, sel *selection) {
+	sel.settled, sel.count, sel.by = true, unsure, title(source)
+	switch q := source.Query; {
+	case q != nil && !s.spend(len(q.Outputs)):
+	case q != nil && (q.Limit != nil && q.Limit.IsNumber(1) || len(q.Rows) == 1 || len(q.GroupBy) == 0 && q.IsGrouped()):
+		sel.count = one
+	case q != nil && q.IsSelect() && !q.Unclear && !q.Open && source.Width() == len(q.Outputs):
+		s.settleQuery(q, sel)
+		if sel.count == many && q.Limit != nil {
+			sel.count = unsure
 		}
-	case len(p.amounts) > 0:
-		p.count = one
-	case rel.dataset != nil:
-		p.count = s.rowsFor(rel.dataset, slices.Sorted(maps.Keys(p.known)))
+	case len(sel.amounts) > 0:
+		sel.count = one
+	case source.Dataset != nil:
+		sel.count = s.rowsFor(source, slices.Sorted(maps.Keys(sel.known)))
 	}
 }
 
-func (s solver) settleQuery(c *core, p *pin) {
-	outputs := func(columns map[int]bool) (list []*expr) {
+func (s solver) settleQuery(q *rel.Query, sel *selection) {
+	outputs := func(columns map[int]bool) (list []*rel.Expr) {
 		for _, i := range slices.Sorted(maps.Keys(columns)) {
-			list = append(list, c.outputs[i])
+			list = append(list, q.Outputs[i].Expr)
 		}
 		return list
 	}
-	amounts, known := s.read(c, outputs(p.amounts)...), s.read(c, outputs(p.known)...)
-	if len(p.amounts) > 0 && (amounts.opaque || len(amounts.amounts) == 0) {
-		p.count = one // the amount is made anew for each row of this query
+	amounts, known := s.read(q, outputs(sel.amounts)...), s.read(q, outputs(sel.known)...)
+	if len(sel.amounts) > 0 && (amounts.opaque || len(amounts.amounts) == 0) {
+		sel.count = one // the amount is made anew for each row of this query
 		return
 	}
-	p.inner = s.solve(c, amounts.amounts, slices.Concat(amounts.tests, known.all()))
-	n, by := s.tally(c, p.inner)
+	sel.inner = s.solve(q, amounts.amounts, slices.Concat(amounts.tests, known.all()))
+	rows, by := s.tally(q, sel.inner)
 	switch {
-	case len(c.groupBy) > 0:
-		n = s.groupsLeft(c, c.groupBy, p.inner, n)
-	case c.distinct:
-		n = s.groupsLeft(c, c.outputs, p.inner, n)
-	case len(c.sources) > 1 || len(p.amounts) > 0:
-		p.by = by
+	case len(q.GroupBy) > 0:
+		rows = s.groupsLeft(q, q.GroupBy, sel.inner, rows)
+	case q.Distinct:
+		rows = s.groupsLeft(q, q.Selected(), sel.inner, rows)
+	case len(q.From) > 1 || len(sel.amounts) > 0:
+		sel.by = by
 	}
-	if p.count = n; n == many && (known.opaque || len(c.having) > 0 || c.distinct && len(c.groupBy) > 0) {
-		p.count = unsure
+	sel.count = rows
+	if rows == many && (known.opaque || q.Having != nil || q.Distinct && len(q.GroupBy) > 0) {
+		sel.count = unsure
 	}
 }
 
@@ -203,17 +209,17 @@ func (s solver) settleQuery(c *core, p *pin) {
 var describes = regexp.MustCompile(`(?i)(id|code|key|sku|name|title|label|description)$`)
 
 // groupsLeft returns how many groups are left, given how many of their rows are.
-func (s solver) groupsLeft(c *core, keys []*expr, pins pinning, rows count) count {
+func (s solver) groupsLeft(q *rel.Query, keys []*rel.Expr, all selections, rows count) count {
 	var open, dated, described bool
 	for _, key := range keys {
-		g := s.read(c, key)
-		fixed := !g.opaque && s.fixes(pins, g.all())
+		found := s.read(q, key)
+		fixed := !found.opaque && s.fixes(all, found.all())
 		open = open || !fixed
-		for _, col := range g.all() {
-			dated = dated || !fixed && col.field().value.kind.isDate()
-			described = described || describes.MatchString(col.field().name)
+		for _, c := range found.all() {
+			dated = dated || !fixed && c.Type().Kind.IsDate()
+			described = described || describes.MatchString(c.Name())
 		}
-		if g.opaque {
+		if found.opaque {
 			rows = unsure
 		}
 	}
@@ -226,29 +232,30 @@ func (s solver) groupsLeft(c *core, keys []*expr, pins pinning, rows count) coun
 	return rows
 }
 
-// rowsFor returns how many rows of d can share their values in these columns.
-func (s solver) rowsFor(d *table.Dataset, columns []int) count {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = d.Columns[column].Name
+// rowsFor returns how many rows of a dataset can share their values in these columns.
+func (s solver) rowsFor(source *rel.Source, indexes []int) count {
+	d := source.Dataset
+	var columns []*table.Column
+	for _, i := range indexes {
+		columns = append(columns, rel.Ref{Source: source, Index: i}.Column())
 	}
 	switch {
-	case d.Rows == 0 || d.Rows == 1:
+	case slices.Contains(indexes, rel.RowID), !d.Remote && d.Rows <= 1:
 		return one
-	case len(names) == 0 && d.Rows > 1:
+	case len(columns) == 0 && !d.Remote:
 		return many
-	case len(names) == 0:
+	case len(columns) == 0, slices.Contains(columns, nil):
 		return unsure
 	}
-	question := d.Name + "\x00" + strings.Join(names, "\x00")
-	n, asked := s.unique[question]
-	if !asked && s.Facts != nil && len(s.unique) < maxLooks && s.ctx.Err() == nil {
-		if unique, ok := s.Facts.Unique(s.ctx, d, names); ok && unique {
-			n = one
+	question := fmt.Sprint(d.Name, indexes)
+	rows, asked := s.unique[question]
+	if !asked && s.mayLook() {
+		if unique, ok := s.Facts.Unique(s.ctx, d, columns); ok && unique {
+			rows = one
 		} else if ok {
-			n = many
+			rows = many
 		}
-		s.unique[question] = n
+		s.unique[question] = rows
 	}
-	return n
+	return rows
 }

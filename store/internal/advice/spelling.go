@@ -1,9 +1,12 @@
 package advice
 
 import (
-	"context"
 	"slices"
 	"strings"
+
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+	"reckon/store/internal/spelling"
 )
 
 // maxListed is how many stored values one notice names.
@@ -11,9 +14,9 @@ const maxListed = 5
 
 // A lookup is a fixed text that a text column is tested to equal.
 type lookup struct {
-	subject value
-	written string
-	clause  int
+	subject trace
+	text    string
+	clause  *rel.Expr
 }
 
 // key returns text as the comparison sees it.
@@ -27,50 +30,34 @@ func (l lookup) key(text string) string {
 	return text
 }
 
-func (l lookup) matches(text string) bool { return l.key(text) == l.key(l.written) }
+func (l lookup) matches(text string) bool { return l.key(text) == l.key(l.text) }
 
-// lookUp notes that subject is tested to equal the literal w.
-func (r *analysis) lookUp(subject *expr, w value) {
-	v, written := subject.value, w.literal.name
-	wrongCase := v.cased == "lower" && written != strings.ToLower(written) || v.cased == "upper" && written != strings.ToUpper(written)
-	if wrongCase && w.kind == text && !w.anyCase {
-		r.warn("%s is all in %s case, so it never equals %s. Write %[2]s(%[3]s).", subject, v.cased, quote(written))
-		return
-	}
-	v.anyCase, v.trimmed = v.anyCase || w.anyCase, v.trimmed || w.trimmed
-	l := lookup{subject: v, written: written, clause: r.clause}
-	notText := func(o origin) bool { return o.kind() != text }
-	if len(v.origins) > 0 && !v.altered && written != "" && !slices.ContainsFunc(v.origins, notText) && !slices.ContainsFunc(v.extras, l.matches) {
-		r.lookups = append(r.lookups, l)
-	}
-}
-
-// checkSpellings warns of compared values that miss what is stored. A spelling that
+// misspellings warns of compared values that miss what is stored. A spelling that
 // the same clause also names, as in IN ('Paid', 'PAID'), is not missed. Beside a value
 // that is stored, it is enough that the query names the other spelling anywhere.
-func (r *analysis) checkSpellings(ctx context.Context) {
+func misspellings(r *review) {
 	type mention struct {
-		origin origin
-		clause int
+		origin rel.Origin
+		clause *rel.Expr // nil for anywhere
 		text   string
 	}
-	const anywhere = -1
-	named, asked := map[mention]bool{}, map[mention]Near{}
-	for _, l := range r.lookups {
-		named[mention{l.subject.origins[0], l.clause, l.key(l.written)}] = true
-		named[mention{l.subject.origins[0], anywhere, l.key(l.written)}] = true
+	lookups := lookupsIn(r)
+	named, asked := map[mention]bool{}, map[mention]spelling.Near{}
+	for _, l := range lookups {
+		named[mention{l.subject.origins[0], l.clause, l.key(l.text)}] = true
+		named[mention{l.subject.origins[0], nil, l.key(l.text)}] = true
 	}
-	for _, l := range r.lookups {
-		var all Near
+	for _, l := range lookups {
+		var all spelling.Near
 		for _, o := range l.subject.origins {
-			question := mention{origin: o, text: l.written}
+			question := mention{origin: o, text: l.text}
 			near, known := asked[question]
 			if !known {
-				if r.Facts == nil || len(asked) == maxLooks || ctx.Err() != nil {
+				if !r.mayLook() {
 					return
 				}
-				if near, known = r.Facts.Near(ctx, o.dataset, o.column.Name, l.written); !known {
-					near = Near{Stored: true} // which gives no notice
+				if near, known = r.Facts.Near(r.ctx, o.Dataset, o.Column, l.text); !known {
+					near = spelling.Near{Stored: true} // which gives no notice
 				}
 				asked[question] = near
 			}
@@ -79,22 +66,55 @@ func (r *analysis) checkSpellings(ctx context.Context) {
 		}
 		o := l.subject.origins[0]
 		if all.Stored {
-			l.clause = anywhere
+			l.clause = nil
 		}
-		r.warnSpelling(o.column.Name, l.written, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
+		warnSpelling(r, o, l.text, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
 	}
 }
 
+// lookupsIn finds the lookups, and on the way warns of a text that can never equal one in lower or upper case.
+func lookupsIn(r *review) (lookups []lookup) {
+	add := func(subject, other, clause *rel.Expr, anyCase bool) {
+		t, constant, text := r.trace(subject), r.trace(other), written(other)
+		anyCase = anyCase || constant.anyCase
+		wrongCase := t.cased == "lower" && text != strings.ToLower(text) || t.cased == "upper" && text != strings.ToUpper(text)
+		if wrongCase && other.Type.Kind == rel.Text && !anyCase {
+			r.warn("%s is all in %s case, so it never equals %s.\nWrite %[2]s(%[3]s).", subject, t.cased, quote(text))
+			return
+		}
+		t.anyCase, t.trimmed = t.anyCase || anyCase, t.trimmed || constant.trimmed
+		l := lookup{t, text, clause}
+		notText := func(o rel.Origin) bool { return kindOf(o) != rel.Text }
+		if len(t.origins) > 0 && !t.altered && text != "" && !slices.ContainsFunc(t.origins, notText) && !slices.ContainsFunc(t.extras, l.matches) {
+			lookups = append(lookups, l)
+		}
+	}
+	for _, c := range r.comparisons {
+		if c.op.IsEquality() && isConstant(c.other) && !isConstant(c.subject) {
+			add(c.subject, c.other, c.clause, false)
+		}
+	}
+	for _, n := range r.nodes {
+		if isLike(n.Expr) && !strings.ContainsAny(written(n.Args[1]), "%_") {
+			add(n.Args[0], n.Args[1], n.clause, r.sqlite())
+		}
+	}
+	return lookups
+}
+
 // warnSpelling speaks of values and not of SQL, since the reader may have written a filter.
-func (r *analysis) warnSpelling(column, written string, near Near, named func(string) bool) {
+func warnSpelling(r *review, o rel.Origin, text string, near spelling.Near, named func(string) bool) {
+	subject, column := about(doubt.Spelling, o), o.Column.Name
 	missed := slices.DeleteFunc(slices.Clone(near.Spellings), named)
 	switch {
 	case len(missed) > 0 && near.Stored:
-		r.warn(`The column %q also holds %s, which %s does not match. If they mean the same, list every spelling with "in".`, column, list(missed, "and"), quote(written))
+		r.warnAbout(subject, "The column %q also holds %s, which %s does not match.\n"+
+			`If they mean the same, list every spelling with "in".`, column, list(missed, "and"), quote(text))
 	case len(missed) > 0 && len(missed) == len(near.Spellings):
-		r.warn("The column %q never holds %s, but it holds %s. Case, accents and spaces count, so use the stored spelling.", column, quote(written), list(missed, "and"))
+		r.warnAbout(subject, "The column %q never holds %s, but it holds %s.\n"+
+			"Case, accents and spaces count, so use the stored spelling.", column, quote(text), list(missed, "and"))
 	case !near.Stored && len(near.Spellings) == 0 && len(near.Close) > 0 && !named(near.Close[0]):
-		r.warn("The column %q never holds %s. Did you mean %s?", column, quote(written), list(near.Close, "or"))
+		r.warnAbout(subject, "The column %q never holds %s.\nDid you mean %s?", column, quote(text), list(near.Close, "or"))
 	}
 }
 

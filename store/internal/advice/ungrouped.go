@@ -1,66 +1,89 @@
 package advice
 
 import (
-	"context"
 	"slices"
+
+	"reckon/store/internal/rel"
+	"reckon/store/table"
 )
 
-// checkUngrouped warns of a column beside an aggregate with no GROUP BY, which Trino refuses itself.
-// The filters may leave one value of any column that the columns they test determine.
-func (r *analysis) checkUngrouped(ctx context.Context) {
-	if !r.sqlite() || r.Facts == nil {
-		return
-	}
-	asked := 0
-	for _, c := range r.folds {
-		if c.odd || c.picksRow || slices.ContainsFunc(c.sources, func(s *source) bool { return s.relation.dataset == nil }) {
+// ungroupedColumns warns of a column that stands for an arbitrary row of its group, which Trino refuses itself:
+// one beside an aggregate with no GROUP BY, and one that HAVING tests.
+func ungroupedColumns(r *review) {
+	for _, q := range r.queries {
+		aggregates := q.Aggregates()
+		if !r.sqlite() || q.Unclear || picksRow(aggregates) || slices.ContainsFunc(q.From, func(s *rel.Source) bool { return s.Dataset == nil }) {
 			continue
 		}
-		for _, bare := range r.read(c, c.outputs...).all() {
-			filters := filtersOn(bare, c.conditions)
-			tested := r.read(c, filters...)
-			if tested.opaque || slices.ContainsFunc(tested.all(), func(col ref) bool { return col == bare || col.source != bare.source }) {
-				continue
+		varies := func(e *rel.Expr) bool { return hiddenAlias(q, e) == nil && variesInGroup(r, q, e.Ref) }
+		if bare := bareColumns(r, q, q.Selected()...); len(aggregates) > 0 && len(q.GroupBy) == 0 {
+			if at := slices.IndexFunc(bare, varies); at >= 0 {
+				r.warn("%q stands beside an aggregate with no GROUP BY, so the result is one row for all the data, with the %[1]q of an arbitrary row.\n"+
+					"Add GROUP BY for a row for each value, or leave the column out.", bare[at].Ref.Name())
 			}
-			if asked++; asked > maxLooks || ctx.Err() != nil {
-				return
-			}
-			var keys []string
-			for _, col := range tested.all() {
-				keys = append(keys, col.field().name)
-			}
-			if determined, ok := r.Facts.Determines(ctx, bare.source.relation.dataset, distinct(keys), equalities(filters), bare.field().name); ok && !determined {
-				r.warn("%q stands beside an aggregate with no GROUP BY, so the result is one row for all the data, with the %[1]q of an arbitrary row. "+
-					"Add GROUP BY for a row for each value, or leave the column out.", bare.field().name)
-				break
-			}
+		}
+		bare := bareColumns(r, q, q.Having)
+		if at := slices.IndexFunc(bare, varies); at >= 0 {
+			r.warn("HAVING tests the %q of an arbitrary row of each group.\n"+
+				"To choose rows, move the condition to WHERE. To choose groups, test an aggregate of the column.", bare[at].Ref.Name())
 		}
 	}
 }
 
-// filtersOn returns the conditions that may leave one value of col: all but joins, and lists of its own values.
-func filtersOn(col ref, conditions []*expr) (filters []*expr) {
-	for _, e := range conditions {
+// picksRow reports whether there is a min or a max, whose row gives SQLite the other columns.
+func picksRow(aggregates []*rel.Expr) bool {
+	return slices.ContainsFunc(aggregates, func(e *rel.Expr) bool { return e.IsCall("min", "max") })
+}
+
+// bareColumns returns the columns of q's own sources that the expressions read outside any aggregate and any key of q.
+func bareColumns(r *review, q *rel.Query, list ...*rel.Expr) (bare []*rel.Expr) {
+	for _, e := range list {
+		isKey := func(key *rel.Expr) bool { return rel.Same(e, key) }
 		switch {
-		case e.op == "and":
-			filters = append(filters, filtersOn(col, e.args)...)
-		case e.op == "=" && e.args[0].ref.source != nil && e.args[1].ref.source != nil &&
-			e.args[0].ref.source != e.args[1].ref.source && e.args[0].ref.source.core == e.args[1].ref.source.core:
-		case e.op == opIn && !e.negated && e.args[0].ref == col && len(e.args) > 2:
+		case e == nil || !r.spend(1+len(q.GroupBy)) || e.IsAggregate() || slices.ContainsFunc(q.GroupBy, isKey):
+		case e.Ref.Source != nil && e.Ref.Source.Owner == q:
+			bare = append(bare, e)
 		default:
-			filters = append(filters, e)
+			bare = append(bare, bareColumns(r, q, e.Children()...)...)
 		}
 	}
-	return filters
+	return bare
 }
 
-// equalities returns the constant that each column is tested to equal.
-func equalities(filters []*expr) map[string]string {
-	equal := map[string]string{}
-	for _, e := range filters {
-		if e.op == "=" && e.args[0].ref.source != nil && e.args[0].ref.source.core == e.scope.core && (e.args[1].op == opString || e.args[1].op == opNumber) {
-			equal[e.args[0].ref.field().name] = e.args[1].name
+// variesInGroup reports whether a stored column is known to have several values in a group. The keys, and the
+// filters, may leave one value of any column that the columns they read determine.
+func variesInGroup(r *review, q *rel.Query, bare rel.Ref) bool {
+	filters := filtersOn(bare, q.Conditions())
+	tested := r.read(q, slices.Concat(filters, q.GroupBy)...)
+	var keys []*table.Column
+	for _, c := range tested.all() {
+		if c == bare || c.Source != bare.Source || c.Column() == nil {
+			return false
+		}
+		if !slices.Contains(keys, c.Column()) {
+			keys = append(keys, c.Column())
 		}
 	}
-	return equal
+	if tested.opaque || bare.Column() == nil || !r.mayLook() {
+		return false
+	}
+	equal := map[*table.Column]table.Value{}
+	for _, e := range filters {
+		if e.Op == rel.Equal && e.Args[0].Ref.Source == bare.Source && isConstant(e.Args[1]) {
+			equal[e.Args[0].Ref.Column()] = e.Args[1].Type.Constant
+		}
+	}
+	determined, ok := r.Facts.Determines(r.ctx, bare.Source.Dataset, keys, equal, bare.Column())
+	return ok && !determined
+}
+
+// filtersOn returns the conditions that may leave one value of a column: all but joins, and lists of its own values.
+func filtersOn(column rel.Ref, conditions []*rel.Expr) []*rel.Expr {
+	return slices.DeleteFunc(conditions, func(e *rel.Expr) bool {
+		if e.Op == rel.Equal {
+			a, b := e.Args[0].Ref.Source, e.Args[1].Ref.Source
+			return a != nil && b != nil && a != b && a.Owner == b.Owner
+		}
+		return e.Op == rel.In && !e.Negated && e.Args[0].Ref == column && len(e.Args) > 2
+	})
 }

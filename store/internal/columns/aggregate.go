@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"reckon/store/internal/rel"
 	"reckon/store/internal/stats"
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -24,30 +24,38 @@ type totaler interface {
 	fold()
 }
 
-// accumulator prepares an aggregate, leaving its Where and OrZero to the caller.
-func (e *Engine) accumulator(ctx context.Context, a plan.Aggregate, g *groups) (accumulator, error) {
+// accumulator prepares an aggregate, leaving its filter to the caller. A count must have no argument, unless it is distinct.
+func (e *Engine) accumulator(ctx context.Context, a *rel.Expr, g *groups) (accumulator, error) {
 	switch {
-	case a.Of == nil:
+	case a.Name == "count" && len(a.Args) == 0:
 		return make(counter, g.count), nil
-	case a.Func == plan.CountDistinct:
-		return e.distincts(ctx, a.Of, g)
-	}
-	o, err := e.operand(ctx, a.Of)
-	if err != nil {
-		return nil, err
-	}
-	switch a.Func {
-	case plan.Min:
-		return &extremes{o, 1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
-	case plan.Max:
-		return &extremes{o, -1, slices.Repeat([]float64{math.NaN()}, g.count)}, nil
-	case plan.Median:
-		return &medians{o, make([][]float64, g.count)}, e.afford(16 * g.rows)
-	}
-	if o.whole && o.bound*float64(g.rows) >= 1<<62 { // it may overflow, which SQLite reports
+	case len(a.Args) != 1 || len(a.OrderBy) > 0:
+		return nil, ErrDeclined
+	case a.Name == "count":
+		return e.distincts(ctx, a.Args[0], g)
+	case a.IsCall("min", "max"):
+		o, err := e.ordered(ctx, a.Args[0])
+		x := &extremes{o, 1, slices.Repeat([]float64{math.NaN()}, g.count)}
+		if a.Name == "max" {
+			x.sign = -1
+		}
+		return x, err
+	case a.Distinct || !a.IsCall("sum", "avg", "median"):
 		return nil, ErrDeclined
 	}
-	return &sums{o, a.Func == plan.Avg, g.totals()}, nil
+	o, err := e.operand(ctx, a.Args[0])
+	switch {
+	case err != nil:
+		return nil, err
+	case o.date:
+		return nil, ErrDeclined
+	case a.Name == "median":
+		return &medians{o, make([][]float64, g.count)}, e.afford(16 * g.rows)
+	case o.whole && o.bound*float64(g.rows) >= 1<<62: // it may overflow, which SQLite reports
+		return nil, ErrDeclined
+	default:
+		return &sums{o, a.Name == "avg", g.totals()}, nil
+	}
 }
 
 type counter []int64
@@ -134,6 +142,11 @@ func (s *sums) finish(others []accumulator) func(uint32) table.Value {
 	}
 }
 
+// cancelled reports whether the value of one of the first groups depends on the order in which its terms were added.
+func (s *sums) cancelled(groups int) bool {
+	return !s.whole && slices.ContainsFunc(s.totals[:groups], func(t total) bool { return t.sum.Cancelled() })
+}
+
 func (s *sums) fold() {
 	for _, t := range s.totals[1:] {
 		s.totals[0] = s.totals[0].merged(t)
@@ -192,7 +205,8 @@ func (m *medians) finish(others []accumulator) func(uint32) table.Value {
 		for _, other := range others {
 			values = append(values, other.(*medians).values[group]...)
 		}
-		if middles[group] = math.NaN(); len(values) > 0 {
+		middles[group] = math.NaN()
+		if len(values) > 0 {
 			middles[group] = stats.Quantile(values, 0.5)
 		}
 	}
@@ -207,7 +221,7 @@ type distincts struct {
 	seen   []bool
 }
 
-func (e *Engine) distincts(ctx context.Context, of plan.Expr, g *groups) (accumulator, error) {
+func (e *Engine) distincts(ctx context.Context, of *rel.Expr, g *groups) (accumulator, error) {
 	c, err := e.coded(ctx, of)
 	if err != nil {
 		return nil, err

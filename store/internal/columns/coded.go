@@ -5,7 +5,8 @@ import (
 	"math"
 	"time"
 
-	"reckon/store/plan"
+	"reckon/store/internal/calendar"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
@@ -21,37 +22,50 @@ type coded struct {
 
 func (c *coded) bytes() int64 { return int64(4*len(c.codes) + 32*cap(c.values) + c.text) }
 
-// coded returns the dictionary form of a Field or a Bucket.
-func (e *Engine) coded(ctx context.Context, expr plan.Expr) (*coded, error) {
-	switch expr := expr.(type) {
-	case plan.Field:
-		return e.codedField(ctx, expr, "")
-	case plan.Bucket:
-		return e.codedField(ctx, expr.Field, expr.Grain)
+// coded returns the dictionary form of an expression.
+func (e *Engine) coded(ctx context.Context, expr *rel.Expr) (*coded, error) {
+	switch {
+	case expr.Op == rel.Column:
+		return e.codedField(ctx, fieldOf(expr.Ref), "")
+	case expr.Op == rel.Period && isStored(expr.Args[0], table.Date):
+		return e.codedField(ctx, fieldOf(expr.Args[0].Ref), calendar.Grain(expr.Name))
 	default:
-		return nil, ErrDeclined
+		return e.codedExpression(ctx, expr)
 	}
 }
 
-func (e *Engine) codedField(ctx context.Context, f plan.Field, grain plan.Grain) (*coded, error) {
-	if grain == plan.Day && !f.Column.Timed {
+// isStored reports whether e is a stored column of that type.
+func isStored(e *rel.Expr, t table.Type) bool { return e.Op == rel.Column && e.Ref.Column().Type == t }
+
+// Dictionary returns a column's distinct values other than NULL, and how many rows hold each; or ErrDeclined.
+// The values must not be changed.
+func (e *Engine) Dictionary(ctx context.Context, column *table.Column) (values []table.Value, rows []int64, err error) {
+	c, err := e.codedField(ctx, field{column: column}, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	return c.values[1:], c.counts()[1:], nil
+}
+
+func (e *Engine) codedField(ctx context.Context, f field, grain calendar.Grain) (*coded, error) {
+	if grain == calendar.Day && !f.column.Timed {
 		grain = ""
 	}
-	return cached(ctx, e, nameOf("coded "+string(grain), f), func() (*coded, error) {
+	return cached(ctx, e, "coded "+string(grain)+f.name(), func() (*coded, error) {
 		switch {
-		case len(f.Via) > 0:
-			own, err := e.codedField(ctx, plan.Field{Column: f.Column}, grain)
+		case len(f.via) > 0:
+			own, err := e.codedField(ctx, field{column: f.column}, grain)
 			if err != nil {
 				return nil, err
 			}
-			codes, err := follow(ctx, e, f.Via, own.codes, 0)
+			codes, err := follow(ctx, e, f.via, own.codes, 0)
 			return &coded{codes, own.values, own.text}, err
 		case grain == "":
-			return e.readCoded(ctx, f.Column, math.MaxInt)
-		case grain == plan.Day:
-			return e.readCoded(ctx, f.Column, len(time.DateOnly))
+			return e.readCoded(ctx, f.column, math.MaxInt)
+		case grain == calendar.Day:
+			return e.readCoded(ctx, f.column, len(time.DateOnly))
 		default:
-			days, err := e.codedField(ctx, f, plan.Day)
+			days, err := e.codedField(ctx, f, calendar.Day)
 			if err != nil {
 				return nil, err
 			}
@@ -72,7 +86,7 @@ func (e *Engine) readCoded(ctx context.Context, column *table.Column, length int
 		return uint32(len(c.values) - 1)
 	}
 	texts, ints, reals := map[string]uint32{}, map[int64]uint32{}, map[uint64]uint32{}
-	err := inBlocks(ctx, at.rows(), 1, func(_, first, end int) error {
+	err := InBlocks(ctx, at.rows(), 1, func(_, first, end int) error {
 		for row, cell := range at.table.Column(at.index, first, end) {
 			var code uint32
 			switch {
@@ -104,11 +118,11 @@ func (e *Engine) readCoded(ctx context.Context, column *table.Column, length int
 	return c, err
 }
 
-func bucketed(days *coded, grain plan.Grain) *coded {
+func bucketed(days *coded, grain calendar.Grain) *coded {
 	c := &coded{codes: make([]uint32, len(days.codes)), values: make([]table.Value, 1)}
 	labels, recode := map[string]uint32{}, make([]uint32, len(days.values))
 	for code, v := range days.values {
-		day, ok := plan.DayOf(v.String())
+		day, ok := calendar.DayOf(v.String())
 		if !ok {
 			continue
 		}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/bits"
 
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -17,10 +16,10 @@ func (count) bytes() int64 { return 8 }
 // Distinct returns how many different values a column has, or ErrDeclined. Numbers
 // and dates often differ in every row, so they are counted without building a dictionary.
 func (e *Engine) Distinct(ctx context.Context, column *table.Column) (int, error) {
-	f := plan.Field{Column: column}
-	n, err := cached(ctx, e, nameOf("distinct", f), func() (count, error) {
+	f := field{column: column}
+	n, err := cached(ctx, e, "distinct"+f.name(), func() (count, error) {
 		if column.Type == table.String {
-			c, err := e.coded(ctx, f)
+			c, err := e.codedField(ctx, f, "")
 			if err != nil {
 				return 0, err
 			}
@@ -42,7 +41,7 @@ func (e *Engine) countDistinct(ctx context.Context, values []float64) (n count, 
 		return 0, err
 	}
 	slots, seed := make([]uint64, size), maphash.MakeSeed()
-	err = inBlocks(ctx, len(values), 1, func(_, first, end int) error {
+	err = InBlocks(ctx, len(values), 1, func(_, first, end int) error {
 		for _, v := range values[first:end] {
 			if math.IsNaN(v) {
 				continue

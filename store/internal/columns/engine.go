@@ -1,6 +1,6 @@
-// Package columns owns the fast way to answer a plan: on arrays that it builds
-// from a snapshot's pages when they are first needed. SQL defines what a plan
-// means. Whatever cannot be done here with the same result is declined.
+// Package columns owns the fast way to scan, filter, join and group: on arrays that it builds
+// from a snapshot's pages when they are first needed. SQLite defines what a tree means.
+// Whatever cannot be done here with the same result is declined.
 package columns
 
 import (
@@ -8,28 +8,26 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"reckon/store/internal/pages"
-	"reckon/store/plan"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
-// ErrDeclined means that the plan should be run as SQL.
-var ErrDeclined = errors.New("the columns cannot answer this plan")
+// ErrDeclined means that the query should be run as SQL.
+var ErrDeclined = errors.New("the columns cannot answer this query")
 
-// An Engine answers plans on the datasets of one snapshot. It is safe for concurrent use.
+// An Evaluator works out an expression for each of some rows, which have a value for each of the columns that it reads.
+type Evaluator func(ctx context.Context, e *rel.Expr, columns []rel.Ref, rows [][]table.Value) ([]table.Value, error)
+
+// An Engine answers queries on the datasets of one snapshot. It is safe for concurrent use.
 type Engine struct {
-	tables map[*table.Dataset]*pages.Table
-	places map[*table.Column]place
-	budget int64
-
-	// mu guards arrays, their size and used fields, and clock.
-	mu     sync.Mutex
-	arrays map[string]*slot
-	clock  int64
+	tables   map[*table.Dataset]*pages.Table
+	places   map[*table.Column]place
+	evaluate Evaluator
+	cache
 }
 
 // A place is where a column's cells are.
@@ -40,25 +38,14 @@ type place struct {
 
 func (p place) rows() int { return int(p.table.Rows()) }
 
-type array interface{ bytes() int64 }
-
-// A slot holds one array. Whoever holds its turn may read or build the array.
-type slot struct {
-	turn  chan struct{}
-	array array
-	err   error
-	size  int64
-	used  int64
-}
-
-// New returns an engine whose kept arrays take at most budget bytes.
-// No single array or plan takes more than half of that.
-func New(datasets table.Datasets, tables []*pages.Table, budget int64) *Engine {
+// New returns an engine whose kept arrays take at most budget bytes. No single array or query takes more than half of that.
+// evaluate works out the expressions that the engine has no arithmetic of its own for.
+func New(datasets table.Datasets, tables []*pages.Table, budget int64, evaluate Evaluator) *Engine {
 	e := &Engine{
-		tables: map[*table.Dataset]*pages.Table{},
-		places: map[*table.Column]place{},
-		arrays: map[string]*slot{},
-		budget: budget,
+		tables:   map[*table.Dataset]*pages.Table{},
+		places:   map[*table.Column]place{},
+		evaluate: evaluate,
+		cache:    cache{budget: budget, slots: map[string]*slot{}},
 	}
 	for i, d := range datasets {
 		e.tables[d] = tables[i]
@@ -77,92 +64,19 @@ func (e *Engine) afford(bytes int) error {
 	return nil
 }
 
-// nameOf names the array of the given kind for some Fields and Buckets.
-func nameOf(kind string, keys ...plan.Expr) string {
-	name := []byte(kind)
-	for _, key := range keys {
-		f, _ := key.(plan.Field)
-		if b, ok := key.(plan.Bucket); ok {
-			f, name = b.Field, fmt.Append(name, " ", b.Grain)
-		}
-		name = fmt.Appendf(name, " %p", f.Column)
-		for _, hop := range f.Via {
-			name = fmt.Appendf(name, " %p=%p", hop.From, hop.Key)
-		}
-	}
-	return string(name)
-}
-
-// cached returns the array of that name, building it unless an earlier call did.
-func cached[A array](ctx context.Context, e *Engine, name string, build func() (A, error)) (A, error) {
-	var none A
-	e.mu.Lock()
-	s := e.arrays[name]
-	if s == nil {
-		s = &slot{turn: make(chan struct{}, 1)}
-		e.arrays[name] = s
-	}
-	e.clock++
-	s.used = e.clock
-	e.mu.Unlock()
-
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return none, context.Cause(ctx)
-	}
-	if s.array == nil && s.err == nil {
-		built, err := build()
-		switch {
-		case errors.Is(err, ErrDeclined):
-			s.err = err
-		case err != nil: // only this call was cancelled, so the next one builds again
-			return none, err
-		default:
-			s.array = built
-			e.keep(s, built.bytes())
-		}
-	}
-	if s.err != nil {
-		return none, s.err
-	}
-	return s.array.(A), nil
-}
-
-// keep counts a new array, and forgets those unused the longest until all fit the budget.
-func (e *Engine) keep(s *slot, size int64) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	s.size = size
-	for {
-		total, oldest := int64(0), ""
-		for name, other := range e.arrays {
-			total += other.size
-			if other.size > 0 && (oldest == "" || other.used < e.arrays[oldest].used) {
-				oldest = name
-			}
-		}
-		if total <= e.budget {
-			return
-		}
-		delete(e.arrays, oldest)
-	}
-}
-
 const (
 	blockRows = 2048    // are worked on at once, so that they stay in the processor's cache
 	shareRows = 1 << 15 // are the least that is worth a core of its own
 )
 
-// shares returns among how many cores the rows are shared.
-func shares(rows int) int { return max(1, min(runtime.GOMAXPROCS(0), 8, rows/shareRows)) }
+// Shares returns among how many cores the rows are shared.
+func Shares(rows int) int { return max(1, min(runtime.GOMAXPROCS(0), 8, rows/shareRows)) }
 
 func blocks(rows int) int { return (rows + blockRows - 1) / blockRows }
 
-// inBlocks calls work for each block of rows, in order within each of count parallel shares.
+// InBlocks calls work for each block of rows, in order within each of count parallel shares.
 // A block starts at a multiple of blockRows.
-func inBlocks(ctx context.Context, rows, count int, work func(share, first, end int) error) error {
+func InBlocks(ctx context.Context, rows, count int, work func(share, first, end int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for share := range count {
 		group.Go(func() (err error) {

@@ -2,11 +2,12 @@ package columns
 
 import (
 	"context"
+	"errors"
 	"math"
 	"strings"
 
+	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -22,50 +23,73 @@ func one(passed bool) int {
 	return 0
 }
 
-func (e *Engine) filter(ctx context.Context, condition plan.Expr) (filter, error) {
-	switch c := condition.(type) {
-	case plan.All:
-		parts, err := e.filters(ctx, c)
+// filter prepares a condition, which may be nil.
+func (e *Engine) filter(ctx context.Context, condition *rel.Expr) (filter, error) {
+	if condition == nil {
+		return func(rows []uint32) []uint32 { return rows }, nil
+	}
+	f, err := e.nativeFilter(ctx, condition)
+	if errors.Is(err, ErrDeclined) {
+		return e.evaluatedFilter(ctx, condition)
+	}
+	return f, err
+}
+
+func (e *Engine) nativeFilter(ctx context.Context, c *rel.Expr) (filter, error) {
+	switch {
+	case c.Op == rel.And:
+		parts, err := e.filters(ctx, c.Args)
 		return func(rows []uint32) []uint32 {
 			for _, part := range parts {
 				rows = part(rows)
 			}
 			return rows
 		}, err
-	case plan.Any:
-		parts, err := e.filters(ctx, c)
+	case c.Op == rel.Or:
+		parts, err := e.filters(ctx, c.Args)
 		return either(parts), err
-	case plan.Comparison:
-		return e.comparison(ctx, c)
-	case plan.In:
-		listed := map[table.Value]bool{}
-		for _, l := range c.Values {
-			listed[joinKey(l.Value)] = true
+	case c.Op == rel.Not && rel.Negation(c.Args[0]).Op != rel.Not:
+		return e.filter(ctx, rel.Negation(c.Args[0]))
+	case c.Op == rel.Between && c.Args[0].Op == rel.Column:
+		within := rel.All(rel.New(rel.GreaterOrEqual, c.Args[0], c.Args[1]), rel.New(rel.LessOrEqual, c.Args[0], c.Args[2]))
+		if c.Negated {
+			within = rel.Negation(within)
 		}
-		return e.lookup(ctx, c.Of, func(v table.Value) bool { return !v.IsNull() && listed[joinKey(v)] != c.Not })
-	case plan.Contains:
-		if c.Field.Column.Type == table.Number { // SQLite has its own way to spell a real
-			return nil, ErrDeclined
-		}
-		sought := spelling.Fold(c.Text)
-		return e.lookup(ctx, c.Field, func(v table.Value) bool { return !v.IsNull() && strings.Contains(spelling.Fold(v.String()), sought) })
-	case plan.IsNull:
-		if isText(c.Of) {
-			return e.lookup(ctx, c.Of, func(v table.Value) bool { return v.IsNull() != c.Not })
-		}
-		o, err := e.operand(ctx, c.Of)
-		return pairwise(o, o, func(x, _ float64) bool { return math.IsNaN(x) != c.Not }), err
+		return e.filter(ctx, within)
+	case c.Op.IsComparison():
+		return e.comparison(ctx, c.Args[0], c.Op, c.Args[1])
+	case c.Op == rel.In:
+		return e.membership(ctx, c)
+	case c.Op == rel.Contains && !isStored(c.Args[0], table.Number): // SQLite has its own way to spell a real
+		sought := spelling.Fold(c.Args[1].Value.String())
+		return e.lookup(ctx, c.Args[0], func(v table.Value) bool { return !v.IsNull() && strings.Contains(spelling.Fold(v.String()), sought) })
+	case c.Op == rel.Is && c.Args[1].IsNull() && isStored(c.Args[0], table.String):
+		return e.lookup(ctx, c.Args[0], func(v table.Value) bool { return v.IsNull() != c.Negated })
+	case c.Op == rel.Is && c.Args[1].IsNull():
+		o, err := e.operand(ctx, c.Args[0])
+		return pairwise(o, o, func(x, _ float64) bool { return math.IsNaN(x) != c.Negated }), err
 	default:
 		return nil, ErrDeclined
 	}
 }
 
-func isText(e plan.Expr) bool {
-	f, ok := e.(plan.Field)
-	return ok && f.Column.Type == table.String
+// membership takes IN over a stored column and constants of its own type, which SQLite compares as they are.
+func (e *Engine) membership(ctx context.Context, in *rel.Expr) (filter, error) {
+	subject, listed := in.Args[0], map[table.Value]bool{}
+	if subject.Op != rel.Column || len(in.Args) == 1 {
+		return nil, ErrDeclined
+	}
+	for _, member := range in.Args[1:] {
+		isNumber := member.Op == rel.Literal && member.Value.IsNumber()
+		if !isNumber && !member.IsText() || isNumber != isStored(subject, table.Number) {
+			return nil, ErrDeclined
+		}
+		listed[joinKey(member.Value)] = true
+	}
+	return e.lookup(ctx, subject, func(v table.Value) bool { return !v.IsNull() && listed[joinKey(v)] != in.Negated })
 }
 
-func (e *Engine) filters(ctx context.Context, conditions []plan.Expr) ([]filter, error) {
+func (e *Engine) filters(ctx context.Context, conditions []*rel.Expr) ([]filter, error) {
 	parts := make([]filter, len(conditions))
 	for i, c := range conditions {
 		var err error
@@ -95,29 +119,34 @@ func either(parts []filter) filter {
 }
 
 // lookup tests each distinct value once, and then each row by its code.
-func (e *Engine) lookup(ctx context.Context, of plan.Expr, test func(table.Value) bool) (filter, error) {
+func (e *Engine) lookup(ctx context.Context, of *rel.Expr, test func(table.Value) bool) (filter, error) {
 	c, err := e.coded(ctx, of)
 	if err != nil {
 		return nil, err
 	}
 	passes := make([]uint8, len(c.values))
-	err = inBlocks(ctx, len(passes), shares(len(passes)), func(_, first, end int) error {
+	err = InBlocks(ctx, len(passes), Shares(len(passes)), func(_, first, end int) error {
 		for code := first; code < end; code++ {
 			passes[code] = uint8(one(test(c.values[code])))
 		}
 		return nil
 	})
+	return byCode(c.codes, passes), err
+}
+
+// byCode keeps the rows whose code has a 1 in passes.
+func byCode(codes []uint32, passes []uint8) filter {
 	return func(rows []uint32) []uint32 {
-		n, codes := 0, c.codes
+		n := 0
 		for _, row := range rows {
 			rows[n] = row
 			n += int(passes[codes[row]])
 		}
 		return rows[:n]
-	}, err
+	}
 }
 
-var tests = map[string]func(x, y float64) bool{
+var tests = map[rel.Op]func(x, y float64) bool{
 	"=":  func(x, y float64) bool { return x == y },
 	"<>": func(x, y float64) bool { return x < y || x > y },
 	"<":  func(x, y float64) bool { return x < y },
@@ -126,21 +155,23 @@ var tests = map[string]func(x, y float64) bool{
 	">=": func(x, y float64) bool { return x >= y },
 }
 
-func (e *Engine) comparison(ctx context.Context, c plan.Comparison) (filter, error) {
-	test := tests[c.Op]
-	literal, isLiteral := c.Right.(plan.Literal)
-	if isLiteral && isText(c.Left) {
-		return e.lookup(ctx, c.Left, func(v table.Value) bool { return !v.IsNull() && test(float64(v.Compare(literal.Value)), 0) })
+func (e *Engine) comparison(ctx context.Context, a *rel.Expr, op rel.Op, b *rel.Expr) (filter, error) {
+	if a.Op == rel.Literal {
+		a, op, b = b, op.Mirrored(), a
 	}
-	left, right, err := e.operands(ctx, c.Left, c.Right)
+	test := tests[op]
+	if b.IsText() && isStored(a, table.String) {
+		return e.lookup(ctx, a, func(v table.Value) bool { return !v.IsNull() && test(float64(v.Compare(b.Value)), 0) })
+	}
+	left, right, err := e.operands(ctx, a, b)
 	switch {
 	case err != nil:
 		return nil, err
 	case left.date != right.date:
 		return nil, ErrDeclined
-	case isLiteral && left.column != nil && c.Op != "<>":
-		v, err := constant(literal)
-		return between(left.column, c.Op, v), err
+	case b.Op == rel.Literal && left.column != nil && op != rel.NotEqual:
+		v, err := constant(b.Value)
+		return between(left.column, op, v), err
 	default:
 		return pairwise(left, right, test), nil
 	}
@@ -148,7 +179,7 @@ func (e *Engine) comparison(ctx context.Context, c plan.Comparison) (filter, err
 
 // between is the usual filter, a column against a constant, as one loop for every operator.
 // In a file that is ordered by date, a period takes or leaves most blocks whole.
-func between(column *numbers, op string, v float64) filter {
+func between(column *numbers, op rel.Op, v float64) filter {
 	low, high := math.Inf(-1), math.Inf(1)
 	switch op {
 	case "=":

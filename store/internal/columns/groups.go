@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"reckon/store/plan"
+	"reckon/store/internal/rel"
 )
 
 // A grouping numbers the distinct sets of values that some coded columns take together.
@@ -23,7 +23,7 @@ func (g *grouping) bytes() int64 {
 }
 
 // grouping takes at least one key.
-func (e *Engine) grouping(ctx context.Context, keys []plan.Expr) (*grouping, error) {
+func (e *Engine) grouping(ctx context.Context, keys []*rel.Expr) (*grouping, error) {
 	return cached(ctx, e, nameOf("grouping", keys...), func() (*grouping, error) {
 		last, err := e.coded(ctx, keys[len(keys)-1])
 		if err != nil {
@@ -41,7 +41,7 @@ func (e *Engine) grouping(ctx context.Context, keys []plan.Expr) (*grouping, err
 			return nil, err
 		}
 		g, ids := &grouping{ids: make([]uint32, len(last.codes)), owned: true}, map[uint64]uint32{}
-		return g, inBlocks(ctx, len(g.ids), 1, func(_, first, end int) error {
+		return g, InBlocks(ctx, len(g.ids), 1, func(_, first, end int) error {
 			for row := first; row < end; row++ {
 				pair := uint64(rest.ids[row])<<32 | uint64(last.codes[row])
 				id, known := ids[pair]
@@ -56,16 +56,16 @@ func (e *Engine) grouping(ctx context.Context, keys []plan.Expr) (*grouping, err
 	})
 }
 
-// groups are the groups of one plan. Without keys there is one, and no grouping.
+// groups are the groups of one query. Without keys there is one, and no grouping.
 type groups struct {
 	grouping
-	keys        []plan.Expr
+	keys        []*rel.Expr
 	columns     []*coded
 	count, rows int
 	borrowed    []*[]total // from spareTotals
 }
 
-// spareTotals saves a plan with many groups from faulting in megabytes of new memory.
+// spareTotals saves a query with many groups from faulting in megabytes of new memory.
 var spareTotals = sync.Pool{New: func() any { return new([]total) }}
 
 // totals returns a zero for each group. They hold until release.
@@ -83,14 +83,14 @@ func (g *groups) release() {
 	}
 }
 
-func (e *Engine) groups(ctx context.Context, p plan.Plan) (*groups, error) {
-	g := &groups{count: 1, rows: int(e.tables[p.Dataset].Rows())}
-	for _, key := range p.Keys {
-		c, err := e.coded(ctx, key.Expr)
+func (e *Engine) groups(ctx context.Context, q *rel.Query) (*groups, error) {
+	g := &groups{count: 1, rows: e.rowsOf(q)}
+	for _, key := range q.GroupBy {
+		c, err := e.coded(ctx, key.Resolved())
 		if err != nil {
 			return nil, err
 		}
-		g.keys, g.columns = append(g.keys, key.Expr), append(g.columns, c)
+		g.keys, g.columns = append(g.keys, key.Resolved()), append(g.columns, c)
 	}
 	if len(g.keys) > 0 {
 		found, err := e.grouping(ctx, g.keys)

@@ -5,17 +5,19 @@ import (
 	"context"
 	"slices"
 
-	"reckon/store/plan"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
-// maxRanked bounds a plan's offset plus limit, so that no sort outlasts a cancellation for long.
+// maxRanked bounds the rows that are sorted, so that no sort outlasts a cancellation for long.
 const maxRanked = 1 << 18
 
-// A ranking keeps the first rows or groups in a plan's order, without sorting them all.
+// A getter gives the value of an expression for a row, or for a group.
+type getter func(item uint32) table.Value
+
+// A ranking keeps the first rows or groups in a query's order, without sorting them all. Ties keep the order of the items.
 type ranking struct {
-	order         []plan.Order
-	outputs       []func(uint32) table.Value // at least those that order names
+	order         []sortKey
 	offset, count int
 
 	kept  []uint32
@@ -23,15 +25,44 @@ type ranking struct {
 	cut   bool
 }
 
-func newRanking(p plan.Plan, outputs []func(uint32) table.Value) *ranking {
-	return &ranking{order: p.Order(), outputs: outputs, offset: p.Offset, count: p.Offset + p.Limit}
+type sortKey struct {
+	value                 getter
+	descending, nullsLast bool
+}
+
+// newRanking takes a query with a constant LIMIT and OFFSET, or with none. valueOf prepares a term of its ORDER BY.
+func newRanking(q *rel.Query, items int, valueOf func(*rel.Expr) (getter, error)) (*ranking, error) {
+	r := &ranking{count: items}
+	if q.Offset != nil {
+		r.offset = int(min(q.Offset.Value.Int(), int64(items)))
+	}
+	if q.Limit != nil {
+		r.count = r.offset + int(min(q.Limit.Value.Int(), int64(items)))
+	}
+	if r.count > maxRanked {
+		return nil, ErrDeclined
+	}
+	for _, term := range q.OrderBy {
+		if term.Expr.Op == rel.Column && term.Expr.Ref.Index == rel.RowID {
+			break
+		}
+		value, err := valueOf(term.Expr.Resolved())
+		if err != nil {
+			return nil, err
+		}
+		r.order = append(r.order, sortKey{value, term.Descending, term.Nulls == "LAST" || term.Nulls == "" && term.Descending})
+	}
+	return r, nil
 }
 
 func (r *ranking) compare(a, b uint32) int {
-	for _, o := range r.order {
-		x, y := r.outputs[o.Output](a), r.outputs[o.Output](b)
-		c := x.Compare(y)
-		if o.Descending || x.IsNull() || y.IsNull() {
+	for _, key := range r.order {
+		x, y := key.value(a), key.value(b)
+		c, reversed := x.Compare(y), key.descending
+		if x.IsNull() || y.IsNull() {
+			reversed = key.nullsLast
+		}
+		if reversed {
 			c = -c
 		}
 		if c != 0 {
@@ -45,7 +76,8 @@ func (r *ranking) offer(item uint32) {
 	if r.cut && r.compare(item, r.worst) > 0 {
 		return
 	}
-	if r.kept = append(r.kept, item); len(r.kept) >= 2*r.count {
+	r.kept = append(r.kept, item)
+	if len(r.kept) >= 2*r.count && r.count > 0 {
 		slices.SortFunc(r.kept, r.compare)
 		r.kept, r.worst, r.cut = r.kept[:r.count], r.kept[r.count-1], true
 	}
@@ -56,22 +88,21 @@ func (r *ranking) page() []uint32 {
 	return r.kept[min(r.offset, len(r.kept)):min(r.count, len(r.kept))]
 }
 
-// list answers a plan for single rows. Only its filters and its order need arrays.
-func (e *Engine) list(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	where, err := e.filter(ctx, p.Where)
+// list answers a query for single rows. Only its filters and its order need arrays.
+func (e *Engine) list(ctx context.Context, q *rel.Query) (*table.Result, error) {
+	where, err := e.filter(ctx, q.Where)
 	if err != nil {
 		return nil, err
 	}
-	outputs := make([]func(uint32) table.Value, len(p.Keys))
-	for _, o := range p.Sort {
-		if outputs[o.Output], err = e.sortKey(ctx, p.Keys[o.Output].Expr); err != nil {
-			return nil, err
-		}
+	best, err := newRanking(q, e.rowsOf(q), func(key *rel.Expr) (getter, error) { return e.sortValue(ctx, key) })
+	if err != nil {
+		return nil, err
 	}
-	result, best, scratch := &table.Result{Columns: p.Names()}, newRanking(p, outputs), make([]uint32, blockRows)
-	err = inBlocks(ctx, int(e.tables[p.Dataset].Rows()), 1, func(_, first, end int) error {
+	result, scratch := &table.Result{}, make([]uint32, blockRows)
+	err = InBlocks(ctx, e.rowsOf(q), 1, func(_, first, end int) error {
 		rows := where(block(scratch, first, end))
-		if result.Matched += int64(len(rows)); len(p.Sort) > 0 || !best.cut {
+		result.Matched += int64(len(rows))
+		if len(best.order) > 0 || !best.cut {
 			for _, row := range rows {
 				best.offer(row)
 			}
@@ -81,12 +112,13 @@ func (e *Engine) list(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	first := q.From[0]
 	for _, n := range best.page() {
-		stored, row := e.tables[p.Dataset].Row(int64(n)), make([]table.Value, len(p.Keys))
-		for i, key := range p.Keys {
-			if f, ok := key.Expr.(plan.Field); ok && len(f.Via) == 0 {
-				row[i] = stored[e.places[f.Column].index]
-			} else if c, err := e.coded(ctx, key.Expr); err == nil {
+		stored, row := e.tables[first.Dataset].Row(int64(n)), make([]table.Value, len(q.Outputs))
+		for i, o := range q.Outputs {
+			if o.Expr.Op == rel.Column && o.Expr.Ref.Source == first {
+				row[i] = stored[o.Expr.Ref.Index]
+			} else if c, err := e.coded(ctx, o.Expr); err == nil {
 				row[i] = c.values[c.codes[n]]
 			} else {
 				return nil, err
@@ -97,10 +129,10 @@ func (e *Engine) list(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	return result, nil
 }
 
-// sortKey returns values that sort as the key's do.
-func (e *Engine) sortKey(ctx context.Context, key plan.Expr) (func(row uint32) table.Value, error) {
-	if f, ok := key.(plan.Field); ok && !isText(f) {
-		n, err := e.numbers(ctx, f)
+// sortValue returns values that sort as the key's do.
+func (e *Engine) sortValue(ctx context.Context, key *rel.Expr) (getter, error) {
+	if key.Op == rel.Column && !isStored(key, table.String) {
+		n, err := e.numbers(ctx, fieldOf(key.Ref))
 		return func(row uint32) table.Value { return table.Real(n.values[row]) }, err
 	}
 	c, err := e.coded(ctx, key)

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -30,7 +28,7 @@ type span struct {
 
 func newNumbers(ctx context.Context, values []float64) (*numbers, error) {
 	n := &numbers{values: values, spans: make([]span, blocks(len(values)))}
-	err := inBlocks(ctx, len(values), shares(len(values)), func(_, first, end int) error {
+	err := InBlocks(ctx, len(values), Shares(len(values)), func(_, first, end int) error {
 		s := span{low: math.Inf(1), high: math.Inf(-1)}
 		for _, v := range values[first:end] {
 			if v < s.low {
@@ -52,16 +50,16 @@ func newNumbers(ctx context.Context, values []float64) (*numbers, error) {
 
 func (n *numbers) bytes() int64 { return 8 * int64(len(n.values)) }
 
-func (e *Engine) numbers(ctx context.Context, f plan.Field) (*numbers, error) {
-	return cached(ctx, e, nameOf("numbers", f), func() (*numbers, error) {
-		if len(f.Via) == 0 {
-			return e.readNumbers(ctx, f.Column)
+func (e *Engine) numbers(ctx context.Context, f field) (*numbers, error) {
+	return cached(ctx, e, "numbers"+f.name(), func() (*numbers, error) {
+		if len(f.via) == 0 {
+			return e.readNumbers(ctx, f.column)
 		}
-		own, err := e.numbers(ctx, plan.Field{Column: f.Column})
+		own, err := e.numbers(ctx, field{column: f.column})
 		if err != nil {
 			return nil, err
 		}
-		values, err := follow(ctx, e, f.Via, own.values, math.NaN())
+		values, err := follow(ctx, e, f.via, own.values, math.NaN())
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +73,7 @@ func (e *Engine) readNumbers(ctx context.Context, c *table.Column) (*numbers, er
 		return nil, ErrDeclined
 	}
 	values := make([]float64, at.rows())
-	err := inBlocks(ctx, len(values), shares(len(values)), func(_, first, end int) error {
+	err := InBlocks(ctx, len(values), Shares(len(values)), func(_, first, end int) error {
 		for row, cell := range at.table.Column(at.index, first, end) {
 			v, ok := math.NaN(), true
 			switch {
@@ -120,104 +118,4 @@ func dateText(number float64) string {
 		return day
 	}
 	return day + " " + d[8:10] + ":" + d[10:12] + ":" + d[12:]
-}
-
-// An operand is a number or date expression, ready to be computed for blocks of rows.
-type operand struct {
-	whole, date bool
-	bound       float64
-	// at returns the value for each of rows. The result must not be changed, and holds until the next call.
-	at func(rows []uint32) []float64
-	// column is set where the operand is just a column.
-	column *numbers
-}
-
-func (o *operand) value(v float64) table.Value {
-	switch {
-	case math.IsNaN(v):
-		return table.Value{}
-	case o.date:
-		return table.Text(dateText(v))
-	case o.whole:
-		return table.Int(int64(v))
-	default:
-		return table.Real(v)
-	}
-}
-
-// operand prepares an expression. The result keeps scratch space, so each core needs its own.
-func (e *Engine) operand(ctx context.Context, expr plan.Expr) (*operand, error) {
-	switch expr := expr.(type) {
-	case plan.Field:
-		n, err := e.numbers(ctx, expr)
-		if err != nil {
-			return nil, err
-		}
-		scratch := make([]float64, blockRows)
-		at := func(rows []uint32) []float64 { return gather(n.values, rows, scratch) }
-		return &operand{expr.Column.Whole, expr.Column.Type == table.Date, n.bound, at, n}, nil
-	case plan.Literal:
-		v, err := constant(expr)
-		repeated := slices.Repeat([]float64{v}, blockRows)
-		at := func(rows []uint32) []float64 { return repeated[:len(rows)] }
-		return &operand{expr.Value.Kind() == table.KindInt, expr.Date, math.Abs(v), at, nil}, err
-	case plan.Arithmetic:
-		left, right, err := e.operands(ctx, expr.Left, expr.Right)
-		if err != nil {
-			return nil, err
-		}
-		return arithmetic(expr.Op, left, right)
-	default:
-		return nil, ErrDeclined
-	}
-}
-
-func (e *Engine) operands(ctx context.Context, a, b plan.Expr) (left, right *operand, err error) {
-	if left, err = e.operand(ctx, a); err == nil {
-		right, err = e.operand(ctx, b)
-	}
-	return left, right, err
-}
-
-func constant(l plan.Literal) (float64, error) {
-	v, ok := l.Value.Float(), l.Value.Kind() == table.KindReal
-	if l.Date {
-		v, ok = dateNumber([]byte(l.Value.String()))
-	} else if l.Value.Kind() == table.KindInt {
-		ok = math.Abs(v) < maxExact
-	}
-	if !ok {
-		return 0, ErrDeclined
-	}
-	return v, nil
-}
-
-func arithmetic(op byte, left, right *operand) (*operand, error) {
-	o := &operand{whole: left.whole && right.whole && op != '/', bound: left.bound + right.bound}
-	if op == '*' {
-		o.bound = left.bound * right.bound
-	}
-	if left.date || right.date || o.whole && o.bound >= maxExact {
-		return nil, ErrDeclined
-	}
-	scratch := make([]float64, blockRows)
-	o.at = func(rows []uint32) []float64 {
-		out := scratch[:copy(scratch, left.at(rows))]
-		for i, y := range right.at(rows) {
-			switch {
-			case op == '+':
-				out[i] += y
-			case op == '-':
-				out[i] -= y
-			case op == '*':
-				out[i] *= y
-			case y == 0:
-				out[i] = math.NaN()
-			default:
-				out[i] /= y
-			}
-		}
-		return out
-	}
-	return o, nil
 }

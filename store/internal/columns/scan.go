@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"reckon/store/plan"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
@@ -47,7 +47,15 @@ func (f *findings) fold() bool {
 		}
 		t.fold()
 	}
-	return true
+	return !f.cancelled(1)
+}
+
+// cancelled reports whether a sum in one of the first groups depends on the order of its terms, as that of a balanced ledger does.
+func (f *findings) cancelled(groups int) bool {
+	return slices.ContainsFunc(f.accumulators, func(a accumulator) bool {
+		s, isSum := a.(*sums)
+		return isSum && s.cancelled(groups)
+	})
 }
 
 // A worker aggregates one core's share of the rows.
@@ -59,18 +67,22 @@ type worker struct {
 	rows, groups, ownRows, ownGroups [blockRows]uint32
 }
 
-func (e *Engine) worker(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) (w *worker, err error) {
+func (e *Engine) worker(ctx context.Context, where *rel.Expr, aggregates []*rel.Expr, g *groups) (w *worker, err error) {
 	w = &worker{filters: make([]filter, len(aggregates))}
 	w.seen, w.accumulators = make([]bool, g.count), make([]accumulator, len(aggregates))
 	if w.where, err = e.filter(ctx, where); err != nil {
 		return nil, err
 	}
 	for i, a := range aggregates {
-		if a.Func == plan.Count && a.Of != nil {
-			a.Of, a.Where = nil, append(slices.Clip(a.Where), plan.IsNull{Of: a.Of, Not: true})
+		own := a.Filter
+		if a.Name == "count" && len(a.Args) == 1 && !a.Distinct {
+			if counted := a.Args[0]; counted.Op != rel.Literal || counted.IsNull() {
+				own = rel.All(own, rel.Negation(rel.NewIsNull(counted)))
+			}
+			a = rel.NewCall("count")
 		}
-		if len(a.Where) > 0 {
-			if w.filters[i], err = e.filter(ctx, a.Where); err != nil {
+		if own != nil {
+			if w.filters[i], err = e.filter(ctx, own); err != nil {
 				return nil, err
 			}
 		}
@@ -100,15 +112,25 @@ func (w *worker) add(first, end int, g *groups) {
 	}
 }
 
-// scan reads the rows once, shared among the cores.
-func (e *Engine) scan(ctx context.Context, where plan.All, aggregates []plan.Aggregate, g *groups) (*findings, error) {
-	workers := make([]*worker, shares(g.rows))
+// scan aggregates the rows, shared among the cores. Where the order of the terms shows in
+// a sum, it reads them again on one core, in the order in which SQLite adds them.
+func (e *Engine) scan(ctx context.Context, where *rel.Expr, aggregates []*rel.Expr, g *groups) (*findings, error) {
+	cores := Shares(g.rows)
+	found, err := e.scanOn(ctx, cores, where, aggregates, g)
+	if err == nil && cores > 1 && found.cancelled(g.count) {
+		return e.scanOn(ctx, 1, where, aggregates, g)
+	}
+	return found, err
+}
+
+func (e *Engine) scanOn(ctx context.Context, cores int, where *rel.Expr, aggregates []*rel.Expr, g *groups) (*findings, error) {
+	workers := make([]*worker, cores)
 	err := e.afford(g.count * (1 + 24*len(aggregates)) * len(workers))
 	for i := 0; i < len(workers) && err == nil; i++ {
 		workers[i], err = e.worker(ctx, where, aggregates, g)
 	}
 	if err == nil {
-		err = inBlocks(ctx, g.rows, len(workers), func(share, first, end int) error {
+		err = InBlocks(ctx, g.rows, len(workers), func(share, first, end int) error {
 			workers[share].add(first, end, g)
 			return nil
 		})
@@ -123,25 +145,12 @@ func (e *Engine) scan(ctx context.Context, where plan.All, aggregates []plan.Agg
 			all.seen[group] = all.seen[group] || seen
 		}
 	}
-	for i, a := range aggregates {
+	for i := range aggregates {
 		var others []accumulator
 		for _, w := range workers[1:] {
 			others = append(others, w.accumulators[i])
 		}
-		value := workers[0].accumulators[i].finish(others)
-		if a.OrZero {
-			value = orZero(value)
-		}
-		all.values = append(all.values, value)
+		all.values = append(all.values, workers[0].accumulators[i].finish(others))
 	}
 	return all, nil
-}
-
-func orZero(value func(uint32) table.Value) func(uint32) table.Value {
-	return func(group uint32) table.Value {
-		if v := value(group); !v.IsNull() {
-			return v
-		}
-		return table.Int(0)
-	}
 }

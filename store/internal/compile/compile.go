@@ -1,40 +1,28 @@
-// Package compile owns the SQL that a plan stands for, in any engine's dialect.
+// Package compile owns the way from a bound tree to SQL, in any engine's dialect.
 package compile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"reckon/store/plan"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
-// A Dialect spells what engines spell differently. Its arguments are SQL.
+// A Dialect prints what engines spell differently.
 type Dialect interface {
-	// Column returns the value of the column that ref names.
-	Column(ref string, c *table.Column) string
+	// Translate returns the SQL of an expression, or false where the printer's own is right.
+	// A call's SQL must be able to stand beside any operator.
+	Translate(p *Printer, e *rel.Expr) (sql string, ok bool)
 	// Date returns the literal for a quoted day or timestamp.
 	Date(quoted string) string
-	// Real returns a number as a floating-point one.
-	Real(number string) string
-	// Bucket returns the label of the period that holds a date.
-	Bucket(date string, g plan.Grain) string
-	// Contains returns the condition that a text has another in it, ignoring case.
-	Contains(text, quoted string) string
-	// Aggregate returns a call of Sum, Avg, Min, Max or Median. filter is "" or " FILTER (WHERE ...)".
-	Aggregate(f plan.Function, of, filter string) string
-	// Page returns the clause that cuts a result.
-	Page(limit, offset int) string
-	// RowOrder returns what sorts the dataset's rows as they are stored, or "".
-	RowOrder(d *table.Dataset) string
-}
-
-// A speller is a Dialect in which CAST does not spell every number as results do.
-type speller interface {
-	// Text returns the value of a number or date column as text.
-	Text(value string, c *table.Column) string
+	// Page returns the clause that cuts a result. Either of the two may be "".
+	Page(limit, offset string) string
+	// HasBooleans reports whether a condition is a type of its own, and not the number 0 or 1.
+	HasBooleans() bool
 }
 
 // Name quotes an identifier.
@@ -43,89 +31,254 @@ func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`)
 // Text quotes a text.
 func Text(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// Literal spells a constant without losing a digit.
-func Literal(d Dialect, l plan.Literal) string {
-	switch v := l.Value; {
+// maxPrinted bounds the bytes of all the expressions and their parts. An alias is written out wherever it is used.
+const maxPrinted = 256 << 20
+
+// A Printer prints one statement.
+type Printer struct {
+	dialect Dialect
+	standIn map[*rel.Query]*rel.Query
+
+	aliases map[*rel.Source]string
+	inScope []string    // the aliases that the present query can see, in lower case
+	only    *rel.Source // the present query's one source, whose columns need no qualifier, or nil
+	names   map[*rel.Query][]string
+	printed int
+	err     error
+}
+
+// Query returns the SQL of a tree. It fails if the dialect has no equal of something in it.
+func Query(d Dialect, q *rel.Query) (string, error) { return QueryWith(d, q, nil) }
+
+// QueryWith is like Query, but in place of some queries of the tree it prints others, which have the same columns.
+func QueryWith(d Dialect, q *rel.Query, standIns map[*rel.Query]*rel.Query) (string, error) {
+	p := &Printer{dialect: d, standIn: standIns, aliases: map[*rel.Source]string{}, names: map[*rel.Query][]string{}}
+	sql := p.query(q)
+	return sql, p.err
+}
+
+// Refuse makes the statement fail with the first error that it is given. It returns a placeholder.
+func (p *Printer) Refuse(err error) string {
+	if p.err == nil {
+		p.err = err
+	}
+	return "NULL"
+}
+
+func (p *Printer) count(sql string) string {
+	p.printed += len(sql)
+	if p.printed > maxPrinted {
+		return p.Refuse(errors.New("The query is too long once its parts are written out. Make it simpler."))
+	}
+	return sql
+}
+
+func (p *Printer) query(q *rel.Query) string {
+	names := p.columnNames(q)
+	if other := p.standIn[q]; other != nil {
+		q = other
+	}
+	outerScope, outerOnly := p.inScope, p.only
+	defer func() { p.inScope, p.only = outerScope, outerOnly }()
+	p.only = nil
+
+	sql := p.with(q)
+	switch {
+	case len(q.Rows) > 0:
+		sql += p.values(q)
+	case len(q.Arms) > 0:
+		sql += p.query(q.Arms[0])
+		for i, operator := range q.Operators {
+			sql += "\n    " + operator + " " + p.query(q.Arms[i+1])
+		}
+	default:
+		sql += p.selection(q, names)
+	}
+	p.only = nil // in ORDER BY, a bare name would be an alias first
+	sql += clause(" ORDER BY ", p.order(q, q.OrderBy), ", ")
+	if q.Limit != nil || q.Offset != nil {
+		sql += " " + p.dialect.Page(p.Value(q.Limit), p.Value(q.Offset))
+	}
+	return sql
+}
+
+// columnNames returns the names of a query's columns, each made unique so that another query can read it.
+func (p *Printer) columnNames(q *rel.Query) []string {
+	if len(q.Arms) > 0 {
+		return p.columnNames(q.Arms[0])
+	}
+	if p.names[q] == nil {
+		taken := map[string]bool{}
+		for _, o := range q.Outputs {
+			name := o.Name
+			for n := len(taken); taken[strings.ToLower(name)]; n++ {
+				name = fmt.Sprint(o.Name, ":", n)
+			}
+			taken[strings.ToLower(name)], p.names[q] = true, append(p.names[q], name)
+		}
+	}
+	return p.names[q]
+}
+
+func (p *Printer) with(q *rel.Query) string {
+	var tables []string
+	for _, cte := range q.With {
+		if !cte.Used {
+			continue
+		}
+		header := Name(cte.Name)
+		if len(cte.Columns) > 0 {
+			header += "(" + strings.Join(each(cte.Columns, Name), ", ") + ")"
+		}
+		tables = append(tables, strings.TrimSpace(header+" AS "+cte.Hint)+" ("+p.query(cte.Query)+")")
+	}
+	switch {
+	case tables == nil:
+		return ""
+	case q.Recursive:
+		return clause("WITH RECURSIVE ", tables, ",\n  ") + "\n"
+	default:
+		return clause("WITH ", tables, ",\n  ") + "\n"
+	}
+}
+
+func (p *Printer) values(q *rel.Query) string {
+	return "VALUES " + strings.Join(each(q.Rows, func(row []*rel.Expr) string { return "(" + p.List(row) + ")" }), ", ")
+}
+
+// selection returns a SELECT up to its ORDER BY.
+func (p *Printer) selection(q *rel.Query, names []string) string {
+	from := p.from(q)
+	sql := "SELECT "
+	if q.Distinct {
+		sql += "DISTINCT "
+	}
+	outputs := make([]string, len(q.Outputs))
+	for i, o := range q.Outputs {
+		outputs[i] = aliased(p.Value(o.Expr), names[i])
+	}
+	sql += strings.Join(outputs, ", ") + from
+	if q.Where != nil {
+		sql += " WHERE " + p.Condition(q.Where)
+	}
+	sql += clause(" GROUP BY ", each(q.GroupBy, func(key *rel.Expr) string { return p.term(q, key) }), ", ")
+	if q.Having != nil {
+		sql += " HAVING " + p.Condition(q.Having)
+	}
+	return sql + clause(" WINDOW ", each(q.Windows, func(w *rel.Window) string { return Name(w.Name) + " AS " + p.window(w) }), ", ")
+}
+
+// from returns the FROM clause, and brings its sources into scope under aliases that hide no other.
+func (p *Printer) from(q *rel.Query) string {
+	tables := each(q.From, p.table)
+	for _, s := range q.From {
+		alias := s.Label()
+		if alias == "" {
+			alias = "subquery"
+		}
+		for slices.Contains(p.inScope, strings.ToLower(alias)) {
+			alias += "_"
+		}
+		p.aliases[s], p.inScope = alias, append(slices.Clip(p.inScope), strings.ToLower(alias))
+	}
+	if len(q.From) == 1 {
+		p.only = q.From[0]
+	}
+	var sql strings.Builder
+	for i, s := range q.From {
+		switch {
+		case i == 0:
+			sql.WriteString(" FROM ")
+		case s.Join != rel.InnerJoin:
+			sql.WriteString(" " + string(s.Join) + " JOIN ")
+		case s.On == nil:
+			sql.WriteString(", ")
+		default:
+			sql.WriteString(" JOIN ")
+		}
+		sql.WriteString(aliased(tables[i], p.aliases[s]))
+		if s.On != nil {
+			sql.WriteString(" ON " + p.Condition(s.On))
+		}
+	}
+	return sql.String()
+}
+
+func (p *Printer) table(s *rel.Source) string {
+	switch {
+	case s.Call != nil:
+		return p.Value(s.Call)
+	case s.Query != nil && s.CTE == nil:
+		return "(" + p.query(s.Query) + ")"
+	case s.Schema != "":
+		return Name(s.Schema) + "." + Name(s.Name)
+	default:
+		return Name(s.Name)
+	}
+}
+
+// term returns a term of GROUP BY or ORDER BY. A column of the result goes by its number.
+func (p *Printer) term(q *rel.Query, e *rel.Expr) string {
+	if e.Op == rel.Collate {
+		if inner := e.Args[0]; inner.Op == rel.Alias || inner.Op == rel.Collate {
+			return p.term(q, inner) + " COLLATE " + Name(e.Name)
+		}
+	}
+	if at := slices.Index(q.Outputs, e.Output); at >= 0 {
+		return strconv.Itoa(at + 1)
+	}
+	return p.Value(e)
+}
+
+func (p *Printer) order(q *rel.Query, terms []rel.Order) []string {
+	return each(terms, func(o rel.Order) string {
+		sql := p.term(q, o.Expr)
+		if o.Descending {
+			sql += " DESC"
+		}
+		if o.Nulls != "" {
+			sql += " NULLS " + o.Nulls
+		}
+		return sql
+	})
+}
+
+// innerOrder returns the ORDER BY of a window or an aggregate, in which a number is only a number.
+func (p *Printer) innerOrder(terms []rel.Order) string {
+	return clause(" ORDER BY ", p.order(&rel.Query{}, terms), ", ")
+}
+
+func (p *Printer) window(w *rel.Window) string {
+	if w.OnlyBase {
+		return Name(w.BaseName)
+	}
+	sql := clause(" PARTITION BY ", each(w.Partition, p.Value), ", ") + p.innerOrder(w.OrderBy) + " " + w.Frame
+	if w.BaseName != "" {
+		sql = Name(w.BaseName) + sql
+	}
+	return "(" + strings.TrimSpace(sql) + ")"
+}
+
+// Constant returns a value without losing a digit. isDate marks a text that is a day or a timestamp.
+func Constant(d Dialect, v table.Value, isDate bool) string {
+	switch {
 	case v.IsNull():
 		return "NULL"
 	case v.Kind() == table.KindReal:
-		digits := strconv.FormatFloat(v.Float(), 'g', -1, 64)
+		digits := strings.Replace(strconv.FormatFloat(v.Float(), 'g', -1, 64), "Inf", "9e999", 1)
 		if !strings.ContainsAny(digits, ".e") {
 			digits += ".0"
 		}
-		return digits
+		return strings.TrimPrefix(digits, "+")
 	case v.Kind() == table.KindDecimal && !strings.Contains(v.String(), "."): // it may be too long for an integer
 		return v.String() + "."
-	case v.IsNumber():
+	case v.Kind() != table.KindText:
 		return v.String()
-	case l.Date:
+	case isDate:
 		return d.Date(Text(v.String()))
 	default:
 		return Text(v.String())
 	}
-}
-
-// Plan returns the SELECT that gives the plan's rows.
-func Plan(d Dialect, p plan.Plan) string {
-	q := newQuery(d, p)
-	var order []string
-	for _, o := range p.Order() {
-		term := strconv.Itoa(o.Output + 1)
-		if o.Descending {
-			term += " DESC"
-		}
-		order = append(order, term+" NULLS LAST")
-	}
-	// A plain scan keeps the stored order by itself. A sort or a join does not.
-	if stored := d.RowOrder(p.Dataset); p.EachRow && len(order)+len(q.paths) > 0 && stored != "" {
-		order = append(order, stored)
-	}
-	return q.unordered() + clause(" ORDER BY ", order, ", ") + " " + d.Page(p.Limit, p.Offset)
-}
-
-// Matched returns the SELECT that counts the rows that pass the plan's filters.
-func Matched(d Dialect, p plan.Plan) string {
-	count := plan.Output{Name: "matched", Expr: plan.Aggregate{Func: plan.Count}}
-	return newQuery(d, plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: []plan.Output{count}}).unordered()
-}
-
-// A query spells the expressions of one plan.
-type query struct {
-	dialect Dialect
-	plan    plan.Plan
-	paths   []plan.Path
-	aliases []string // of each path's last dataset
-}
-
-func newQuery(d Dialect, p plan.Plan) *query {
-	q := &query{dialect: d, plan: p, paths: p.Paths()}
-	for _, path := range q.paths {
-		alias := path[len(path)-1].To.Name
-		for alias == p.Dataset.Name || slices.Contains(q.aliases, alias) {
-			alias += "_"
-		}
-		q.aliases = append(q.aliases, alias)
-	}
-	return q
-}
-
-// unordered returns the statement up to and including GROUP BY.
-func (q *query) unordered() string {
-	var outputs, groups []string
-	for i, o := range q.plan.Outputs() {
-		outputs = append(outputs, aliased(q.expr(o.Expr), o.Name))
-		if i < len(q.plan.Keys) && !q.plan.EachRow {
-			groups = append(groups, strconv.Itoa(i+1))
-		}
-	}
-	var sql strings.Builder
-	sql.WriteString(clause("SELECT ", outputs, ", ") + " FROM " + Name(q.plan.Dataset.Name))
-	for i, path := range q.paths {
-		hop := path[len(path)-1]
-		key, from := plan.Field{Via: path, Column: hop.Key}, plan.Field{Via: path[:len(path)-1], Column: hop.From}
-		fmt.Fprintf(&sql, " LEFT JOIN %s ON %s = %s", aliased(Name(hop.To.Name), q.aliases[i]), q.expr(key), q.expr(from))
-	}
-	return sql.String() + clause(" WHERE ", q.each(q.plan.Where), " AND ") + clause(" GROUP BY ", groups, ", ")
 }
 
 func aliased(sql, name string) string {
@@ -141,4 +294,12 @@ func clause(keyword string, items []string, separator string) string {
 		return ""
 	}
 	return keyword + strings.Join(items, separator)
+}
+
+func each[T any](items []T, printOne func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = printOne(item)
+	}
+	return texts
 }

@@ -2,120 +2,243 @@ package compile
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"reckon/store/plan"
-	"reckon/store/table"
+	"reckon/store/internal/rel"
 )
 
-func (q *query) expr(e plan.Expr) string {
-	switch e := e.(type) {
-	case plan.Field:
-		return q.field(e)
-	case plan.Literal:
-		return Literal(q.dialect, e)
-	case plan.Ref:
-		return Name(string(e))
-	case plan.Bucket:
-		return q.dialect.Bucket(q.field(e.Field), e.Grain)
-	case plan.Abs:
-		return "abs(" + q.expr(e.Of) + ")"
-	case plan.Arithmetic:
-		if e.Op == '/' {
-			return q.dialect.Real(q.operand(e.Left)) + " / nullif(" + q.expr(e.Right) + ", 0)"
+// A strength is how tightly an expression's SQL holds together beside an operator.
+// It is coarser than any dialect's precedence, so the parentheses that it asks for are right in each.
+type strength int
+
+const (
+	disjunction strength = iota
+	conjunction
+	negation
+	comparison
+	operation
+	atom
+)
+
+func (p *Printer) strength(e *rel.Expr) strength {
+	switch e = e.Resolved(); e.Op {
+	case rel.Or:
+		return disjunction
+	case rel.And:
+		return conjunction
+	case rel.Not:
+		return negation
+	case rel.Literal:
+		if e.Value.Float() < 0 {
+			return operation
 		}
-		return q.operand(e.Left) + " " + string(e.Op) + " " + q.operand(e.Right)
-	case plan.Aggregate:
-		if e.OrZero {
-			return "coalesce(" + q.aggregate(e) + ", 0)"
+		return atom
+	case rel.Column, rel.Call, rel.Cast, rel.Case, rel.Switch, rel.Row, rel.Subquery, rel.Exists:
+		return atom
+	}
+	if e.Op.IsCondition() {
+		return comparison
+	}
+	return operation
+}
+
+func isCondition(e *rel.Expr) bool {
+	e = e.Resolved()
+	return e.Op.IsCondition() || e.Op == rel.Literal && e.Type.Kind == rel.Boolean
+}
+
+// Value returns the SQL of an expression that stands alone, as an argument does. It is "" for nil.
+func (p *Printer) Value(e *rel.Expr) string { return p.value(e, disjunction) }
+
+// Operand returns the SQL of an expression that stands beside an operator.
+func (p *Printer) Operand(e *rel.Expr) string { return p.value(e, atom) }
+
+// Compared returns the SQL of an expression that stands on one side of a comparison.
+func (p *Printer) Compared(e *rel.Expr) string { return p.value(e, operation) }
+
+// Condition returns the SQL of an expression that is tested, as that of WHERE is.
+func (p *Printer) Condition(e *rel.Expr) string { return p.condition(e, disjunction) }
+
+// List returns the SQL of values, with commas between them.
+func (p *Printer) List(values []*rel.Expr) string { return strings.Join(each(values, p.Value), ", ") }
+
+func (p *Printer) value(e *rel.Expr, least strength) string {
+	if e == nil {
+		return ""
+	}
+	if p.dialect.HasBooleans() && isCondition(e) {
+		return "CAST(" + p.within(e, disjunction) + " AS INTEGER)"
+	}
+	return p.within(e, least)
+}
+
+func (p *Printer) condition(e *rel.Expr, least strength) string {
+	if p.dialect.HasBooleans() && !isCondition(e) {
+		return p.within(e, atom) + " <> 0"
+	}
+	return p.within(e, least)
+}
+
+// within puts an expression in parentheses unless it has the least strength.
+func (p *Printer) within(e *rel.Expr, least strength) string {
+	if p.err != nil {
+		return ""
+	}
+	e = e.Resolved()
+	sql, translated := p.dialect.Translate(p, e)
+	if !translated {
+		sql = p.plain(e)
+	}
+	if p.strength(e) < least {
+		sql = "(" + sql + ")"
+	}
+	return p.count(sql)
+}
+
+func not(negated bool) string {
+	if negated {
+		return " NOT"
+	}
+	return ""
+}
+
+// plain returns the SQL of an expression as SQLite spells it.
+func (p *Printer) plain(e *rel.Expr) string {
+	switch e.Op {
+	case rel.Literal:
+		if e.Type.Kind == rel.Boolean {
+			return strings.ToUpper(e.Text)
 		}
-		return q.aggregate(e)
+		return Constant(p.dialect, e.Value, e.Type.Kind.IsDate())
+	case rel.Column:
+		return p.Stored(e)
+	case rel.Call:
+		return p.Call(e, e.Name, each(e.Args, p.Value)...)
+	case rel.Cast:
+		return "CAST(" + p.Value(e.Args[0]) + " AS " + typeName(e.Name) + ")"
+	case rel.Collate:
+		return p.Operand(e.Args[0]) + " COLLATE " + Name(e.Name)
+	case rel.Case, rel.Switch:
+		return p.Cases(e)
+	case rel.Prefix:
+		return e.Name + p.Operand(e.Args[0])
+	case rel.Row:
+		return "(" + p.List(e.Args) + ")"
+	case rel.Subquery:
+		return "(" + p.query(e.Query) + ")"
+	case rel.Add, rel.Subtract:
+		return p.chained(e.Args[0], rel.Add, rel.Subtract) + " " + string(e.Op) + " " + p.Operand(e.Args[1])
+	case rel.Multiply, rel.Divide, rel.Remainder, rel.Concat, "&", "|", "<<", ">>", "->", "->>":
+		return p.chained(e.Args[0], e.Op) + " " + string(e.Op) + " " + p.Operand(e.Args[1])
 	default:
-		return q.condition(e)
+		return p.test(e)
 	}
 }
 
-func (q *query) condition(e plan.Expr) string {
-	not := map[bool]string{true: " NOT"}
-	switch e := e.(type) {
-	case plan.Comparison:
-		if f, ok := e.Left.(plan.Field); ok && f.Column.Type == table.Date {
-			// Dates compare rightly as they are stored, and only then can an engine skip partitions.
-			return q.stored(f) + " " + e.Op + " " + q.expr(e.Right)
+// chained returns a left operand, which needs no parentheses if it goes on with the same operators.
+func (p *Printer) chained(left *rel.Expr, ops ...rel.Op) string {
+	for _, op := range ops {
+		if left.Op == op {
+			return p.Value(left)
 		}
-		return q.expr(e.Left) + " " + e.Op + " " + q.expr(e.Right)
-	case plan.IsNull:
-		return q.operand(e.Of) + " IS" + not[e.Not] + " NULL"
-	case plan.In:
-		values := make([]string, len(e.Values))
-		for i, v := range e.Values {
-			values[i] = Literal(q.dialect, v)
-		}
-		return q.operand(e.Of) + not[e.Not] + " IN (" + strings.Join(values, ", ") + ")"
-	case plan.Contains:
-		text := q.field(e.Field)
-		if s, ok := q.dialect.(speller); ok && e.Field.Column.Type != table.String {
-			text = s.Text(text, e.Field.Column)
-		} else if e.Field.Column.Type != table.String {
-			text = "CAST(" + text + " AS VARCHAR)"
-		}
-		return q.dialect.Contains(text, Text(e.Text))
-	case plan.All:
-		if len(e) == 0 {
-			return "TRUE"
-		}
-		return strings.Join(q.each(e), " AND ")
-	case plan.Any:
-		if len(e) == 1 {
-			return q.expr(e[0])
-		}
-		return "(" + strings.Join(q.each(e), " OR ") + ")"
-	default:
-		panic(fmt.Sprintf("compile: no SQL for %T", e))
 	}
+	return p.Operand(left)
 }
 
-func (q *query) each(all []plan.Expr) []string {
-	texts := make([]string, len(all))
-	for i, e := range all {
-		texts[i] = q.expr(e)
+// test returns the SQL of a condition.
+func (p *Printer) test(e *rel.Expr) string {
+	switch e.Op {
+	case rel.And:
+		return strings.Join(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, conjunction) }), " AND ")
+	case rel.Or:
+		return strings.Join(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, negation) }), " OR ")
+	case rel.Not:
+		return "NOT " + p.condition(e.Args[0], atom)
+	case rel.Exists:
+		return "EXISTS (" + p.query(e.Query) + ")"
+	case rel.Is:
+		return p.Operand(e.Args[0]) + " IS" + not(e.Negated) + " " + p.Operand(e.Args[1])
+	case rel.Between:
+		return p.Compared(e.Args[0]) + not(e.Negated) + " BETWEEN " + p.Compared(e.Args[1]) + " AND " + p.Compared(e.Args[2])
+	case rel.In:
+		members := p.List(e.Args[1:])
+		if e.Query != nil {
+			members = p.query(e.Query)
+		}
+		return p.Operand(e.Args[0]) + not(e.Negated) + " IN (" + members + ")"
+	case rel.Like:
+		sql := p.Compared(e.Args[0]) + not(e.Negated) + " " + strings.ToUpper(e.Name) + " " + p.Compared(e.Args[1])
+		return sql + clause(" ESCAPE ", each(e.Args[2:], p.Operand), "")
 	}
-	return texts
+	if e.Op.IsComparison() {
+		return p.Compared(e.Args[0]) + " " + string(e.Op) + " " + p.Compared(e.Args[1])
+	}
+	return p.Refuse(fmt.Errorf("%s cannot be written as SQL.", e))
 }
 
-func (q *query) operand(e plan.Expr) string {
-	if _, compound := e.(plan.Arithmetic); compound {
-		return "(" + q.expr(e) + ")"
+// typeName returns the type of a CAST. It is the user's text, so it is quoted unless it is plain words.
+func typeName(name string) string {
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789 ") != "" {
+		return Name(name)
 	}
-	return q.expr(e)
+	return strings.ToUpper(name)
 }
 
-func (q *query) field(f plan.Field) string { return q.dialect.Column(q.stored(f), f.Column) }
-
-func (q *query) stored(f plan.Field) string {
-	ref := Name(f.Column.Name)
-	if at := slices.IndexFunc(q.paths, f.Via.Equal); at >= 0 {
-		ref = Name(q.aliases[at]) + "." + ref
-	} else if len(q.paths) > 0 {
-		ref = Name(q.plan.Dataset.Name) + "." + ref
+// Stored returns the name of a column, with no translation.
+func (p *Printer) Stored(e *rel.Expr) string {
+	s := e.Ref.Source
+	if s == nil {
+		return Name(e.Name)
 	}
-	return ref
+	name := e.Ref.Name()
+	if s.Query != nil && len(s.Renames) == 0 {
+		name = p.columnNames(s.Query)[e.Ref.Index]
+	}
+	if s == p.only {
+		return Name(name)
+	}
+	return Name(p.aliases[s]) + "." + Name(name)
 }
 
-func (q *query) aggregate(a plan.Aggregate) string {
-	filter := ""
-	if len(a.Where) > 0 {
-		filter = " FILTER (WHERE " + q.expr(a.Where) + ")"
-	}
+// Call returns a call of the named function, with the DISTINCT, ORDER BY, FILTER and OVER of e.
+func (p *Printer) Call(e *rel.Expr, name string, args ...string) string {
+	list := strings.Join(args, ", ") + p.innerOrder(e.OrderBy)
 	switch {
-	case a.Of == nil:
-		return "count(*)" + filter
-	case a.Func == plan.Count:
-		return "count(" + q.expr(a.Of) + ")" + filter
-	case a.Func == plan.CountDistinct:
-		return "count(DISTINCT " + q.expr(a.Of) + ")" + filter
-	default:
-		return q.dialect.Aggregate(a.Func, q.expr(a.Of), filter)
+	case strings.HasPrefix(name, "current_"):
+		return strings.ToUpper(name)
+	case !e.Function().InSQLite || strings.HasPrefix(name, "-"): // so the name is not known to be a plain word
+		name = Name(name)
+	case e.Distinct:
+		list = "DISTINCT " + list
+	case name == "count" && len(args) == 0:
+		list = "*"
 	}
+	sql := name + "(" + list + ")"
+	if e.Filter != nil {
+		sql += " FILTER (WHERE " + p.Condition(e.Filter) + ")"
+	}
+	if e.Window != nil {
+		sql += " OVER " + p.window(e.Window)
+	}
+	return sql
+}
+
+// Cases returns the CASE that chooses as e does, which is a CASE or a call of iif.
+func (p *Printer) Cases(e *rel.Expr) string {
+	tests, results := e.Branches()
+	var sql strings.Builder
+	sql.WriteString("CASE")
+	printTest := p.Condition
+	if e.Op == rel.Switch {
+		sql.WriteString(" " + p.Value(tests[0]))
+		tests, printTest = tests[1:], p.Value
+	}
+	for i, result := range results {
+		if i < len(tests) {
+			sql.WriteString(" WHEN " + printTest(tests[i]) + " THEN " + p.Value(result))
+		} else if !result.IsNull() {
+			sql.WriteString(" ELSE " + p.Value(result))
+		}
+	}
+	return sql.String() + " END"
 }

@@ -13,7 +13,7 @@ func Inline(d Dialect, lexical guard.Dialect, sql string, params map[string]plan
 		return sql
 	}
 	return ReplaceParams(lexical, sql, func(name string) string {
-		literal := Literal(d, params[name])
+		literal := Constant(d, params[name].Value, params[name].Date)
 		if strings.HasPrefix(literal, "-") { // after another minus it would start a comment
 			return "(" + literal + ")"
 		}

@@ -102,3 +102,38 @@ func addJoin(datasets table.Datasets, d *table.Dataset, column, target string) e
 	d.Joins = append(d.Joins, table.Join{Column: from.Name, Dataset: to.Name, Key: key.Name})
 	return nil
 }
+
+// A Lookup is a join that reckon.yaml declares, and whose key must be unique.
+type Lookup struct {
+	Table  Table  // that declares it
+	Column string // that it leads from
+	To     *table.Dataset
+	Key    *table.Column
+}
+
+// Lookups returns the declared joins of the datasets. It leaves out those to a table of
+// targets with a time column, which repeats its key for each period and is checked by its KPI.
+func (c *Config) Lookups(datasets table.Datasets) []Lookup {
+	holdsTargets := map[string]bool{}
+	for _, k := range c.KPIs {
+		if k.Target != nil {
+			name, _, _ := strings.Cut(k.Target.Column, ".")
+			holdsTargets[foldName(name)] = true
+		}
+	}
+	var lookups []Lookup
+	for _, t := range c.Tables {
+		d, err := datasets.Find(t.Name)
+		if err != nil || len(t.Joins) == 0 {
+			continue
+		}
+		for _, join := range d.Joins {
+			to, _ := datasets.Find(join.Dataset) // Apply has checked both names
+			key, _ := to.Column(join.Key)
+			if to.Time == "" || !holdsTargets[foldName(to.Name)] {
+				lookups = append(lookups, Lookup{t, join.Column, to, key})
+			}
+		}
+	}
+	return lookups
+}

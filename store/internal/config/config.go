@@ -22,6 +22,10 @@ type Config struct {
 	Problems []table.Problem
 	// Unsafe says that a fault may have cost a hide, so that no data may be shown.
 	Unsafe bool
+
+	places      map[string]int // of each of KPIs, by its folded name
+	listOnce    sync.Once
+	definitions []KPI
 }
 
 // A Table holds the settings of one dataset.
@@ -134,17 +138,34 @@ func builtIn() *Config {
 	return &builtInConfig
 }
 
-// Definitions returns the KPIs, and then the built-in ones that they do not replace.
+// Definitions returns the KPIs, and then the built-in ones that they do not replace. It must not be called before the last Add.
 func (c *Config) Definitions() []KPI {
-	all := slices.Clip(c.KPIs)
-	for _, k := range builtIn().KPIs {
-		if c.indexOfKPI(k.Name) < 0 {
-			all = append(all, k)
+	c.listOnce.Do(func() {
+		c.definitions = slices.Clip(c.KPIs)
+		for _, k := range builtIn().KPIs {
+			if c.indexOfKPI(k.Name) < 0 {
+				c.definitions = append(c.definitions, k)
+			}
+		}
+	})
+	return c.definitions
+}
+
+// Definition returns the one of Definitions that has the name, ignoring case.
+func (c *Config) Definition(name string) (KPI, bool) {
+	for _, in := range []*Config{c, builtIn()} {
+		if at := in.indexOfKPI(name); at >= 0 {
+			return in.KPIs[at], true
 		}
 	}
-	return all
+	return KPI{}, false
 }
 
 func (c *Config) indexOfKPI(name string) int {
-	return slices.IndexFunc(c.KPIs, func(k KPI) bool { return strings.EqualFold(k.Name, name) })
+	if at, found := c.places[foldName(name)]; found {
+		return at
+	}
+	return -1
 }
+
+func foldName(name string) string { return strings.ToLower(strings.ToUpper(name)) }

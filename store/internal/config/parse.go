@@ -90,6 +90,10 @@ func (c *Config) withholdBuiltIns(file string, key, part *yaml.Node, why error) 
 func (c *Config) addKPI(k KPI) {
 	at := c.indexOfKPI(k.Name)
 	if at < 0 {
+		if c.places == nil {
+			c.places = map[string]int{}
+		}
+		c.places[foldName(k.Name)] = len(c.KPIs)
 		c.KPIs = append(c.KPIs, k)
 		return
 	}

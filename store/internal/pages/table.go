@@ -2,8 +2,8 @@ package pages
 
 import (
 	"iter"
-	"math"
 	"sort"
+	"sync"
 
 	"reckon/store/table"
 )
@@ -13,7 +13,14 @@ import (
 type Table struct {
 	leaves []leaf
 	rows   int64
+
+	// A cell is found by stepping over those before it. So that reading every column of a wide table is not
+	// quadratic, marks[n] has each row's place after (n+1) × markEvery cells. They are made at the first need.
+	marksMu sync.Mutex
+	marks   [][]place
 }
+
+const markEvery = 32
 
 type leaf struct {
 	page   *page
@@ -58,15 +65,11 @@ func (t *Table) Rows() int64 { return t.rows }
 // Row returns the values of row n, counting from 0.
 func (t *Table) Row(n int64) []table.Value {
 	l := &t.leaves[t.leafOf(n)]
-	record := l.record(int(n - l.first))
-	header, at := varint(record, 0)
+	r := l.record(int(n - l.first))
+	at := r.start()
 	var row []table.Value
-	for offset := header; at < header; {
-		var serial int
-		serial, at = varint(record, at)
-		end := offset + valueSize(serial)
-		row = append(row, Cell{serial, record[offset:end]}.Value())
-		offset = end
+	for header := at.value; at.serial < header; at = r.skip(at, 1) {
+		row = append(row, r.cell(at).Value())
 	}
 	return row
 }
@@ -74,10 +77,19 @@ func (t *Table) Row(n int64) []table.Value {
 // Column yields one column's cells, with their row numbers, for the rows from first up to end.
 func (t *Table) Column(column, first, end int) iter.Seq2[int, Cell] {
 	return func(yield func(int, Cell) bool) {
+		marks, steps := t.marksBefore(column), column%markEvery
 		for n, i := first, t.leafOf(int64(first)); n < end; i++ {
 			l := &t.leaves[i]
 			for stop := min(end, int(l.first)+cellCount(l.page)); n < stop; n++ {
-				if !yield(n, cellOf(l.record(n-int(l.first)), column)) {
+				var cell Cell
+				if r := l.record(n - int(l.first)); marks != nil {
+					cell = r.cell(r.skip(marks[n], steps))
+				} else if r.rest != nil {
+					cell = r.cell(r.skip(r.start(), steps))
+				} else {
+					cell = cellOf(r.local, steps)
+				}
+				if !yield(n, cell) {
 					return
 				}
 			}
@@ -85,78 +97,30 @@ func (t *Table) Column(column, first, end int) iter.Seq2[int, Cell] {
 	}
 }
 
-func (t *Table) leafOf(row int64) int {
-	return sort.Search(len(t.leaves), func(i int) bool { return t.leaves[i].first > row }) - 1
-}
-
-// record returns the record of the leaf's i-th row.
-func (l *leaf) record(i int) []byte {
-	p := l.page[:]
-	size, at := varint(p, int(bigEndian.Uint16(p[leafHeader+2*i:])))
-	_, at = varint(p, at)
-	end := at + localSize(size)
-	if size > maxLocal {
-		for _, s := range l.spills {
-			if s.link == end {
-				return append(p[at:end:end], s.rest...)
+// marksBefore returns the last marks that are not past the column, or nil for the first columns.
+func (t *Table) marksBefore(column int) []place {
+	if column < markEvery {
+		return nil
+	}
+	t.marksMu.Lock()
+	defer t.marksMu.Unlock()
+	for len(t.marks) < column/markEvery {
+		next := make([]place, 0, t.rows)
+		for i := range t.leaves {
+			for n := range cellCount(t.leaves[i].page) {
+				r := t.leaves[i].record(n)
+				from := r.start()
+				if len(t.marks) > 0 {
+					from = t.marks[len(t.marks)-1][len(next)]
+				}
+				next = append(next, r.skip(from, markEvery))
 			}
 		}
+		t.marks = append(t.marks, next)
 	}
-	return p[at:end]
+	return t.marks[column/markEvery-1]
 }
 
-func cellOf(record []byte, column int) Cell {
-	offset, at := varint(record, 0)
-	serial, at := varint(record, at)
-	for range column {
-		offset += valueSize(serial)
-		serial, at = varint(record, at)
-	}
-	return Cell{serial, record[offset : offset+valueSize(serial)]}
-}
-
-// A Cell is a stored value, read without copying it.
-type Cell struct {
-	serial int
-	data   []byte
-}
-
-// IsNull reports whether the cell is NULL.
-func (c Cell) IsNull() bool { return c.serial == serialNull }
-
-// Text returns the bytes of a text cell, which must not be changed.
-func (c Cell) Text() []byte { return c.data }
-
-// Int returns the value of an integer cell.
-func (c Cell) Int() int64 {
-	if c.serial >= serialZero {
-		return int64(c.serial - serialZero)
-	}
-	n := int64(int8(c.data[0]))
-	for _, b := range c.data[1:] {
-		n = n<<8 | int64(b)
-	}
-	return n
-}
-
-// Float returns the value of a real or integer cell.
-func (c Cell) Float() float64 {
-	if c.serial == serialReal {
-		return math.Float64frombits(bigEndian.Uint64(c.data))
-	}
-	return float64(c.Int())
-}
-
-// Value returns a copy of the cell.
-func (c Cell) Value() table.Value {
-	switch {
-	case c.serial == serialNull:
-		return table.Value{}
-	case c.serial == serialReal:
-		return table.Real(c.Float())
-	case c.serial >= serialText:
-		return table.Text(string(c.data))
-	default:
-		return table.Int(c.Int())
-	}
+func (t *Table) leafOf(row int64) int {
+	return sort.Search(len(t.leaves), func(i int) bool { return t.leaves[i].first > row }) - 1
 }

@@ -130,7 +130,8 @@ func (w *Writer) Moved(firstRow int64) *Writer {
 	var cell []byte
 	for i := range w.leaves {
 		for n := range cellCount(w.leaves[i].page) {
-			record := w.leaves[i].record(n)
+			stored := w.leaves[i].record(n)
+			record := stored.bytes(0, len(stored.local)+len(stored.rest))
 			cell = appendVarint(appendVarint(cell[:0], len(record)), int(moved.next+1))
 			local := len(cell) + localSize(len(record))
 			cell = append(cell, record...)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"reckon/store/internal/pages"
+	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
@@ -140,7 +142,8 @@ func TestFunctions(t *testing.T) {
 	}
 }
 
-func TestEveryAggregateIsKnownToNeedEachRow(t *testing.T) {
+// What the arrays leave to SQLite, once for each distinct value, must depend on nothing but that value.
+func TestTheTableOfFunctionsKnowsWhichAreAggregatesOrRandom(t *testing.T) {
 	conn, err := withFunctions().Open(openTest(t).dsn)
 	if err != nil {
 		t.Fatal(err)
@@ -157,16 +160,25 @@ func TestEveryAggregateIsKnownToNeedEachRow(t *testing.T) {
 	if err := deliver(rows, &names); err != nil || !slices.Contains(names, "median") {
 		t.Fatalf("got %q, %v", names, err)
 	}
-	for _, name := range names {
-		if slices.Contains(Functions, name) && !NeedsEachRow(name) {
-			t.Errorf("%s would be run on a summary", name)
+	for _, name := range rel.SQLiteFunctions {
+		f := rel.NewCall(name).Function()
+		if listed := f.Class != rel.Scalar || f.Random; listed != slices.Contains(names, name) {
+			t.Errorf("%s is listed as %+v", name, f)
+		}
+	}
+}
+
+func TestEveryAddedFunctionIsListed(t *testing.T) {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(scalars)), maps.Keys(statistics)) {
+		if !slices.Contains(rel.SQLiteFunctions, name) {
+			t.Errorf("%s cannot be called", name)
 		}
 	}
 }
 
 func TestEveryListedFunctionExists(t *testing.T) {
 	db := openTest(t)
-	for _, name := range Functions {
+	for _, name := range rel.SQLiteFunctions {
 		if _, err := db.unguarded(t.Context(), `SELECT "`+name+`"(1)`); err != nil && strings.Contains(err.Error(), "no such function") {
 			t.Error(err)
 		}

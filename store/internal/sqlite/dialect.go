@@ -2,54 +2,58 @@ package sqlite
 
 import (
 	"fmt"
+	"strings"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/compile"
-	"reckon/store/plan"
-	"reckon/store/table"
+	"reckon/store/internal/rel"
 )
 
-// Dialect spells plans for SQLite.
+// Dialect prints trees for SQLite.
 type Dialect struct{}
 
-func (Dialect) Column(ref string, _ *table.Column) string { return ref }
-func (Dialect) Date(quoted string) string                 { return quoted }
-func (Dialect) Real(number string) string                 { return "1.0 * " + number }
+func (Dialect) Date(quoted string) string { return quoted }
+func (Dialect) HasBooleans() bool         { return false }
 
-func (Dialect) Bucket(date string, g plan.Grain) string {
-	switch g {
-	case plan.Year:
-		return "substr(" + date + ", 1, 4)"
-	case plan.Quarter:
-		return "substr(" + date + ", 1, 4) || '-Q' || quarter(" + date + ")"
-	case plan.Month:
-		return "substr(" + date + ", 1, 7)"
-	case plan.Week:
-		return "date_trunc('week', " + date + ")"
+func (Dialect) Page(limit, offset string) string {
+	if offset == "" {
+		return "LIMIT " + limit
+	}
+	return "LIMIT " + limit + " OFFSET " + offset
+}
+
+func (Dialect) Translate(p *compile.Printer, e *rel.Expr) (string, bool) {
+	switch e.Op {
+	case rel.Ratio:
+		return "1.0 * " + p.Operand(e.Args[0]) + " / nullif(" + p.Value(e.Args[1]) + ", 0)", true
+	case rel.Contains:
+		return "instr(casefold(" + p.Value(e.Args[0]) + "), casefold(" + p.Value(e.Args[1]) + ")) > 0", true
+	case rel.Period:
+		return label(p.Value(e.Args[0]), calendar.Grain(e.Name)), true
 	default:
-		return "substr(" + date + ", 1, 10)"
+		return "", false
 	}
 }
 
-func (Dialect) Contains(text, quoted string) string {
-	return "instr(casefold(" + text + "), casefold(" + quoted + ")) > 0"
-}
-
-func (Dialect) Aggregate(f plan.Function, of, filter string) string {
-	return string(f) + "(" + of + ")" + filter
-}
-
-func (Dialect) Page(limit, offset int) string {
-	if offset == 0 {
-		return fmt.Sprint("LIMIT ", limit)
+// label returns the label of the period that holds a date. Most labels are the start of the stored text.
+func label(date string, g calendar.Grain) string {
+	stored := calendar.Day.Pattern()
+	if g.LabelNeedsFirstDay() {
+		date = "date_trunc(" + compile.Text(string(g)) + ", " + date + ")"
 	}
-	return fmt.Sprint("LIMIT ", limit, " OFFSET ", offset)
-}
-
-func (Dialect) RowOrder(d *table.Dataset) string {
-	for _, name := range []string{"rowid", "_rowid_", "oid"} {
-		if _, err := d.Column(name); err != nil { // a column of that name would hide the row id
-			return compile.Name(d.Name) + "." + name
+	if strings.HasPrefix(stored, g.Pattern()) {
+		return fmt.Sprintf("substr(%s, 1, %d)", date, len(g.Pattern()))
+	}
+	var parts []string
+	for _, part := range g.Layout() {
+		switch part {
+		case calendar.YearDigits, calendar.MonthDigits, calendar.DayDigits:
+			parts = append(parts, fmt.Sprintf("substr(%s, %d, %d)", date, strings.Index(stored, string(part))+1, len(part)))
+		case calendar.QuarterDigit:
+			parts = append(parts, "quarter("+date+")")
+		default:
+			parts = append(parts, compile.Text(string(part)))
 		}
 	}
-	return ""
+	return strings.Join(parts, " || ")
 }

@@ -16,8 +16,8 @@ import (
 
 	"modernc.org/sqlite"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/spelling"
-	"reckon/store/plan"
 )
 
 // A scalar is a SQL function written in Go. It is called only when no argument is NULL.
@@ -42,7 +42,7 @@ var scalars = map[string]scalar{
 	"regexp":     {2, matchRegexp},
 	"date_trunc": {2, dateTrunc},
 	"year":       ofDay(time.Time.Year),
-	"quarter":    ofDay(func(day time.Time) int { return (int(day.Month()) + 2) / 3 }),
+	"quarter":    ofDay(calendar.QuarterOf),
 	"month":      ofDay(func(day time.Time) int { return int(day.Month()) }),
 	"day":        ofDay(time.Time.Day),
 }
@@ -138,7 +138,7 @@ func dayOf(arg driver.Value) (time.Time, bool) {
 	if len(spelled) == len("2026-09") {
 		spelled += "-01"
 	}
-	return plan.DayOf(spelled)
+	return calendar.DayOf(spelled)
 }
 
 // ofDay makes a function that, like SQLite's own, is NULL for what is not a date.
@@ -152,7 +152,7 @@ func ofDay(part func(time.Time) int) scalar {
 }
 
 func dateTrunc(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-	grain, err := plan.ParseGrain(text(args[0]))
+	grain, err := calendar.ParseGrain(text(args[0]))
 	if err != nil {
 		return nil, fmt.Errorf("date_trunc(grain, date): %w", err)
 	}

@@ -5,6 +5,8 @@ package stats
 import (
 	"math"
 	"math/rand/v2"
+
+	"reckon/store/table"
 )
 
 // A Sum adds floats and keeps what each addition rounds away, as SQLite's sum does.
@@ -30,6 +32,9 @@ func (s Sum) Value() float64 {
 	}
 	return s.sum + s.lost
 }
+
+// Cancelled reports whether the terms so nearly cancel out that the digits which are shown depend on their order.
+func (s Sum) Cancelled() bool { return math.Abs(s.lost) > 0x1p-30*math.Abs(s.Value()) }
 
 // Int returns a sum of integers exactly, also past 2^53.
 func (s Sum) Int() int64 { return int64(s.sum) + int64(s.lost) }
@@ -83,4 +88,30 @@ func place(values []float64, k int) {
 			return
 		}
 	}
+}
+
+// Calculate applies +, -, * or /. As in SQLite, integers stay integers until they overflow.
+// Division keeps its fraction, and is NULL by zero.
+func Calculate(op byte, a, b table.Value) table.Value {
+	if !a.IsNumber() || !b.IsNumber() || op == '/' && b.Float() == 0 {
+		return table.Value{}
+	}
+	x, y := a.Float(), b.Float()
+	var rough float64
+	var exact int64
+	switch op {
+	case '+':
+		rough, exact = x+y, a.Int()+b.Int()
+	case '-':
+		rough, exact = x-y, a.Int()-b.Int()
+	case '*':
+		rough, exact = x*y, a.Int()*b.Int()
+	default:
+		return table.Real(x / y)
+	}
+	// An integer that wrapped around is at least 2^63 away from the true result.
+	if a.Kind() == table.KindInt && b.Kind() == table.KindInt && math.Abs(rough-float64(exact)) < 1<<62 {
+		return table.Int(exact)
+	}
+	return table.Real(rough)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"reckon/store/table"
 )
 
 // clusterURL returns the URL of the cluster for tests, with no catalog or schema.
@@ -84,11 +86,12 @@ func TestTrinoFactsSayOnlyWhatWasSeen(t *testing.T) {
 		{"orders", "orderkey", "", "true false"}, // so may a repeat
 	} {
 		d, _ := e.Datasets.Find(c.dataset)
+		column, _ := d.Column(c.column)
 		var got string
 		if c.value == "" {
-			got = fmt.Sprint(e.Unique(t.Context(), d, []string{c.column}))
+			got = fmt.Sprint(e.Unique(t.Context(), d, []*table.Column{column}))
 		} else {
-			got = fmt.Sprint(e.Near(t.Context(), d, c.column, c.value))
+			got = fmt.Sprint(e.Near(t.Context(), d, column, c.value))
 		}
 		if got != c.want {
 			t.Errorf("%v: got %s", c, got)

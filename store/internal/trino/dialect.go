@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -79,68 +77,3 @@ func (t nativeType) value(ref string) (string, bool) {
 	}
 	return ref, false
 }
-
-// A Dialect spells plans for Trino. It knows the type of each column of a schema.
-type Dialect map[*table.Column]nativeType
-
-func (d Dialect) Column(ref string, c *table.Column) string {
-	value, _ := d[c].value(ref)
-	return value
-}
-
-func (d Dialect) Text(value string, c *table.Column) string {
-	if base := d[c].base(); base == "double" || base == "real" { // which would be spelled 1.2345E3
-		return `regexp_replace(CAST(TRY_CAST(` + value + ` AS DECIMAL(38, 9)) AS VARCHAR), '(\.\d+?)0*$', '$1')`
-	}
-	return "CAST(" + value + " AS VARCHAR)"
-}
-
-func (Dialect) Date(quoted string) string {
-	if len(quoted) == len(time.DateOnly)+2 {
-		return "DATE " + quoted
-	}
-	return "TIMESTAMP " + quoted
-}
-
-func (Dialect) Real(number string) string { return "CAST(" + number + " AS DOUBLE)" }
-
-func (Dialect) Bucket(date string, g plan.Grain) string {
-	switch g {
-	case plan.Year:
-		return "date_format(" + date + ", '%Y')"
-	case plan.Quarter:
-		return "date_format(" + date + ", '%Y-Q') || CAST(quarter(" + date + ") AS VARCHAR)"
-	case plan.Month:
-		return "date_format(" + date + ", '%Y-%m')"
-	case plan.Week:
-		return "date_format(date_trunc('week', " + date + "), '%Y-%m-%d')"
-	default:
-		return "date_format(" + date + ", '%Y-%m-%d')"
-	}
-}
-
-// Contains goes through upper case, which brings together the two Greek sigmas and the Turkish i's.
-func (Dialect) Contains(text, quoted string) string {
-	return "strpos(lower(upper(" + text + ")), lower(upper(" + quoted + "))) > 0"
-}
-
-func (d Dialect) Aggregate(f plan.Function, of, filter string) string {
-	switch f {
-	case plan.Avg: // that of a decimal would be rounded to its scale
-		return "avg(" + d.Real(of) + ")" + filter
-	case plan.Median: // Trino's own is approximate. This one takes the middle value from each end.
-		sorted := "array_sort(filter(array_agg(" + d.Real(of) + ")" + filter + ", v -> v IS NOT NULL))"
-		return "transform(ARRAY[" + sorted + "], a -> (element_at(a, cardinality(a) / 2 + 1) + element_at(a, -1 - cardinality(a) / 2)) / 2)[1]"
-	default:
-		return string(f) + "(" + of + ")" + filter
-	}
-}
-
-func (Dialect) Page(limit, offset int) string {
-	if offset == 0 {
-		return fmt.Sprint("LIMIT ", limit)
-	}
-	return fmt.Sprint("OFFSET ", offset, " LIMIT ", limit)
-}
-
-func (Dialect) RowOrder(*table.Dataset) string { return "" }

@@ -32,7 +32,7 @@ func newEngine(c *Cluster, rows [][]table.Value, patience time.Duration) *Engine
 		if count < 0 {
 			count = len(rows)
 		}
-		d := &table.Dataset{Name: rows[0][0].String(), Rows: -1, Columns: make([]table.Column, count)}
+		d := &table.Dataset{Name: rows[0][0].String(), Rows: -1, Remote: true, Columns: make([]table.Column, count)}
 		for i, row := range rows[:count] {
 			native := nativeType(row[2].String())
 			d.Columns[i] = native.column(row[1].String())
@@ -71,9 +71,6 @@ func (e *Engine) Select(ctx context.Context, s guard.Select, params map[string]p
 	e.cluster.lastUse.Store(new(time.Now()))
 	return e.cluster.run(ctx, compile.Inline(e.Dialect, guard.Trino, s.SQL(), params), sink)
 }
-
-// Shortcut declines, since every plan runs on the cluster as SQL.
-func (*Engine) Shortcut(context.Context, plan.Plan) (*table.Result, error) { return nil, nil }
 
 // Close does nothing: the engine holds nothing between queries.
 func (*Engine) Close() {}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"reckon/store/internal/advice"
-	"reckon/store/internal/columns"
 	"reckon/store/internal/compile"
 	"reckon/store/internal/spelling"
 	"reckon/store/table"
@@ -53,9 +52,8 @@ func (e *Engine) fact(ctx context.Context, sql string) ([][]table.Value, bool) {
 }
 
 // Near implements advice.Facts. Only of a table that it has seen whole does it say that a value is not there.
-func (e *Engine) Near(ctx context.Context, d *table.Dataset, column, value string) (near advice.Near, ok bool) {
-	c, err := d.Column(column)
-	if err != nil || e.Dialect[c].base() != "varchar" {
+func (e *Engine) Near(ctx context.Context, d *table.Dataset, c *table.Column, value string) (near spelling.Near, ok bool) {
+	if e.Dialect[c].base() != "varchar" {
 		return near, false
 	}
 	l := lookAt(d, []string{compile.Name(c.Name)})
@@ -63,31 +61,20 @@ func (e *Engine) Near(ctx context.Context, d *table.Dataset, column, value strin
 	if !ok || len(rows) == 0 || len(value) >= maxLookText {
 		return near, false
 	}
-	var slipped []columns.Hit
-	sought := spelling.Plain(value)
+	var seen spelling.Vocabulary
 	for _, row := range rows[1:] {
-		stored := row[1].String()
-		if plain := spelling.Plain(stored); stored == value {
-			near.Stored = true
-		} else if plain == sought {
-			near.Spellings = append(near.Spellings, stored)
-		} else if rank, ok := columns.Meant(sought, plain, len(rows)-1); ok {
-			slipped = append(slipped, columns.Hit{Match: table.Match{Value: row[1], Rows: row[2].Int()}, Rank: rank})
-		}
+		seen.Values, seen.Rows = append(seen.Values, row[1]), append(seen.Rows, row[2].Int())
+		seen.Plain = append(seen.Plain, spelling.Plain(row[1].String()))
 	}
-	if !near.Stored && near.Spellings == nil {
-		for _, hit := range columns.Best(slipped, 3) {
-			near.Close = append(near.Close, hit.Value.String())
-		}
-	}
+	near = seen.Near(value)
 	return near, near.Stored || rows[0][2].Int() < l.limit && len(rows) < maxCandidates
 }
 
 // Unique implements advice.Facts. A repeat in the first rows settles it, and the lack of one only if there are no more.
-func (e *Engine) Unique(ctx context.Context, d *table.Dataset, names []string) (unique, ok bool) {
+func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []*table.Column) (unique, ok bool) {
 	var values, keys, filled []string
-	for i, name := range names {
-		values, keys, filled = append(values, compile.Name(name)), append(keys, fmt.Sprint("c", i)), append(filled, fmt.Sprint("c", i, " IS NOT NULL"))
+	for i, c := range columns {
+		values, keys, filled = append(values, compile.Name(c.Name)), append(keys, fmt.Sprint("c", i)), append(filled, fmt.Sprint("c", i, " IS NOT NULL"))
 	}
 	l := lookAt(d, values)
 	rows, ok := e.fact(ctx, fmt.Sprintf("SELECT sum(n), max(n) FILTER (WHERE %s) FROM (SELECT %s, count(*) AS n FROM %s GROUP BY %[2]s)",
@@ -100,13 +87,13 @@ func (e *Engine) Unique(ctx context.Context, d *table.Dataset, names []string) (
 }
 
 // Determines implements advice.Facts. It does not look, since Trino refuses the queries that raise the question.
-func (*Engine) Determines(context.Context, *table.Dataset, []string, map[string]string, string) (determines, ok bool) {
+func (*Engine) Determines(context.Context, *table.Dataset, []*table.Column, map[*table.Column]table.Value, *table.Column) (determines, ok bool) {
 	return false, false
 }
 
 // Extent implements advice.Facts. It knows only of a NULL in the first rows.
-func (e *Engine) Extent(ctx context.Context, d *table.Dataset, column string) (extent advice.Extent, ok bool) {
-	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+lookAt(d, []string{compile.Name(column)}).sql)
+func (e *Engine) Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent advice.Extent, ok bool) {
+	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+lookAt(d, []string{compile.Name(c.Name)}).sql)
 	extent.HasNull = ok && rows[0][0].Int() > 0
 	return extent, extent.HasNull
 }

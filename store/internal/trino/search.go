@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"reckon/store/internal/columns"
 	"reckon/store/internal/compile"
 	"reckon/store/internal/spelling"
 	"reckon/store/plan"
@@ -40,7 +39,7 @@ func (e *Engine) Find(ctx context.Context, text string, in table.Datasets, limit
 		notices = append(notices, fmt.Sprintf("Only the first %d of %d datasets were searched, up to %s. Give a dataset to search another.", maxSearched, len(in), in[maxSearched-1].Name))
 		in = in[:maxSearched]
 	}
-	hits, gaps := make([][]columns.Hit, len(in)), make([][]string, len(in))
+	hits, gaps := make([][]spelling.Hit, len(in)), make([][]string, len(in))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(maxAtOnce)
 	for i, d := range in {
@@ -49,21 +48,18 @@ func (e *Engine) Find(ctx context.Context, text string, in table.Datasets, limit
 			if _, refused := errors.AsType[*refusal](err); refused && len(in) > 1 {
 				gaps[i], err = []string{fmt.Sprintf("%s could not be searched: %s.", d.Name, withoutPosition(err))}, nil
 			}
-			hits[i] = slices.Clone(columns.Best(hits[i], limit))
+			hits[i] = slices.Clone(spelling.Best(hits[i], limit))
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, nil, err
 	}
-	for _, hit := range columns.Best(slices.Concat(hits...), limit) {
-		matches = append(matches, hit.Match)
-	}
-	return matches, append(notices, slices.Concat(gaps...)...), nil
+	return spelling.Matches(slices.Concat(hits...), limit), append(notices, slices.Concat(gaps...)...), nil
 }
 
 // search ranks a table's texts, and looks for the number or date that the text spells.
-func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hits []columns.Hit, gaps []string, err error) {
+func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hits []spelling.Hit, gaps []string, err error) {
 	var searched []*table.Column
 	var values []string
 	for i := range d.Columns {
@@ -78,7 +74,7 @@ func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hit
 			break
 		}
 		if c.Type != table.String {
-			value = "IF(" + value + " = " + compile.Literal(e.Dialect, literal) + ", " + compile.Text(text) + ")"
+			value = "IF(" + value + " = " + compile.Constant(e.Dialect, literal.Value, literal.Date) + ", " + compile.Text(text) + ")"
 		}
 		searched, values = append(searched, c), append(values, value)
 	}
@@ -94,7 +90,7 @@ func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hit
 	for _, row := range rows[1:] {
 		if rank, ok := spelling.Rank(sought, spelling.Plain(row[1].String())); ok {
 			c := searched[row[0].Int()]
-			hits = append(hits, columns.Hit{Match: table.Match{Dataset: d.Name, Column: c.Name, Value: typed(row[1], c), Rows: row[2].Int()}, Rank: rank})
+			hits = append(hits, spelling.Hit{Match: table.Match{Dataset: d.Name, Column: c.Name, Value: typed(row[1], c), Rows: row[2].Int()}, Rank: rank})
 		}
 	}
 	if rows[0][2].Int() == l.limit {

@@ -1,10 +1,10 @@
 package chart
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"reckon/store/plan"
 )
 
 // A grain is the length of time that a date stands for.
@@ -19,32 +19,35 @@ const (
 	year
 )
 
+// The calendar labels the periods. It knows nothing shorter than a day.
 var (
-	layouts     = [...]string{second: time.DateTime, minute: "2006-01-02 15:04", day: time.DateOnly, month: "2006-01", year: "2006"}
-	quarterText = regexp.MustCompile(`^(\d{4})-Q([1-4])$`)
+	periods      = map[grain]plan.Grain{day: plan.Day, month: plan.Month, quarter: plan.Quarter, year: plan.Year}
+	clockLayouts = map[grain]string{second: time.DateTime, minute: "2006-01-02 15:04"}
 )
 
-// parseDate reads a date or a bucket as results spell them, and returns its start.
+// parseDate reads a date or a period as results spell them, and returns its start.
 func parseDate(text string) (at time.Time, g grain, ok bool) {
-	if m := quarterText.FindStringSubmatch(text); m != nil {
-		at, err := time.Parse(layouts[year], m[1])
-		return at.AddDate(0, 3*int(m[2][0]-'1'), 0), quarter, err == nil
-	}
-	for g, layout := range layouts {
-		if len(text) == len(layout) && text != "" {
+	for g, layout := range clockLayouts {
+		if len(text) == len(layout) {
 			at, err := time.Parse(layout, strings.Replace(text, "T", " ", 1))
-			// Four digits far from our time, alone or before a hyphen, are more likely a code.
-			return at, grain(g), err == nil && (grain(g) <= day || at.Year() >= 1500 && at.Year() <= 2200)
+			return at, g, err == nil
+		}
+	}
+	days, isPeriod := plan.ParsePeriod(text)
+	for g, period := range periods {
+		if isPeriod && period.Label(days.From) == text {
+			// Four digits far from our time, alone or before a month, are more likely a code.
+			return days.From, g, g == day || g == quarter || days.From.Year() >= 1500 && days.From.Year() <= 2200
 		}
 	}
 	return at, g, false
 }
 
 func (g grain) spell(at time.Time) string {
-	if g == quarter {
-		return fmt.Sprintf("%d-Q%d", at.Year(), (at.Month()+2)/3)
+	if period, isPeriod := periods[g]; isPeriod {
+		return period.Label(at)
 	}
-	return at.Format(layouts[g])
+	return at.Format(clockLayouts[g])
 }
 
 // A stride is a round distance between ticks: so many seconds, or so many months.
@@ -97,11 +100,11 @@ func roundDates(first, last float64, g grain, fit func([]tick) bool) []tick {
 
 func (s stride) ticks(from, to int64) []tick {
 	first := time.Unix(from, 0).UTC()
-	// Truncate counts from a Monday, so weeks start on one.
 	at := first.Truncate(time.Duration(s.seconds) * time.Second)
 	if s.months > 0 {
-		months := int64(first.Year()) * 12
-		at = time.Date(0, time.Month(months-months%s.months+1), 1, 0, 0, 0, 0, time.UTC)
+		at = plan.Year.Period(first).From.AddDate(-first.Year()%int(max(s.months/12, 1)), 0, 0)
+	} else if s.seconds%(7*secondsInDay) == 0 {
+		at = plan.Week.Period(at).From
 	}
 	var ticks []tick
 	for ; at.Unix() <= to; at = at.AddDate(0, int(s.months), 0).Add(time.Duration(s.seconds) * time.Second) {

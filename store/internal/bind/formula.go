@@ -1,0 +1,336 @@
+package bind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/guard"
+	"reckon/store/internal/config"
+	"reckon/store/internal/parse"
+	"reckon/store/internal/rel"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// maxParts bounds an expression once the KPIs and the operands that it repeats are written out.
+const maxParts = 500_000
+
+// A level says what an expression is worked out for.
+type level int
+
+const (
+	ofRow   level = iota // in where and inside an aggregate, a name is a column
+	ofGroup              // around the aggregates, a name is another KPI
+)
+
+// A formulaBinder binds the value and the where of one KPI. They are SQLite's expressions, except that
+// division keeps its fraction, a sum over no rows is 0, and what would silently mean something else is refused.
+type formulaBinder struct {
+	*resolver
+	kpi config.KPI
+}
+
+func (f *formulaBinder) where(text string) (*rel.Expr, error) {
+	condition, err := f.read(text, ofRow)
+	if err == nil {
+		err = checkCondition(condition)
+	}
+	if err != nil {
+		return nil, err
+	}
+	counted := rel.NewCall("count")
+	counted.Filter = condition
+	return condition, f.check(counted)
+}
+
+func (f *formulaBinder) value(text string) (*rel.Expr, error) {
+	value, err := f.read(text, ofGroup)
+	if err != nil {
+		return nil, err
+	}
+	if !value.Has((*rel.Expr).IsAggregate) {
+		return nil, errors.New("A value needs an aggregate, such as sum(revenue) or count(*).")
+	}
+	return value, f.check(value)
+}
+
+// check has the engine judge an aggregate: the number of each function's arguments, and whether it has an equal on Trino.
+func (f *formulaBinder) check(value *rel.Expr) error {
+	q := &rel.Query{From: f.joiner.query.From}
+	q.Select("value", value)
+	return f.Check(q)
+}
+
+func (f *formulaBinder) read(text string, at level) (*rel.Expr, error) {
+	parsed, err := parse.Formula(text, func(name string) bool {
+		_, isKPI := f.Config.Definition(name)
+		_, notColumn := f.scope.Dataset.Column(name)
+		return isKPI || notColumn == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return f.expr(parsed, at)
+}
+
+// expr binds a parsed expression, which it may change, and returns what stands in its place.
+func (f *formulaBinder) expr(e *rel.Expr, at level) (*rel.Expr, error) {
+	if e.Op == rel.Column {
+		return f.name(e, at)
+	}
+	e = new(*e) // the result may hold e, and will be written over the original
+	if err := f.checkForm(e, at); err != nil {
+		return nil, err
+	}
+	if e.IsAggregate() {
+		at = ofRow
+	}
+	children := e.Children()
+	for i, child := range children {
+		bound, err := f.expr(child, at)
+		_, unknown := errors.AsType[*table.UnknownError](err)
+		if unknown && i > 0 && child.Op == rel.Column && e.Op.IsCondition() && isTextOrDate(children[0]) {
+			return nil, fmt.Errorf("%w If that is a value, put it in single quotes.", err)
+		} else if err != nil {
+			return nil, err
+		}
+		*child = *bound
+	}
+	if e.Query != nil {
+		if err := f.subquery(e.Query); err != nil {
+			return nil, err
+		}
+	}
+	if e.Op == rel.Divide {
+		e.Op = rel.Ratio
+	}
+	e.Infer(guard.SQLite)
+	bound, err := f.typed(e)
+	if err != nil {
+		return nil, err
+	}
+	return bound, f.checkSize(bound)
+}
+
+func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
+	name := e.Name
+	if e.Table != "" {
+		name = e.Table + "." + name
+	}
+	if at == ofRow {
+		field, err := f.scope.Field(name)
+		if err == nil {
+			return f.joiner.field(field), nil
+		} else if asTruth(e) {
+			return e, nil
+		}
+		return nil, err
+	}
+	if _, isKPI := f.Config.Definition(name); !isKPI && asTruth(e) {
+		return e, nil
+	}
+	other, err := f.find(name, f.kpi)
+	if err != nil {
+		return nil, err
+	}
+	return f.resolver.value(other)
+}
+
+// checkForm refuses what is not a value of one row or one group.
+func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
+	switch function := e.Function(); {
+	case e.Op == rel.Param || e.Op == rel.Other:
+		return fmt.Errorf("A KPI with value cannot use %s. For parameters, write a sql KPI.", e)
+	case e.Op != rel.Call:
+	case !function.InSQLite:
+		text := fmt.Sprintf("SQLite has no function %.40q.", e.Name)
+		if near := (&table.UnknownError{Name: e.Name, Choices: rel.SQLiteFunctions}).Nearest(); near != "" {
+			text += fmt.Sprintf(" Did you mean %s?", near)
+		}
+		return errors.New(text)
+	case e.Window != nil || function.Class == rel.WindowOnly:
+		return fmt.Errorf("%s looks at other rows than those of its group, so it cannot be sliced. Write a sql KPI.", e)
+	case e.IsAggregate() && at == ofRow:
+		return fmt.Errorf("%s cannot stand in where or inside an aggregate. Compare with a subquery, or write a sql KPI.", e)
+	}
+	return nil
+}
+
+// subquery binds a SELECT inside an expression. It sees the datasets, but not the KPI's own row.
+func (f *formulaBinder) subquery(q *rel.Query) error {
+	b := newBinder(guard.SQLite, f.Datasets)
+	b.keepsFractions = true
+	b.query(q, nil)
+	for _, s := range q.Sources() {
+		if s.Dataset == nil && s.Query == nil && s.CTE == nil && s.Call == nil {
+			if _, err := f.Dataset(s.Name); err != nil {
+				return err
+			}
+		}
+	}
+	if len(b.unresolved) > 0 {
+		return fmt.Errorf("%s is not one column of the subquery's own tables. A subquery cannot read the KPI's row: "+
+			"write key IN (SELECT key FROM ...), or declare a join.", b.unresolved[0].Expr)
+	}
+	if !(&Statement{Query: q}).Exact() {
+		return errors.New("The subquery is of a form that only a sql KPI can use. Write one, or a plainer subquery.")
+	}
+	return nil
+}
+
+// checkSize refuses an expression that has grown too large. Parts of it can be shared, so their sizes are kept.
+func (r *resolver) checkSize(e *rel.Expr) error {
+	if r.sizes == nil {
+		r.sizes = map[*rel.Expr]int{}
+	}
+	if r.size(e) > maxParts {
+		return fmt.Errorf("Written out, the expression has more than %d parts. Make it simpler, or write a sql KPI.", maxParts)
+	}
+	return nil
+}
+
+func (r *resolver) size(e *rel.Expr) int {
+	size, known := r.sizes[e]
+	if !known {
+		size = 1
+		for _, child := range e.Children() {
+			size += r.size(child)
+		}
+		r.sizes[e] = size
+	}
+	return size
+}
+
+// typed checks the types in an expression whose children are bound, and gives it its meaning in a KPI.
+func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
+	switch {
+	case e.IsAggregate():
+		return aggregate(e)
+	case e.Op.IsArithmetic() || e.Op == rel.Prefix:
+		return e, checkNumbers(e.Args...)
+	case e.Op.IsComparison():
+		return compare(e.Args[0], e.Op, e.Args[1])
+	case e.Op == rel.Between:
+		return between(e)
+	case e.Op == rel.In && e.Query == nil:
+		return among(e)
+	case e.Op == rel.Is:
+		return e, checkComparable(e.Args[0], "IS", e.Args[1])
+	case e.Op == rel.Switch:
+		return switchAsCase(e)
+	case e.Op == rel.Not:
+		return rel.Negation(e.Args[0]), checkCondition(e.Args[0])
+	case e.Op == rel.And || e.Op == rel.Or:
+		return e, checkCondition(e.Args...)
+	default:
+		for _, choice := range e.Choices() {
+			if e.Type.Kind.IsDate() && choice.IsText() { // as in coalesce(paid_on, '2026-01-01')
+				choice.Type = rel.NewDate(choice.Value).Type
+			}
+		}
+		tests, _ := e.Branches()
+		return e, checkCondition(tests...)
+	}
+}
+
+func isTextOrDate(e *rel.Expr) bool { return e.Type.Kind == rel.Text || e.Type.Kind.IsDate() }
+
+// checkCondition refuses a text where a condition belongs, which SQLite would take for false. Any may be nil.
+func checkCondition(conditions ...*rel.Expr) error {
+	for _, e := range conditions {
+		if e != nil && isTextOrDate(e) {
+			return fmt.Errorf("A condition compares a column with something, such as status = 'completed', but %s.", describe(e))
+		}
+	}
+	return nil
+}
+
+// checkNumbers refuses dates, and texts that are stored or written. A text that a function gives may be meant as a number.
+func checkNumbers(operands ...*rel.Expr) error {
+	for _, e := range operands {
+		switch {
+		case e.IsText():
+			return fmt.Errorf(`'%.40s' is not a number. A column's name takes double quotes.`, e.Value.String())
+		case e.Type.Kind.IsDate():
+			return fmt.Errorf("Arithmetic needs numbers, but %s. For the days between two dates, write julianday(a) - julianday(b).", describe(e))
+		case e.Type.Kind == rel.Text && (e.Op == rel.Column || len(e.Choices()) > 0):
+			return fmt.Errorf("Arithmetic needs numbers, but %s.", describe(e))
+		}
+	}
+	return nil
+}
+
+func describe(e *rel.Expr) string {
+	name := e.String()
+	if e.Op == rel.Column {
+		name = fmt.Sprintf("%q", e.Ref.Name())
+	}
+	switch kind := e.Type.Kind; {
+	case kind.IsDate():
+		return name + " holds dates"
+	case kind.IsNumber():
+		return name + " is a number"
+	default:
+		return name + " is text"
+	}
+}
+
+// aggregate moves the condition that an aggregate has in its argument into its filter, where a target can share it.
+func aggregate(e *rel.Expr) (*rel.Expr, error) {
+	if err := checkCondition(e.Filter); err != nil || len(e.Args) == 0 {
+		return e, err
+	}
+	arg := e.Args[0]
+	switch {
+	case e.IsCall("count") && arg.Op.IsCondition():
+		return nil, errors.New("count of a condition is not what it seems. Count the rows that pass with sum(condition).")
+	case e.IsCall("sum") && arg.Op.IsCondition() && !e.Distinct && len(e.Args) == 1:
+		e.Name, e.Args, e.Filter = "count", nil, rel.All(arg, e.Filter)
+	case arg.Op == rel.Case && len(arg.Args) == 3 && e.IsCall("count", "sum", "avg", "min", "max", "median"):
+		if otherwise := arg.Args[2]; otherwise.IsNull() || otherwise.IsNumber(0) && e.IsCall("sum") {
+			e.Args[0], e.Filter = arg.Args[1], rel.All(arg.Args[0], e.Filter)
+		}
+	}
+	if len(e.Args) > 0 {
+		if err := checkAggregated(e, e.Args[0]); err != nil {
+			return nil, err
+		}
+	}
+	e.Infer(guard.SQLite)
+	if e.IsCall("sum") {
+		zero := orZero(e)
+		zero.Text = e.Text
+		return zero, nil
+	}
+	return e, nil
+}
+
+// checkAggregated refuses a sum of texts or dates, and the greatest of texts that may be meant as something else.
+func checkAggregated(call, arg *rel.Expr) error {
+	column := arg.Ref.Column()
+	inDoubt := column != nil && len(column.Doubts) > 0 && call.IsCall("min", "max")
+	switch {
+	case !isTextOrDate(arg) || !call.Function().Adds && !inDoubt:
+		return nil
+	case column != nil:
+		_, err := plan.Field{Column: column}.Aggregate(plan.Function(strings.ToLower(call.Name)))
+		return err
+	default:
+		return checkNumbers(arg)
+	}
+}
+
+// switchAsCase writes CASE x WHEN a as CASE WHEN x = a, so that its comparisons are typed as any others.
+func switchAsCase(e *rel.Expr) (_ *rel.Expr, err error) {
+	args := slices.Clone(e.Args[1:])
+	for i := 0; i < len(args)-1; i += 2 {
+		if args[i], err = compare(e.Args[0], rel.Equal, args[i]); err != nil {
+			return nil, err
+		}
+	}
+	cases := rel.New(rel.Case, args...)
+	cases.Text = e.Text
+	return cases, nil
+}

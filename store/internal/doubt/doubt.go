@@ -1,0 +1,81 @@
+// Package doubt owns what may be wrong with a number: a typed value that is tied to a dataset,
+// a column or a join, or to a query itself. Its words name no tool and no flag, which are the caller's.
+package doubt
+
+import (
+	"strings"
+
+	"reckon/store/table"
+)
+
+// A Kind is the sort of thing that may be wrong.
+type Kind string
+
+// The kinds.
+const (
+	File      Kind = "file"      // a file is left out, out of date or still being written
+	Layout    Kind = "layout"    // rows or cells may have been taken for something that they are not
+	Aggregate Kind = "aggregate" // a row may be the total of others
+	Missing   Kind = "missing"   // some values are not there
+	Reading   Kind = "reading"   // values can be read in more than one way, or were converted
+	Currency  Kind = "currency"  // amounts are in different units
+	Spelling  Kind = "spelling"  // one thing is spelled in several ways
+	Repeated  Kind = "repeated"  // a join counts a row more than once
+	Settings  Kind = "settings"  // reckon.yaml does not fit the data
+	Query     Kind = "query"     // the SQL runs, but may not mean what its author did
+)
+
+// A Doubt is one reason why a number may be wrong.
+type Doubt struct {
+	Kind Kind
+
+	// What it is about: a dataset, one of its columns, or its join to another table. All are "" for a query's own mistake.
+	Dataset, Column, Joined string
+
+	Fact   string // whole sentences on what may be wrong, which any reader can follow
+	Remedy string // whole sentences on what to change in the file, in reckon.yaml or in the SQL; or ""
+}
+
+// String returns the doubt as a notice.
+func (d Doubt) String() string { return strings.TrimSpace(d.Fact + " " + d.Remedy) }
+
+// Notices returns each doubt as a notice, with no repeats.
+func Notices(doubts []Doubt) []string {
+	var notices []string
+	seen := map[string]bool{}
+	for _, d := range doubts {
+		if notice := d.String(); !seen[notice] {
+			notices, seen[notice] = append(notices, notice), true
+		}
+	}
+	return notices
+}
+
+// An Index holds the doubts about the datasets of one snapshot. The zero Index has none.
+type Index struct{ about map[subject][]Doubt }
+
+type subject struct{ dataset, column string }
+
+// NewIndex indexes the doubts, and writes each as a sentence into the Doubts of its dataset or column.
+func NewIndex(datasets table.Datasets, doubts []Doubt) Index {
+	x := Index{map[subject][]Doubt{}}
+	for _, d := range doubts {
+		key := subject{d.Dataset, d.Column}
+		x.about[key] = append(x.about[key], d)
+	}
+	for _, d := range datasets {
+		d.Doubts = Notices(x.OfDataset(d))
+		for i := range d.Columns {
+			d.Columns[i].Doubts = Notices(x.OfColumn(d, &d.Columns[i]))
+		}
+	}
+	return x
+}
+
+// OfDataset returns the doubts that go with every result that reads the dataset.
+func (x Index) OfDataset(d *table.Dataset) []Doubt { return x.about[subject{d.Name, ""}] }
+
+// OfColumn returns the doubts that go with every result that depends on the column.
+func (x Index) OfColumn(d *table.Dataset, c *table.Column) []Doubt {
+	return x.about[subject{d.Name, c.Name}]
+}

@@ -1,0 +1,128 @@
+package pages
+
+import (
+	"math"
+	"slices"
+
+	"reckon/store/table"
+)
+
+// A record is one stored row: a header with each cell's serial type, and then their values.
+type record struct {
+	local []byte // what lies in the leaf
+	rest  []byte // what did not fit there, or nil
+}
+
+// record returns the leaf's i-th row.
+func (l *leaf) record(i int) record {
+	p := l.page[:]
+	size, at := varint(p, int(bigEndian.Uint16(p[leafHeader+2*i:])))
+	_, at = varint(p, at)
+	end := at + localSize(size)
+	if size > maxLocal {
+		for _, s := range l.spills {
+			if s.link == end {
+				return record{p[at:end], s.rest}
+			}
+		}
+	}
+	return record{local: p[at:end]}
+}
+
+// bytes returns a part of the record, or less where that ends. It copies only a part that lies in both pieces.
+func (r record) bytes(from, size int) []byte {
+	split := len(r.local)
+	switch to := min(from+size, split+len(r.rest)); {
+	case to <= split:
+		return r.local[from:to]
+	case from >= split:
+		return r.rest[from-split : to-split]
+	default:
+		return slices.Concat(r.local[from:], r.rest[:to-split])
+	}
+}
+
+// A place is where a cell's serial type and its value lie in a record.
+type place struct{ serial, value uint32 }
+
+// maxSerialSize is the most bytes that a serial type takes.
+const maxSerialSize = 5
+
+// start returns the place of the first cell.
+func (r record) start() place {
+	header, at := varint(r.local, 0)
+	return place{uint32(at), uint32(header)}
+}
+
+// skip returns the place so many cells further on.
+func (r record) skip(from place, cells int) place {
+	serials, at, size := r.bytes(int(from.serial), cells*maxSerialSize), 0, 0
+	for range cells {
+		var serial int
+		serial, at = varint(serials, at)
+		size += valueSize(serial)
+	}
+	return place{from.serial + uint32(at), from.value + uint32(size)}
+}
+
+func (r record) cell(at place) Cell {
+	serial, _ := varint(r.bytes(int(at.serial), maxSerialSize), 0)
+	return Cell{serial, r.bytes(int(at.value), valueSize(serial))}
+}
+
+// cellOf is the quick way to a cell of a record that lies whole in its leaf.
+func cellOf(local []byte, column int) Cell {
+	offset, at := varint(local, 0)
+	serial, at := varint(local, at)
+	for range column {
+		offset += valueSize(serial)
+		serial, at = varint(local, at)
+	}
+	return Cell{serial, local[offset : offset+valueSize(serial)]}
+}
+
+// A Cell is a stored value, read without copying it.
+type Cell struct {
+	serial int
+	data   []byte
+}
+
+// IsNull reports whether the cell is NULL.
+func (c Cell) IsNull() bool { return c.serial == serialNull }
+
+// Text returns the bytes of a text cell, which must not be changed.
+func (c Cell) Text() []byte { return c.data }
+
+// Int returns the value of an integer cell.
+func (c Cell) Int() int64 {
+	if c.serial >= serialZero {
+		return int64(c.serial - serialZero)
+	}
+	n := int64(int8(c.data[0]))
+	for _, b := range c.data[1:] {
+		n = n<<8 | int64(b)
+	}
+	return n
+}
+
+// Float returns the value of a real or integer cell.
+func (c Cell) Float() float64 {
+	if c.serial == serialReal {
+		return math.Float64frombits(bigEndian.Uint64(c.data))
+	}
+	return float64(c.Int())
+}
+
+// Value returns a copy of the cell.
+func (c Cell) Value() table.Value {
+	switch {
+	case c.serial == serialNull:
+		return table.Value{}
+	case c.serial == serialReal:
+		return table.Real(c.Float())
+	case c.serial >= serialText:
+		return table.Text(string(c.data))
+	default:
+		return table.Int(c.Int())
+	}
+}

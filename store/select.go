@@ -1,0 +1,96 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/guard"
+	"reckon/store/internal/bind"
+	"reckon/store/internal/compile"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/exec"
+	"reckon/store/internal/rel"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// A Statement is one SELECT, with a value for each :name in it.
+type Statement struct {
+	SQL    string
+	Params map[string]plan.Literal
+	// MaxRows, if above zero, applies to Select in place of the row cap.
+	MaxRows int
+}
+
+func (s *Snapshot) guard(st Statement) (guard.Select, error) {
+	rules := s.executor.Rules
+	for name := range st.Params {
+		rules.Params = append(rules.Params, name)
+	}
+	checked, err := guard.Check(st.SQL, rules)
+	if unknown, ok := errors.AsType[*guard.TableError](err); ok && s.failed[strings.ToLower(unknown.Name)] != nil {
+		return checked, s.failed[strings.ToLower(unknown.Name)]
+	}
+	return checked, s.advisor.Explain(st.SQL, err)
+}
+
+// Check returns the datasets that the statement reads, or what is wrong with it, without running it.
+func (s *Snapshot) Check(ctx context.Context, st Statement) (table.Datasets, error) {
+	checked, err := s.guard(st)
+	if err != nil {
+		return nil, err
+	}
+	return s.read(checked), s.advisor.Explain(st.SQL, s.executor.Database.Prepare(ctx, checked))
+}
+
+func (s *Snapshot) read(checked guard.Select) table.Datasets {
+	names := checked.Tables()
+	return slices.DeleteFunc(slices.Clone(s.datasets), func(d *table.Dataset) bool { return !slices.Contains(names, d.Name) })
+}
+
+// Stream runs the statement into the sink, with no row cap, and returns the notices on it.
+func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([]string, error) {
+	checked, err := s.guard(st)
+	if err != nil {
+		return nil, err
+	}
+	// The binder is given only the datasets that the guard found, so a tree can read no others.
+	read := s.read(checked)
+	bound, unparsed := bind.SQL(checked.SQL(), s.advisor.Dialect, read, st.Params)
+	var exact *rel.Query
+	if unparsed == nil && bound.Exact() {
+		exact = bound.Query
+	}
+	if err := s.executor.Select(ctx, checked, exact, st.Params, sink); err != nil && !errors.Is(err, exec.ErrEnough) {
+		return nil, s.advisor.Explain(st.SQL, err)
+	}
+	if unparsed != nil {
+		return doubt.Notices(s.advisor.ReviewUnparsed(read)), nil
+	}
+	return doubt.Notices(s.advisor.ReviewSQL(ctx, bound, read)), nil
+}
+
+// Select runs the statement and returns its first rows, up to the row cap.
+func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, error) {
+	rows := &exec.Collector{Limit: cmp.Or(max(st.MaxRows, 0), s.maxRows)}
+	notices, err := s.Stream(ctx, st, rows)
+	if err != nil {
+		return nil, err
+	}
+	result := &rows.Result
+	result.Notices = notices
+	if result.Truncated {
+		result.Notices = append(result.Notices, fmt.Sprintf("The result has more than %d rows and is cut, so do not add up or count its rows. "+
+			"Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(result.Rows)))
+	}
+	return result, nil
+}
+
+// Spell returns the statement with each parameter written out, for people to read or run.
+func (s *Snapshot) Spell(st Statement) string {
+	return compile.Inline(s.executor.Dialect, s.advisor.Dialect, st.SQL, st.Params)
+}
