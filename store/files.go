@@ -98,7 +98,7 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	s := newSnapshot(contents.Datasets, untyped(contents.Datasets), contents.Config, x, profile.Files{Executor: x})
+	s := newSnapshot(contents.Datasets, contents.Doubts, contents.Config, x, profile.Files{Executor: x})
 	s.problems, s.failed = problems, contents.Failed
 	return s
 }

@@ -46,20 +46,6 @@ func newSnapshot(datasets table.Datasets, doubts []doubt.Doubt, settings *config
 	}
 }
 
-func untyped(datasets table.Datasets) (doubts []doubt.Doubt) {
-	for _, d := range datasets {
-		for _, text := range d.Doubts {
-			doubts = append(doubts, doubt.Doubt{Dataset: d.Name, Fact: text})
-		}
-		for _, c := range d.Columns {
-			for _, text := range c.Doubts {
-				doubts = append(doubts, doubt.Doubt{Dataset: d.Name, Column: c.Name, Fact: text})
-			}
-		}
-	}
-	return doubts
-}
-
 // Datasets returns the datasets, ordered by name. They must not be changed.
 func (s *Snapshot) Datasets() table.Datasets { return s.datasets }
 

@@ -62,10 +62,10 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	problems := slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), settings.Apply(e.Datasets))
+	misfits, doubts := settings.Apply(e.Datasets)
 	rules := guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()}
-	s := newSnapshot(e.Datasets, untyped(e.Datasets), settings, &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}, e)
-	s.problems = problems
+	s := newSnapshot(e.Datasets, slices.Concat(e.Doubts, doubts), settings, &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}, e)
+	s.problems = slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), misfits)
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/table"
 )
 
@@ -14,9 +15,9 @@ import (
 const noTime = "none"
 
 // Apply gives the datasets their about texts, time columns and joins, from the
-// file and from the built-in definitions. It returns the settings that do not fit.
-func (c *Config) Apply(datasets table.Datasets) []table.Problem {
-	var problems []table.Problem
+// file and from the built-in definitions. It returns the settings that do not fit,
+// and a doubt for each of them that could change a number.
+func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubts []doubt.Doubt) {
 	for _, d := range datasets {
 		t, usual := c.Table(d.Name), builtIn().Table(d.Name)
 		report := func(key string, err error) {
@@ -36,7 +37,7 @@ func (c *Config) Apply(datasets table.Datasets) []table.Problem {
 		var err error
 		if d.Time, err = timeOf(d, t.Time, usual.Time); err != nil {
 			// Without its time column, a target for one period would pass for every period's.
-			d.Doubts = append(d.Doubts, t.Wrap("time", err).Error())
+			doubts = append(doubts, doubt.Doubt{Kind: doubt.Settings, Dataset: d.Name, Fact: t.Wrap("time", err).Error()})
 		}
 		d.TimeDeclared = t.Time != "" && err == nil
 		report("time", err)
@@ -50,7 +51,7 @@ func (c *Config) Apply(datasets table.Datasets) []table.Problem {
 			}
 		}
 	}
-	return problems
+	return problems, doubts
 }
 
 func timeOf(d *table.Dataset, declared, usual string) (string, error) {

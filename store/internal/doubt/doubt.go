@@ -32,6 +32,8 @@ type Doubt struct {
 	// What it is about: a dataset, one of its columns, or its join to another table. All are "" for a query's own mistake.
 	Dataset, Column, Joined string
 
+	Rows int64 // how many rows are at stake, or 0 where they were not counted
+
 	Fact   string // whole sentences on what may be wrong, which any reader can follow
 	Remedy string // whole sentences on what to change in the file, in reckon.yaml or in the SQL; or ""
 }

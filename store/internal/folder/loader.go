@@ -7,17 +7,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
-	"time"
 
 	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest"
 	"reckon/store/internal/pages"
 	"reckon/store/table"
 )
-
-// maxFileDoubts is how many of a stack's unreadable files each result names.
-const maxFileDoubts = 3
 
 // A Loader imports listings, one at a time, and remembers what it read for the next.
 type Loader struct {
@@ -30,6 +26,7 @@ type Loader struct {
 type Contents struct {
 	Datasets table.Datasets
 	Tables   []*pages.Table // of each dataset
+	Doubts   []doubt.Doubt
 	Config   *config.Config
 	Problems []table.Problem  // apart from those of Config
 	Failed   map[string]error // why each dataset that has a file is absent
@@ -80,8 +77,12 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 		}
 		for _, t := range im.tables {
 			d := im.dataset(t)
+			c.Doubts = append(append(c.Doubts, t.Doubts...), im.fileDoubts(d.Name)...)
 			if u.stacked && listing.missing != nil {
-				d.Doubts = append(d.Doubts, d.Name+" may lack the rows of some files. "+listing.missing[0].Reason)
+				c.Doubts = append(c.Doubts, doubt.Doubt{
+					Kind: doubt.File, Dataset: d.Name,
+					Fact: d.Name + " may lack the rows of some files. " + listing.missing[0].Reason,
+				})
 			}
 			c.Datasets, tables[d] = append(c.Datasets, d), t.Pages
 		}
@@ -97,7 +98,8 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])
 	}
-	c.Problems = append(c.Problems, c.Config.Apply(c.Datasets)...)
+	problems, doubts := c.Config.Apply(c.Datasets)
+	c.Problems, c.Doubts = append(c.Problems, problems...), append(c.Doubts, doubts...)
 	return c, nil
 }
 
@@ -146,7 +148,11 @@ func (im *imported) lost(old *imported) bool {
 // failure says why the unit has no table.
 func (im *imported) failure() error {
 	p := im.problems[0]
-	return errors.New(strings.TrimSpace(fmt.Sprintf("%s could not be read: %s %s", p.File, p.Reason, im.stillWriting())))
+	text := fmt.Sprintf("%s could not be read: %s", p.File, p.Reason)
+	if writing, ok := im.stillWriting(); ok {
+		text += " " + writing.String()
+	}
+	return errors.New(text)
 }
 
 func (im *imported) failed(f file) bool {
@@ -214,35 +220,14 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, s in
 
 // dataset describes one of the unit's tables. The result shares nothing that Apply changes.
 func (im *imported) dataset(t ingest.Table) *table.Dataset {
-	d := &table.Dataset{
-		Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns),
-		Notices: slices.Clone(t.Notices), Doubts: slices.Clone(t.Doubts),
-	}
-	var latest time.Time
+	d := &table.Dataset{Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices)}
 	for _, f := range im.files {
 		d.Sources = append(d.Sources, table.Source{File: f.Name, Modified: f.info.ModTime()})
-		if f.info.ModTime().After(latest) {
-			latest = f.info.ModTime()
-		}
 	}
 	for _, n := range im.namings {
 		if n.settings.Dataset == d.Name && n.wanted != d.Name {
 			d.Notices = append(d.Notices, fmt.Sprintf("Another file also gives the name %s, so %s is called %s. Rename one of them, or stack them with files: in reckon.yaml.", n.wanted, im.files[0].Name, d.Name))
 		}
-	}
-	for i, p := range im.problems {
-		if i == maxFileDoubts {
-			d.Doubts = append(d.Doubts, fmt.Sprintf("In all, %d files of %s cannot be read.", len(im.problems), d.Name))
-			break
-		}
-		effect := fmt.Sprintf("%s lacks the rows of %s, which cannot be read", d.Name, p.File)
-		if im.stale {
-			effect = fmt.Sprintf("%s is its last good version, of %s, because %s cannot be read now", d.Name, latest.UTC().Format("2006-01-02 15:04:05 UTC"), p.File)
-		}
-		d.Doubts = append(d.Doubts, effect+": "+p.Reason)
-	}
-	if doubt := im.stillWriting(); doubt != "" {
-		d.Doubts = append(d.Doubts, doubt)
 	}
 	return d
 }

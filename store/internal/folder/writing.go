@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest"
 	"reckon/store/table"
 )
@@ -32,16 +33,19 @@ func (im *imported) checkAgain() {
 	}
 }
 
-// stillWriting returns the doubt on files that may be incomplete, or "" if there are none.
-func (im *imported) stillWriting() string {
+// stillWriting returns the doubt on files that may be incomplete, and reports whether there are any.
+func (im *imported) stillWriting() (doubt.Doubt, bool) {
 	writing := slices.DeleteFunc(slices.Clone(im.seen), func(f file) bool { return !f.writing })
-	const remedy = "so rows may be missing or cut short. Ask again in a few seconds."
-	switch len(writing) {
-	case 0:
-		return ""
-	case 1:
-		return fmt.Sprintf("%s may still be changing, %s", writing[0].Name, remedy)
-	default:
-		return fmt.Sprintf("%d files, such as %s, may still be changing, %s", len(writing), writing[0].Name, remedy)
+	if len(writing) == 0 {
+		return doubt.Doubt{}, false
 	}
+	files := writing[0].Name
+	if len(writing) > 1 {
+		files = fmt.Sprintf("%d files, such as %s,", len(writing), writing[0].Name)
+	}
+	return doubt.Doubt{
+		Kind:   doubt.File,
+		Fact:   files + " may still be changing, so rows may be missing or cut short.",
+		Remedy: "Ask again in a few seconds.",
+	}, true
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
 )
@@ -46,27 +47,44 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	for _, c := range visible {
 		d := infer.Decide(c.request(s.Dataset), c.groups)
 		if len(c.places) < len(parts) {
-			d.Column.Doubts = append(d.Column.Doubts, c.missingFrom(parts))
+			d.Doubts = append(d.Doubts, c.missingFrom(parts))
 		}
+		t.addDoubts(c.name, d.Doubts)
 		c.readers = d.Readers
 		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
 	}
 	return t, visible, nil
 }
 
-// missingFrom words the doubt on a column that some parts lack.
-func (c *column) missingFrom(parts []*part) string {
+// addDoubts ties doubts to one of the table's columns, or to the whole table if column is "".
+func (t *Table) addDoubts(column string, doubts []doubt.Doubt) {
+	for _, d := range doubts {
+		d.Dataset, d.Column = t.Name, column
+		t.Doubts = append(t.Doubts, d)
+	}
+}
+
+// missingFrom returns the doubt on a column that some parts lack.
+func (c *column) missingFrom(parts []*part) doubt.Doubt {
 	const shown = 3
 	var lacking []string
+	var rows int64
 	for _, p := range parts {
-		if _, ok := c.places[p]; !ok && len(lacking) < shown {
+		if _, ok := c.places[p]; ok {
+			continue
+		}
+		rows += p.found.rows
+		if len(lacking) < shown {
 			lacking = append(lacking, p.label())
 		}
 	}
 	if more := len(parts) - len(c.places) - shown; more > 0 {
 		lacking = append(lacking, fmt.Sprintf("%d more", more))
 	}
-	return fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", "))
+	return doubt.Doubt{
+		Kind: doubt.Missing, Rows: rows,
+		Fact: fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", ")),
+	}
 }
 
 // slotsIn returns where the part's rows hold each of the columns.
@@ -117,28 +135,31 @@ func (c *column) group(p *part) int {
 	return slices.IndexFunc(c.groups, func(g *infer.Group) bool { return g.Separator == p.Separator })
 }
 
+// addRemarks passes on the notices and the doubts of the parts.
 func (t *Table) addRemarks(parts []*part) {
-	counts := map[bool]int{}
-	add := func(r remark) {
-		if r.isDoubt {
-			t.Doubts = append(t.Doubts, r.text)
-		} else {
-			t.Notices = append(t.Notices, r.text)
-		}
-	}
+	var doubts []doubt.Doubt
 	for _, p := range parts {
-		for _, r := range p.remarks {
-			if len(parts) > 1 {
-				r.text = p.label() + ": " + r.text
-			}
-			if counts[r.isDoubt]++; counts[r.isDoubt] <= maxRemarks {
-				add(r)
-			}
+		prefix := ""
+		if len(parts) > 1 {
+			prefix = p.label() + ": "
+		}
+		for _, notice := range p.notices {
+			t.Notices = append(t.Notices, prefix+notice)
+		}
+		for _, d := range p.doubts {
+			d.Fact = prefix + d.Fact
+			doubts = append(doubts, d)
 		}
 	}
-	for _, isDoubt := range []bool{false, true} {
-		if more := counts[isDoubt] - maxRemarks; more > 0 {
-			add(remark{fmt.Sprintf("Other files of %s have %s like these. Describe a file alone to see its own.", t.Name, infer.Count(int64(more), "more notice")), isDoubt})
-		}
+	const remedy = "Describe a file alone to see its own."
+	others := func(count int) string {
+		return fmt.Sprintf("Other files of %s have %s like these.", t.Name, infer.Count(int64(count), "more notice"))
 	}
+	if more := len(t.Notices) - maxRemarks; more > 0 {
+		t.Notices = append(t.Notices[:maxRemarks], others(more)+" "+remedy)
+	}
+	if more := len(doubts) - maxRemarks; more > 0 {
+		doubts = append(doubts[:maxRemarks], doubt.Doubt{Kind: doubt.Layout, Fact: others(more), Remedy: remedy})
+	}
+	t.addDoubts("", doubts)
 }

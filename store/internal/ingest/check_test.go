@@ -47,13 +47,8 @@ func render(t Table) string {
 
 func remarksOf(t Table) []string {
 	all := slices.Clone(t.Notices)
-	for _, doubt := range t.Doubts {
-		all = append(all, "!"+doubt)
-	}
-	for _, c := range t.Columns {
-		for _, doubt := range c.Doubts {
-			all = append(all, "!"+doubt)
-		}
+	for _, d := range t.Doubts {
+		all = append(all, "!"+d.String())
 	}
 	return all
 }

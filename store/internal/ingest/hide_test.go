@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"reckon/store/internal/doubt"
 )
 
 const (
@@ -94,7 +96,9 @@ func TestOrdinaryRowsStayBesideAHiddenColumn(t *testing.T) {
 		"\nDi,di@x.org,5,new", "Total Gas,gas@x.org,5,new", `Di,di@x.org,5,27" screen`,
 	} {
 		got, err := example{data: head + row + "\nZed,zed@x.org,4,old\n", columns: hideEmail}.read(t, 0)
-		if must(t, err); got.Pages.Rows() != 5 || len(got.Doubts) > 0 {
+		must(t, err)
+		onRows := slices.ContainsFunc(got.Doubts, func(d doubt.Doubt) bool { return d.Column == "" })
+		if got.Pages.Rows() != 5 || onRows {
 			t.Errorf("%q gave %s", row, outcome(got, nil))
 		}
 	}

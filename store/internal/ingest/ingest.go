@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"path"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/text"
 	"reckon/store/internal/pages"
@@ -63,7 +64,7 @@ type Table struct {
 	Columns []table.Column // without the hidden ones
 	Hidden  []string       // the names of the columns that Hide dropped
 	Notices []string       // what the import did, such as leaving out a total row
-	Doubts  []string       // what could change any number from the table; a column has its own too
+	Doubts  []doubt.Doubt  // about the table, and then about each of its columns
 	Pages   *pages.Table
 	Surveys []*Survey // from Stack: of each file, or nil where it could not be read
 }

@@ -3,10 +3,12 @@ package ingest
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/number"
@@ -59,8 +61,11 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 		p.notice("Left out %s with the total of other rows (%s), so that sums do not count them twice.", dropped.rows(), dropped)
 	}
 	if kept.count > 0 {
-		p.doubt("Kept %s labelled as a total (%s), because the other rows do not add up to it. "+
-			"If it is a total, sums count it too: remove it from the file, or filter it out.", kept.rows(), kept)
+		p.raise(doubt.Doubt{
+			Kind: doubt.Aggregate, Rows: kept.count,
+			Fact:   fmt.Sprintf("Kept %s labelled as a total (%s), because the other rows do not add up to it.", kept.rows(), kept),
+			Remedy: "If it is a total, sums count it too: remove it from the file, or filter it out.",
+		})
 	}
 	return nil
 }
@@ -146,8 +151,11 @@ func (p *part) checkLastRow(measures []measure) error {
 			total.Above.Sums[f.Column] = measures[f.Column].Sum - f.Value
 		}
 		if total.IsUnlabelledTotal() {
-			p.doubt("Kept the last row (line %d), although it equals the sum of the others. "+
-				"If it is a total, sums count it too: label it Total in the file, and it will be left out.", last.Line)
+			p.raise(doubt.Doubt{
+				Kind: doubt.Aggregate, Rows: 1,
+				Fact:   fmt.Sprintf("Kept the last row (line %d), although it equals the sum of the others.", last.Line),
+				Remedy: "If it is a total, sums count it too: label it Total in the file, and it will be left out.",
+			})
 		}
 		return false
 	})

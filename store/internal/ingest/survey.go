@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
 	"reckon/store/internal/ingest/slips"
@@ -43,7 +44,8 @@ type part struct {
 	found    findings
 	dropped  []int64 // the positions of the rows that are not data, rising
 
-	remarks []remark
+	notices []string
+	doubts  []doubt.Doubt // without their dataset, which a part does not know
 }
 
 // A chunk is the rows that one goroutine takes at a time.

@@ -124,7 +124,7 @@ func TestTheDocsQuoteANotice(t *testing.T) {
 	ledger := func(string) Settings { return Settings{Dataset: "ledger"} }
 	tables, err := Read(t.Context(), fileOf("", "posted\n03/04/2026\n"), ledger, Options{})
 	must(t, err)
-	if notice := tables[0].Columns[0].Doubts[0]; !strings.Contains(strings.Join(strings.Fields(string(page)), " "), notice) {
+	if notice := tables[0].Doubts[0].String(); !strings.Contains(strings.Join(strings.Fields(string(page)), " "), notice) {
 		t.Errorf("docs/files.md should show: %s", notice)
 	}
 }

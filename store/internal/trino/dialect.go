@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/table"
 )
 
@@ -40,10 +41,16 @@ func (t nativeType) column(name string) table.Column {
 	case "date", "timestamp":
 		c.Type, c.Timed = table.Date, base == "timestamp"
 	}
-	if t.zoned() {
-		c.Doubts = []string{fmt.Sprintf("%q has time zones. Filters and periods go by its time in UTC. SQL goes by each value's own zone, unless it says AT TIME ZONE.", name)}
-	}
 	return c
+}
+
+// zoneDoubt returns the doubt on a column of timestamps with time zones.
+func zoneDoubt(dataset, column string) doubt.Doubt {
+	return doubt.Doubt{
+		Kind: doubt.Reading, Dataset: dataset, Column: column,
+		Fact:   fmt.Sprintf("%q has time zones. Filters and periods go by its time in UTC.", column),
+		Remedy: "SQL goes by each value's own zone, unless it says AT TIME ZONE.",
+	}
 }
 
 // noJSON finds the parts of a nested type that Trino cannot cast to JSON.

@@ -10,6 +10,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/compile"
+	"reckon/store/internal/doubt"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -17,6 +18,7 @@ import (
 // An Engine answers questions about the tables that a schema had at one moment.
 type Engine struct {
 	Datasets table.Datasets
+	Doubts   []doubt.Doubt
 	Dialect  Dialect
 	cluster  *Cluster
 
@@ -37,6 +39,9 @@ func newEngine(c *Cluster, rows [][]table.Value, patience time.Duration) *Engine
 			native := nativeType(row[2].String())
 			d.Columns[i] = native.column(row[1].String())
 			d.Columns[i].About, e.Dialect[&d.Columns[i]] = row[3].String(), native
+			if native.zoned() {
+				e.Doubts = append(e.Doubts, zoneDoubt(d.Name, d.Columns[i].Name))
+			}
 		}
 		e.Datasets, rows = append(e.Datasets, d), rows[count:]
 	}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"reckon/store/internal/doubt"
 )
 
 // The limits on a file.
@@ -143,7 +145,7 @@ type Sheet struct {
 
 // A Doubt is on a line, and is of no account unless that is under the header.
 type Doubt struct {
-	Text string
+	doubt.Doubt
 	Line int
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/table"
 )
 
@@ -31,6 +32,7 @@ type Decision struct {
 	Column  table.Column
 	Readers []Reader // for each group
 	Notices []string
+	Doubts  []doubt.Doubt // the caller ties them to the dataset and the column
 }
 
 // A judge decides one column.
@@ -78,10 +80,14 @@ func (j *judge) likelyType() table.Type {
 	return table.String
 }
 
-func (j *judge) doubt(format string, args ...any) {
-	doubts := &j.Decision.Column.Doubts
-	if text := fmt.Sprintf("Column %q ", j.Request.Column) + fmt.Sprintf(format, args...); !slices.Contains(*doubts, text) {
-		*doubts = append(*doubts, text)
+// raise adds a doubt, once. Its Fact goes on from the name of the column.
+func (j *judge) raise(d doubt.Doubt) {
+	d.Fact = fmt.Sprintf("Column %q %s", j.Request.Column, d.Fact)
+	same := slices.IndexFunc(j.Doubts, func(other doubt.Doubt) bool { return other.String() == d.String() })
+	if same < 0 {
+		j.Doubts = append(j.Doubts, d)
+	} else {
+		j.Doubts[same].Rows += d.Rows // of another group
 	}
 }
 
@@ -139,14 +145,25 @@ func (j *judge) accept(wanted table.Type, m *misfits) bool {
 	case m.count == 0:
 		return true
 	case j.Type != "":
-		j.doubt("has type %s in reckon.yaml, but %s could not be read so and became NULL: %s. Correct the file or the setting.",
-			wanted, Count(m.count, "cell"), m)
+		j.raise(doubt.Doubt{
+			Kind: doubt.Missing, Rows: m.count,
+			Fact: fmt.Sprintf("has type %s in reckon.yaml, but %s could not be read so and became NULL: %s.",
+				wanted, Count(m.count, "cell"), m),
+			Remedy: "Correct the file or the setting.",
+		})
 		return true
 	case j.Dates != "" || j.Decimal != "":
-		j.doubt("is kept as text, because its setting in reckon.yaml does not fit %s: %s. Correct the file or the setting.", Count(m.count, "cell"), m)
+		j.raise(doubt.Doubt{
+			Kind: doubt.Settings, Rows: m.count,
+			Fact:   fmt.Sprintf("is kept as text, because its setting in reckon.yaml does not fit %s: %s.", Count(m.count, "cell"), m),
+			Remedy: "Correct the file or the setting.",
+		})
 	case m.count <= maxExamples && m.count <= fits || m.count*4 <= fits:
-		j.doubt("is kept as text: it holds %ss but for %s: %s. Correct the file or, to read such cells as NULL, put %s",
-			wanted, Count(m.count, "cell"), m, j.setting("type: "+string(wanted)))
+		j.raise(doubt.Doubt{
+			Kind: doubt.Reading, Rows: m.count,
+			Fact:   fmt.Sprintf("is kept as text: it holds %ss but for %s: %s.", wanted, Count(m.count, "cell"), m),
+			Remedy: "Correct the file or, to read such cells as NULL, put " + j.setting("type: "+string(wanted)),
+		})
 	}
 	return false
 }

@@ -1,10 +1,12 @@
 package infer
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/number"
 	"reckon/store/table"
 )
@@ -39,8 +41,13 @@ func (j *judge) numbers() {
 	for i, g := range j.groups {
 		style := g.style(j.Decimal)
 		if j.Type == "" && j.Decimal == "" && g.counts[pointOnly] > 0 && g.counts[commaOnly] > 0 && j.all.numbers() == j.all.values() {
-			j.doubt("is kept as text: its decimal mark is ambiguous, since it has both %s and %s. Correct the file or, to read "+
-				"the cells with the other mark as NULL, put %s", g.first(pointOnly), g.first(commaOnly), j.setting("type: number, "+decimalSetting(style)))
+			j.raise(doubt.Doubt{
+				Kind: doubt.Reading, Rows: g.count(pointOnly, commaOnly, eitherStyle),
+				Fact: fmt.Sprintf("is kept as text: its decimal mark is ambiguous, since it has both %s and %s.",
+					g.first(pointOnly), g.first(commaOnly)),
+				Remedy: "Correct the file or, to read the cells with the other mark as NULL, put " +
+					j.setting("type: number, "+decimalSetting(style)),
+			})
 			return
 		}
 		m.add(&g.Tally, word, code, anyOrder, eitherOrder, dayOnly, monthOnly, [...]class{commaOnly, pointOnly}[style])
@@ -51,21 +58,37 @@ func (j *judge) numbers() {
 	}
 	if j.all.huge || j.all.inexact && !whole {
 		if j.Type == "" {
-			j.doubt("is kept as text: it has both fractions and integers of over 15 digits, which would be rounded. To accept that, put %s", j.setting("type: number"))
+			j.raise(doubt.Doubt{
+				Kind:   doubt.Reading,
+				Fact:   "is kept as text: it has both fractions and integers of over 15 digits, which would be rounded.",
+				Remedy: "To accept that, put " + j.setting("type: number"),
+			})
 			return
 		}
-		j.doubt("has integers of over 15 digits, which were rounded. To keep every digit, put %s", j.setting("type: string"))
+		j.raise(doubt.Doubt{
+			Kind:   doubt.Reading,
+			Fact:   "has integers of over 15 digits, which were rounded.",
+			Remedy: "To keep every digit, put " + j.setting("type: string"),
+		})
 	}
 	j.Decision.Column.Type, j.Decision.Column.Whole = table.Number, whole
 	for i, g := range j.groups {
 		plain := !g.ornate && g.Separator == ','
 		if style := j.Readers[i].style; j.Decimal == "" && g.counts[eitherStyle] > 0 && g.counts[pointOnly] == g.counts[commaOnly] && !plain {
-			j.doubt("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s. To confirm that, put %s; otherwise use %s",
-				g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style], j.setting(decimalSetting(style)), decimalSetting(1-style))
+			j.raise(doubt.Doubt{
+				Kind: doubt.Reading, Rows: g.counts[eitherStyle],
+				Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s.",
+					g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style]),
+				Remedy: "To confirm that, put " + j.setting(decimalSetting(style)) + "; otherwise use " + decimalSetting(1-style),
+			})
 		}
 	}
 	if dates := j.datesInDisguise(); j.Type == "" && dates != "" {
-		j.doubt("looks like %s, but was read as numbers. To read it as dates, put %s; otherwise use type: number", dates, j.setting("type: date"))
+		j.raise(doubt.Doubt{
+			Kind: doubt.Reading, Rows: j.all.numbers(),
+			Fact:   fmt.Sprintf("looks like %s, but was read as numbers.", dates),
+			Remedy: "To read it as dates, put " + j.setting("type: date") + "; otherwise use type: number",
+		})
 	}
 }
 
@@ -80,15 +103,23 @@ func (j *judge) acceptUnits() bool {
 		return true
 	}
 	if slices.ContainsFunc(units, func(unit string) bool { return !number.SameUnit(units[0], unit) }) {
-		if list := strings.Join(units, ", "); j.Type == "" {
-			j.doubt("is kept as text: it has mixed currencies or units (%s), which cannot be added up. Give the currency a column of its own, or convert the amounts to one.", list)
-		} else {
-			j.doubt("has mixed currencies or units (%s), so its sums and averages mean nothing. Give the currency a column of its own, or convert the amounts to one.", list)
+		fact := "has mixed currencies or units (%s), so its sums and averages mean nothing."
+		if j.Type == "" {
+			fact = "is kept as text: it has mixed currencies or units (%s), which cannot be added up."
 		}
+		j.raise(doubt.Doubt{
+			Kind:   doubt.Currency,
+			Fact:   fmt.Sprintf(fact, strings.Join(units, ", ")),
+			Remedy: "Give the currency a column of its own, or convert the amounts to one.",
+		})
 		return j.Type != ""
 	}
 	if units[0] == number.Percent && j.all.bare {
-		j.doubt("is ambiguous: only some of its numbers have a percent sign. 5%% was read as 0.05, and 5 as 5. Write them all one way or, to keep them as text, put %s", j.setting("type: string"))
+		j.raise(doubt.Doubt{
+			Kind:   doubt.Reading,
+			Fact:   "is ambiguous: only some of its numbers have a percent sign. 5% was read as 0.05, and 5 as 5.",
+			Remedy: "Write them all one way or, to keep them as text, put " + j.setting("type: string"),
+		})
 	}
 	j.Decision.Column.Unit = units[0]
 	return true

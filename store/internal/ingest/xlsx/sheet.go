@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 )
 
@@ -32,9 +33,9 @@ func (w *workbook) readSheet(name string) (grid.Sheet, error) {
 	r.rows.SkipMargin = true
 	err := w.walk(name, r.start, r.end)
 	sheet := grid.Sheet{Source: r.rows}
-	for _, doubt := range []grid.Doubt{r.uncalculated, r.merged} {
-		if doubt.Text != "" {
-			sheet.Doubts = append(sheet.Doubts, doubt)
+	for _, d := range []grid.Doubt{r.uncalculated, r.merged} {
+		if d.Fact != "" {
+			sheet.Doubts = append(sheet.Doubts, d)
 		}
 	}
 	return sheet, err
@@ -64,8 +65,12 @@ func (r *sheetReader) start(element xml.StartElement) error {
 		_, top := splitReference(from)
 		_, bottom := splitReference(to)
 		if bottom > top && top > r.merged.Line {
-			r.merged = grid.Doubt{Line: top, Text: fmt.Sprintf("Cells are merged down several rows, as at %.24s. Only the top row of each has the value, "+
-				"and the others are NULL. To group by such a column, unmerge its cells and fill them.", area)}
+			r.merged = grid.Doubt{Line: top, Doubt: doubt.Doubt{
+				Kind: doubt.Missing,
+				Fact: fmt.Sprintf("Cells are merged down several rows, as at %.24s. "+
+					"Only the top row of each has the value, and the others are NULL.", area),
+				Remedy: "To group by such a column, unmerge its cells and fill them.",
+			}}
 		}
 	}
 	return nil
@@ -93,8 +98,12 @@ func (r *sheetReader) end(element string, value []byte) error {
 func (r *sheetReader) addCell(value []byte) error {
 	if len(value) == 0 {
 		if r.hasFormula && (r.kind != "str" || !r.hasSlot) { // a formula may well give an empty text
-			r.uncalculated = grid.Doubt{Line: r.row.Line, Text: fmt.Sprintf("Formulas were saved without their results, as in cell %.12s, so they are NULL. "+
-				"Open the workbook in a spreadsheet program and save it again.", cmp.Or(r.reference, "?"))}
+			r.uncalculated = grid.Doubt{Line: r.row.Line, Doubt: doubt.Doubt{
+				Kind: doubt.Missing,
+				Fact: fmt.Sprintf("Formulas were saved without their results, as in cell %.12s, so they are NULL.",
+					cmp.Or(r.reference, "?")),
+				Remedy: "Open the workbook in a spreadsheet program and save it again.",
+			}}
 		}
 		return nil
 	}
