@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"reckon/store/internal/failure"
 	"reckon/store/internal/folder"
 	"reckon/store/table"
 )
@@ -180,11 +181,9 @@ func (s *Store) View(ctx context.Context, f func(context.Context, *Snapshot) err
 	return err
 }
 
-// timeLimit is the error of a call that ran out of time.
-type timeLimit time.Duration
-
-func (t timeLimit) Error() string {
-	return fmt.Sprintf("The call was stopped at the time limit of %s. Filter or aggregate earlier, check that every join has a condition and every recursion an end, or raise --timeout.", time.Duration(t))
+// timeLimit returns the error of a call that ran out of time.
+func timeLimit(limit time.Duration) error {
+	text := fmt.Sprintf("The call was stopped at the time limit of %s. "+
+		"Filter or aggregate earlier, and check that every join has a condition and every recursion an end.", limit)
+	return failure.New(text, table.ErrTimeLimit, context.DeadlineExceeded)
 }
-
-func (timeLimit) Unwrap() error { return context.DeadlineExceeded }

@@ -11,6 +11,7 @@ import (
 	"reckon/guard"
 	"reckon/store/internal/config"
 	"reckon/store/internal/exec"
+	"reckon/store/internal/failure"
 	"reckon/store/internal/folder"
 	"reckon/store/internal/trino"
 	"reckon/store/table"
@@ -30,9 +31,10 @@ type trinoSource struct {
 func openTrino(paths []string, o Options) (*Store, error) {
 	switch {
 	case len(paths) > 1:
-		return nil, errors.New("One server reads either files or one Trino schema. Give the trino:// URL alone, and start another server for the rest. Name reckon.yaml with --config.")
+		return nil, failure.New("One server reads either files or one Trino schema. "+
+			"Give the trino:// URL alone, and start another server for the rest.", table.ErrMixedPaths)
 	case o.Encoding != "":
-		return nil, errors.New("An encoding applies only to files. Leave --encoding out for Trino.")
+		return nil, failure.New("An encoding applies only to files. Leave it out for Trino.", table.ErrEncoding)
 	}
 	cluster, err := trino.Open(paths[0])
 	if err := errors.Join(err, o.checkConfig()); err != nil {

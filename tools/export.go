@@ -51,7 +51,7 @@ func (s *Server) ExportTo(ctx context.Context, path, sql string) (saved Export, 
 	})
 	record.SQL, record.Rows = sql, saved.Rows
 	s.audit.write(record, err)
-	return saved, err
+	return saved, WithHint(err)
 }
 
 // WriteCSV writes a result as CSV in which no text can run as a formula, and returns the notices on that.

@@ -59,7 +59,7 @@ func newListing(kpis []kpi.Summary, problems []table.Problem) listing {
 		kpis[i].Description = cut(kpis[i].Description, maxCell/4)
 	}
 	for i := range problems {
-		problems[i].Reason = cut(problems[i].Reason, maxCell)
+		problems[i].Reason = cut(problems[i].Reason+hintFor(problems[i].Err), maxCell)
 	}
 	l := listing{Datasets: []listedDataset{}, KPIs: fitting(kpis, maxCharacters/3), Problems: fitting(problems, maxCharacters/5)}
 	if len(l.KPIs) < len(kpis) || len(l.Problems) < len(problems) {
@@ -116,6 +116,7 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 	l.Datasets = nil
 	l.Datasets = fitting(all, room(l)-min(room(l)/2, size(encode(names))))
 	l.More = fitting(names[len(l.Datasets):], room(l))
-	l.cut("Only %d of %d datasets are shown, with at most %d columns each, within the limit of %d characters. %d others are named under more. Use filter to see any of them.",
-		len(l.Datasets), len(all), maxListedColumns, maxCharacters, len(l.More))
+	l.cut("Only %d of %d datasets are shown, with at most %d columns each, within %s. "+
+		"%d others are named under more. Use filter to see any of them.",
+		len(l.Datasets), len(all), maxListedColumns, sizeLimit, len(l.More))
 }

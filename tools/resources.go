@@ -59,7 +59,7 @@ func (s *Server) readSchema(ctx context.Context, req *mcp.ReadResourceRequest) (
 		}
 		return nil
 	})
-	return jsonResource(columns), err
+	return jsonResource(columns), WithHint(err)
 }
 
 // listingSchemas adds each dataset of the latest snapshot to the last page of the resources.
@@ -82,6 +82,6 @@ func (s *Server) listingSchemas(next mcp.MethodHandler) mcp.MethodHandler {
 		if _, noData := errors.AsType[*store.UnavailableError](err); noData {
 			return list, nil // the tools say why, where a user will see it
 		}
-		return list, err
+		return list, WithHint(err)
 	}
 }

@@ -96,7 +96,7 @@ func textResult(text string) *mcp.CallToolResult {
 }
 
 func errorResult(err error) *mcp.CallToolResult {
-	result := textResult(cut(err.Error(), maxErrorCharacters))
+	result := textResult(cut(WithHint(err).Error(), maxErrorCharacters))
 	result.IsError = true
 	return result
 }

@@ -55,6 +55,8 @@ func TestMistakesAreNamedWithTheirStatus(t *testing.T) {
 		{"describe --max-rows 0", 2, "1 or more"},
 		{"describe --max-memory 512", 2, "8MiB or more"},
 		{"describe --max-data lots", 2, "512MiB"},
+		{"describe trino://u@127.0.0.1:1/c/s --encoding latin1", 1, "--encoding"},
+		{"describe trino://u@127.0.0.1:1/c/s reckon.yaml", 1, "--config"},
 		{"describe --columns a", 2, "--columns needs --table"},
 		{"describe --filter a --table b", 2, "Leave out one"},
 		{"serve --port 1", 2, "--port needs --http"},

@@ -70,6 +70,7 @@ func (f *dataFlags) openStore(cmd *cobra.Command, paths []string) (*store.Store,
 		return store.OpenFS(seed.FS(), f.options)
 	}
 	data, err := store.Open(paths, f.options)
+	err = tools.WithHint(err)
 	if err != nil && f.hint != "" && slices.ContainsFunc(paths, isMissing) {
 		err = fmt.Errorf("%w\n%s", err, f.hint)
 	}

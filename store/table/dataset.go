@@ -69,6 +69,7 @@ type Source struct {
 type Problem struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
+	Err    error  `json:"-"` // the error behind Reason, for errors.Is; may be nil
 }
 
 // Column returns the column of that name, ignoring case, or an error that lists the choices.

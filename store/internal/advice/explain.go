@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"reckon/guard"
+	"reckon/store/internal/failure"
 	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
@@ -17,15 +18,6 @@ const (
 	maxHints  = 5  // ways out that one error names
 	maxTables = 64 // of a text that are tried as the names of files
 )
-
-// An explained error has a better text than its cause.
-type explained struct {
-	text  string
-	cause error
-}
-
-func (e *explained) Error() string { return e.text }
-func (e *explained) Unwrap() error { return e.cause }
 
 // The messages of SQLite, Trino and the guard that have something to learn from.
 var (
@@ -94,7 +86,10 @@ func (a Advisor) Explain(sql string, err error) error {
 	if text == message {
 		return err
 	}
-	return &explained{text, err}
+	if slices.Contains(habits, noCatalog) || unknownTable != nil && catalogs.MatchString(unknownTable.Name) {
+		return failure.New(text, err, table.ErrNoCatalog)
+	}
+	return failure.New(text, err)
 }
 
 // Words of other dialects' forms that the engine reads as a column or a function.
@@ -113,7 +108,7 @@ func (a Advisor) explainTable(name string) string {
 	lower := strings.ToLower(name)
 	switch {
 	case catalogs.MatchString(name):
-		return fmt.Sprintf("The table %.100q cannot be read: only the datasets can. %s", name, useCatalogTools)
+		return fmt.Sprintf("The table %.100q cannot be read: only the datasets can.", name)
 	case lower == "dual":
 		return text + " A SELECT needs no FROM."
 	case lower == "generate_series" && a.Dialect == guard.SQLite:
@@ -178,7 +173,8 @@ func (a Advisor) explainFunction(name string) string {
 	if a.Dialect == guard.Trino {
 		return text + " Use Trino's own functions."
 	}
-	return text + " Use SQLite's text, number, date, JSON, aggregate and window functions, or those that run_select's description names."
+	return text + " Use SQLite's text, number, date, JSON, aggregate and window functions, " +
+		"or an added one such as median, stddev, corr, date_trunc or quarter."
 }
 
 // distinct returns names without repeats, in their order.

@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	useCatalogTools = "Use list_datasets for the tables, and describe_dataset for a table's columns."
-	useLimit        = "For the first rows, end the query with LIMIT n."
-	useSubquery     = "To filter on a window function, compute it in a WITH clause and put the condition in the outer WHERE."
-	useDateParts    = "For a part of a date, write year(x), quarter(x), month(x), day(x) or strftime('%Y-%m', x)."
-	useModifiers    = "To move a date, write date(x, '+1 month') or date('now', '-7 days')."
-	useNow          = "For the present, write date('now') or datetime('now'); both are UTC."
-	usePercentile   = "For a percentile, write percentile_cont(x, 0.9) or median(x), with no WITHIN GROUP."
-	useRollup       = "For subtotals, join one SELECT for each level with UNION ALL."
-	useDateText     = "Write a date as plain text, as in '2026-09-01', with no type before it; date(x) drops a time of day."
+	noCatalog     = "SQL cannot list the tables or their columns."
+	useLimit      = "For the first rows, end the query with LIMIT n."
+	useSubquery   = "To filter on a window function, compute it in a WITH clause and put the condition in the outer WHERE."
+	useDateParts  = "For a part of a date, write year(x), quarter(x), month(x), day(x) or strftime('%Y-%m', x)."
+	useModifiers  = "To move a date, write date(x, '+1 month') or date('now', '-7 days')."
+	useNow        = "For the present, write date('now') or datetime('now'); both are UTC."
+	usePercentile = "For a percentile, write percentile_cont(x, 0.9) or median(x), with no WITHIN GROUP."
+	useRollup     = "For subtotals, join one SELECT for each level with UNION ALL."
+	useDateText   = "Write a date as plain text, as in '2026-09-01', with no type before it; date(x) drops a time of day."
 )
 
 // A habit is a way of writing from another dialect. Its patterns, split by |, are
@@ -28,7 +28,7 @@ type habit struct {
 }
 
 var sharedHabits = []habit{
-	{"^ show|^ describe|^ desc|^ pragma|^ . tables|^ . schema", useCatalogTools},
+	{"^ show|^ describe|^ desc|^ pragma|^ . tables|^ . schema", noCatalog},
 	{"select top #|select top ()|distinct top #", "There is no TOP. " + useLimit},
 	{"qualify", "There is no QUALIFY. " + useSubquery},
 	{"distinct on ()", "There is no DISTINCT ON. Number the rows with row_number() OVER (PARTITION BY ... ORDER BY ...) in a WITH clause, and keep number 1."},

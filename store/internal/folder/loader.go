@@ -3,13 +3,13 @@ package folder
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
+	"reckon/store/internal/failure"
 	"reckon/store/internal/ingest"
 	"reckon/store/internal/pages"
 	"reckon/store/table"
@@ -152,7 +152,7 @@ func (im *imported) failure() error {
 	if writing, ok := im.stillWriting(); ok {
 		text += " " + writing.String()
 	}
-	return errors.New(text)
+	return failure.New(text, p.Err)
 }
 
 func (im *imported) failed(f file) bool {
@@ -169,7 +169,7 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 	var files []file
 	for _, f := range u.files {
 		if err := f.readable(); err != nil {
-			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error()})
+			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
 		} else {
 			files = append(files, f)
 		}
@@ -187,7 +187,7 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 		switch {
 		case im.failed(f):
 		case err != nil:
-			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error()})
+			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
 		default:
 			im.files = append(im.files, f)
 		}

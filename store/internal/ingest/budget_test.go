@@ -22,7 +22,7 @@ func refuses(t *testing.T, name, data, reason string) {
 	}
 }
 
-const tooLarge = "holds more data than the limit of 1 MiB. Use less data, or raise the limit with --max-data."
+const tooLarge = "holds more data than the limit of 1 MiB. Use less data, or raise the limit."
 
 // numbered returns a text for each of 2,000 columns, with the column's number for %d.
 func numbered(format string) []string {

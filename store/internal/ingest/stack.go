@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/store/internal/failure"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
 	"reckon/store/table"
@@ -39,7 +40,8 @@ type Survey struct {
 func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []table.Problem, error) {
 	var problems []table.Problem
 	leaveOut := func(f File, err error) {
-		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: named(ctx, f, err).Error()})
+		err = named(ctx, f, err)
+		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: err.Error(), Err: err})
 	}
 	failed := func(err error) (Table, []table.Problem, error) {
 		return Table{}, problems, named(ctx, File{Name: "The dataset " + s.Dataset}, err)
@@ -92,10 +94,11 @@ func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []t
 
 func noneRead(dataset string, problems []table.Problem) error {
 	reasons := []string{fmt.Sprintf("None of the files of %s could be read.", dataset)}
+	var causes []error
 	for _, p := range problems[:min(len(problems), 3)] {
-		reasons = append(reasons, p.Reason)
+		reasons, causes = append(reasons, p.Reason), append(causes, p.Err)
 	}
-	return errors.New(strings.Join(reasons, " "))
+	return failure.New(strings.Join(reasons, " "), causes...)
 }
 
 // surveyOf returns a survey that the caller may change: a copy of the file's own, or else a new one

@@ -17,6 +17,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/compile"
+	"reckon/store/internal/failure"
 	"reckon/store/internal/pages"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -268,7 +269,9 @@ func explain(err error) error {
 	case !ok:
 		return err
 	case outOfMemory(e):
-		return fmt.Errorf("The query passed the limit of %d MiB of working memory. Filter or aggregate before sorting and joining, check that every join has a condition, or raise --max-memory.", memoryLimit()>>20)
+		text := fmt.Sprintf("The query passed the limit of %d MiB of working memory. "+
+			"Filter or aggregate before sorting and joining, and check that every join has a condition.", memoryLimit()>>20)
+		return failure.New(text, table.ErrMemoryLimit)
 	case e.Code() == codeTooBig:
 		return errors.New("A value, or a row being sorted, is too big: the limit is 1 MiB. Shorten it with substr(), or aggregate fewer rows into it.")
 	case strings.Contains(e.Error(), "pattern too complex"):

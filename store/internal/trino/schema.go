@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"reckon/store/internal/compile"
+	"reckon/store/internal/failure"
 	"reckon/store/table"
 )
 
@@ -50,8 +51,9 @@ func (s *Schema) Qualifiers() []string { return []string{s.cluster.catalog, s.cl
 func (s *Schema) Engine(ctx context.Context) (*Engine, error) {
 	if s.list == nil {
 		s.list = func() listing {
-			ctx, stop := context.WithTimeoutCause(ctx, s.limit, fmt.Errorf(
-				"Trino did not list its tables within the time limit of %s. Check that the cluster is running and has a worker, or raise --timeout.", s.limit))
+			tooSlow := fmt.Sprintf("Trino did not list its tables within the time limit of %s. "+
+				"Check that the cluster is running and has a worker.", s.limit)
+			ctx, stop := context.WithTimeoutCause(ctx, s.limit, failure.New(tooSlow, table.ErrTimeLimit))
 			defer stop()
 			began := time.Now()
 			rows, err := s.cluster.columns(ctx)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
+
+	"reckon/store/table"
 )
 
 // spareWork is the working memory that even the smallest limit allows.
@@ -69,6 +71,7 @@ func (e SizeError) Error() string {
 	for ; size >= 1024 && unit < len(units)-1; unit++ {
 		size /= 1024
 	}
-	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use less data, or raise the limit with --max-data.",
-		size, units[unit])
+	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use less data, or raise the limit.", size, units[unit])
 }
+
+func (SizeError) Unwrap() error { return table.ErrDataLimit }

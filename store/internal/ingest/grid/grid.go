@@ -157,16 +157,24 @@ type LineError struct {
 	Fault  string
 	Line   int
 	Remedy string
+	Cause  error // for errors.Is; may be nil
 }
 
 func (e *LineError) Error() string { return fmt.Sprintf("%s (line %d). %s", e.Fault, e.Line, e.Remedy) }
+func (e *LineError) Unwrap() error { return e.Cause }
 
 // TooWide returns the error for a row past MaxColumns.
 func TooWide(line int) error {
-	return &LineError{"has more columns than the limit of 2,000", line, "Remove the columns that you do not need, or split the file."}
+	return &LineError{
+		Fault: "has more columns than the limit of 2,000", Line: line,
+		Remedy: "Remove the columns that you do not need, or split the file.",
+	}
 }
 
 // TooLong returns the error for a cell past MaxCell.
 func TooLong(line int) error {
-	return &LineError{"has a value larger than the limit of 1 MiB", line, "Shorten the value or remove its column."}
+	return &LineError{
+		Fault: "has a value larger than the limit of 1 MiB", Line: line,
+		Remedy: "Shorten the value or remove its column.",
+	}
 }

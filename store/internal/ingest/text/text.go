@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/table"
 )
 
 const bom = "\ufeff"
@@ -82,7 +83,8 @@ func decode(ctx context.Context, file *io.SectionReader, o Options) (*io.Section
 	if i := bytes.Index(decoded.Bytes(), []byte("\ufffd")); i >= 0 {
 		return nil, &grid.LineError{
 			Fault: "has bytes that are not valid in its encoding", Line: 1 + Lines(decoded.Bytes()[:i]),
-			Remedy: `Save it as "CSV UTF-8", or name the right encoding with "encoding:" in reckon.yaml or with --encoding.`,
+			Remedy: `Save it as "CSV UTF-8", or name the right encoding with "encoding:" in reckon.yaml.`,
+			Cause:  table.ErrEncoding,
 		}
 	}
 	return section(decoded.Bytes()), nil
@@ -148,7 +150,8 @@ func Check(text []byte, line int) error {
 func NotUTF8(line int) error {
 	return &grid.LineError{
 		Fault: "is not UTF-8", Line: line,
-		Remedy: `Save it as "CSV UTF-8", or name its encoding: set "encoding: windows-1252" for it in reckon.yaml, or pass --encoding windows-1252.`,
+		Remedy: `Save it as "CSV UTF-8", or name its encoding: set "encoding: windows-1252" for it in reckon.yaml.`,
+		Cause:  table.ErrEncoding,
 	}
 }
 

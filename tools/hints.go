@@ -1,0 +1,41 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+
+	"reckon/store/table"
+)
+
+// hints name the flag or the tool that is the way out of an error, which the store does not know.
+var hints = []struct {
+	cause    error
+	sentence string
+}{
+	{table.ErrTimeLimit, "To allow more time, raise --timeout."},
+	{table.ErrMemoryLimit, "To allow more memory, raise --max-memory."},
+	{table.ErrDataLimit, "The limit is set with --max-data."},
+	{table.ErrEncoding, "The flag --encoding names one encoding for all text files."},
+	{table.ErrMixedPaths, "Name reckon.yaml with --config."},
+	{table.ErrNoCatalog, "Use list_datasets for the tables, and describe_dataset for a table's columns."},
+}
+
+// WithHint returns an error of the store's with a last sentence on the flag or the tool that is its way out.
+// Where there is none, it returns err. The errors of a Server already have theirs.
+func WithHint(err error) error {
+	if hint := hintFor(err); hint != "" {
+		return fmt.Errorf("%w%s", err, hint)
+	}
+	return err
+}
+
+// hintFor returns the sentences to add to the text of err, each after a space.
+func hintFor(err error) string {
+	text := ""
+	for _, hint := range hints {
+		if errors.Is(err, hint.cause) {
+			text += " " + hint.sentence
+		}
+	}
+	return text
+}
