@@ -27,7 +27,8 @@ func (c *Contents) withholdRenamed(all []*imported) {
 				}
 				file := n.from.files[0].Name
 				err := fmt.Errorf("%s, from %s, is left out. It lacks the column %q, which is hidden in %s, and has "+
-					"another that could be the same one. Give it the same header, hide that column too, or rename the file.",
+					"another that could be the same one. Give it the same header, hide that column too, "+
+					"or put it in a file of another name.",
 					n.Name, file, column, t.Name)
 				c.Failed[n.Name] = err
 				c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()})
@@ -61,12 +62,27 @@ func mayRename(group []namesake, column string) (suspects []namesake) {
 	}
 	unknown := func(c table.Column) bool { return !known[strings.ToLower(c.Name)] }
 	for _, n := range group {
-		// The sheets of one workbook are different tables, unless another workbook has the column in this sheet.
-		otherSheet := slices.ContainsFunc(having, func(h namesake) bool { return h.from == n.from }) &&
-			!slices.ContainsFunc(having, func(h namesake) bool { return h.wanted == n.wanted })
-		if lacks(n) && !otherSheet && slices.ContainsFunc(n.Columns, unknown) {
+		if lacks(n) && !n.isOtherTable(having) && slices.ContainsFunc(n.Columns, unknown) {
 			suspects = append(suspects, n)
 		}
 	}
 	return suspects
+}
+
+// isOtherTable reports whether n merely shares a workbook with a table that has the hidden column:
+// no such table is the same sheet of another workbook, or has most of its other columns in n too.
+func (n namesake) isOtherTable(having []namesake) bool {
+	sameFile := func(h namesake) bool { return h.from == n.from }
+	sameTable := func(h namesake) bool { return h.wanted == n.wanted || n.hasMostOf(h.Columns) }
+	return slices.ContainsFunc(having, sameFile) && !slices.ContainsFunc(having, sameTable)
+}
+
+func (n namesake) hasMostOf(columns []table.Column) bool {
+	shared := 0
+	for _, c := range columns {
+		if slices.ContainsFunc(n.Columns, func(own table.Column) bool { return strings.EqualFold(own.Name, c.Name) }) {
+			shared++
+		}
+	}
+	return 2*shared > len(columns)
 }
