@@ -66,7 +66,8 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 	}
 	misfits, doubts := settings.Apply(e.Datasets)
 	rules := guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()}
-	s := newSnapshot(e.Datasets, slices.Concat(e.Doubts, doubts), settings, &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}, e)
+	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}
+	s := newSnapshot(e.Datasets, slices.Concat(e.Doubts, doubts), settings, x, e)
 	s.problems = slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), misfits)
 	return s
 }

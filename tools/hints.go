@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"reckon/store/table"
 )
@@ -31,11 +32,11 @@ func WithHint(err error) error {
 
 // hintFor returns the sentences to add to the text of err, each after a space.
 func hintFor(err error) string {
-	text := ""
+	var text strings.Builder
 	for _, hint := range hints {
 		if errors.Is(err, hint.cause) {
-			text += " " + hint.sentence
+			text.WriteString(" " + hint.sentence)
 		}
 	}
-	return text
+	return text.String()
 }

@@ -63,7 +63,8 @@ func (p *part) dropTotals(ctx context.Context, held []grid.Row) error {
 	if kept.count > 0 {
 		p.raise(doubt.Doubt{
 			Kind: doubt.Aggregate, Rows: kept.count,
-			Fact:   fmt.Sprintf("Kept %s labelled as a total (%s), because the other rows do not add up to it.", kept.rows(), kept),
+			Fact: fmt.Sprintf("Kept %s labelled as a total (%s), because the other rows do not add up to it.",
+				kept.rows(), kept),
 			Remedy: "If it is a total, sums count it too: remove it from the file, or filter it out.",
 		})
 	}

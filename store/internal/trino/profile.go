@@ -104,10 +104,13 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 	}
 	if profile.Rows == l.limit {
 		profile.Rows = -1
-		profile.Notices = append(profile.Notices, fmt.Sprintf("This profile is approximate: it covers only the first %d rows that Trino gave, which are no random sample. The counts, ranges and lists of values hold for those rows alone. For exact figures, aggregate the whole table.", l.limit))
+		profile.Notices = append(profile.Notices, fmt.Sprintf("This profile is approximate: it covers only the first %d rows that Trino gave, "+
+			"which are no random sample. The counts, ranges and lists of values hold for those rows alone. "+
+			"For exact figures, aggregate the whole table.", l.limit))
 	}
 	if converted != nil {
-		profile.Notices = append(profile.Notices, "These columns are shown as text, but keep their own types in SQL: "+strings.Join(converted, "; ")+".")
+		profile.Notices = append(profile.Notices,
+			"These columns are shown as text, but keep their own types in SQL: "+strings.Join(converted, "; ")+".")
 	}
 	return profile, nil
 }

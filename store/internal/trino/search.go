@@ -70,7 +70,8 @@ func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hit
 			continue
 		}
 		if len(values) == maxWidth {
-			gaps = append(gaps, fmt.Sprintf("The columns of %s from %q on were not searched. Use a contains filter on one.", d.Name, c.Name))
+			gaps = append(gaps, fmt.Sprintf("The columns of %s from %q on were not searched. "+
+				"Use a contains filter on one.", d.Name, c.Name))
 			break
 		}
 		if c.Type != table.String {
@@ -94,7 +95,8 @@ func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hit
 		}
 	}
 	if rows[0][2].Int() == l.limit {
-		gaps = append(gaps, fmt.Sprintf("The search of %s is approximate: it covers only the first %d rows, so values may be missed and counts are too low. To search all of a column, use a contains filter.", d.Name, l.limit))
+		gaps = append(gaps, fmt.Sprintf("The search of %s is approximate: it covers only the first %d rows, "+
+			"so values may be missed and counts are too low. To search all of a column, use a contains filter.", d.Name, l.limit))
 	} else if len(rows) == maxCandidates {
 		gaps = append(gaps, fmt.Sprintf("The search of %s is approximate: misspellings were looked for only among its %d commonest values.", d.Name, maxCandidates))
 	}

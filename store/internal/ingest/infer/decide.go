@@ -155,7 +155,8 @@ func (j *judge) accept(wanted table.Type, m *misfits) bool {
 	case j.Dates != "" || j.Decimal != "":
 		j.raise(doubt.Doubt{
 			Kind: doubt.Settings, Rows: m.count,
-			Fact:   fmt.Sprintf("is kept as text, because its setting in reckon.yaml does not fit %s: %s.", Count(m.count, "cell"), m),
+			Fact: fmt.Sprintf("is kept as text, because its setting in reckon.yaml does not fit %s: %s.",
+				Count(m.count, "cell"), m),
 			Remedy: "Correct the file or the setting.",
 		})
 	case m.count <= maxExamples && m.count <= fits || m.count*4 <= fits:

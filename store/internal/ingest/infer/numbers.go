@@ -77,7 +77,8 @@ func (j *judge) numbers() {
 		if style := j.Readers[i].style; j.Decimal == "" && g.counts[eitherStyle] > 0 && g.counts[pointOnly] == g.counts[commaOnly] && !plain {
 			j.raise(doubt.Doubt{
 				Kind: doubt.Reading, Rows: g.counts[eitherStyle],
-				Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s.",
+				Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. "+
+					"It was read with a decimal %s.",
 					g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style]),
 				Remedy: "To confirm that, put " + j.setting(decimalSetting(style)) + "; otherwise use " + decimalSetting(1-style),
 			})
