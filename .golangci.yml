@@ -43,6 +43,18 @@ linters:
         tools:
           files: ["**/tools/**", "!$test"]
           deny: [{pkg: reckon/guard, desc: SQL reaches the guard only through a snapshot}]
+        parser:
+          files: ["!**/store/internal/parse/**"]
+          deny: [{pkg: github.com/sqlc-dev/meyer, desc: only parse knows the parser's own tree}]
+        mysql:
+          files: ["!**/guard/**"]
+          deny: [{pkg: github.com/xwb1989/sqlparser, desc: the MySQL parser serves only the guard}]
+        columns:
+          files: ["**/store/internal/columns/**"]
+          deny: [{pkg: reckon/store/internal/advice, desc: the arrays know nothing of notices}]
+        trino:
+          files: ["**/store/internal/trino/**"]
+          deny: [{pkg: reckon/store/internal/columns, desc: a cluster's rows are never in arrays}]
         engines:
           files: ["!**/store/internal/sqlite/**", "!**/store/internal/trino/**", "!$test"]
           deny:

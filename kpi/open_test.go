@@ -89,32 +89,18 @@ func (d data) problems() (reasons []string) {
 	return reasons
 }
 
-// checkSameNumbers wants each row of the SQL among the result's. The result may add rows in which nothing happened.
+// checkSameNumbers wants the SQL to give the result's rows, in their order.
 func checkSameNumbers(t *testing.T, result *kpi.Result, again *table.Result) {
 	t.Helper()
 	if !slices.Equal(result.Columns, again.Columns) {
 		t.Fatalf("columns are %q, but those of the SQL %q", result.Columns, again.Columns)
 	}
-	left := slices.Clone(result.Rows)
-	for _, row := range again.Rows {
-		at := slices.IndexFunc(left, func(other []table.Value) bool { return slices.EqualFunc(row, other, alike) })
-		if at < 0 {
-			t.Fatalf("the SQL gives %v, which is not in %v\n%s", row, result.Rows, result.SQL)
-		}
-		left = slices.Delete(left, at, at+1)
-	}
-	for _, row := range left {
-		if slices.ContainsFunc(row[len(row)-len(result.Total):], func(v table.Value) bool { return v.Float() != 0 }) {
-			t.Fatalf("the SQL lacks the row %v\n%s", row, result.SQL)
-		}
+	if !slices.EqualFunc(result.Rows, again.Rows, slices.Equal) {
+		t.Fatalf("the rows are %v, but those of the SQL %v\n%s", result.Rows, again.Rows, result.SQL)
 	}
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) }
-
-func alike(a, b table.Value) bool {
-	return a == b || a.IsNumber() && b.IsNumber() && near(a.Float(), b.Float())
-}
 
 // spell writes rows as "North 100 0.5; South - -", with six digits and a dash for NULL.
 func spell(rows ...[]table.Value) string {

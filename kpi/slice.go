@@ -2,6 +2,7 @@ package kpi
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"reckon/store/plan"
@@ -17,7 +18,7 @@ type period struct {
 	days  plan.Range
 }
 
-// periods splits the range. It stops one past the row cap, since each period gives at least one row.
+// periods splits the range. It stops one past the row cap, since each member has a row in each period.
 func (q *question) periods(grain plan.Grain) []period {
 	if grain == "" {
 		return []period{{"", q.days}}
@@ -79,7 +80,12 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 		}})
 	}
 
-	return q.keepNotices(q.snapshot.RunMerge(ctx, m))
+	result, err := q.keepNotices(q.snapshot.RunMerge(ctx, m))
+	if err == nil && days != q.days && !result.Truncated {
+		return nil, fmt.Errorf("The range has more %ss than the %d rows that a result can hold, and none of the first has data. "+
+			"Start the range later, or use a longer grain.", grain, q.snapshot.MaxRows())
+	}
+	return result, err
 }
 
 // previousPart asks for the value over the earlier range, and moves each earlier period to the one that follows it.

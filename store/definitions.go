@@ -29,7 +29,7 @@ type Measure struct {
 	// Where has the conditions that every aggregate in Value has, whether from the
 	// KPI's own where or from those of the KPIs that it is built on.
 	Where plan.All
-	// AddsUp says that the value for some rows is the sum of those for their parts.
+	// AddsUp says that the value for some rows is the sum of those for their parts, apart from rounding.
 	AddsUp bool
 }
 

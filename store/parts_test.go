@@ -96,7 +96,8 @@ func TestWhichQueriesRunInParts(t *testing.T) {
 			"SELECT word, max(n) FROM t",
 			"SELECT count(*) FROM t GROUP BY word ORDER BY x",
 			"SELECT word, (SELECT count(*) FROM side WHERE key = t.n) FROM t GROUP BY word",
-			"SELECT sum(big) FROM t", // it may overflow
+			"SELECT 3 AS f, word, count(*) FROM t GROUP BY word ORDER BY -(-f)", // written out, it would be a column's number
+			"SELECT sum(big) FROM t",                                            // it may overflow
 			"SELECT count(*), sum(word), sum(day) FROM t",
 			"SELECT count(*), max(rowid) FROM t",
 			"SELECT count(*) FROM t WHERE random() > 0",

@@ -21,7 +21,7 @@ import (
 var eras = []string{"2025-11-25", "2026-07-28"}
 
 // openData opens a folder, or the demo if dir is "".
-func openData(t *testing.T, dir string, o store.Options) *store.Store {
+func openData(t testing.TB, dir string, o store.Options) *store.Store {
 	t.Helper()
 	data, err := store.OpenFS(seed.FS(), o)
 	if dir != "" {
@@ -36,7 +36,7 @@ func openData(t *testing.T, dir string, o store.Options) *store.Store {
 }
 
 // folderOf writes the files into a new folder. They are dated an hour back, so that no load waits for more writes.
-func folderOf(t *testing.T, files map[string]string) string {
+func folderOf(t testing.TB, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
 	for name, content := range files {

@@ -69,7 +69,7 @@ func lakeOf(t *testing.T, dir string) *lake {
 	if settings, err := fs.ReadFile(folder, "reckon.yaml"); err == nil {
 		l.config = filepath.Join(folderOf(t, map[string]string{"reckon.yaml": string(settings)}), "reckon.yaml")
 	}
-	err := openData(t, dir, store.Options{MaxRows: 1000}).View(t.Context(), func(ctx context.Context, s *store.Snapshot) error {
+	err := openData(t, dir, store.Options{MaxRows: 1000, Timeout: time.Hour}).View(t.Context(), func(ctx context.Context, s *store.Snapshot) error {
 		for _, d := range s.Datasets() {
 			all, err := s.Select(ctx, store.Statement{SQL: "SELECT * FROM " + d.Name})
 			if err != nil {
@@ -112,6 +112,7 @@ func TestTrinoCases(t *testing.T) {
 	}
 	t.Run("query", func(t *testing.T) { runCases(t, "query.jsonl", open) })
 	t.Run("kpi", func(t *testing.T) { runCases(t, "kpi.jsonl", open) })
+	t.Run("meaning", func(t *testing.T) { runCases(t, "meaning.jsonl", open, "having-names-a-column") }) // which Trino refuses itself
 	t.Run("core", func(t *testing.T) {
 		runCases(t, "core.jsonl", open, "list-a-folder", // which counts rows
 			"exactly-the-cap", "one-past-the-cap", "cap-stops-an-endless-list", "values-survive", "dates-stay-as-written") // in SQLite's SQL

@@ -23,7 +23,7 @@ const (
 	maxAlike  = 3       // doubts from one rule
 	maxDoubts = 10      // doubts about columns
 	maxLooks  = 40      // questions to Facts from one rule
-	maxSteps  = 100_000 // of the work that can grow faster than the tree: following joins and subqueries
+	maxSteps  = 100_000 // of one rule's work that can grow faster than the tree: following joins and subqueries
 )
 
 // rules are applied in this order, which is that of their notices.
@@ -101,7 +101,7 @@ func (a Advisor) applyRules(ctx context.Context, tree *rel.Query) []doubt.Doubt 
 	r.comparisons = comparisonsIn(r.nodes)
 	var raised []doubt.Doubt
 	for _, rule := range rules {
-		r.raised, r.looks = nil, 0
+		r.raised, r.looks, r.steps = nil, 0, 0
 		rule(r)
 		raised = append(raised, r.raised...)
 	}
@@ -145,10 +145,10 @@ type review struct {
 
 	traces  map[*rel.Expr]trace
 	outputs map[*rel.Output]trace
-	steps   int
 
 	// Of the rule at work.
 	raised []doubt.Doubt
+	steps  int
 	looks  int
 }
 

@@ -13,9 +13,12 @@ func hiddenAliases(r *review) {
 		if !r.sqlite() || !q.IsGrouped() {
 			continue
 		}
-		for _, e := range bareColumns(r, q, q.AfterGrouping()...) {
+		for _, e := range q.BareColumns(q.AfterGrouping()...) {
+			if !r.spend(len(q.Outputs)) {
+				return
+			}
 			o := hiddenAlias(q, e)
-			if o == nil || !r.spend(len(q.Outputs)) || isExtremeOf(q, o, e) {
+			if o == nil || isExtremeOf(q, o, e) {
 				continue
 			}
 			r.warn("%s is the name of both a column and %s. Outside the aggregate, SQLite reads the column, from an arbitrary row of each group.\n"+
@@ -37,9 +40,9 @@ func hiddenAlias(q *rel.Query, e *rel.Expr) *rel.Output {
 // isExtremeOf reports whether o is the query's only min or max, and of e. Then SQLite reads e from that very row.
 func isExtremeOf(q *rel.Query, o *rel.Output, e *rel.Expr) bool {
 	for _, a := range q.Aggregates() {
-		if a.IsCall("min", "max") && !rel.Same(a, o.Expr) {
+		if a.PicksRow() && !rel.Same(a, o.Expr) {
 			return false
 		}
 	}
-	return o.Expr.IsCall("min", "max") && o.Expr.IsAggregate() && o.Expr.Filter == nil && len(o.Expr.Args) == 1 && rel.Same(o.Expr.Args[0], e)
+	return o.Expr.PicksRow() && o.Expr.Filter == nil && len(o.Expr.Args) == 1 && rel.Same(o.Expr.Args[0], e)
 }

@@ -12,42 +12,25 @@ import (
 func ungroupedColumns(r *review) {
 	for _, q := range r.queries {
 		aggregates := q.Aggregates()
-		if !r.sqlite() || q.Unclear || picksRow(aggregates) || slices.ContainsFunc(q.From, func(s *rel.Source) bool { return s.Dataset == nil }) {
+		if !r.sqlite() || q.Unclear || slices.ContainsFunc(aggregates, (*rel.Expr).PicksRow) ||
+			slices.ContainsFunc(q.From, func(s *rel.Source) bool { return s.Dataset == nil }) {
 			continue
 		}
-		varies := func(e *rel.Expr) bool { return hiddenAlias(q, e) == nil && variesInGroup(r, q, e.Ref) }
-		if bare := bareColumns(r, q, q.Selected()...); len(aggregates) > 0 && len(q.GroupBy) == 0 {
+		varies := func(e *rel.Expr) bool {
+			return r.spend(len(q.Outputs)) && hiddenAlias(q, e) == nil && variesInGroup(r, q, e.Ref)
+		}
+		if bare := q.BareColumns(q.Selected()...); len(aggregates) > 0 && len(q.GroupBy) == 0 {
 			if at := slices.IndexFunc(bare, varies); at >= 0 {
 				r.warn("%q stands beside an aggregate with no GROUP BY, so the result is one row for all the data, with the %[1]q of an arbitrary row.\n"+
 					"Add GROUP BY for a row for each value, or leave the column out.", bare[at].Ref.Name())
 			}
 		}
-		bare := bareColumns(r, q, q.Having)
+		bare := q.BareColumns(q.Having)
 		if at := slices.IndexFunc(bare, varies); at >= 0 {
 			r.warn("HAVING tests the %q of an arbitrary row of each group.\n"+
 				"To choose rows, move the condition to WHERE. To choose groups, test an aggregate of the column.", bare[at].Ref.Name())
 		}
 	}
-}
-
-// picksRow reports whether there is a min or a max, whose row gives SQLite the other columns.
-func picksRow(aggregates []*rel.Expr) bool {
-	return slices.ContainsFunc(aggregates, func(e *rel.Expr) bool { return e.IsCall("min", "max") })
-}
-
-// bareColumns returns the columns of q's own sources that the expressions read outside any aggregate and any key of q.
-func bareColumns(r *review, q *rel.Query, list ...*rel.Expr) (bare []*rel.Expr) {
-	for _, e := range list {
-		isKey := func(key *rel.Expr) bool { return rel.Same(e, key) }
-		switch {
-		case e == nil || !r.spend(1+len(q.GroupBy)) || e.IsAggregate() || slices.ContainsFunc(q.GroupBy, isKey):
-		case e.Ref.Source != nil && e.Ref.Source.Owner == q:
-			bare = append(bare, e)
-		default:
-			bare = append(bare, bareColumns(r, q, e.Children()...)...)
-		}
-	}
-	return bare
 }
 
 // variesInGroup reports whether a stored column is known to have several values in a group. The keys, and the

@@ -262,8 +262,11 @@ func (b *binder) term(e *rel.Expr, s *scope, output *rel.Output) {
 	}
 	b.exprs(s, e)
 	// SQLite takes some constants for a column's number, such as +1, and not others, such as a parameter.
-	isConstant := !inner.Has(func(part *rel.Expr) bool { return part.Op != rel.Literal && part.Op != rel.Prefix })
-	s.query.Unclear = s.query.Unclear || isConstant && inner.Type.Kind.IsWhole()
+	signed := inner
+	for signed.Op == rel.Prefix {
+		signed = signed.Args[0].Resolved()
+	}
+	s.query.Unclear = s.query.Unclear || signed.Op == rel.Literal && signed.Type.Kind.IsWhole()
 }
 
 // exprs binds expressions, passing over any that is nil.

@@ -16,6 +16,9 @@ func compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr, error) {
 	if a.Op == rel.Literal {
 		a, op, b = b, op.Mirrored(), a
 	}
+	if err := checkTimesOfDay(a, b); err != nil {
+		return nil, err
+	}
 	field, ok := asField(a)
 	// Texts have an order, but that of a column which may be meant as numbers or dates would mislead.
 	ordersText := ok && field.Column.Type == table.String && !op.IsEquality() && b.IsText() && len(field.Column.Doubts) == 0
@@ -34,6 +37,19 @@ func compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr, error) {
 		a, b = wholeDay(a), wholeDay(b)
 	}
 	return rel.New(op, a, b), nil
+}
+
+// checkTimesOfDay refuses to compare a time of day with a value that has one in some rows only.
+func checkTimesOfDay(a, b *rel.Expr) error {
+	if b.Type.SomeDays {
+		a, b = b, a
+	}
+	isInstant := b.IsText() && len(b.Value.String()) > len(rel.DayShape)
+	if a.Type.SomeDays && (b.Type.Kind == rel.Timestamp || isInstant) {
+		return fmt.Errorf("%s gives a day in some rows and a timestamp in others, so it cannot be compared with a time of day. "+
+			"Put date(...) around it to compare days, or datetime(...) to take a day for its midnight.", a)
+	}
+	return nil
 }
 
 // constantFor returns the value of a literal. Beside text, TRUE is the word: a file's true and false are stored as they are spelled.
@@ -106,6 +122,9 @@ func among(e *rel.Expr) (*rel.Expr, error) {
 	field, allConstant := asField(subject)
 	var values []table.Value
 	for _, member := range members {
+		if err := checkTimesOfDay(subject, member); err != nil {
+			return nil, err
+		}
 		allConstant = allConstant && member.Op == rel.Literal
 		if allConstant {
 			values = append(values, constantFor(field, member))

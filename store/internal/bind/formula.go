@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"reckon/guard"
 	"reckon/store/internal/config"
 	"reckon/store/internal/parse"
 	"reckon/store/internal/rel"
-	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -40,9 +38,7 @@ func (f *formulaBinder) where(text string) (*rel.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	counted := rel.NewCall("count")
-	counted.Filter = condition
-	return condition, f.check(counted)
+	return condition, f.check(countWhere(condition))
 }
 
 func (f *formulaBinder) value(text string) (*rel.Expr, error) {
@@ -114,11 +110,15 @@ func (f *formulaBinder) expr(e *rel.Expr, at level) (*rel.Expr, error) {
 	return bound, f.checkSize(bound)
 }
 
-func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
-	name := e.Name
-	if e.Table != "" {
-		name = e.Table + "." + name
+func dottedName(column *rel.Expr) string {
+	if column.Table == "" {
+		return column.Name
 	}
+	return column.Table + "." + column.Name
+}
+
+func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
+	name := dottedName(e)
 	if at == ofRow {
 		field, err := f.scope.Field(name)
 		if err == nil {
@@ -170,9 +170,22 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 			}
 		}
 	}
-	if len(b.unresolved) > 0 {
-		return fmt.Errorf("%s is not one column of the subquery's own tables. A subquery cannot read the KPI's row: "+
-			"write key IN (SELECT key FROM ...), or declare a join.", b.unresolved[0].Expr)
+	for _, u := range b.unresolved {
+		name := dottedName(u.Expr)
+		_, notOwn := f.scope.Field(name)
+		switch {
+		case u.MayExist:
+		case u.Matches != nil:
+			return fmt.Errorf("In the subquery, more than one table has the column %s. Put its table's name before it.", u.Expr)
+		case notOwn == nil:
+			return fmt.Errorf("A subquery cannot read the KPI's row, as %s would. Write key IN (SELECT key FROM ...), or declare a join.", u.Expr)
+		default:
+			unknown := &table.UnknownError{Kind: "column", Name: name, In: "the subquery"}
+			for _, s := range slices.Concat(u.Visible...) {
+				unknown.Choices = append(unknown.Choices, s.ColumnNames()...)
+			}
+			return unknown
+		}
 	}
 	if !(&Statement{Query: q}).Exact() {
 		return errors.New("The subquery is of a form that only a sql KPI can use. Write one, or a plainer subquery.")
@@ -255,8 +268,13 @@ func checkNumbers(operands ...*rel.Expr) error {
 			return fmt.Errorf(`'%.40s' is not a number. A column's name takes double quotes.`, e.Value.String())
 		case e.Type.Kind.IsDate():
 			return fmt.Errorf("Arithmetic needs numbers, but %s. For the days between two dates, write julianday(a) - julianday(b).", describe(e))
-		case e.Type.Kind == rel.Text && (e.Op == rel.Column || len(e.Choices()) > 0):
+		case e.Type.Kind == rel.Text && e.Op == rel.Column:
 			return fmt.Errorf("Arithmetic needs numbers, but %s.", describe(e))
+		case e.Type.Kind.IsNumber():
+		default:
+			if err := checkNumbers(e.Choices()...); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -274,51 +292,6 @@ func describe(e *rel.Expr) string {
 		return name + " is a number"
 	default:
 		return name + " is text"
-	}
-}
-
-// aggregate moves the condition that an aggregate has in its argument into its filter, where a target can share it.
-func aggregate(e *rel.Expr) (*rel.Expr, error) {
-	if err := checkCondition(e.Filter); err != nil || len(e.Args) == 0 {
-		return e, err
-	}
-	arg := e.Args[0]
-	switch {
-	case e.IsCall("count") && arg.Op.IsCondition():
-		return nil, errors.New("count of a condition is not what it seems. Count the rows that pass with sum(condition).")
-	case e.IsCall("sum") && arg.Op.IsCondition() && !e.Distinct && len(e.Args) == 1:
-		e.Name, e.Args, e.Filter = "count", nil, rel.All(arg, e.Filter)
-	case arg.Op == rel.Case && len(arg.Args) == 3 && e.IsCall("count", "sum", "avg", "min", "max", "median"):
-		if otherwise := arg.Args[2]; otherwise.IsNull() || otherwise.IsNumber(0) && e.IsCall("sum") {
-			e.Args[0], e.Filter = arg.Args[1], rel.All(arg.Args[0], e.Filter)
-		}
-	}
-	if len(e.Args) > 0 {
-		if err := checkAggregated(e, e.Args[0]); err != nil {
-			return nil, err
-		}
-	}
-	e.Infer(guard.SQLite)
-	if e.IsCall("sum") {
-		zero := orZero(e)
-		zero.Text = e.Text
-		return zero, nil
-	}
-	return e, nil
-}
-
-// checkAggregated refuses a sum of texts or dates, and the greatest of texts that may be meant as something else.
-func checkAggregated(call, arg *rel.Expr) error {
-	column := arg.Ref.Column()
-	inDoubt := column != nil && len(column.Doubts) > 0 && call.IsCall("min", "max")
-	switch {
-	case !isTextOrDate(arg) || !call.Function().Adds && !inDoubt:
-		return nil
-	case column != nil:
-		_, err := plan.Field{Column: column}.Aggregate(plan.Function(strings.ToLower(call.Name)))
-		return err
-	default:
-		return checkNumbers(arg)
 	}
 }
 

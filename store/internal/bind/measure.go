@@ -33,7 +33,7 @@ type Measure struct {
 	// Where has the conditions that every aggregate in Value has, whether from the
 	// KPI's own where or from those of the KPIs that it is built on.
 	Where plan.All
-	// AddsUp says that the value for some rows is the sum of those for their parts.
+	// AddsUp says that the value for some rows is the sum of those for their parts, apart from rounding.
 	AddsUp bool
 }
 
@@ -177,7 +177,7 @@ func sharedConditions(value *rel.Expr) (shared []*rel.Expr) {
 	return shared
 }
 
-// addsUp reports whether the value for some rows is the sum of those for their parts.
+// addsUp reports whether the value for some rows is the sum of those for their parts, apart from rounding.
 func addsUp(e *rel.Expr) bool {
 	isConstant := func(e *rel.Expr) bool {
 		return !e.Has(func(part *rel.Expr) bool { return part.IsAggregate() || part.Function().Random })
@@ -187,6 +187,8 @@ func addsUp(e *rel.Expr) bool {
 		return e.IsCall("sum", "total", "count") && !e.Distinct
 	case e.IsCall("coalesce", "ifnull"):
 		return len(e.Args) == 2 && addsUp(e.Args[0]) && e.Args[1].IsNumber(0)
+	case e.IsCall("round"):
+		return len(e.Args) > 0 && addsUp(e.Args[0]) && !slices.ContainsFunc(e.Args[1:], func(digits *rel.Expr) bool { return !isConstant(digits) })
 	case e.Op == rel.Prefix:
 		return e.Name != "~" && addsUp(e.Args[0])
 	case e.Op == rel.Add || e.Op == rel.Subtract:

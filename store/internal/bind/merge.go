@@ -31,12 +31,15 @@ type merger struct {
 	keys    []string // the period, if there is one, and then the columns that make a member
 	periods bool     // the first key is a period
 	values  []string // the columns of the stack after its keys
+	// allPeriods lists each of Periods once, in its first column.
+	allPeriods *rel.CTE
 }
 
 // A part is a plan.Part whose rows have their tree.
 type part struct {
 	plan.Part
 	rows     *rel.Query
+	moves    *rel.CTE // with the columns period, source if the part is dated, and share if any is not 1
 	measures []*rel.Expr
 	// values has the place among merger.values of each expression that rows gives after its keys.
 	values map[*rel.Expr]int
@@ -116,14 +119,15 @@ func (b *merger) arm(p *part) *rel.Query {
 	ownKeys, members := len(p.Plan.Keys), len(b.keys)
 	var period, share *rel.Expr
 	if p.Moves != nil {
-		moves := arm.Read(b.moves(p).Source("p"))
+		b.defineMoves(p)
+		moves := arm.Read(p.moves.Source("p"))
 		moves.Join = rel.CrossJoin
 		if p.Dated {
-			moves.Join, moves.On = rel.InnerJoin, rel.New(rel.Equal, moves.Column(0), rows.Column(0))
+			moves.Join, moves.On = rel.InnerJoin, rel.New(rel.Equal, moves.Column(1), rows.Column(0))
 		}
-		period = moves.Column(1)
-		if slices.ContainsFunc(p.Moves, func(m plan.Move) bool { return m.Share != 1 }) {
-			share = moves.Column(2)
+		period = moves.Column(0)
+		if at := slices.Index(p.moves.Columns, "share"); at >= 0 {
+			share = moves.Column(at)
 		}
 	} else if b.periods {
 		period = rows.Column(0)
@@ -157,12 +161,38 @@ func (b *merger) addEmptyValues(arm *rel.Query) {
 	}
 }
 
-func (b *merger) moves(p *part) *rel.CTE {
-	var rows [][]*rel.Expr
-	for _, m := range p.Moves {
-		rows = append(rows, []*rel.Expr{literal(m.From), text(m.To), rel.NewLiteral(table.Real(m.Share))})
+// defineMoves lists a part's moves. If that is one for each period, the list also serves as that of all periods.
+func (b *merger) defineMoves(p *part) {
+	moves, reached := slices.Clone(p.Moves), map[string]bool{}
+	for _, m := range moves {
+		reached[m.To] = true
 	}
-	return b.defineValues(p.Name+" periods", rows, "source", "period", "share")
+	for _, period := range b.Periods {
+		if p.Dated && !reached[period] {
+			moves, reached[period] = append(moves, plan.Move{To: period, Share: 1}), true // its source is NULL, which no row has
+		}
+	}
+	scaled := slices.ContainsFunc(moves, func(m plan.Move) bool { return m.Share != 1 })
+	columns, rows := []string{"period"}, make([][]*rel.Expr, len(moves))
+	if p.Dated {
+		columns = append(columns, "source")
+	}
+	if scaled {
+		columns = append(columns, "share")
+	}
+	for i, m := range moves {
+		rows[i] = []*rel.Expr{text(m.To)}
+		if p.Dated {
+			rows[i] = append(rows[i], literal(m.From))
+		}
+		if scaled {
+			rows[i] = append(rows[i], rel.NewLiteral(table.Real(m.Share)))
+		}
+	}
+	p.moves = b.defineValues(p.Name+" periods", rows, columns...)
+	if len(moves) == len(b.Periods) && len(reached) == len(b.Periods) {
+		b.allPeriods = p.moves
+	}
 }
 
 func (b *merger) defineValues(name string, rows [][]*rel.Expr, columns ...string) *rel.CTE {
@@ -187,12 +217,15 @@ func (b *merger) withEveryPeriod(arms []*rel.Query) *rel.Query {
 	if !b.periods || len(b.Periods) == 0 {
 		return b.stacked(arms)
 	}
-	var labels [][]*rel.Expr
-	for _, label := range b.Periods {
-		labels = append(labels, []*rel.Expr{text(label)})
+	if b.allPeriods == nil {
+		var labels [][]*rel.Expr
+		for _, label := range b.Periods {
+			labels = append(labels, []*rel.Expr{text(label)})
+		}
+		b.allPeriods = b.defineValues("all periods", labels, "period")
 	}
 	empty := &rel.Query{}
-	periods := empty.Read(b.defineValues("all periods", labels, "period").Source("p"))
+	periods := empty.Read(b.allPeriods.Source("p"))
 	empty.Select(b.keys[0], periods.Column(0))
 	if len(b.keys) > 1 {
 		stack, filled := b.Query.Define("stacked rows", b.stacked(arms)), &rel.Query{}
@@ -229,19 +262,23 @@ func (b *merger) mergedValue(p *part, measure *rel.Expr, stack *rel.Source) *rel
 			return nil
 		}
 		found := rel.NewCall("max", column(e))
-		if e.IsCall("count", "total") { // the others are NULL over no rows
-			return orZero(found)
+		if empty := e.Function().OverNoRows; !empty.IsNull() {
+			found = rel.NewCall("coalesce", found, rel.NewLiteral(empty))
+		}
+		if len(e.Args) > 0 && e.Args[0].Op == rel.Collate { // which also holds for what the aggregate is compared with
+			found = rel.Named(rel.Collate, e.Args[0].Name, found)
 		}
 		return found
 	})
-	if p.Moves == nil || !b.periods || len(p.Moves) == len(b.Periods) {
+	if p.Moves == nil || !p.Dated || len(p.Moves) == len(b.Periods) {
 		return value
 	}
 	// A period that no move leads to has no value, not even that over no rows.
 	reached := rel.New(rel.In, stack.Column(0))
-	for _, m := range p.Moves {
-		reached.Args = append(reached.Args, text(m.To))
-	}
+	reached.Query = &rel.Query{}
+	moves := reached.Query.Read(p.moves.Source(""))
+	reached.Query.Select("period", moves.Column(0))
+	reached.Query.Where = rel.Negation(rel.NewIsNull(moves.Column(1)))
 	return rel.New(rel.Case, reached, value, null())
 }
 

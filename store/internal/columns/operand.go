@@ -65,6 +65,8 @@ func (e *Engine) nativeOperand(ctx context.Context, expr *rel.Expr) (*operand, e
 	case rel.Prefix:
 		if expr.Name == "-" {
 			return e.nativeOperand(ctx, rel.New(rel.Subtract, rel.NewInt(0), expr.Args[0]))
+		} else if expr.Name == "+" {
+			return e.nativeOperand(ctx, expr.Args[0])
 		}
 	case rel.Add, rel.Subtract, rel.Multiply, rel.Divide, rel.Ratio:
 		left, right, err := e.operands(ctx, expr.Args[0], expr.Args[1])

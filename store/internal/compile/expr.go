@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"reckon/store/internal/rel"
@@ -149,9 +150,9 @@ func (p *Printer) chained(left *rel.Expr, ops ...rel.Op) string {
 func (p *Printer) test(e *rel.Expr) string {
 	switch e.Op {
 	case rel.And:
-		return strings.Join(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, conjunction) }), " AND ")
+		return joinShallow(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, conjunction) }), " AND ")
 	case rel.Or:
-		return strings.Join(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, negation) }), " OR ")
+		return joinShallow(each(e.Args, func(arg *rel.Expr) string { return p.condition(arg, negation) }), " OR ")
 	case rel.Not:
 		return "NOT " + p.condition(e.Args[0], atom)
 	case rel.Exists:
@@ -174,6 +175,19 @@ func (p *Printer) test(e *rel.Expr) string {
 		return p.Compared(e.Args[0]) + " " + string(e.Op) + " " + p.Compared(e.Args[1])
 	}
 	return p.Refuse(fmt.Errorf("%s cannot be written as SQL.", e))
+}
+
+// joinShallow joins conditions by AND or OR. Each of a chain is a level deeper to the engines, so a long one is put in groups.
+func joinShallow(conditions []string, operator string) string {
+	const longest = 100
+	if len(conditions) <= longest {
+		return strings.Join(conditions, operator)
+	}
+	var groups []string
+	for group := range slices.Chunk(conditions, longest) {
+		groups = append(groups, "("+strings.Join(group, operator)+")")
+	}
+	return joinShallow(groups, operator)
 }
 
 // typeName returns the type of a CAST. It is the user's text, so it is quoted unless it is plain words.

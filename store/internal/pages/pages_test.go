@@ -155,14 +155,17 @@ func checkReading(t *testing.T, written *Table, all rows) {
 			t.Fatalf("row %d reads back changed", n)
 		}
 	}
-	read := 0
-	for n, cell := range written.Column(0, len(all)/3, len(all)) {
-		if read++; cell.Value() != all[n][0] {
-			t.Fatalf("the first cell of row %d reads back changed", n)
+	for column := 0; len(all) > 0 && column < len(all[0]); column++ {
+		read := 0
+		for n, cell := range written.Column(column, len(all)/3, len(all)) {
+			read++
+			if cell.Value() != all[n][column] {
+				t.Fatalf("cell %d of row %d reads back changed", column, n)
+			}
 		}
-	}
-	if want := len(all) - len(all)/3; read != want {
-		t.Errorf("Column gave %d cells, want %d", read, want)
+		if want := len(all) - len(all)/3; read != want {
+			t.Errorf("Column gave %d cells, want %d", read, want)
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ type quoter struct {
 func (q *quoter) quoteNames(tokens []guard.Token) {
 	for i := 0; i < len(tokens); i++ {
 		first := tokens[i]
-		if first.Kind == guard.Group && !holdsQuery(first) {
+		if first.Kind == guard.Group && !q.isSubquery(first) {
 			q.quoteNames(first.Inner)
 		}
 		if first.Kind != guard.Word && first.Kind != guard.Name || slices.ContainsFunc(operatorWords, first.Is) {
@@ -67,6 +67,11 @@ func (q *quoter) quoteNames(tokens []guard.Token) {
 			q.done = tokens[i].Pos + len(tokens[i].Text)
 		}
 	}
+}
+
+// isSubquery reports whether a group starts with the first word of a query, which is not also a name.
+func (q *quoter) isSubquery(group guard.Token) bool {
+	return len(group.Inner) > 0 && slices.ContainsFunc([]string{"select", "with", "values"}, group.Inner[0].Is) && !q.isName(group.Inner[0].Text)
 }
 
 func isKeyword(t guard.Token) bool { return t.Kind == guard.Word && token.Lookup(t.Text) != token.ID }

@@ -152,6 +152,9 @@ func (e *Expr) Function() Function {
 // IsAggregate reports whether e folds the rows of a group into one value.
 func (e *Expr) IsAggregate() bool { return e.Window == nil && e.Function().Class == Aggregate }
 
+// PicksRow reports whether e is a min or a max, whose row gives SQLite the group's bare columns.
+func (e *Expr) PicksRow() bool { return e.IsAggregate() && e.IsCall("min", "max") }
+
 // IsCall reports whether e calls one of these functions.
 func (e *Expr) IsCall(names ...string) bool { return e.Op == Call && slices.Contains(names, e.Name) }
 

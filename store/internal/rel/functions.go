@@ -25,6 +25,8 @@ type Function struct {
 	InSQLite bool
 	// Adds marks an aggregate that calculates with all its numbers, and so is wrong if it reads a row twice or a text as 0.
 	Adds bool
+	// OverNoRows is what an aggregate gives for a group with no rows.
+	OverNoRows table.Value
 	// Random marks a function that gives another result at each call.
 	Random bool
 	// Counts marks a function that numbers rows, or parts of the calendar.
@@ -92,15 +94,17 @@ var families = []family{
 		jsonb_extract jsonb_insert jsonb_object jsonb_remove jsonb_replace jsonb_set`, "", Function{}},
 
 	// Aggregates. With two arguments or more, min and max are scalar.
-	{"count", "approx_distinct count_if", Function{Class: Aggregate, gives: always(Integer)}},
+	{"count", "approx_distinct count_if", Function{Class: Aggregate, OverNoRows: table.Int(0), gives: always(Integer)}},
 	{"sum", "", Function{Class: Aggregate, Adds: true, gives: sameNumber}},
-	{"avg median percentile_cont stddev stddev_pop stddev_samp total", "", Function{Class: Aggregate, Adds: true, gives: fractional}},
+	{"total", "", Function{Class: Aggregate, Adds: true, OverNoRows: table.Real(0), gives: fractional}},
+	{"avg median percentile_cont stddev stddev_pop stddev_samp", "", Function{Class: Aggregate, Adds: true, gives: fractional}},
 	{"var_pop var_samp variance variance_pop variance_samp", "", Function{Class: Aggregate, Adds: true, gives: always(Number)}},
 	{"corr", "", Function{Class: Aggregate, gives: always(Number)}},
 	{"max min", "", Function{Class: Aggregate, passes: allArguments}},
 	{"", "any_value arbitrary max_by min_by", Function{Class: Aggregate, passes: firstArgument}},
-	{"group_concat json_group_array json_group_object jsonb_group_array jsonb_group_object string_agg",
-		"approx_percentile array_agg bool_and bool_or listagg", Function{Class: Aggregate}},
+	{"json_group_array jsonb_group_array", "", Function{Class: Aggregate, OverNoRows: table.Text("[]")}},
+	{"json_group_object jsonb_group_object", "", Function{Class: Aggregate, OverNoRows: table.Text("{}")}},
+	{"group_concat string_agg", "approx_percentile array_agg bool_and bool_or listagg", Function{Class: Aggregate}},
 
 	// Windows.
 	{"dense_rank ntile rank row_number", "", Function{Class: WindowOnly, Counts: true, gives: always(Integer)}},

@@ -103,7 +103,14 @@ func (t *tracer) rows(q *Query) {
 	for _, e := range q.Shaping() {
 		t.expr(q, e)
 	}
-	if q.ComparesRows() {
+	if len(q.BareColumns(q.AfterGrouping()...)) > 0 {
+		for _, e := range q.Aggregates() {
+			if e.PicksRow() {
+				t.expr(q, e)
+			}
+		}
+	}
+	if q.ComparesRows() || q.Unclear {
 		t.allOutputs(q)
 	}
 }

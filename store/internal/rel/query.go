@@ -6,6 +6,7 @@
 package rel
 
 import (
+	"slices"
 	"strings"
 
 	"reckon/store/table"
@@ -259,3 +260,19 @@ func (q *Query) Aggregates() []*Expr {
 
 // IsGrouped reports whether the query gives a row for each group, or one for all its rows.
 func (q *Query) IsGrouped() bool { return len(q.GroupBy) > 0 || len(q.Aggregates()) > 0 }
+
+// BareColumns returns the columns of q's own sources that the expressions read outside any aggregate and any key.
+// In a grouped query, SQLite reads those from one row of each group.
+func (q *Query) BareColumns(list ...*Expr) []*Expr {
+	var bare []*Expr
+	for _, e := range list {
+		switch {
+		case e == nil || e.IsAggregate() || slices.ContainsFunc(q.GroupBy, func(key *Expr) bool { return Same(e, key) }):
+		case e.Ref.Source != nil && e.Ref.Source.Owner == q:
+			bare = append(bare, e)
+		default:
+			bare = append(bare, q.BareColumns(e.Children()...)...)
+		}
+	}
+	return bare
+}

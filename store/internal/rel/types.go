@@ -39,6 +39,7 @@ type Type struct {
 	Kind Kind
 	Unit string // such as "$" or "%"
 
+	SomeDays bool        // it is a Timestamp, but some of its values are days with no time
 	Decimal  bool        // on Trino, it has a fixed number of places
 	Shape    string      // of a text that formats a date, with a 0 for each digit
 	Digits   bool        // it is a text of digits alone, which arithmetic reads as an integer
@@ -225,16 +226,30 @@ func either(a, b Type) Type {
 	if !a.Constant.IsNull() && !b.Constant.IsNull() {
 		t.Constant = a.Constant // so that it still fits any unit. Either drops it in the end
 	}
-	isDayText := func(t Type) bool { return t.Kind == Text && ShapeOf(t.Constant.String()) == DayShape }
+	if a.Kind.IsDate() || b.Kind.IsDate() {
+		a.Kind, b.Kind = a.asDate(), b.asDate()
+	}
 	switch {
-	case a.Kind == b.Kind, a.Kind.IsDate() && isDayText(b):
+	case a.Kind.IsDate() && b.Kind.IsDate():
+		t.Kind, t.SomeDays = max(a.Kind, b.Kind), a.Kind != b.Kind || a.SomeDays || b.SomeDays
+	case a.Kind == b.Kind:
 		t.Kind = a.Kind
-	case b.Kind.IsDate() && isDayText(a):
-		t.Kind = b.Kind
 	case a.Kind.IsWhole() && b.Kind.IsWhole():
 		t.Kind = Integer
 	case a.Kind.IsNumber() && b.Kind.IsNumber():
 		t.Kind = Number
 	}
 	return t
+}
+
+// asDate returns the kind that a value has beside a date, where a constant text may spell one.
+func (t Type) asDate() Kind {
+	switch shape := ShapeOf(t.Constant.String()); {
+	case t.Kind == Text && shape == DayShape:
+		return Day
+	case t.Kind == Text && shape == TimestampShape:
+		return Timestamp
+	default:
+		return t.Kind
+	}
 }
