@@ -58,9 +58,9 @@ func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
 		case err == nil:
 			summaries = append(summaries, d.summary())
 		case entry.File != "":
-			problems = append(problems, table.Problem{File: entry.File, Reason: err.Error()})
+			problems = append(problems, table.Problem{File: entry.File, Reason: err.Error(), Err: err})
 		case d != nil: // a built-in one that fits the columns, but not the data in them
-			problems = append(problems, table.Problem{File: entry.Name, Reason: err.Error()})
+			problems = append(problems, table.Problem{File: entry.Name, Reason: err.Error(), Err: err})
 		}
 	}
 	return summaries, problems

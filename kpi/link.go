@@ -81,11 +81,11 @@ func chooseLinks(links []link, used []plan.Field) ([]link, error) {
 
 // written returns the name of a field by the joining columns that lead to it.
 func written(f plan.Field) string {
-	name := ""
+	var steps []string
 	for _, hop := range f.Via {
-		name += hop.From.Name + "."
+		steps = append(steps, hop.From.Name)
 	}
-	return name + f.Column.Name
+	return strings.Join(append(steps, f.Column.Name), ".")
 }
 
 // translate returns the field of the target's side that stands for one of the KPI's.

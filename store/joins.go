@@ -50,7 +50,8 @@ func (s *Snapshot) joinProblems(ctx context.Context) []table.Problem {
 			continue
 		}
 		if err := s.checkKey(ctx, l.To, l.Key); err != nil {
-			problems = append(problems, table.Problem{File: l.Table.File, Reason: l.Table.Wrap("joins."+l.Column, err).Error()})
+			err = l.Table.Wrap("joins."+l.Column, err)
+			problems = append(problems, table.Problem{File: l.Table.File, Reason: err.Error(), Err: err})
 		}
 	}
 	return problems

@@ -60,16 +60,13 @@ func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([
 	}
 	// The binder is given only the datasets that the guard found, so a tree can read no others.
 	read := s.read(checked)
-	bound, unparsed := bind.SQL(checked.SQL(), s.advisor.Dialect, read, st.Params)
+	bound, _ := bind.SQL(checked.SQL(), s.advisor.Dialect, read, st.Params) // the engine is the judge of the syntax
 	var exact *rel.Query
-	if unparsed == nil && bound.Exact() {
+	if bound != nil && bound.Exact() {
 		exact = bound.Query
 	}
 	if err := s.executor.Select(ctx, checked, exact, st.Params, sink); err != nil && !errors.Is(err, exec.ErrEnough) {
 		return nil, s.advisor.Explain(st.SQL, err)
-	}
-	if unparsed != nil {
-		return doubt.Notices(s.advisor.ReviewUnparsed(read)), nil
 	}
 	return doubt.Notices(s.advisor.ReviewSQL(ctx, bound, read)), nil
 }

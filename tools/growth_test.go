@@ -67,6 +67,18 @@ func manyColumns(n int) map[string]string {
 	return map[string]string{"t.csv": text.String()}
 }
 
+func TestASearchOfAWideTableFindsEachValueInItsOwnColumn(t *testing.T) {
+	var header, first, second []string
+	for i := range 900 { // the rows overflow their pages
+		header, first, second = append(header, fmt.Sprint("c", i)), append(first, fmt.Sprint("word", i)), append(second, "other")
+	}
+	text := strings.Join(header, ",") + "\n" + strings.Repeat(strings.Join(first, ",")+"\n"+strings.Join(second, ",")+"\n", 40)
+	c := connect(t, openData(t, folderOf(t, map[string]string{"t.csv": text}), store.Options{}))
+	for _, i := range []int{0, 31, 32, 577, 899} {
+		c.call("find_values", fmt.Sprintf(`{"text": "word%d"}`, i)).wants(t, fmt.Sprintf(`[{"dataset":"t","column":"c%d","value":"word%[1]d","rows":40}`, i))
+	}
+}
+
 func manyDatasets(n int) map[string]string {
 	files := map[string]string{"t.csv": "id,a_id,b_id,name\n1,1,1,x\n2,2,2,y\n"}
 	for i := range n {

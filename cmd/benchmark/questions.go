@@ -26,9 +26,10 @@ const (
 	westSQL     = "SELECT sum(revenue)" + fromOrders + " AND region = 'West'"
 	byRegionSQL = "SELECT region, sum(revenue)" + fromOrders + " GROUP BY 1"
 
-	// reckon makes no summary for a sum over an expression, so these show SQLite reading every row.
-	scanSQL  = "SELECT sum(units * revenue)" + fromOrders + " AND region = 'West'"
-	groupSQL = "SELECT region, sum(units * revenue)" + fromOrders + " GROUP BY 1"
+	// The arrays take no SELECT over a subquery, so these show SQLite reading every row.
+	fromSubquery = " FROM (SELECT * FROM orders) WHERE units <= %d"
+	scanSQL      = "SELECT sum(units * revenue)" + fromSubquery + " AND region = 'West'"
+	groupSQL     = "SELECT region, sum(units * revenue)" + fromSubquery + " GROUP BY 1"
 )
 
 var questions = []question{

@@ -79,18 +79,17 @@ func (a Advisor) Review(ctx context.Context, tree *rel.Query) []doubt.Doubt {
 	return a.withStored(tree.Lineage(), a.applyRules(ctx, tree))
 }
 
-// ReviewSQL is like Review for SQL that reads these datasets. Where its tree may
-// not show all that it depends on, it gets the doubts of all their columns.
+// ReviewSQL is like Review for SQL that reads these datasets. st is nil if it could not be parsed.
+// Where the tree may not show all that the SQL depends on, it gets the doubts of all their columns.
 func (a Advisor) ReviewSQL(ctx context.Context, st *bind.Statement, read table.Datasets) []doubt.Doubt {
-	if st.Complete() {
+	switch {
+	case st == nil:
+		return a.withStored(everything(read), nil)
+	case !st.Complete():
+		return a.withStored(everything(read), a.applyRules(ctx, st.Query))
+	default:
 		return a.Review(ctx, st.Query)
 	}
-	return a.withStored(everything(read), a.applyRules(ctx, st.Query))
-}
-
-// ReviewUnparsed is like ReviewSQL for SQL that has no tree.
-func (a Advisor) ReviewUnparsed(read table.Datasets) []doubt.Doubt {
-	return a.withStored(everything(read), nil)
 }
 
 func (a Advisor) applyRules(ctx context.Context, tree *rel.Query) []doubt.Doubt {

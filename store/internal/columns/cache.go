@@ -98,6 +98,13 @@ func (c *cache) slot(name string) *slot {
 	return s
 }
 
+// has reports whether an array of that name is kept, or was refused.
+func (c *cache) has(name string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.slots[name] != nil && c.slots[name].use != nil
+}
+
 // keep counts a slot that was just filled, and forgets others until all fit the budget.
 func (c *cache) keep(s *slot, size int64) {
 	c.mu.Lock()

@@ -10,9 +10,6 @@ import (
 	"reckon/store/table"
 )
 
-// entryBytes is about what a distinct value costs while a dictionary is built, apart from its text.
-const entryBytes = 96
-
 // coded is a column as a dictionary of values and each row's place in it. Code 0 is NULL.
 type coded struct {
 	codes  []uint32
@@ -47,11 +44,13 @@ func (e *Engine) Dictionary(ctx context.Context, column *table.Column) (values [
 	return c.values[1:], c.counts()[1:], nil
 }
 
+func codedName(f field, grain calendar.Grain) string { return "coded " + string(grain) + f.name() }
+
 func (e *Engine) codedField(ctx context.Context, f field, grain calendar.Grain) (*coded, error) {
 	if grain == calendar.Day && !f.column.Timed {
 		grain = ""
 	}
-	return cached(ctx, e, "coded "+string(grain)+f.name(), func() (*coded, error) {
+	return cached(ctx, e, codedName(f, grain), func() (*coded, error) {
 		switch {
 		case len(f.via) > 0:
 			own, err := e.codedField(ctx, field{column: f.column}, grain)
@@ -76,46 +75,11 @@ func (e *Engine) codedField(ctx context.Context, f field, grain calendar.Grain) 
 
 // readCoded builds a dictionary from the pages, with texts cut to the given length.
 func (e *Engine) readCoded(ctx context.Context, column *table.Column, length int) (*coded, error) {
-	at := e.places[column]
-	if err := e.afford(4 * at.rows()); err != nil {
+	built, err := e.readTogether(ctx, []*table.Column{column}, length, blockRows)
+	if err != nil {
 		return nil, err
 	}
-	c := &coded{codes: make([]uint32, at.rows()), values: make([]table.Value, 1)}
-	add := func(v table.Value) uint32 {
-		c.values = append(c.values, v)
-		return uint32(len(c.values) - 1)
-	}
-	texts, ints, reals := map[string]uint32{}, map[int64]uint32{}, map[uint64]uint32{}
-	err := InBlocks(ctx, at.rows(), 1, func(_, first, end int) error {
-		for row, cell := range at.table.Column(at.index, first, end) {
-			var code uint32
-			switch {
-			case cell.IsNull():
-			case column.Whole:
-				n := cell.Int()
-				if code = ints[n]; code == 0 {
-					code = add(table.Int(n))
-					ints[n] = code
-				}
-			case column.Type == table.Number:
-				f := cell.Float() + 0 // -0 is 0
-				if code = reals[math.Float64bits(f)]; code == 0 {
-					code = add(table.Real(f))
-					reals[math.Float64bits(f)] = code
-				}
-			default:
-				text := cell.Text()[:min(length, len(cell.Text()))]
-				if code = texts[string(text)]; code == 0 {
-					kept := string(text)
-					code = add(table.Text(kept))
-					texts[kept], c.text = code, c.text+len(kept)
-				}
-			}
-			c.codes[row] = code
-		}
-		return e.afford(4*len(c.codes) + entryBytes*len(c.values) + c.text)
-	})
-	return c, err
+	return built[0], nil
 }
 
 func bucketed(days *coded, grain calendar.Grain) *coded {

@@ -20,11 +20,11 @@ type field struct {
 type hop struct{ from, key *table.Column }
 
 func (f field) name() string {
-	name := fmt.Sprintf(" %p", f.column)
+	name := fmt.Appendf(nil, " %p", f.column)
 	for _, h := range f.via {
-		name += fmt.Sprintf(" %p=%p", h.from, h.key)
+		name = fmt.Appendf(name, " %p=%p", h.from, h.key)
 	}
-	return name
+	return string(name)
 }
 
 // lookupOf returns the two sides of the join that brings a source in. It reports false unless that is

@@ -63,9 +63,10 @@ func (e *Engine) nativeOperand(ctx context.Context, expr *rel.Expr) (*operand, e
 		at := func(rows []uint32) []float64 { return repeated[:len(rows)] }
 		return &operand{whole: expr.Value.Kind() == table.KindInt, date: expr.IsText(), bound: math.Abs(v), at: at}, err
 	case rel.Prefix:
-		if expr.Name == "-" {
+		switch expr.Name {
+		case "-":
 			return e.nativeOperand(ctx, rel.New(rel.Subtract, rel.NewInt(0), expr.Args[0]))
-		} else if expr.Name == "+" {
+		case "+":
 			return e.nativeOperand(ctx, expr.Args[0])
 		}
 	case rel.Add, rel.Subtract, rel.Multiply, rel.Divide, rel.Ratio:

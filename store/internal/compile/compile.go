@@ -87,10 +87,11 @@ func (p *Printer) query(q *rel.Query) string {
 	case len(q.Rows) > 0:
 		sql += p.values(q)
 	case len(q.Arms) > 0:
-		sql += p.query(q.Arms[0])
+		arms := each(q.Arms, p.query)
 		for i, operator := range q.Operators {
-			sql += "\n    " + operator + " " + p.query(q.Arms[i+1])
+			arms[i+1] = operator + " " + arms[i+1]
 		}
+		sql += strings.Join(arms, "\n    ")
 	default:
 		sql += p.selection(q, names)
 	}

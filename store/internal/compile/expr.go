@@ -138,10 +138,8 @@ func (p *Printer) plain(e *rel.Expr) string {
 
 // chained returns a left operand, which needs no parentheses if it goes on with the same operators.
 func (p *Printer) chained(left *rel.Expr, ops ...rel.Op) string {
-	for _, op := range ops {
-		if left.Op == op {
-			return p.Value(left)
-		}
+	if slices.Contains(ops, left.Op) {
+		return p.Value(left)
 	}
 	return p.Operand(left)
 }

@@ -102,11 +102,12 @@ func (c converter) test(n ast.Expr) *rel.Expr {
 	case *ast.InExpr:
 		e = c.over(rel.In, append([]ast.Expr{n.X}, n.List...)...)
 		e.Negated = n.Not
-		if n.Select != nil {
+		switch {
+		case n.Select != nil:
 			e.Query = c.query(n.Select)
-		} else if n.Table != nil {
+		case n.Table != nil:
 			e.Query = selectAll(c.source(n.Table, n.HasArgs, n.Args, nil))
-		} else if len(e.Args) == 2 && e.Args[1].Op == rel.Subquery { // to SQLite, IN ((SELECT ...)) is IN (SELECT ...)
+		case len(e.Args) == 2 && e.Args[1].Op == rel.Subquery: // to SQLite, IN ((SELECT ...)) is IN (SELECT ...)
 			e.Args, e.Query = e.Args[:1], e.Args[1].Query
 		}
 	}

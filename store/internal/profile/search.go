@@ -38,6 +38,9 @@ func (f Files) Find(ctx context.Context, text string, in table.Datasets, limit i
 	var hits []spelling.Hit
 	for _, d := range in {
 		for i := range d.Columns {
+			if err := f.readAhead(ctx, d, i, text); err != nil {
+				return nil, nil, err
+			}
 			c, search := &d.Columns[i], f.searchText
 			if c.Type != table.String {
 				search = f.searchExact
@@ -53,6 +56,21 @@ func (f Files) Find(ctx context.Context, text string, in table.Datasets, limit i
 		}
 	}
 	return spelling.Matches(hits, limit), notices, nil
+}
+
+// readAhead reads the next few columns of a wide dataset together, if they start at this one and could hold the text.
+func (f Files) readAhead(ctx context.Context, d *table.Dataset, first int, text string) error {
+	const together = 32
+	if first%together != 0 || len(d.Columns) <= together {
+		return nil
+	}
+	var next []*table.Column
+	for i := first; i < min(first+together, len(d.Columns)); i++ {
+		if _, err := plan.Typed(table.Text(text), d.Columns[i].Type); err == nil {
+			next = append(next, &d.Columns[i])
+		}
+	}
+	return f.Arrays.ReadAhead(ctx, next)
 }
 
 func (f Files) searchText(ctx context.Context, d *table.Dataset, c *table.Column, text string, limit int) ([]spelling.Hit, error) {

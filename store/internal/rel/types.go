@@ -161,7 +161,7 @@ func (e *Expr) castType(d guard.Dialect) Type {
 		return Type{Kind: Integer, Unit: from.Unit}
 	case has("char", "clob", "text"):
 		return Type{Kind: Text}
-	case has("real", "floa", "doub"):
+	case has("real", "float", "double"):
 		return Type{Kind: Number, Unit: from.Unit}
 	case has("dec", "num") && d == guard.SQLite:
 		return Type{Kind: from.InArithmetic(), Unit: from.Unit} // an integer stays one
