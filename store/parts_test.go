@@ -97,6 +97,8 @@ func TestWhichQueriesRunInParts(t *testing.T) {
 			"SELECT count(*) FROM t GROUP BY word ORDER BY x",
 			"SELECT word, (SELECT count(*) FROM side WHERE key = t.n) FROM t GROUP BY word",
 			"SELECT 3 AS f, word, count(*) FROM t GROUP BY word ORDER BY -(-f)", // written out, it would be a column's number
+			// Written out, this would grow with the square of its length.
+			"SELECT sum(n) IN (0" + strings.Repeat(", 1", 200) + ") AS a FROM t HAVING a IN (0" + strings.Repeat(", a", 200) + ")",
 			"SELECT sum(big) FROM t",                                            // it may overflow
 			"SELECT count(*), sum(word), sum(day) FROM t",
 			"SELECT count(*), max(rowid) FROM t",

@@ -63,21 +63,8 @@ func (st *Statement) Complete() bool {
 
 // Exact reports whether the tree holds the whole meaning of the text, so that it can be run in its place.
 func (st *Statement) Exact() bool {
-	if len(st.Unresolved) > 0 || !st.Complete() {
-		return false
-	}
-	for _, q := range st.Query.Queries() {
-		if q.Unclear || q.Open {
-			return false
-		}
-		for _, s := range q.From {
-			// SQLite looks up a CTE's outer names anew at each place that uses it.
-			if s.Open() || s.CTE != nil && s.Query != nil && s.Query.IsCorrelated() {
-				return false
-			}
-		}
-	}
-	return true
+	unclear := func(q *rel.Query) bool { return q.Unclear || q.Open || slices.ContainsFunc(q.From, (*rel.Source).Open) }
+	return len(st.Unresolved) == 0 && st.Complete() && !slices.ContainsFunc(st.Query.Queries(), unclear)
 }
 
 // A binder binds one statement, in place.

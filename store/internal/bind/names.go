@@ -17,6 +17,7 @@ type scope struct {
 	with    []*rel.CTE
 	places  map[string]int
 	visible int
+	ofCTE   bool // it is the scope around the query of one of them
 
 	query   *rel.Query
 	sources []*rel.Source
@@ -77,6 +78,7 @@ func (b *binder) useCTE(source *rel.Source, s *scope) bool {
 		if !cte.Used {
 			// In SQLite a CTE sees all those of its clause. On Trino it sees the earlier ones, and itself under RECURSIVE.
 			inside := *s
+			inside.ofCTE = true
 			if b.dialect == guard.Trino && s.query.Recursive {
 				inside.visible = at + 1
 			} else if b.dialect == guard.Trino {
@@ -195,8 +197,12 @@ func (b *binder) matches(s *scope, qualifier, name string) []rel.Ref {
 // resolve binds a column's name: to a column of a source, else to a column of the result, else the same further out.
 func (b *binder) resolve(e *rel.Expr, own *scope) {
 	failure := Unresolved{Expr: e, In: own.query}
+	leftCTE := false
 	for s := own; s != nil && !failure.MayExist; s = s.outer {
+		leftCTE = leftCTE || s.ofCTE
 		if found := b.matches(s, e.Table, e.Name); len(found) > 0 {
+			// SQLite looks up a CTE's outer names anew at each place that uses it.
+			own.query.Unclear = own.query.Unclear || leftCTE
 			if len(found) > 1 {
 				failure.Matches = found
 				b.unresolved = append(b.unresolved, failure)

@@ -24,6 +24,9 @@ func (e *Engine) evaluated(ctx context.Context, expr *rel.Expr) (*grouping, []ta
 		if part.Op != rel.Column || slices.Contains(refs, part.Ref) {
 			continue
 		}
+		if len(refs) == maxKeys {
+			return nil, nil, ErrDeclined
+		}
 		input, err := e.fewValues(ctx, part)
 		if err != nil {
 			return nil, nil, err

@@ -22,6 +22,9 @@ func (g *grouping) bytes() int64 {
 	return 4 * int64(len(g.sample))
 }
 
+// maxKeys bounds the keys of a grouping, each of which costs an array.
+const maxKeys = 32
+
 // grouping takes at least one key.
 func (e *Engine) grouping(ctx context.Context, keys []*rel.Expr) (*grouping, error) {
 	return cached(ctx, e, nameOf("grouping", keys...), func() (*grouping, error) {

@@ -41,6 +41,9 @@ func (e *Engine) takes(q *rel.Query) bool {
 	if !q.IsSelect() || q.Unclear || q.Distinct || q.Having != nil || len(q.From) == 0 || e.tables[q.From[0].Dataset] == nil {
 		return false
 	}
+	if len(q.GroupBy) > maxKeys {
+		return false
+	}
 	for _, s := range q.From[1:] {
 		if _, _, ok := lookupOf(s); !ok {
 			return false

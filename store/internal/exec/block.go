@@ -32,6 +32,29 @@ func findBlocks(tree *rel.Query, leastRows int64) []*block {
 	return blocks
 }
 
+// isSmall reports whether splitting a user's tree is sure to be quick. It writes out each use of an alias, and
+// looks through each subquery, so its work can grow with the square of the text.
+func isSmall(tree *rel.Query) bool {
+	const maxQueries, maxParts = 500, 20_000
+	queries, parts := tree.Queries(), 0
+	var count func(e *rel.Expr)
+	count = func(e *rel.Expr) {
+		parts++
+		for _, child := range e.Resolved().Children() {
+			if parts > maxParts {
+				return
+			}
+			count(child)
+		}
+	}
+	for _, q := range queries {
+		for _, clause := range q.Clauses() {
+			count(clause)
+		}
+	}
+	return len(queries) <= maxQueries && parts <= maxParts
+}
+
 // keepsOrderWhenSplit reports whether rows that no ORDER BY sorts would come in the same order.
 // Where a block is joined to something else, SQLite might turn the join around.
 func keepsOrderWhenSplit(tree *rel.Query) bool {

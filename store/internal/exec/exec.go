@@ -63,7 +63,7 @@ func fileRules(tables []string) guard.Rules {
 
 // Select runs a user's SQL into the sink. tree is its exact meaning, or nil if that is not known.
 func (x *Executor) Select(ctx context.Context, s guard.Select, tree *rel.Query, params map[string]plan.Literal, sink table.Sink) error {
-	if x.Arrays != nil && tree != nil && keepsOrderWhenSplit(tree) {
+	if x.Arrays != nil && tree != nil && isSmall(tree) && keepsOrderWhenSplit(tree) {
 		if done, err := x.selectInParts(ctx, s, tree, sink); done {
 			return err
 		}
