@@ -99,7 +99,7 @@ func TestWhichQueriesRunInParts(t *testing.T) {
 			"SELECT 3 AS f, word, count(*) FROM t GROUP BY word ORDER BY -(-f)", // written out, it would be a column's number
 			// Written out, this would grow with the square of its length.
 			"SELECT sum(n) IN (0" + strings.Repeat(", 1", 200) + ") AS a FROM t HAVING a IN (0" + strings.Repeat(", a", 200) + ")",
-			"SELECT sum(big) FROM t",                                            // it may overflow
+			"SELECT sum(big) FROM t", // it may overflow
 			"SELECT count(*), sum(word), sum(day) FROM t",
 			"SELECT count(*), max(rowid) FROM t",
 			"SELECT count(*) FROM t WHERE random() > 0",
