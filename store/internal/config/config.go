@@ -15,6 +15,7 @@ import (
 
 // A Config is the content of the reckon.yaml files that apply to some data.
 type Config struct {
+	About  string // what the model should know of all the data
 	Tables []Table
 	KPIs   []KPI // including those that could not be read; see Entry.Err
 
@@ -30,19 +31,36 @@ type Config struct {
 
 // A Table holds the settings of one dataset.
 type Table struct {
-	Entry    `json:"-" yaml:"-"`
-	About    string            `json:"about,omitempty" jsonschema:"What a row is. The model reads this."`
-	Files    List              `json:"files,omitempty" jsonschema:"Stack the files that match, such as orders_*.csv, into this dataset."`
-	Encoding string            `json:"encoding,omitempty" jsonschema:"For a file that is not UTF-8, such as windows-1252."`
-	Time     string            `json:"time,omitempty" jsonschema:"The column that periods apply to, or none. By default, the only date column."`
-	Joins    map[string]string `json:"joins,omitempty" jsonschema:"From a column to dataset.column, which must be unique."`
-	Columns  map[string]Column `json:"columns,omitempty"`
+	Entry      `json:"-" yaml:"-"`
+	About      string            `json:"about,omitempty" jsonschema:"What a row is. The model reads this."`
+	Files      List              `json:"files,omitempty" jsonschema:"Stack the files that match, such as orders_*.csv, into this dataset."`
+	FileColumn string            `json:"file_column,omitempty" yaml:"file_column" jsonschema:"Add a column of this name with each row's file."`
+	Sheets     List              `json:"sheets,omitempty" jsonschema:"The sheets of a workbook to read. By default, all."`
+	Header     Scalar            `json:"header,omitempty" jsonschema:"The line or row that holds the header, from 1, or none."`
+	Missing    List              `json:"missing,omitempty" jsonschema:"Texts that mean an empty cell, in columns of any type."`
+	SQL        string            `json:"sql,omitempty" jsonschema:"One SELECT over other datasets, which makes this one."`
+	Unpivot    *Unpivot          `json:"unpivot,omitempty" jsonschema:"Turn columns, such as one for each month, into rows."`
+	Where      string            `json:"where,omitempty" jsonschema:"A SQL condition on the rows to keep."`
+	Encoding   string            `json:"encoding,omitempty" jsonschema:"For a file that is not UTF-8, such as windows-1252."`
+	Time       string            `json:"time,omitempty" jsonschema:"The column that periods apply to, or none. By default, the only date column."`
+	Joins      map[string]string `json:"joins,omitempty" jsonschema:"From a column to dataset.column, which must be unique."`
+	Columns    map[string]Column `json:"columns,omitempty"`
+}
+
+// An Unpivot says which columns become rows.
+type Unpivot struct {
+	Names   string `json:"names" jsonschema:"The new column that holds the headers."`
+	Values  string `json:"values" jsonschema:"The new column that holds the cells."`
+	Columns List   `json:"columns,omitempty" jsonschema:"The columns to turn into rows. By default, those whose headers name a period."`
+	Keep    List   `json:"keep,omitempty" jsonschema:"The columns not to turn into rows, in place of columns."`
 }
 
 // A Column holds the settings of one column.
 type Column struct {
 	About   string `json:"about,omitempty" jsonschema:"What the column means. The model reads this."`
 	Hide    bool   `json:"hide,omitempty" jsonschema:"Never import the column."`
+	From    List   `json:"from,omitempty" jsonschema:"The headers that the column goes by in the files."`
+	Value   string `json:"value,omitempty" jsonschema:"A SQL expression that is computed for each row."`
 	Type    string `json:"type,omitempty" oneof:"number date string"`
 	Dates   string `json:"dates,omitempty" oneof:"day-first month-first"`
 	Decimal string `json:"decimal,omitempty" oneof:", ." jsonschema:"The decimal mark."`

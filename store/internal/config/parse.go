@@ -17,6 +17,7 @@ import (
 
 // document is the top level of the file.
 type document struct {
+	About  string           `json:"about,omitempty" jsonschema:"What the model should know of the business and its data."`
 	Tables map[string]Table `json:"tables,omitempty" jsonschema:"Settings for each dataset."`
 	KPIs   map[string]KPI   `json:"kpis,omitempty" jsonschema:"Named numbers."`
 }
@@ -41,6 +42,11 @@ func (c *Config) Add(file string, text []byte) {
 	}
 	for key, part := range pairs(root) {
 		switch {
+		case key.Value == "about" && part.Kind == yaml.ScalarNode:
+			c.About = strings.TrimSpace(c.About + "\n" + textOf(part))
+		case key.Value == "about":
+			fail(fmt.Errorf("%s line %d: about takes one text. Put quotes around a text that holds a colon.", file, key.Line))
+			c.Unsafe = c.Unsafe || hides(part)
 		case key.Value != "tables" && key.Value != "kpis":
 			unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
 			err := fmt.Errorf("%s line %d: %w", file, key.Line, unknown)
@@ -141,6 +147,14 @@ func pairs(node *yaml.Node) func(func(key, value *yaml.Node) bool) {
 }
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
+
+// textOf returns a scalar as it was written, or "" for null.
+func textOf(node *yaml.Node) string {
+	if isNull(node) {
+		return ""
+	}
+	return node.Value
+}
 
 var likeHide = regexp.MustCompile(`(?i)^(hid|hide|hidd?en)\b ?(:.*|true|yes)?$`)
 

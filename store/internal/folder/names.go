@@ -98,8 +98,9 @@ func (n namer) name(u unit, sheet string) naming {
 	n.taken[name] = true
 
 	columns := map[string]ingest.ColumnSettings{}
-	for column, c := range n.config.Table(name).Columns {
-		columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: c.Hide, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
+	t := n.config.Table(name)
+	for column, c := range t.Columns {
+		columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: c.Hide, From: c.From, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
 	}
 	// What is hidden under a name stays hidden in a second file, a sheet or a stack that has it.
 	others := []string{wanted, u.name}
@@ -111,7 +112,9 @@ func (n namer) name(u unit, sheet string) naming {
 			columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: true}
 		}
 	}
-	return naming{u.name, sheet, wanted, ingest.Settings{Dataset: name, Columns: columns}}
+	return naming{u.name, sheet, wanted, ingest.Settings{
+		Dataset: name, Columns: columns, FileColumn: t.FileColumn, Header: string(t.Header), Missing: t.Missing,
+	}}
 }
 
 // release frees the names, so that their tables can be named again.

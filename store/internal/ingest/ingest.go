@@ -35,6 +35,7 @@ type File struct {
 // ColumnSettings are what reckon.yaml says of one column.
 type ColumnSettings struct {
 	Hide    bool
+	From    []string // the headers that the column goes by, besides its name
 	Type    table.Type
 	Dates   string // "day-first" or "month-first"
 	Decimal string // "," or "."
@@ -44,6 +45,10 @@ type ColumnSettings struct {
 type Settings struct {
 	Dataset string                    // its name, for the reckon.yaml lines in notices
 	Columns map[string]ColumnSettings // keys match column names ignoring case
+
+	FileColumn string   // the name of an added column that holds each row's File.Name, or ""
+	Header     string   // the line or row of the header, from 1; "none"; or "" to look for it
+	Missing    []string // texts that mean an empty cell
 }
 
 // Options say how the bytes of a file are read.
