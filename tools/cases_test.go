@@ -3,6 +3,7 @@ package tools_test
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -20,9 +21,15 @@ const casesDir = "../testdata/cases"
 
 // A testCase is one line of a file in testdata/cases. Its README explains the fields.
 type testCase struct {
-	ID, Data, Tool              string
-	Flags                       []string
-	Args                        json.RawMessage
+	ID, Data, Tool string
+	Flags          []string
+	Args           json.RawMessage
+	expectation
+	Either []expectation
+}
+
+// An expectation is what must hold of a reply.
+type expectation struct {
 	Want                        any
 	Records                     []any
 	Error, Notice, Text, Absent string
@@ -86,29 +93,44 @@ func matches(pattern, text string) bool {
 }
 
 func (c testCase) judge(t *testing.T, r reply) {
-	if r.IsError != (c.Error != "") || r.IsError && !matches(c.Error, r.text) {
-		t.Fatalf("want error /%s/, got %.600s", c.Error, r.text)
+	options := c.Either
+	if options == nil {
+		options = []expectation{c.expectation}
+	}
+	var faults []error
+	for _, option := range options {
+		faults = append(faults, option.check(r))
+	}
+	if !slices.Contains(faults, nil) {
+		t.Error(errors.Join(faults...))
+	}
+}
+
+// check returns the first way in which the reply falls short.
+func (e expectation) check(r reply) error {
+	if r.IsError != (e.Error != "") || r.IsError && !matches(e.Error, r.text) {
+		return fmt.Errorf("want error /%s/, got %.600s", e.Error, r.text)
 	}
 	if r.IsError {
-		return
+		return nil
 	}
 	var result map[string]any
 	if err := json.Unmarshal([]byte(r.text), &result); err != nil || !holds(result, r.StructuredContent) || !holds(r.StructuredContent, result) {
-		t.Fatalf("the text and the structured content differ: %.600s", r.text)
-	}
-	if c.Want != nil && !holds(result, c.Want) {
-		t.Errorf("want %.600v, got %.600s", c.Want, r.text)
-	}
-	if c.Records != nil && !hasRecords(result, c.Records) {
-		t.Errorf("want rows %v, got %.900s", c.Records, r.text)
+		return fmt.Errorf("the text and the structured content differ: %.600s", r.text)
 	}
 	notices, _ := result["notices"].([]any)
-	if c.Notice != "" && !slices.ContainsFunc(notices, func(n any) bool { return matches(c.Notice, n.(string)) }) || c.Quiet && len(notices) > 0 {
-		t.Errorf("want notice /%s/, got %q", c.Notice, notices)
+	isWanted := func(notice any) bool { return matches(e.Notice, notice.(string)) }
+	switch {
+	case e.Want != nil && !holds(result, e.Want):
+		return fmt.Errorf("want %.600v, got %.600s", e.Want, r.text)
+	case e.Records != nil && !hasRecords(result, e.Records):
+		return fmt.Errorf("want rows %v, got %.900s", e.Records, r.text)
+	case e.Notice != "" && !slices.ContainsFunc(notices, isWanted), e.Quiet && len(notices) > 0:
+		return fmt.Errorf("want notice /%s/, got %q", e.Notice, notices)
+	case !matches(e.Text, r.text), e.Absent != "" && regexp.MustCompile(e.Absent).MatchString(r.text):
+		return fmt.Errorf("want /%s/ and not /%s/ in %.600s", e.Text, e.Absent, r.text)
 	}
-	if !matches(c.Text, r.text) || c.Absent != "" && regexp.MustCompile(c.Absent).MatchString(r.text) {
-		t.Errorf("want /%s/ and not /%s/ in %.600s", c.Text, c.Absent, r.text)
-	}
+	return nil
 }
 
 // holds reports whether got has all of want. Objects may have more keys; lists must match whole.
