@@ -99,6 +99,6 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 		return &Snapshot{err: err}
 	}
 	s := newSnapshot(contents.Datasets, contents.Doubts, contents.Config, x, profile.Files{Executor: x})
-	s.problems, s.failed = problems, contents.Failed
+	s.problems, s.notices, s.failed = problems, contents.Notices, contents.Failed
 	return s
 }

@@ -28,6 +28,7 @@ type Snapshot struct {
 	datasets table.Datasets
 	config   *config.Config
 	problems []table.Problem
+	notices  []table.Notice
 	failed   map[string]error // why each dataset that has a file is absent
 	err      error            // why there is no data to show
 
@@ -57,6 +58,12 @@ func (s *Snapshot) Dataset(name string) (*table.Dataset, error) {
 	}
 	return d, err
 }
+
+// About returns what reckon.yaml says of the data as a whole, or "".
+func (s *Snapshot) About() string { return s.config.About }
+
+// Notices returns what to know about the data as a whole, such as files that were passed over. They must not be changed.
+func (s *Snapshot) Notices() []table.Notice { return s.notices }
 
 // MaxRows returns the row cap.
 func (s *Snapshot) MaxRows() int { return s.maxRows }

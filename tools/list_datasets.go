@@ -11,13 +11,17 @@ import (
 	"reckon/store/table"
 )
 
-const maxListedColumns = 300 // of one dataset
+const (
+	maxListedColumns = 300   // of one dataset
+	maxAbout         = 4_000 // characters
+)
 
 type listArgs struct {
 	Filter string `json:"filter,omitempty" jsonschema:"Only datasets whose name contains this"`
 }
 
 type listing struct {
+	About     string          `json:"about,omitempty"`
 	Datasets  []listedDataset `json:"datasets"`
 	More      []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
 	KPIs      []kpi.Summary   `json:"kpis"`
@@ -41,6 +45,8 @@ func listDatasets() *tool {
 		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
 			kpis, problems := kpi.List(ctx, c.Snapshot)
 			l := newListing(kpis, append(c.Problems(ctx), problems...))
+			l.About = cut(c.About(), maxAbout)
+			l.addNotices(c.Notices())
 			l.addDatasets(c.Datasets(), args.Filter)
 			c.record.Rows = int64(len(l.Datasets))
 			return l, context.Cause(ctx) // a check that was cut short is not a problem of the data
@@ -78,6 +84,18 @@ func rowCount(rows int64) table.Value {
 
 func (l *listing) cut(format string, args ...any) {
 	l.Truncated, l.Notices = true, append(l.Notices, fmt.Sprintf(format, args...))
+}
+
+func (l *listing) addNotices(notices []table.Notice) {
+	var texts []string
+	for _, n := range notices {
+		texts = append(texts, cut(n.Text, maxCell)+hintFor(n.Cause))
+	}
+	kept := fitting(texts, maxNotices/2)
+	l.Notices = append(l.Notices, kept...)
+	if left := len(texts) - len(kept); left > 0 {
+		l.cut("%d more notices on the files are left out.", left)
+	}
 }
 
 func (l *listing) addDatasets(datasets table.Datasets, filter string) {

@@ -18,6 +18,7 @@ const cellWidth = 70
 
 // listing is the result of list_datasets.
 type listing struct {
+	About    string
 	Datasets []struct {
 		Name    string
 		Rows    table.Value
@@ -116,6 +117,9 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format, filter str
 		datasets.Rows = append(datasets.Rows, []table.Value{table.Text(d.Name), d.Rows, table.Text(strings.Join(d.Columns, ", "))})
 	}
 	text := gridOf(datasets, shortened).String() + andMore(l.More)
+	if l.About != "" {
+		text = strings.TrimSpace(l.About) + "\n\n" + text
+	}
 	kpis := grid{header: []string{"KPI", "description"}}
 	for _, k := range l.KPIs {
 		kpis.rows = append(kpis.rows, []string{k.Name, k.Description})

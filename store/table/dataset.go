@@ -72,6 +72,12 @@ type Problem struct {
 	Err    error  `json:"-"` // the error behind Reason, for errors.Is; may be nil
 }
 
+// A Notice is something to know about the data as a whole, such as a file that was passed over.
+type Notice struct {
+	Text  string // whole sentences
+	Cause error  // what kind of notice it is, for errors.Is; may be nil
+}
+
 // Column returns the column of that name, ignoring case, or an error that lists the choices.
 func (d *Dataset) Column(name string) (*Column, error) {
 	for i := range d.Columns {

@@ -29,6 +29,7 @@ type Contents struct {
 	Doubts   []doubt.Doubt
 	Config   *config.Config
 	Problems []table.Problem  // apart from those of Config
+	Notices  []table.Notice   // for the list of datasets
 	Failed   map[string]error // why each dataset that has a file is absent
 }
 
@@ -78,6 +79,7 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 		for _, t := range im.tables {
 			d := im.dataset(t)
 			c.Doubts = append(append(c.Doubts, t.Doubts...), im.fileDoubts(d.Name)...)
+			c.Notices = append(c.Notices, t.Listed...)
 			if u.stacked && listing.missing != nil {
 				c.Doubts = append(c.Doubts, doubt.Doubt{
 					Kind: doubt.File, Dataset: d.Name,

@@ -146,6 +146,10 @@ func (t *Table) addRemarks(parts []*part) {
 		for _, notice := range p.notices {
 			t.Notices = append(t.Notices, prefix+notice)
 		}
+		for _, n := range p.Listed {
+			n.Text = fmt.Sprintf("%s, from %s: %s", t.Name, p.file.Name, n.Text)
+			t.Listed = append(t.Listed, n)
+		}
 		for _, d := range p.doubts {
 			d.Fact = prefix + d.Fact
 			doubts = append(doubts, d)

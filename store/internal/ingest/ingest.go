@@ -72,6 +72,10 @@ type Table struct {
 	Doubts  []doubt.Doubt  // about the table, and then about each of its columns
 	Pages   *pages.Table
 	Surveys []*Survey // from Stack: of each file, or nil where it could not be read
+
+	// Listed are the notices for the list of datasets, which is read before any is described.
+	// Those of its sheets have the dataset's name and the file's in front.
+	Listed []table.Notice
 }
 
 // CheckEncoding returns an error unless Options.Encoding may be name.

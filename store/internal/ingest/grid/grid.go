@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"reckon/store/internal/doubt"
+	"reckon/store/table"
 )
 
 // The limits on a file.
@@ -141,6 +142,8 @@ type Sheet struct {
 	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
 	Notices   []string // on what its reader did
 	Doubts    []Doubt  // on what its reader could not do
+
+	Listed []table.Notice // for the list of datasets; see ingest.Table
 }
 
 // A Doubt is on a line, and is of no account unless that is under the header.
