@@ -44,8 +44,14 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	case header > grid.MaxHeader:
 		return t, nil, errors.New("has a header larger than the limit of 1 MiB. Shorten the names of its columns.")
 	}
+	habits := infer.Habits{}
 	for _, c := range visible {
-		d := infer.Decide(c.request(s.Dataset), c.groups)
+		habits.Learn(c.request(s.Dataset), c.groups)
+	}
+	for _, c := range visible {
+		request := c.request(s.Dataset)
+		request.Habits = habits
+		d := infer.Decide(request, c.groups)
 		if len(c.places) < len(parts) {
 			d.Doubts = append(d.Doubts, c.missingFrom(parts))
 		}

@@ -73,11 +73,20 @@ func parseOffset(text []byte) (seconds int, ok bool) {
 	if size == 4 && len(text) == len("+0200") {
 		hours, minutes, size = hours/100, hours%100, 2
 	}
-	rest, _ = cutWord(bytes.TrimSpace(rest), "utc") // as Go prints a time
+	if isZoneName(bytes.TrimSpace(rest)) {
+		rest = nil
+	}
 	if seconds = hours*3600 + minutes*60; text[0] == '-' {
 		seconds = -seconds
 	}
 	return seconds, (text[0] == '+' || text[0] == '-') && size >= 1 && size <= 2 && len(rest) == 0 && hours <= 14 && minutes < 60
+}
+
+// isZoneName reports whether text only names the zone of the offset before it, as Go and JavaScript
+// print one: CET, or (Central European Standard Time).
+func isZoneName(text []byte) bool {
+	inBrackets := bytes.HasPrefix(text, []byte("(")) && bytes.HasSuffix(text, []byte(")"))
+	return inBrackets || len(text) >= len("UTC") && len(text) <= len("ACWST") && leadingLetters(text) == len(text)
 }
 
 func cutWord(text []byte, word string) (rest []byte, found bool) {

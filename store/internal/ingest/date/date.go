@@ -17,7 +17,7 @@ const (
 	MonthFirst
 )
 
-const maxLength = 64
+const maxLength = 96
 
 // A Stamp is a date as it was written, perhaps with a time.
 type Stamp struct {
@@ -80,19 +80,35 @@ func Parse(cell []byte) (Stamp, bool) {
 		return Stamp{}, false
 	}
 	var s Stamp
-	day := cell
-	if colon := bytes.IndexByte(cell, ':'); colon >= 0 {
-		for colon > 0 && isDigit(cell[colon-1]) {
-			colon--
-		}
-		var ok bool
-		if s.Clock, ok = parseClock(cell[colon:]); !ok {
-			return s, false
-		}
-		day = bytes.TrimSuffix(cell[:colon], []byte("T"))
-	}
 	var f fields
-	return s, f.read(day) && f.arrange(&s)
+	colon := bytes.IndexByte(cell, ':')
+	if colon < 0 {
+		return s, f.read(cell) && f.arrange(&s)
+	}
+	day, clock := cutClock(cell, colon)
+	ok := f.read(day)
+	if f.count == 2 && f.byMonth { // Wed Jan 14 09:05:01 UTC 2026
+		year := bytes.LastIndexByte(clock, ' ') + 1
+		ok = ok && len(clock)-year == len("2026") && f.read(clock[year:])
+		clock = bytes.TrimSpace(clock[:year])
+	}
+	if !ok {
+		return s, false
+	}
+	s.Clock, ok = parseClock(clock)
+	return s, ok && f.arrange(&s)
+}
+
+// cutClock splits a cell where its time of day begins, given its first colon.
+func cutClock(cell []byte, colon int) (day, clock []byte) {
+	start := colon
+	for start > 0 && isDigit(cell[start-1]) {
+		start--
+	}
+	if colon-start == len("2026") { // 14/Jan/2026:09:05:01, as in the log of a web server
+		return cell[:colon], cell[colon+1:]
+	}
+	return bytes.TrimSuffix(cell[:start], []byte("T")), cell[start:]
 }
 
 // FromSerial returns the moment that a spreadsheet means by a number of days

@@ -14,6 +14,7 @@ type fields struct {
 	byMonth bool
 }
 
+// read adds the fields in a text, and reports whether it holds nothing else.
 func (f *fields) read(text []byte) bool {
 	for len(text) > 0 {
 		value, size := leadingNumber(text)
@@ -52,7 +53,7 @@ func (f *fields) read(text []byte) bool {
 		f.count++
 		text = text[size:]
 	}
-	return f.count == len(f.values)
+	return true
 }
 
 // mark notes the first thing to follow the latest field, and reports whether there is such a field.
@@ -64,6 +65,9 @@ func (f *fields) mark(b byte) bool {
 }
 
 func (f *fields) arrange(s *Stamp) bool {
+	if f.count < len(f.values) {
+		return false
+	}
 	year, month, day := 2, 1, 0
 	switch f.digits[0] {
 	case 4:

@@ -33,8 +33,7 @@ const (
 // classify returns the class of a cell, and notes in t what else it shows of its column.
 func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	if len(cell) >= len(time.DateOnly) && date.IsStored(cell) {
-		t.timed = t.timed || len(cell) > len(time.DateOnly)
-		return anyOrder
+		return t.stored(cell)
 	}
 	if (kind != grid.Text || t.forced == table.Number) && t.forced != table.Date {
 		if digits, decimals, ok := number.Plain(cell); ok {
@@ -49,7 +48,7 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	}
 	if t.forced == table.Date {
 		if moment, ok := declaredDate(cell); ok {
-			t.timed = t.timed || !moment.Equal(moment.Truncate(24*time.Hour))
+			t.see(timed, !moment.Equal(moment.Truncate(24*time.Hour)))
 			return anyOrder
 		}
 	}
@@ -64,22 +63,41 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	return word
 }
 
+// stored takes a date that is written as it is stored.
+func (t *Tally) stored(cell []byte) class {
+	t.see(timed, len(cell) > len(time.DateOnly))
+	if !t.has(dayOver12) {
+		t.noteDay(int(cell[8]-'0')*10+int(cell[9]-'0'), int(cell[5]-'0')*10+int(cell[6]-'0'))
+	}
+	return anyOrder
+}
+
+// noteDay takes a date whose spelling fixes the order.
+func (t *Tally) noteDay(day, month int) {
+	t.see(dayOver12, day > 12)
+	t.see(swappable, day != month)
+}
+
 func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
 	value := float64(digits)
-	t.bare = t.bare || digits != 0
+	t.see(bare|unsided, digits != 0)
 	if decimals == 0 {
+		t.see(integer, digits != 0)
 		t.include(value, value)
 		return anyStyle
 	}
 	value = number.Scale(digits, decimals)
 	fraction := value != math.Trunc(value)
 	t.note(number.Point, fraction, decimals)
-	switch size := math.Abs(value); {
-	case kind == grid.Number:
+	if kind == grid.Number {
 		t.note(number.Comma, fraction, decimals)
 		t.include(value, value)
 		return anyStyle
-	case decimals == 3 && size >= 1 && size < 1000:
+	}
+	t.places |= 1 << decimals
+	t.see(paddedFraction, !t.has(paddedFraction) && fraction && digits%10 == 0)
+	if size := math.Abs(value); decimals == 3 && size >= 1 && size < 1000 {
+		t.see(unrounded, digits%10 != 0)
 		t.include(value, float64(digits))
 		return eitherStyle
 	}
@@ -123,7 +141,11 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 		c = pointOnly
 	case point.Real != comma.Real:
 		c = eitherStyle
-		t.ornate = t.ornate || bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent
+		t.see(ornate, bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent)
+		t.see(unrounded, comma.Int%10 != 0)
+	}
+	if s.Unit == "" && s.Side == number.Unmarked {
+		t.noteLength(n, cell, kind)
 	}
 	if t.forced != table.Number && (n.Huge || n.Code && kind != grid.Number) {
 		return code
@@ -135,9 +157,18 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 		t.note(number.Comma, !comma.Whole, comma.Decimals)
 	}
 	t.include(point.Real, comma.Real)
-	t.huge = t.huge || n.Huge
-	t.inexact = t.inexact || n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact)
-	t.bare = t.bare || s.Unit == "" && n.Real != 0
+	if s.Side == number.Credit {
+		t.credits[number.Point] += point.Real
+		t.credits[number.Comma] += comma.Real
+	}
+	t.see(huge, n.Huge)
+	t.see(inexact, n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact))
+	if n.Real != 0 {
+		t.see(bare, s.Unit == "")
+		t.see(integer, c == anyStyle && n.Decimals == 0)
+		t.traits |= [...]traits{number.Unmarked: unsided, number.Debit: debit, number.Credit: credit}[s.Side]
+	}
+	t.see(sideByLetter, s.SideByLetter)
 	t.addUnit(s.Unit)
 	return c
 }
@@ -157,12 +188,21 @@ func (t *Tally) date(s date.Stamp) class {
 	if !fitsDay && (!fitsMonth || s.Terse) {
 		return word
 	}
-	t.timed, t.shifted, t.subsecond = t.timed || s.Timed, t.shifted || s.Offset != 0, t.subsecond || s.Fraction
+	t.see(timed, s.Timed)
+	t.see(shifted, s.Offset != 0)
+	t.see(subsecond, s.Fraction)
+	if s.ShortYear {
+		t.shortYears.include(span{s.Year, s.Year})
+	}
 	if s.Mark == 0 {
+		t.noteDay(s.First, s.Second)
 		return anyOrder
 	}
 	t.addMark(s.Mark)
+	t.see(openOrder, s.Mark != '.' || s.ShortYear)
+	t.see(terse, s.Terse)
 	if s.ShortYear {
+		t.shortDates++
 		t.starts.include(span{s.First, s.First})
 		t.ends.include(span{s.Year % 100, s.Year % 100})
 	}

@@ -18,6 +18,7 @@ type Request struct {
 	Type            table.Type
 	Dates           string // "day-first", "month-first" or ""
 	Decimal         string // ",", "." or ""
+	Habits          Habits // of the dataset's columns; may be nil
 }
 
 // A Group is a column's cells from the files that have one separator. Such
@@ -56,6 +57,7 @@ func Decide(r Request, groups []*Group) Decision {
 	case table.Date:
 		j.dates()
 	}
+	j.doubtRoundedIDs()
 	column := &j.Decision.Column
 	if n := j.all.counts[marker]; n > 0 && column.Type != table.String {
 		j.Notices = append(j.Notices, fmt.Sprintf("Column %q has %s read as missing: %s.", r.Column, Count(n, "cell"), j.all.show(marker)))

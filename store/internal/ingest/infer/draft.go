@@ -24,7 +24,7 @@ func Draft(w *pages.Writer, row *grid.Row, tallies []Tally, readers []Reader) {
 			w.Text(Compose(cell))
 			continue
 		case r.form == asDay && len(cell) == len(time.DateOnly) && date.IsStored(cell):
-			t.add(anyOrder, cell, row.Line)
+			t.add(t.stored(cell), cell, row.Line)
 			w.Text(cell)
 			continue
 		case (r.form == asInt || r.form == asReal) && kind != grid.Text:

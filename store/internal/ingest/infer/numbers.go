@@ -2,7 +2,6 @@ package infer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,11 +30,24 @@ type Figures struct {
 
 // Figures returns the group's figures, given the decimal setting of its column.
 func (g *Group) Figures(decimal string) Figures {
-	style := g.style(decimal)
-	return Figures{Reader{style: style}, g.decimals[style], g.sum[style], g.least, g.most}
+	r := g.numberReader(decimal)
+	f := Figures{r, g.decimals[r.style], g.sum[r.style], g.least, g.most}
+	if r.creditsNegative {
+		f.Sum, f.Least = f.Sum-2*g.credits[r.style], -g.most // a bound, since credits have no range of their own
+	}
+	return f
+}
+
+// numberReader returns how the group's numbers are read. A mark sets an amount apart from those without one,
+// so where only credits have it, as on the statement of a card, they are the negative ones.
+func (g *Group) numberReader(decimal string) Reader {
+	return Reader{style: g.style(decimal), creditsNegative: g.has(credit) && g.has(unsided) && !g.has(debit) && g.least >= 0}
 }
 
 func (j *judge) numbers() {
+	if t := &j.all; j.Type == "" && t.has(sideByLetter) && (!t.has(debit) || !t.has(credit)) {
+		return // hours or degrees, for all that is known
+	}
 	var m misfits
 	whole := true
 	for i, g := range j.groups {
@@ -51,12 +63,12 @@ func (j *judge) numbers() {
 			return
 		}
 		m.add(&g.Tally, word, code, anyOrder, eitherOrder, dayOnly, monthOnly, [...]class{commaOnly, pointOnly}[style])
-		j.Readers[i].style, whole = style, whole && !g.fraction[style]
+		j.Readers[i], whole = g.numberReader(j.Decimal), whole && !g.fraction[style]
 	}
-	if !j.accept(table.Number, &m) || !j.acceptUnits() {
+	if !j.accept(table.Number, &m) || !j.acceptUnits() || !j.acceptFractions() {
 		return
 	}
-	if j.all.huge || j.all.inexact && !whole {
+	if j.all.has(huge) || j.all.has(inexact) && !whole {
 		if j.Type == "" {
 			j.raise(doubt.Doubt{
 				Kind:   doubt.Reading,
@@ -73,16 +85,8 @@ func (j *judge) numbers() {
 	}
 	j.Decision.Column.Type, j.Decision.Column.Whole = table.Number, whole
 	for i, g := range j.groups {
-		plain := !g.ornate && g.Separator == ','
-		if style := j.Readers[i].style; j.Decimal == "" && g.counts[eitherStyle] > 0 && g.counts[pointOnly] == g.counts[commaOnly] && !plain {
-			j.raise(doubt.Doubt{
-				Kind: doubt.Reading, Rows: g.counts[eitherStyle],
-				Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. "+
-					"It was read with a decimal %s.",
-					g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style]),
-				Remedy: "To confirm that, put " + j.setting(decimalSetting(style)) + "; otherwise use " + decimalSetting(1-style),
-			})
-		}
+		j.doubtStyle(g, j.Readers[i].style)
+		j.doubtSides(g, j.Readers[i])
 	}
 	if dates := j.datesInDisguise(); j.Type == "" && dates != "" {
 		j.raise(doubt.Doubt{
@@ -91,6 +95,46 @@ func (j *judge) numbers() {
 			Remedy: "To read it as dates, put " + j.setting("type: date") + "; otherwise use type: number",
 		})
 	}
+}
+
+// doubtStyle raises a doubt if no cell of the group proves what its marks mean.
+func (j *judge) doubtStyle(g *Group, style number.Style) {
+	if j.Decimal != "" || g.counts[eitherStyle] == 0 || g.counts[pointOnly] != g.counts[commaOnly] {
+		return
+	}
+	if g.Separator == ',' && !g.has(ornate) && !g.mayDotThousands(j.Habits[g.Separator]) {
+		return
+	}
+	j.raise(doubt.Doubt{
+		Kind: doubt.Reading, Rows: g.counts[eitherStyle],
+		Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s.",
+			g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style]),
+		Remedy: "To confirm that, put " + j.setting(decimalSetting(style)) + "; otherwise use " + decimalSetting(1-style),
+	})
+}
+
+// mayDotThousands reports whether plain numbers with three digits after each dot show a sign of being thousands:
+// all end in 0, or small integers stand beside them, or the other columns have decimal commas.
+func (g *Group) mayDotThousands(h habit) bool {
+	if h.usesOnly(number.Point) || g.least <= -1000 || g.most >= 1000 { // 1500 would have had a dot
+		return false
+	}
+	return !g.has(unrounded) || g.has(integer) || h.usesOnly(number.Comma)
+}
+
+// doubtSides says which side became negative, since a bank and a ledger see that differently.
+func (j *judge) doubtSides(g *Group, r Reader) {
+	if j.Type != "" || !g.has(debit|credit) {
+		return
+	}
+	fact := "has amounts marked as debits or credits. Debits (DR) were read as negative, and the others as positive."
+	if r.creditsNegative {
+		fact = "has amounts marked as credits. Credits (CR) were read as negative, and the others as positive."
+	}
+	j.raise(doubt.Doubt{
+		Kind: doubt.Reading, Fact: fact,
+		Remedy: "To confirm that, put " + j.setting("type: number"),
+	})
 }
 
 func decimalSetting(style number.Style) string {
@@ -115,7 +159,7 @@ func (j *judge) acceptUnits() bool {
 		})
 		return j.Type != ""
 	}
-	if units[0] == number.Percent && j.all.bare {
+	if units[0] == number.Percent && j.all.has(bare) {
 		j.raise(doubt.Doubt{
 			Kind:   doubt.Reading,
 			Fact:   "is ambiguous: only some of its numbers have a percent sign. 5% was read as 0.05, and 5 as 5.",
@@ -125,9 +169,6 @@ func (j *judge) acceptUnits() bool {
 	j.Decision.Column.Unit = units[0]
 	return true
 }
-
-var dateName = regexp.MustCompile(`(?i:date|datum|fecha|buchungstag|valuta|échéance|vencimiento|timestamp|дата|日付|日期)|[a-z](At|On|Day|Time)$|(?i:[_ ](at|on)$|(^|[^\pL])(day|time|when|dt|dob|data|dia|tag|jour|` +
-	`month|week|period|created|updated|modified|posted|paid|booked|due|start|started|end|ended|opened|closed|shipped|ordered|delivered|joined|hired|born|birthday|expires|expiry|deadline)$)`)
 
 // datesInDisguise returns the kind of date that the numbers of a column could be, if it is named like one, or "".
 func (j *judge) datesInDisguise() string {

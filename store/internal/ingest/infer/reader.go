@@ -39,9 +39,13 @@ func formOf(c table.Column) form {
 
 // A Reader converts the cells of one column. It holds a buffer, so each goroutine needs its own copy.
 type Reader struct {
-	form   form
-	style  number.Style
-	order  date.Order
+	form  form
+	style number.Style
+	order date.Order
+
+	creditsNegative bool // and not positive, as number reads them
+	lastYear        int  // a two-digit year that would come after it is a century earlier; 0 sets no bound
+
 	buffer [len(time.DateTime)]byte
 }
 
@@ -86,7 +90,15 @@ func (r *Reader) Number(cell []byte, kind grid.Kind) (number.Number, bool) {
 	if kind == grid.Number {
 		return number.Parse(cell, number.Point)
 	}
-	return number.Parse(cell, r.style)
+	spelling, ok := number.Split(cell)
+	if !ok {
+		return number.Number{}, false
+	}
+	n, ok := spelling.Read(r.style)
+	if r.creditsNegative && spelling.Side == number.Credit && n.Real != 0 {
+		n.Real, n.Int = -n.Real, -n.Int
+	}
+	return n, ok
 }
 
 func (r *Reader) writeDate(w *pages.Writer, cell []byte) {
@@ -101,6 +113,9 @@ func (r *Reader) writeDate(w *pages.Writer, cell []byte) {
 	var moment time.Time
 	stamp, ok := date.Parse(cell)
 	if ok {
+		if stamp.ShortYear && r.lastYear != 0 && stamp.Year > r.lastYear {
+			stamp.Year -= 100
+		}
 		moment, ok = stamp.Time(r.order)
 	} else {
 		moment, ok = declaredDate(cell)

@@ -3,6 +3,7 @@
 package infer
 
 import (
+	"cmp"
 	"math"
 
 	"reckon/store/internal/ingest/grid"
@@ -22,19 +23,24 @@ type Tally struct {
 	counts   [classes]int64
 	examples [classes][]example
 
+	traits
+
 	fraction    [2]bool    // by style
 	decimals    [2]int     // by style, the most
 	sum         [2]float64 // by style
+	credits     [2]float64 // by style, the part of sum that is marked CR
 	least, most float64
-	inexact     bool // an integer that a float64 cannot hold
-	huge        bool // one that an int64 cannot
-	ornate      bool // an eitherStyle cell that is more than a plain 1.234
-	bare        bool // a number other than zero without a unit
 	units       []string
 
-	timed, shifted, subsecond bool
-	marks                     []byte // between the numbers of dates whose order is open
-	starts, ends              span   // of such dates with two-digit years
+	places       uint16 // a bit for each number of decimals that a plain number is written with
+	merged       string // two cells that are one number, or ""
+	rounded      int64  // how many cells could be ids that lost their last digits
+	firstRounded string
+
+	marks        []byte // between the numbers of dates whose order is open
+	shortDates   int64  // how many such dates have two-digit years
+	starts, ends span   // their first and last numbers
+	shortYears   span   // all two-digit years, with the century that they were given
 }
 
 type example struct {
@@ -49,8 +55,8 @@ func (s *span) include(t span) { s.low, s.high = min(s.low, t.low), max(s.high, 
 
 // NewTally returns an empty tally for a column that reckon.yaml gives a type, or "".
 func NewTally(forced table.Type) Tally {
-	none := span{low: 100}
-	return Tally{forced: forced, least: math.Inf(1), most: math.Inf(-1), starts: none, ends: none}
+	none := span{low: 10_000}
+	return Tally{forced: forced, least: math.Inf(1), most: math.Inf(-1), starts: none, ends: none, shortYears: none}
 }
 
 // Add counts a cell that is not empty.
@@ -83,18 +89,21 @@ func (t *Tally) Merge(u *Tally, lines int) {
 	for _, style := range []number.Style{number.Point, number.Comma} {
 		t.note(style, u.fraction[style], u.decimals[style])
 		t.sum[style] += u.sum[style]
+		t.credits[style] += u.credits[style]
 	}
 	t.least, t.most = min(t.least, u.least), max(t.most, u.most)
-	t.inexact, t.huge, t.ornate, t.bare = t.inexact || u.inexact, t.huge || u.huge, t.ornate || u.ornate, t.bare || u.bare
+	t.traits, t.places = t.traits|u.traits, t.places|u.places
+	t.merged, t.firstRounded = cmp.Or(t.merged, u.merged), cmp.Or(t.firstRounded, u.firstRounded)
+	t.rounded, t.shortDates = t.rounded+u.rounded, t.shortDates+u.shortDates
 	for _, unit := range u.units {
 		t.addUnit(unit)
 	}
-	t.timed, t.shifted, t.subsecond = t.timed || u.timed, t.shifted || u.shifted, t.subsecond || u.subsecond
 	for _, mark := range u.marks {
 		t.addMark(mark)
 	}
 	t.starts.include(u.starts)
 	t.ends.include(u.ends)
+	t.shortYears.include(u.shortYears)
 }
 
 // In returns a copy whose examples name their file, for a dataset that has several.

@@ -86,10 +86,10 @@ func (s Spelling) Read(style Style) (Number, bool) {
 	}
 	var n Number
 	whole := len(digits) - 1
-	n.Code = whole > 1 && digits[1] == '0' || s.plus && s.Unit == "" && whole >= 8 && len(rest) == 0
+	n.Code = whole > 1 && digits[1] == '0' && !s.isPaddedAmount(whole, rest) || s.plus && s.Unit == "" && whole >= 8 && len(rest) == 0
 	if len(rest) > 0 && rest[0] == ".,"[style] {
 		n.Decimals = countDigits(rest[1:])
-		if n.Decimals == 0 {
+		if n.Decimals == 0 && whole == 0 {
 			return Number{}, false
 		}
 		digits, rest = append(digits, rest[1:1+n.Decimals]...), rest[1+n.Decimals:]
@@ -113,6 +113,16 @@ func (s Spelling) Read(style Style) (Number, bool) {
 		digits[0] = '-'
 	}
 	return n.withValue(digits, scientific)
+}
+
+// isPaddedAmount reports whether zeros before so many whole digits fill a fixed width, as in +0001900,00.
+// The codes 007, 01.11 and 0101.21 have no sign, no unit and no comma, and are short.
+func (s Spelling) isPaddedAmount(whole int, rest []byte) bool {
+	const longestCode = 5
+	if len(rest) < len(".0") || !isDigit(rest[1]) || rest[0] != '.' && rest[0] != ',' {
+		return false
+	}
+	return s.plus || s.negative || s.Side != Unmarked || s.Unit != "" || rest[0] == ',' || whole > longestCode
 }
 
 // withValue sets the value to digits, which has a sign, over ten to the n.Decimals.

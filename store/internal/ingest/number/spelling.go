@@ -12,11 +12,14 @@ const maxLength = 80
 type Spelling struct {
 	Unit string // a currency or Percent, or ""
 
-	figure         []byte // from the first digit to the last
+	Side         Side
+	SideByLetter bool // its mark is one letter, which could as well be a unit
+
+	figure         []byte // from the first digit to the last, with a decimal mark at either end
 	negative, plus bool
 }
 
-// Split takes a cell apart, if all that stands around its digits is a sign and a unit.
+// Split takes a cell apart, if all that stands around its digits is a sign or a side, and a unit.
 func Split(cell []byte) (Spelling, bool) {
 	if len(cell) > maxLength {
 		return Spelling{}, false
@@ -34,6 +37,9 @@ func Split(cell []byte) (Spelling, bool) {
 	if start > 0 && (cell[start-1] == '.' || cell[start-1] == ',') && (start == 1 || cell[start-2] < 'A') {
 		start-- // .5, but not Rs.5
 	}
+	if hasBareMark(cell[end:]) {
+		end++
+	}
 	s := Spelling{figure: cell[start:end]}
 	if len(s.figure) == len(cell) {
 		return s, true
@@ -42,15 +48,23 @@ func Split(cell []byte) (Spelling, bool) {
 	if !ok {
 		return s, false
 	}
-	after, ok := readAffix(cutNoCents(cell[end:]))
+	rest, mark, side := cutSide(s.figure, cell[end:])
+	after, ok := readAffix(cutNoCents(rest))
 	minuses := before.minus + after.minus + before.open
-	s.Unit, s.negative, s.plus = before.unit+after.unit, minuses > 0, before.plus > 0
+	signs := minuses + before.plus + min(len(mark), 1)
+	s.Unit, s.negative, s.plus = before.unit+after.unit, minuses > 0 || side == Debit, before.plus > 0
+	s.Side, s.SideByLetter = side, len(mark) == 1
 	ok = ok && !isName(cell[:start], s.figure) && after.unit != "R"
 	if before.unit != "" && after.unit != "" {
 		s.Unit = after.unit
 		ok = ok && before.unit == "$" && len(after.unit) == len("USD") // $5 CAD
 	}
-	return s, ok && minuses+before.plus <= 1 && before.open == after.shut && before.shut+after.open+after.plus == 0
+	return s, ok && signs <= 1 && before.open == after.shut && before.shut+after.open+after.plus == 0
+}
+
+// hasBareMark reports whether what follows a figure begins with a decimal mark that has no decimals, as in 3504.
+func hasBareMark(after []byte) bool {
+	return len(after) > 0 && (after[0] == '.' || after[0] == ',') && (len(after) == 1 || after[1] == ' ' || after[1] == ')')
 }
 
 // isName reports whether what looks like a currency and its figure more likely
