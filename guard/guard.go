@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -41,6 +40,7 @@ type Rules struct {
 type Select struct {
 	sql    string
 	tables []string
+	uses   []use // in the order of sql
 }
 
 // SQL returns the user's own text, without a byte order mark and without the
@@ -80,14 +80,22 @@ func Check(sql string, rules Rules) (Select, error) {
 	if err := checkTokens(tokens, rules.Params); err != nil {
 		return Select{}, err
 	}
-	c := checker{Rules: rules, known: map[string]string{}, ctes: map[string]int{}, read: map[string]bool{}}
+	c := checker{Rules: rules, known: map[string]string{}, ctes: map[string]int{}}
 	for _, name := range rules.Tables {
 		c.known[fold(name)] = name
 	}
 	if err := c.query(tokens); err != nil {
 		return Select{}, err
 	}
-	return Select{sql: strings.TrimPrefix(sql[start:end], bom), tables: slices.Sorted(maps.Keys(c.read))}, nil
+	s := Select{sql: strings.TrimPrefix(sql[start:end], bom)}
+	skipped := end - len(s.sql)
+	for _, u := range c.uses {
+		s.tables, s.uses = append(s.tables, u.table), append(s.uses, use{u.table, u.start - skipped, u.end - skipped, u.aliased})
+	}
+	slices.Sort(s.tables)
+	s.tables = slices.Compact(s.tables)
+	slices.SortFunc(s.uses, func(a, b use) int { return a.start - b.start })
+	return s, nil
 }
 
 // checkTokens refuses a second statement and an undeclared parameter, at any depth.

@@ -119,10 +119,15 @@ func (c *checker) parse(o *outline, tokens []Token) error {
 		}
 		return unreadable(tokens)
 	}
+	aliased := false
 	return sqlparser.Walk(func(node sqlparser.SQLNode) (bool, error) {
+		if table, ok := node.(*sqlparser.AliasedTableExpr); ok { // it comes just before its name
+			aliased = !table.As.IsEmpty()
+		}
 		// A SELECT with no FROM reads "dual" in the tree, which is no source's number.
 		if name, ok := node.(sqlparser.TableName); ok {
 			if s := o.sources[name.Name.String()]; s.path != nil {
+				s.aliased = aliased
 				return false, c.allow(s)
 			}
 		}

@@ -12,7 +12,7 @@ type checker struct {
 	Rules
 	known map[string]string // the spelling in Rules of each folded table name
 	ctes  map[string]int    // for each folded name, how many WITH clauses in scope define it
-	read  map[string]bool
+	uses  []use
 }
 
 // query checks a SELECT and the WITH clause before it.
@@ -147,16 +147,17 @@ func (c *checker) expression(tokens []Token, i int) error {
 type source struct {
 	path   []string
 	called bool // arguments follow it
+	use
 }
 
 // readSource reads the dotted name at tokens[i], and returns the index of its last token.
 func readSource(tokens []Token, i int) (source, int) {
-	path := []string{tokens[i].Value()}
+	path, start := []string{tokens[i].Value()}, tokens[i].Pos
 	for at(tokens, i+1).Is(".") && at(tokens, i+2).isName() {
 		i += 2
 		path = append(path, tokens[i].Value())
 	}
-	return source{path: path, called: at(tokens, i+1).Kind == Group}, i
+	return source{path, at(tokens, i+1).Kind == Group, use{start: start, end: tokens[i].Pos + len(tokens[i].Text)}}, i
 }
 
 // The table-valued functions that read nothing but their arguments.
@@ -174,7 +175,8 @@ func (c *checker) allow(s source) error {
 	switch {
 	case len(qualifiers) == 0 && !s.called && c.ctes[name] > 0:
 	case inSchema && !s.called && known:
-		c.read[table] = true
+		s.table = table
+		c.uses = append(c.uses, s.use)
 	case inSchema && (s.called || c.Dialect == SQLite) && slices.Contains(tableFunctions[c.Dialect], name):
 	default:
 		return &TableError{Name: strings.Join(s.path, ".")}

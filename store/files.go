@@ -13,6 +13,7 @@ import (
 	"reckon/store/internal/folder"
 	"reckon/store/internal/ingest"
 	"reckon/store/internal/profile"
+	"reckon/store/internal/shape"
 	"reckon/store/internal/sqlite"
 )
 
@@ -24,6 +25,8 @@ type fileSource struct {
 	watcher *folder.Watcher
 	options Options
 	loader  folder.Loader
+	shaper  shape.Files
+	expires time.Time // of the last snapshot, or zero
 
 	loaded, latest folder.Listing
 	unsettled      int
@@ -38,6 +41,7 @@ func openFiles(watcher *folder.Watcher, o Options) (*Store, error) {
 	sqlite.LimitMemory(o.MaxMemory)
 	src := &fileSource{watcher: watcher, options: o}
 	src.loader.Options = ingest.Options{Encoding: o.Encoding, MaxBytes: o.MaxData, Progress: func(n int64) { src.done.Add(n) }}
+	src.shaper.Limits = shape.Limits{Time: o.Timeout, Memory: o.MaxMemory, Data: o.MaxData}
 	return start(src, o), nil
 }
 
@@ -61,11 +65,14 @@ func (src *fileSource) changed() bool {
 	src.latest = src.watcher.Look()
 	if src.latest.Equal(src.loaded) {
 		src.unsettled = 0
-		return false
+		return hasPassed(src.expires)
 	}
 	src.unsettled++
 	return src.latest.Equal(before) || src.unsettled >= maxUnsettled
 }
+
+// hasPassed reports whether a time has come. The zero time never does.
+func hasPassed(t time.Time) bool { return !t.IsZero() && !time.Now().Before(t) }
 
 // read imports the files as they are now.
 func (src *fileSource) read(ctx context.Context) (*folder.Contents, error) {
@@ -86,6 +93,7 @@ func (src *fileSource) read(ctx context.Context) (*folder.Contents, error) {
 }
 
 func (src *fileSource) load(ctx context.Context) *Snapshot {
+	src.expires = time.Time{}
 	contents, err := src.read(ctx)
 	if err != nil {
 		return &Snapshot{err: err}
@@ -94,11 +102,17 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 	if err := contents.Config.Err(); err != nil {
 		return &Snapshot{problems: problems, err: err}
 	}
-	x, err := exec.OnFiles(contents.Datasets, contents.Tables, src.options.MaxMemory)
+	data := &shape.Data{Datasets: contents.Datasets, Doubts: contents.Doubts, Problems: problems, Failed: contents.Failed}
+	tables := src.shaper.Shape(ctx, data, contents.Tables, contents.Config)
+	if ctx.Err() != nil {
+		return &Snapshot{err: context.Cause(ctx)}
+	}
+	src.expires = data.Expires
+	x, err := exec.OnFiles(data.Datasets, tables, src.options.MaxMemory)
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	s := newSnapshot(contents.Datasets, contents.Doubts, contents.Config, x, profile.Files{Executor: x})
-	s.problems, s.notices, s.failed = problems, contents.Notices, contents.Failed
+	s := newSnapshot(data, contents.Config, x, profile.Files{Executor: x})
+	s.notices = contents.Notices
 	return s
 }

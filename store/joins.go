@@ -2,8 +2,9 @@ package store
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
+	"reckon/store/internal/failure"
 	"reckon/store/internal/profile"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -21,25 +22,16 @@ func (s *Snapshot) CheckJoins(ctx context.Context, p plan.Plan) error {
 }
 
 func (s *Snapshot) checkKey(ctx context.Context, d *table.Dataset, key *table.Column) error {
-	repeated, known := s.keys.Load(key)
-	if !known {
-		most, err := s.executor.Plan(ctx, profile.Commonest(d, key, 1))
-		if err != nil {
-			return err
-		}
-		repeated = table.Value{}
-		if len(most.Rows) > 0 && most.Rows[0][1].Int() > 1 {
-			repeated = most.Rows[0][0]
-		}
-		if !d.Remote { // a remote table can change under its snapshot
-			s.keys.Store(key, repeated)
-		}
+	if verdict, known := s.keys.Load(key); known {
+		err, _ := verdict.(error)
+		return err
 	}
-	if value := repeated.(table.Value); !value.IsNull() {
-		return fmt.Errorf("The join to %s.%s needs a unique key, but %.60q is there more than once, so rows would be counted twice. "+
-			"Remove the repeat from %[1]s, or join on another column.", d.Name, key.Name, value.String())
+	err := profile.CheckKey(ctx, s.executor, d, key)
+	_, repeated := errors.AsType[*failure.RepeatedKeyError](err)
+	if (err == nil || repeated) && !d.Remote { // a remote table can change under its snapshot
+		s.keys.Store(key, err)
 	}
-	return nil
+	return err
 }
 
 // joinProblems reports the declared joins whose key is not unique. It does not scan a remote table.

@@ -10,6 +10,7 @@ import (
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/exec"
+	"reckon/store/internal/shape"
 	"reckon/store/table"
 )
 
@@ -29,20 +30,24 @@ type Snapshot struct {
 	config   *config.Config
 	problems []table.Problem
 	notices  []table.Notice
-	failed   map[string]error // why each dataset that has a file is absent
+	failed   map[string]error // why each dataset that has a file or a definition is absent
 	err      error            // why there is no data to show
 
 	maxRows    int
 	users      int      // guarded by the store's mutex
-	keys       sync.Map // from a join's *table.Column key to a value that it repeats, or NULL
+	keys       sync.Map // from a join's *table.Column key to the error that it repeats a value, or nil
 	keysByName func() keyIndex
 }
 
-// newSnapshot puts together a snapshot that has data to show.
-func newSnapshot(datasets table.Datasets, doubts []doubt.Doubt, settings *config.Config, x *exec.Executor, e explorer) *Snapshot {
+// newSnapshot puts together a snapshot of shaped data, to which it applies the other settings.
+func newSnapshot(data *shape.Data, settings *config.Config, x *exec.Executor, e explorer) *Snapshot {
+	datasets := data.Datasets
+	misfits, doubts := settings.Apply(datasets)
+	index := doubt.NewIndex(datasets, slices.Concat(data.Doubts, doubts))
 	return &Snapshot{
 		executor: x, explorer: e, datasets: datasets, config: settings,
-		advisor:    advice.Advisor{Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: doubt.NewIndex(datasets, doubts), Facts: e},
+		problems: slices.Concat(data.Problems, misfits), failed: data.Failed,
+		advisor:    advice.Advisor{Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: index, Facts: e},
 		keysByName: sync.OnceValue(func() keyIndex { return indexKeys(datasets) }),
 	}
 }

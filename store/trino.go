@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
-	"reckon/guard"
 	"reckon/store/internal/config"
 	"reckon/store/internal/exec"
 	"reckon/store/internal/failure"
 	"reckon/store/internal/folder"
+	"reckon/store/internal/shape"
 	"reckon/store/internal/trino"
 	"reckon/store/table"
 )
@@ -26,6 +26,8 @@ type trinoSource struct {
 	watcher  folder.Watcher
 	loaded   folder.Listing
 	settings folder.Settings
+	timeout  time.Duration
+	expires  time.Time // of the last snapshot, or zero
 }
 
 func openTrino(paths []string, o Options) (*Store, error) {
@@ -40,7 +42,7 @@ func openTrino(paths []string, o Options) (*Store, error) {
 	if err := errors.Join(err, o.checkConfig()); err != nil {
 		return nil, err
 	}
-	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config}}
+	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config}, timeout: o.Timeout}
 	return start(src, o), nil
 }
 
@@ -48,11 +50,11 @@ func (src *trinoSource) dialect() string               { return "Trino" }
 func (src *trinoSource) progress() (done, total int64) { return 0, 0 }
 
 func (src *trinoSource) changed() bool {
-	return src.schema.Changed() || !src.watcher.Look().Equal(src.loaded)
+	return src.schema.Changed() || !src.watcher.Look().Equal(src.loaded) || hasPassed(src.expires)
 }
 
 func (src *trinoSource) load(ctx context.Context) *Snapshot {
-	src.loaded = src.watcher.Look()
+	src.loaded, src.expires = src.watcher.Look(), time.Time{}
 	settings := src.settings.Read(src.loaded)
 	if settings.Unsafe {
 		return &Snapshot{problems: settings.Problems, err: settings.Err()}
@@ -64,18 +66,17 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	misfits, doubts := settings.Apply(e.Datasets)
-	rules := guard.Rules{Dialect: guard.Trino, Tables: e.Datasets.Names(), Schema: src.schema.Qualifiers()}
-	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: rules}
-	s := newSnapshot(e.Datasets, slices.Concat(e.Doubts, doubts), settings, x, e)
-	s.problems = slices.Concat(settings.Problems, unusedSettings(settings, e.Datasets), misfits)
-	return s
+	data := &shape.Data{Datasets: e.Datasets, Doubts: e.Doubts, Problems: slices.Clone(settings.Problems)}
+	shape.OnTrino(ctx, data, e, settings, src.timeout)
+	data.Problems, src.expires = append(data.Problems, unusedSettings(settings, data)...), data.Expires
+	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: e.Rules(data.Datasets.Names())}
+	return newSnapshot(data, settings, x, e)
 }
 
 // refuseHiding returns a snapshot with no data if the settings hide a column, and otherwise nil.
 func refuseHiding(settings *config.Config) *Snapshot {
 	for _, t := range settings.Tables {
-		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+		for _, name := range t.ColumnNames() {
 			if t.Columns[name].Hide {
 				err := t.Wrap("columns."+name, fmt.Errorf("hide cannot be enforced on Trino, where any SELECT could still read %q, so no data is shown. "+
 					"Deny or mask the column for this user with Trino's own column rules (https://trino.io/docs/current/security/file-system-access-control.html), and then remove hide.", name))
@@ -87,24 +88,28 @@ func refuseHiding(settings *config.Config) *Snapshot {
 }
 
 // unusedSettings reports the tables that the schema lacks, and the settings that say how to read a file.
-func unusedSettings(settings *config.Config, datasets table.Datasets) (problems []table.Problem) {
+func unusedSettings(settings *config.Config, data *shape.Data) (problems []table.Problem) {
 	for _, t := range settings.Tables {
 		report := func(key string, err error) {
 			problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
 		}
 		forFiles := func(key string, set bool) {
 			if set {
-				report(key, fmt.Errorf("%s applies only to files, and has no effect on Trino. Remove it. To change or stack tables, define a view there.", key))
+				report(key, fmt.Errorf("%s applies only to files, and has no effect on Trino. Remove it. To change or stack tables, use value or sql.", key))
 			}
 		}
-		d, err := datasets.Find(t.Name)
+		if data.Failed[strings.ToLower(t.Name)] != nil {
+			continue // it is reported already
+		}
+		d, err := data.Datasets.Find(t.Name)
 		if err != nil {
 			report("", err)
 			continue
 		}
-		forFiles("files", len(t.Files) > 0)
-		forFiles("encoding", t.Encoding != "")
-		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+		for _, key := range t.FileKeys() {
+			forFiles(key, true)
+		}
+		for _, name := range t.ColumnNames() {
 			column, err := d.Column(name)
 			if err != nil {
 				continue // Apply reports it

@@ -84,9 +84,9 @@ func (a Advisor) Review(ctx context.Context, tree *rel.Query) []doubt.Doubt {
 func (a Advisor) ReviewSQL(ctx context.Context, st *bind.Statement, read table.Datasets) []doubt.Doubt {
 	switch {
 	case st == nil:
-		return a.withStored(everything(read), nil)
+		return a.withStored(Everything(read), nil)
 	case !st.Complete():
-		return a.withStored(everything(read), a.applyRules(ctx, st.Query))
+		return a.withStored(Everything(read), a.applyRules(ctx, st.Query))
 	default:
 		return a.Review(ctx, st.Query)
 	}
@@ -107,7 +107,8 @@ func (a Advisor) applyRules(ctx context.Context, tree *rel.Query) []doubt.Doubt 
 	return raised
 }
 
-func everything(read table.Datasets) rel.Lineage {
+// Everything returns the lineage of what may depend on any column of the datasets.
+func Everything(read table.Datasets) rel.Lineage {
 	lineage := rel.Lineage{Datasets: read}
 	for _, d := range read {
 		for i := range d.Columns {

@@ -23,11 +23,21 @@ const (
 	ofGroup              // around the aggregates, a name is another KPI
 )
 
-// A formulaBinder binds the value and the where of one KPI. They are SQLite's expressions, except that
+// A formulaBinder binds the value and the where of one KPI, or an expression that shapes a dataset. They are SQLite's expressions, except that
 // division keeps its fraction, a sum over no rows is 0, and what would silently mean something else is refused.
 type formulaBinder struct {
 	*resolver
-	kpi config.KPI
+	kpi     config.KPI
+	forRows bool // it binds an expression that shapes a dataset
+	reads   []Read
+}
+
+// withSQL names the kind of definition that can do what an expression cannot.
+func (f *formulaBinder) withSQL() string {
+	if f.forRows {
+		return "a sql dataset"
+	}
+	return "a sql KPI"
 }
 
 func (f *formulaBinder) where(text string) (*rel.Expr, error) {
@@ -121,6 +131,7 @@ func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
 	name := dottedName(e)
 	if at == ofRow {
 		field, err := f.scope.Field(name)
+		f.noteField(field)
 		if err == nil {
 			return f.joiner.field(field), nil
 		} else if asTruth(e) {
@@ -141,6 +152,8 @@ func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
 // checkForm refuses what is not a value of one row or one group.
 func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 	switch function := e.Function(); {
+	case f.forRows && (e.Op == rel.Param || e.Op == rel.Other):
+		return fmt.Errorf("%s cannot be used here. Write the value itself, or a sql dataset.", e)
 	case e.Op == rel.Param || e.Op == rel.Other:
 		return fmt.Errorf("A KPI with value cannot use %s. For parameters, write a sql KPI.", e)
 	case e.Op != rel.Call:
@@ -150,6 +163,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 			text += fmt.Sprintf(" Did you mean %s?", near)
 		}
 		return errors.New(text)
+	case f.forRows && (e.Window != nil || function.Class != rel.Scalar):
+		return fmt.Errorf("%s looks at other rows than its own. Put it in a subquery, or write a sql dataset or a KPI.", e)
 	case e.Window != nil || function.Class == rel.WindowOnly:
 		return fmt.Errorf("%s looks at other rows than those of its group, so it cannot be sliced. Write a sql KPI.", e)
 	case e.IsAggregate() && at == ofRow:
@@ -158,11 +173,16 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 	return nil
 }
 
-// subquery binds a SELECT inside an expression. It sees the datasets, but not the KPI's own row.
+// subquery binds a SELECT inside an expression. It sees the datasets. In a KPI, it does not see the row.
 func (f *formulaBinder) subquery(q *rel.Query) error {
 	b := newBinder(guard.SQLite, f.Datasets)
 	b.keepsFractions = true
-	b.query(q, nil)
+	var outer *scope
+	if f.forRows {
+		outer = &scope{query: f.joiner.query, sources: f.joiner.query.From[:1]}
+	}
+	b.query(q, outer)
+	f.reads = append(f.reads, Reads(q)...)
 	for _, s := range q.Sources() {
 		if s.Dataset == nil && s.Query == nil && s.CTE == nil && s.Call == nil {
 			if _, err := f.Dataset(s.Name); err != nil {
@@ -177,7 +197,7 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 		case u.MayExist:
 		case u.Matches != nil:
 			return fmt.Errorf("In the subquery, more than one table has the column %s. Put its table's name before it.", u.Expr)
-		case notOwn == nil:
+		case notOwn == nil && !f.forRows:
 			return fmt.Errorf("A subquery cannot read the KPI's row, as %s would. Write key IN (SELECT key FROM ...), or declare a join.", u.Expr)
 		default:
 			unknown := &table.UnknownError{Kind: "column", Name: name, In: "the subquery"}
@@ -188,7 +208,7 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 		}
 	}
 	if !(&Statement{Query: q}).Exact() {
-		return errors.New("The subquery is of a form that only a sql KPI can use. Write one, or a plainer subquery.")
+		return fmt.Errorf("The subquery is of a form that only %s can use. Write one, or a plainer subquery.", f.withSQL())
 	}
 	return nil
 }
@@ -199,7 +219,7 @@ func (r *resolver) checkSize(e *rel.Expr) error {
 		r.sizes = map[*rel.Expr]int{}
 	}
 	if r.size(e) > maxParts {
-		return fmt.Errorf("Written out, the expression has more than %d parts. Make it simpler, or write a sql KPI.", maxParts)
+		return fmt.Errorf("Written out, the expression has more than %d parts. Make it simpler, or write it with sql.", maxParts)
 	}
 	return nil
 }

@@ -74,6 +74,9 @@ func Shares(rows int) int { return max(1, min(runtime.GOMAXPROCS(0), 8, rows/sha
 
 func blocks(rows int) int { return (rows + blockRows - 1) / blockRows }
 
+// ShareStart returns the first row of one of count shares. Past the last share, it returns rows.
+func ShareStart(rows, share, count int) int { return min(rows, blocks(rows)*share/count*blockRows) }
+
 // InBlocks calls work for each block of rows, in order within each of count parallel shares.
 // A block starts at a multiple of blockRows.
 func InBlocks(ctx context.Context, rows, count int, work func(share, first, end int) error) error {

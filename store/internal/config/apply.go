@@ -2,9 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"reckon/store/internal/doubt"
@@ -26,7 +23,7 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 			}
 		}
 		d.About = cmp.Or(t.About, d.About)
-		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+		for _, name := range t.ColumnNames() {
 			if column, err := d.Column(name); err == nil {
 				column.About = cmp.Or(t.Columns[name].About, column.About)
 			} else if !t.Columns[name].Hide {
@@ -42,14 +39,7 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 		d.TimeDeclared = t.Time != "" && err == nil
 		report("time", err)
 
-		for _, column := range slices.Sorted(maps.Keys(t.Joins)) {
-			report("joins."+column, addJoin(datasets, d, column, t.Joins[column]))
-		}
-		for column, key := range usual.Joins {
-			if !slices.ContainsFunc(d.Joins, func(j table.Join) bool { return strings.HasPrefix(key, j.Dataset+".") }) {
-				_ = addJoin(datasets, d, column, key) // a built-in join applies only where it fits
-			}
-		}
+		c.applyJoins(datasets, d, report)
 	}
 	return problems, doubts
 }
@@ -78,63 +68,4 @@ func timeOf(d *table.Dataset, declared, usual string) (string, error) {
 		return "", nil
 	}
 	return dates[0], nil
-}
-
-func addJoin(datasets table.Datasets, d *table.Dataset, column, target string) error {
-	from, err := d.Column(column)
-	if err != nil {
-		return err
-	}
-	name, keyName, qualified := strings.Cut(target, ".")
-	if !qualified {
-		return fmt.Errorf("A join leads to dataset.column, such as regions.region, not to %q.", target)
-	}
-	to, err := datasets.Find(name)
-	if err != nil {
-		return err
-	}
-	key, err := to.Column(keyName)
-	if err != nil {
-		return err
-	}
-	if from.Type != key.Type {
-		return fmt.Errorf("%s.%s is a %s but %s is a %s, so they would not match. Give both the setting {type: string}.", d.Name, from.Name, from.Type, target, key.Type)
-	}
-	d.Joins = append(d.Joins, table.Join{Column: from.Name, Dataset: to.Name, Key: key.Name})
-	return nil
-}
-
-// A Lookup is a join that reckon.yaml declares, and whose key must be unique.
-type Lookup struct {
-	Table  Table  // that declares it
-	Column string // that it leads from
-	To     *table.Dataset
-	Key    *table.Column
-}
-
-// Lookups returns the declared joins of the datasets. It leaves out those to a table of
-// targets with a time column, which repeats its key for each period and is checked by its KPI.
-func (c *Config) Lookups(datasets table.Datasets) []Lookup {
-	holdsTargets := map[string]bool{}
-	for _, k := range c.KPIs {
-		if k.Target != nil {
-			name, _, _ := strings.Cut(k.Target.Column, ".")
-			holdsTargets[foldName(name)] = true
-		}
-	}
-	var lookups []Lookup
-	for _, t := range c.Tables {
-		d, err := datasets.Find(t.Name)
-		if err != nil || len(t.Joins) == 0 {
-			continue
-		}
-		for _, join := range d.Joins {
-			to, _ := datasets.Find(join.Dataset) // Apply has checked both names
-			key, _ := to.Column(join.Key)
-			if to.Time == "" || !holdsTargets[foldName(to.Name)] {
-				lookups = append(lookups, Lookup{t, join.Column, to, key})
-			}
-		}
-	}
-	return lookups
 }

@@ -3,12 +3,16 @@
 package config
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"go.yaml.in/yaml/v3"
 
 	"reckon/store/table"
 )
@@ -64,6 +68,56 @@ type Column struct {
 	Type    string `json:"type,omitempty" oneof:"number date string"`
 	Dates   string `json:"dates,omitempty" oneof:"day-first month-first"`
 	Decimal string `json:"decimal,omitempty" oneof:", ." jsonschema:"The decimal mark."`
+
+	line, offset int `json:"-"` // where it is written
+}
+
+// UnmarshalYAML notes where the column is written, since a map keeps no order.
+func (c *Column) UnmarshalYAML(node *yaml.Node) error {
+	type plain Column
+	c.line, c.offset = node.Line, node.Column
+	return node.Decode((*plain)(c))
+}
+
+// Column returns the settings of a column, ignoring case. They are empty if it has none.
+func (t Table) Column(name string) Column {
+	for key, c := range t.Columns {
+		if strings.EqualFold(key, name) {
+			return c
+		}
+	}
+	return Column{}
+}
+
+// ColumnNames returns the names of the columns that have settings, sorted.
+func (t Table) ColumnNames() []string { return slices.Sorted(maps.Keys(t.Columns)) }
+
+// FileKeys returns the paths of the keys that are set and say which files to read, or how to find their cells.
+func (t Table) FileKeys() []string {
+	isSet := map[string]bool{
+		"files": len(t.Files) > 0, "file_column": t.FileColumn != "", "sheets": len(t.Sheets) > 0,
+		"header": t.Header != "", "missing": len(t.Missing) > 0, "encoding": t.Encoding != "",
+	}
+	for name, c := range t.Columns {
+		isSet["columns."+name+".from"] = len(c.From) > 0
+	}
+	maps.DeleteFunc(isSet, func(_ string, set bool) bool { return !set })
+	return slices.Sorted(maps.Keys(isSet))
+}
+
+// Computed returns the names of the columns that have a value, in the order written.
+func (t Table) Computed() []string {
+	var names []string
+	for name, c := range t.Columns {
+		if c.Value != "" {
+			names = append(names, name)
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		x, y := t.Columns[a], t.Columns[b]
+		return cmp.Or(x.line-y.line, x.offset-y.offset, strings.Compare(a, b))
+	})
+	return names
 }
 
 // A KPI is the definition of a named number: either From and Value, or SQL.

@@ -51,13 +51,14 @@ func OnFiles(datasets table.Datasets, tables []*pages.Table, budget int64) (*Exe
 		return nil, err
 	}
 	return &Executor{
-		Database: db, Dialect: sqlite.Dialect{}, Rules: fileRules(datasets.Names()),
+		Database: db, Dialect: sqlite.Dialect{}, Rules: FileRules(datasets.Names()),
 		Arrays: columns.New(datasets, tables, budget, evaluate), SplitFrom: 100_000,
 		files: db, datasets: datasets, tables: tables,
 	}, nil
 }
 
-func fileRules(tables []string) guard.Rules {
+// FileRules returns what SQL over these tables of files may use.
+func FileRules(tables []string) guard.Rules {
 	return guard.Rules{Dialect: guard.SQLite, Tables: tables, Schema: []string{"main"}}
 }
 

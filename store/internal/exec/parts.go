@@ -32,7 +32,7 @@ func (x *Executor) runInParts(ctx context.Context, tree *rel.Query, blocks []*bl
 	if len(standIns) == 0 {
 		return false, nil
 	}
-	rest, err := guarded(x.Dialect, fileRules(slices.Concat(x.Rules.Tables, datasets.Names())), tree, standIns)
+	rest, err := guarded(x.Dialect, FileRules(slices.Concat(x.Rules.Tables, datasets.Names())), tree, standIns)
 	if err != nil {
 		return false, nil //nolint:nilerr // the tree can still run whole
 	}
@@ -83,7 +83,7 @@ func evaluate(ctx context.Context, e *rel.Expr, refs []rel.Ref, rows [][]table.V
 		}
 		return inputs.Column(slices.Index(refs, part.Ref))
 	}))
-	checked, err := guarded(sqlite.Dialect{}, fileRules([]string{d.Name}), q, nil)
+	checked, err := guarded(sqlite.Dialect{}, FileRules([]string{d.Name}), q, nil)
 	if err != nil {
 		return nil, err
 	}

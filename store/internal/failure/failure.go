@@ -1,4 +1,4 @@
-// Package failure makes errors that have causes but do not quote them.
+// Package failure makes errors that have causes but do not quote them, and holds those that both engines give.
 package failure
 
 import "errors"

@@ -15,6 +15,9 @@ import (
 // makes the config unsafe if a hide matches no column.
 func (c *Contents) checkSettings(listing Listing, all []*imported) {
 	for _, t := range c.Config.Tables {
+		if t.SQL != "" && len(hidden(t)) == 0 {
+			continue // it has no file
+		}
 		d, unknown := c.Datasets.Find(t.Name)
 		var dropped []string
 		applies := false

@@ -93,15 +93,13 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	slices.SortFunc(c.Datasets, func(a, b *table.Dataset) int { return cmp.Compare(a.Name, b.Name) })
 	c.checkSettings(listing, all)
 	if c.Config.Unsafe {
-		// The faults that Apply finds name the columns, which beside a failed hide may be values.
+		// Later faults name the columns, which beside a failed hide may be values.
 		return c, nil
 	}
 	c.withholdRenamed(all)
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])
 	}
-	problems, doubts := c.Config.Apply(c.Datasets)
-	c.Problems, c.Doubts = append(c.Problems, problems...), append(c.Doubts, doubts...)
 	return c, nil
 }
 
@@ -220,7 +218,7 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, s in
 	return err
 }
 
-// dataset describes one of the unit's tables. The result shares nothing that Apply changes.
+// dataset describes one of the unit's tables. The result shares nothing that shaping changes.
 func (im *imported) dataset(t ingest.Table) *table.Dataset {
 	d := &table.Dataset{Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices)}
 	for _, f := range im.files {

@@ -34,6 +34,13 @@ func (q *Query) LineageOf(column int) Lineage {
 	return t.Lineage
 }
 
+// LineageOfRows returns what decides which rows the result has, and in what order.
+func (q *Query) LineageOfRows() Lineage {
+	t := newTracer()
+	t.rows(q)
+	return t.Lineage
+}
+
 // A tracer follows columns back through the tree. It visits each part once, however often that is used.
 type tracer struct {
 	Lineage

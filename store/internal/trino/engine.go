@@ -22,30 +22,47 @@ type Engine struct {
 	Dialect  Dialect
 	cluster  *Cluster
 
+	names []string // of the cluster's own tables
+	views map[string]view
+	types map[string]map[string]nativeType // by dataset and column
+
 	patience time.Duration // for one look at the data on behalf of a notice
 	facts    facts
 }
 
 // newEngine takes a row for each column: its table, name, type and comment.
 func newEngine(c *Cluster, rows [][]table.Value, patience time.Duration) *Engine {
-	e := &Engine{Dialect: Dialect{}, cluster: c, patience: patience}
+	e := &Engine{cluster: c, patience: patience, views: map[string]view{}, types: map[string]map[string]nativeType{}}
 	for len(rows) > 0 {
 		count := slices.IndexFunc(rows, func(row []table.Value) bool { return row[0] != rows[0][0] })
 		if count < 0 {
 			count = len(rows)
 		}
 		d := &table.Dataset{Name: rows[0][0].String(), Rows: -1, Remote: true, Columns: make([]table.Column, count)}
+		e.types[d.Name] = map[string]nativeType{}
 		for i, row := range rows[:count] {
 			native := nativeType(row[2].String())
 			d.Columns[i] = native.column(row[1].String())
-			d.Columns[i].About, e.Dialect[&d.Columns[i]] = row[3].String(), native
+			d.Columns[i].About, e.types[d.Name][d.Columns[i].Name] = row[3].String(), native
 			if native.zoned() {
 				e.Doubts = append(e.Doubts, zoneDoubt(d.Name, d.Columns[i].Name))
 			}
 		}
 		e.Datasets, rows = append(e.Datasets, d), rows[count:]
 	}
+	e.names, e.Dialect = e.Datasets.Names(), e.DialectOf(e.Datasets)
 	return e
+}
+
+// DialectOf returns the dialect for trees that read these datasets.
+func (e *Engine) DialectOf(datasets table.Datasets) Dialect {
+	dialect := Dialect{}
+	for _, d := range datasets {
+		for i, c := range d.Columns {
+			dialect[&d.Columns[i]] = e.types[d.Name][c.Name]
+		}
+	}
+	return dialect
 }
 
 var position = regexp.MustCompile(`^line \d+:\d+: `)
@@ -57,13 +74,16 @@ func withoutPosition(err error) string {
 
 // Prepare reports what Trino finds wrong with the statement, without running it.
 func (e *Engine) Prepare(ctx context.Context, s guard.Select) error {
-	sql := compile.ReplaceParams(guard.Trino, s.SQL(), func(string) string { return " NULL " })
+	withNulls := func(sql string) string {
+		return compile.ReplaceParams(guard.Trino, sql, func(string) string { return " NULL " })
+	}
+	sql := withNulls(s.Substitute(e.subquery))
 	_, err := e.cluster.rows(ctx, "EXPLAIN (TYPE VALIDATE) "+sql)
 	r, refused := errors.AsType[*refusal](err)
 	switch {
 	case !refused:
 		return err
-	case sql != s.SQL() && r.name != "COLUMN_NOT_FOUND" && r.name != "AMBIGUOUS_NAME":
+	case withNulls(s.SQL()) != s.SQL() && r.name != "COLUMN_NOT_FOUND" && r.name != "AMBIGUOUS_NAME":
 		return nil // the NULL may be to blame, as in LIMIT :n
 	default:
 		return errors.New(withoutPosition(err))
@@ -74,7 +94,10 @@ func (e *Engine) Prepare(ctx context.Context, s guard.Select) error {
 // which is also how Trino's protocol binds one.
 func (e *Engine) Select(ctx context.Context, s guard.Select, params map[string]plan.Literal, sink table.Sink) error {
 	e.cluster.lastUse.Store(new(time.Now()))
-	return e.cluster.run(ctx, compile.Inline(e.Dialect, guard.Trino, s.SQL(), params), sink)
+	if err := e.checkKeys(ctx, s.Tables()); err != nil {
+		return err
+	}
+	return e.cluster.run(ctx, compile.Inline(e.Dialect, guard.Trino, s.Substitute(e.subquery), params), sink)
 }
 
 // Close does nothing: the engine holds nothing between queries.

@@ -56,7 +56,7 @@ func (e *Engine) Near(ctx context.Context, d *table.Dataset, c *table.Column, va
 	if e.Dialect[c].base() != "varchar" {
 		return near, false
 	}
-	l := lookAt(d, []string{compile.Name(c.Name)})
+	l := e.lookAt(d, []string{compile.Name(c.Name)})
 	rows, ok := e.fact(ctx, fmt.Sprintf("SELECT i, substr(v, 1, %d), n FROM (%s) ORDER BY i, n DESC, v LIMIT %d", maxLookText, l.tally([]string{"''", "c0"}), maxCandidates))
 	if !ok || len(rows) == 0 || len(value) >= maxLookText {
 		return near, false
@@ -76,7 +76,7 @@ func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []*table.
 	for i, c := range columns {
 		values, keys, filled = append(values, compile.Name(c.Name)), append(keys, fmt.Sprint("c", i)), append(filled, fmt.Sprint("c", i, " IS NOT NULL"))
 	}
-	l := lookAt(d, values)
+	l := e.lookAt(d, values)
 	rows, ok := e.fact(ctx, fmt.Sprintf("SELECT sum(n), max(n) FILTER (WHERE %s) FROM (SELECT %s, count(*) AS n FROM %s GROUP BY %[2]s)",
 		strings.Join(filled, " AND "), strings.Join(keys, ", "), l.sql))
 	if !ok {
@@ -93,7 +93,7 @@ func (*Engine) Determines(context.Context, *table.Dataset, []*table.Column, map[
 
 // Extent implements advice.Facts. It knows only of a NULL in the first rows.
 func (e *Engine) Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent advice.Extent, ok bool) {
-	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+lookAt(d, []string{compile.Name(c.Name)}).sql)
+	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+e.lookAt(d, []string{compile.Name(c.Name)}).sql)
 	extent.HasNull = ok && rows[0][0].Int() > 0
 	return extent, extent.HasNull
 }

@@ -29,13 +29,13 @@ type look struct {
 	limit int64 // a look that has so many rows has not seen them all
 }
 
-func lookAt(d *table.Dataset, values []string) look {
+func (e *Engine) lookAt(d *table.Dataset, values []string) look {
 	named := make([]string, len(values))
 	for i, value := range values {
 		named[i] = fmt.Sprint(value, " AS c", i)
 	}
 	limit := int64(min(maxLookRows, maxLookCells/max(1, len(values))))
-	return look{fmt.Sprintf("(SELECT %s FROM %s LIMIT %d)", strings.Join(named, ", "), compile.Name(d.Name), limit), limit}
+	return look{fmt.Sprintf("(SELECT %s FROM %s LIMIT %d)", strings.Join(named, ", "), e.relation(d.Name), limit), limit}
 }
 
 // tally returns the query for how many rows (n) of the look hold each text (v) at each place (i, from 0).
@@ -72,7 +72,7 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 		}
 	}
 
-	l, profile := lookAt(d, values), &table.Profile{Columns: make([]table.ColumnProfile, len(columns))}
+	l, profile := e.lookAt(d, values), &table.Profile{Columns: make([]table.ColumnProfile, len(columns))}
 	var totals, common [][]table.Value
 	group, ctx := errgroup.WithContext(ctx)
 	ask := func(rows *[][]table.Value, sql string) {
@@ -81,7 +81,7 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 			return err
 		})
 	}
-	ask(&profile.Sample, fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(values, ", "), compile.Name(d.Name), sampleRows))
+	ask(&profile.Sample, fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(values, ", "), e.relation(d.Name), sampleRows))
 	ask(&totals, "SELECT count(*), "+strings.Join(summary, ", ")+" FROM "+l.sql)
 	ask(&common, fmt.Sprintf(`SELECT i, substr(v, 1, %d), n, kinds FROM (
 		SELECT *, count(*) OVER (PARTITION BY i) AS kinds, row_number() OVER (PARTITION BY i ORDER BY n DESC, v) AS place FROM (%s)

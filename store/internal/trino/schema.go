@@ -43,9 +43,6 @@ type listing struct {
 // NewSchema makes no connection. limit is the time limit of a call.
 func NewSchema(c *Cluster, limit time.Duration) *Schema { return &Schema{cluster: c, limit: limit} }
 
-// Qualifiers returns the names of the catalog and the schema.
-func (s *Schema) Qualifiers() []string { return []string{s.cluster.catalog, s.cluster.schema} }
-
 // Engine returns a new engine for the tables as they were last listed.
 // The first call lists them, and its ctx ends all later listings too.
 func (s *Schema) Engine(ctx context.Context) (*Engine, error) {

@@ -82,7 +82,7 @@ func (e *Engine) search(ctx context.Context, d *table.Dataset, text string) (hit
 	if values == nil {
 		return nil, nil, nil
 	}
-	l := lookAt(d, values)
+	l := e.lookAt(d, values)
 	rows, err := e.cluster.rows(ctx, candidates(l, len(values), text))
 	if err != nil || len(rows) == 0 {
 		return nil, nil, err

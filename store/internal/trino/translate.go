@@ -44,7 +44,7 @@ type translator struct {
 }
 
 func (t translator) noEqual(e *rel.Expr) string {
-	return t.Refuse(fmt.Errorf("%s has no equal on Trino. Write it another way, or write a sql KPI in Trino's own dialect.", e))
+	return t.Refuse(fmt.Errorf("%s has no equal on Trino. Write it another way, or with sql in Trino's own dialect.", e))
 }
 
 func (t translator) expr(e *rel.Expr) string {

@@ -8,10 +8,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
-	"reckon/store/plan"
 )
 
 // A Shape is what a cell, or most of a column, looks like.
@@ -75,9 +75,9 @@ func isMarker(cell []byte) bool {
 }
 
 // declaredDate reads what is a date only where reckon.yaml says so: 20260105; a spreadsheet's
-// serial number from 1927 on; or 2026, 2026-Q1 or 2026-01, as the period's first day.
+// serial number from 1927 on; or a period such as 2026-Q1 or Jan 2026, as the period's first day.
 func declaredDate(cell []byte) (time.Time, bool) {
-	if period, ok := plan.ParsePeriod(string(cell)); ok && period.Days() > 1 {
+	if period, ok := calendar.ParsePeriod(string(cell)); ok && period.Days() > 1 {
 		return period.From, period.From.Year() >= 1000
 	}
 	const compact = "20060102"
@@ -88,7 +88,8 @@ func declaredDate(cell []byte) (time.Time, bool) {
 	}
 	days, err := strconv.ParseFloat(string(bytes.Replace(cell, []byte(","), []byte("."), 1)), 64)
 	if err != nil || days < 10_000 || days >= 100_000 {
-		return time.Time{}, false
+		period, ok := calendar.ParseLabel(string(cell))
+		return period.From, ok
 	}
 	return date.FromSerial(days)
 }

@@ -123,7 +123,11 @@ func (m *misfits) String() string {
 	slices.SortStableFunc(m.examples, func(a, b example) int { return a.line - b.line })
 	var shown []string
 	for _, e := range m.examples[:min(len(m.examples), maxExamples)] {
-		shown = append(shown, fmt.Sprintf("%s (line %d)", e.text, e.line))
+		if e.line == NoLine {
+			shown = append(shown, e.text)
+		} else {
+			shown = append(shown, fmt.Sprintf("%s (line %d)", e.text, e.line))
+		}
 	}
 	if more := m.count - int64(len(shown)); more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)

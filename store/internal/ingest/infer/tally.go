@@ -59,6 +59,9 @@ func NewTally(forced table.Type) Tally {
 	return Tally{forced: forced, least: math.Inf(1), most: math.Inf(-1), starts: none, ends: none, shortYears: none}
 }
 
+// NoLine is the line of a cell that is in no file.
+const NoLine = -1
+
 // Add counts a cell that is not empty.
 func (t *Tally) Add(cell []byte, kind grid.Kind, line int) {
 	c := word

@@ -1,0 +1,311 @@
+package shape
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/guard"
+	"reckon/store/internal/advice"
+	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/exec"
+	"reckon/store/internal/pages"
+	"reckon/store/internal/profile"
+	"reckon/store/internal/rel"
+	"reckon/store/table"
+)
+
+// Files shapes imported files, one load at a time. It keeps what each step made until the next load,
+// which takes only the steps whose inputs have changed. A copy of a Files shares nothing that changes.
+type Files struct {
+	Limits Limits
+	kept   map[string]*product
+}
+
+// Shape changes the data as the settings say. tables hold the rows of its datasets, and so do the returned ones afterwards.
+func (f *Files) Shape(ctx context.Context, data *Data, tables []*pages.Table, c *config.Config) []*pages.Table {
+	e := &fileEngine{limits: f.Limits, old: f.kept, made: map[string]*product{}, rows: map[*table.Dataset]*rows{}}
+	for i, d := range data.Datasets {
+		e.rows[d] = &rows{whole: tables[i], parts: tables[i].Parts(len(d.Columns))}
+	}
+	tables = nil
+	for _, d := range run(ctx, data, c, e, f.Limits.Time) {
+		tables = append(tables, e.rows[d.Dataset].whole)
+	}
+	if ctx.Err() == nil {
+		f.kept = e.made
+	}
+	return tables
+}
+
+// rows are those of a draft.
+type rows struct {
+	parts []pages.Part // of each column. One that is still to be computed may have none
+	whole *pages.Table // that has them all as its columns, or nil
+}
+
+// A product is what a step made.
+type product struct {
+	outcome
+	parts  []pages.Part
+	inputs []pages.Part // are kept so that no other table gets an address that is in the product's key
+}
+
+type fileEngine struct {
+	limits    Limits
+	old, made map[string]*product // by what decides them
+	rows      map[*table.Dataset]*rows
+}
+
+func (*fileEngine) rules(names []string) guard.Rules { return exec.FileRules(names) }
+
+// partsOf returns a part for each column of a dataset.
+func (e *fileEngine) partsOf(d *table.Dataset) []pages.Part {
+	parts := make([]pages.Part, len(d.Columns))
+	copy(parts, e.rows[d].parts)
+	return parts
+}
+
+// A recipe is all that decides a product.
+type recipe struct {
+	key    strings.Builder
+	inputs []pages.Part
+}
+
+func (r *recipe) add(format string, args ...any) { fmt.Fprintf(&r.key, format+"\n", args...) }
+
+func (r *recipe) addColumn(c table.Column, part pages.Part) {
+	r.add("%q %s %t %t %q %p %d", c.Name, c.Type, c.Whole, c.Timed, c.Unit, part.Table, part.Index)
+	r.inputs = append(r.inputs, part)
+}
+
+// recipeOfWhole starts a recipe that takes all columns of a draft.
+func (e *fileEngine) recipeOfWhole(d *draft, action string) *recipe {
+	r := &recipe{}
+	r.add("%s %q", action, d.Name)
+	for i, part := range e.partsOf(d.Dataset) {
+		r.addColumn(d.Columns[i], part)
+	}
+	return r
+}
+
+// addJob adds the job's text and what its names stand for.
+func (e *fileEngine) addJob(r *recipe, j job) {
+	r.add("%q %q %q", j.draft.Name, j.path(), j.text)
+	if j.readsClock() {
+		r.add("%s", today())
+	}
+	for _, read := range j.reads {
+		d := read.Dataset
+		r.add("%q %d", d.Name, d.Rows)
+		if at := slices.IndexFunc(d.Columns, func(c table.Column) bool { return c.Name == read.Column }); at >= 0 {
+			r.addColumn(d.Columns[at], e.rows[d].parts[at])
+		}
+	}
+}
+
+// addTypes adds what reckon.yaml says of the types of a draft's columns.
+func (r *recipe) addTypes(d *draft) {
+	for _, name := range d.settings.ColumnNames() {
+		if c := d.settings.Columns[name]; c.Type+c.Dates+c.Decimal != "" {
+			r.add("%q %q %q %q %t", name, c.Type, c.Dates, c.Decimal, c.Value != "")
+		}
+	}
+}
+
+// produce returns the product of a recipe, which it makes unless this load or the last one did.
+// A fault is kept too, so that a step which runs into the time limit does not hold up every reload.
+func (e *fileEngine) produce(ctx context.Context, r *recipe, work func(p *product) error) *product {
+	key := r.key.String()
+	if e.made[key] == nil {
+		e.made[key] = e.old[key]
+	}
+	if e.made[key] == nil {
+		p := &product{inputs: r.inputs}
+		p.err = work(p)
+		if p.err != nil && ctx.Err() != nil {
+			p.err = context.Cause(ctx)
+		}
+		e.made[key] = p
+	}
+	return e.made[key]
+}
+
+// replace gives a draft the rows of a product that has all of its columns.
+func (e *fileEngine) replace(d *draft, p *product) outcome {
+	if p.err == nil {
+		e.rows[d.Dataset] = &rows{parts: p.parts, whole: commonTable(p.parts)}
+		d.Rows = p.parts[0].Table.Rows()
+	}
+	return p.outcome
+}
+
+// commonTable returns the table in which each part is at its own place, or nil. Parts with no table do not count.
+func commonTable(parts []pages.Part) *pages.Table {
+	var common *pages.Table
+	for i, part := range parts {
+		if part.Table == nil {
+			continue
+		}
+		if part.Index != i || common != nil && part.Table != common {
+			return nil
+		}
+		common = part.Table
+	}
+	return common
+}
+
+// tableFor returns a table of d's rows that has the columns which the job reads. The others may be NULL.
+func (e *fileEngine) tableFor(ctx context.Context, j job, d *table.Dataset) (*pages.Table, error) {
+	if whole := e.rows[d].whole; whole != nil {
+		return whole, nil
+	}
+	all, needed := e.partsOf(d), make([]pages.Part, len(d.Columns))
+	for _, read := range j.reads {
+		if at := slices.IndexFunc(d.Columns, func(c table.Column) bool { return c.Name == read.Column }); at >= 0 && read.Dataset == d {
+			needed[at] = all[at]
+		}
+	}
+	if common := commonTable(needed); common != nil {
+		return common, nil
+	}
+	return zip(ctx, needed, int(d.Rows), nil, e.limits.Data)
+}
+
+// execute lends work an executor over what the job reads, and adds the doubts that a query would get.
+func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*exec.Executor) error) error {
+	datasets := j.datasets()
+	tables := make([]*pages.Table, len(datasets))
+	for i, d := range datasets {
+		var err error
+		if tables[i], err = e.tableFor(ctx, j, d); err != nil {
+			return err
+		}
+	}
+	x, err := exec.OnFiles(datasets, tables, e.limits.Memory)
+	if err != nil {
+		return err
+	}
+	defer x.Database.Close()
+	for _, hop := range j.lookups {
+		if err := profile.CheckKey(ctx, x, hop.To, hop.Key); err != nil {
+			return err
+		}
+	}
+	if err := work(x); err != nil {
+		return err
+	}
+	p.doubts = append(p.doubts, review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: datasets, Facts: profile.Files{Executor: x}})...)
+	return context.Cause(ctx) // a review that was cut short must not pass for a clean one
+}
+
+func (e *fileEngine) query(ctx context.Context, j job) outcome {
+	r := &recipe{}
+	e.addJob(r, j)
+	r.addTypes(j.draft)
+	return e.replace(j.draft, e.produce(ctx, r, func(p *product) error {
+		return e.execute(ctx, j, p, func(x *exec.Executor) error {
+			var exact *rel.Query
+			if j.exact {
+				exact = j.tree
+			}
+			result := newResult(e.limits.Data)
+			if err := x.Select(ctx, j.checked, exact, nil, result.share(0)); err != nil {
+				return err
+			}
+			if err := checkNames(result.names); err != nil {
+				return err
+			}
+			for i, name := range result.names {
+				cells := result.column(i)
+				if j.exact {
+					cells.expected = j.tree.Outputs[i].Type
+				}
+				if err := p.addColumn(ctx, cells, j.draft.requestBeforeValue(name)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}))
+}
+
+func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
+	d, r := j.draft, &recipe{}
+	request := d.request(d.Columns[place].Name)
+	e.addJob(r, j)
+	r.add("%+v", request)
+	p := e.produce(ctx, r, func(p *product) error {
+		return e.execute(ctx, j, p, func(x *exec.Executor) error {
+			result := newResult(e.limits.Data)
+			if err := x.Compute(ctx, j.tree, result.share); err != nil {
+				return err
+			}
+			cells := result.column(0)
+			cells.expected = j.tree.Outputs[0].Type
+			return p.addColumn(ctx, cells, request)
+		})
+	})
+	if p.err == nil {
+		parts := e.partsOf(d.Dataset)
+		parts[place] = p.parts[0]
+		e.rows[d.Dataset] = &rows{parts: parts}
+	}
+	return p.outcome
+}
+
+func (e *fileEngine) filter(ctx context.Context, j job) outcome {
+	d := j.draft
+	r := e.recipeOfWhole(d, "filter")
+	e.addJob(r, j)
+	return e.replace(d, e.produce(ctx, r, func(p *product) error {
+		return e.execute(ctx, j, p, func(x *exec.Executor) error {
+			test := *j.tree
+			test.Outputs = nil
+			test.Select("kept", rel.New(rel.Case, j.tree.Outputs[0].Expr, rel.NewInt(1)))
+			keep := make([]bool, d.Rows)
+			if err := x.Compute(ctx, &test, func(first int) table.Sink { return &marker{keep[first:]} }); err != nil {
+				return err
+			}
+			kept, err := zip(ctx, e.partsOf(d.Dataset), len(keep), keep, e.limits.Data)
+			if err != nil {
+				return err
+			}
+			p.parts = kept.Parts(len(d.Columns))
+			if kept.Rows() == 0 && d.Rows > 0 {
+				p.doubts = append(p.doubts, doubt.Doubt{
+					Kind: doubt.Settings, Rows: d.Rows,
+					Fact:   fmt.Sprintf("%s is empty, because none of its rows passes its where: %s.", d.Name, rel.Clip(j.text)),
+					Remedy: "Check that condition.",
+				})
+			}
+			return nil
+		})
+	}))
+}
+
+// A marker notes of each row whether its value is other than NULL.
+type marker struct{ rest []bool }
+
+func (*marker) Columns([]string) error { return nil }
+
+func (m *marker) Row(row []table.Value) error {
+	m.rest[0], m.rest = !row[0].IsNull(), m.rest[1:]
+	return nil
+}
+
+func (e *fileEngine) finish(ctx context.Context, d *draft) error {
+	own := e.rows[d.Dataset]
+	if own.whole != nil {
+		return nil
+	}
+	p := e.produce(ctx, e.recipeOfWhole(d, "finish"), func(p *product) error {
+		whole, err := zip(ctx, own.parts, int(d.Rows), nil, e.limits.Data)
+		p.parts = []pages.Part{{Table: whole}}
+		return err
+	})
+	own.whole = p.parts[0].Table
+	return p.err
+}

@@ -1,0 +1,61 @@
+package shape
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"reckon/guard"
+	"reckon/store/internal/advice"
+	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/trino"
+	"reckon/store/table"
+)
+
+// retryAfter is how long to wait before a cluster that gave no answer is asked again.
+const retryAfter = 15 * time.Second
+
+// OnTrino changes the data, which is that of the engine, as the settings say. It reads no row. limit is the time for one step.
+func OnTrino(ctx context.Context, data *Data, e *trino.Engine, c *config.Config, limit time.Duration) {
+	run(ctx, data, c, trinoEngine{e}, limit)
+	e.Dialect = e.DialectOf(data.Datasets)
+	for _, why := range data.Failed {
+		if errors.Is(why, trino.ErrNoAnswer) {
+			data.Expires = time.Now().Add(retryAfter)
+		}
+	}
+}
+
+type trinoEngine struct{ *trino.Engine }
+
+func (e trinoEngine) rules(names []string) guard.Rules { return e.Rules(names) }
+
+// advise returns the doubts that can be raised with no look at the rows, which may have changed by the time of a query.
+func (trinoEngine) advise(ctx context.Context, j job) []doubt.Doubt {
+	return review(ctx, j, advice.Advisor{Dialect: guard.Trino, Datasets: j.datasets(), Facts: noFacts{}})
+}
+
+func (e trinoEngine) query(ctx context.Context, j job) outcome {
+	columns, doubts, err := e.DefineBySQL(ctx, j.draft.Name, j.checked)
+	if err != nil {
+		return outcome{err: err}
+	}
+	j.draft.Rows, j.draft.Remote = -1, true
+	return outcome{columns: columns, doubts: append(doubts, e.advise(ctx, j)...)}
+}
+
+func (e trinoEngine) compute(ctx context.Context, j job, place int) outcome {
+	column, doubts, err := e.DefineColumn(ctx, j.tree, j.lookups, j.draft.Columns[place].Name)
+	return outcome{columns: []table.Column{column}, doubts: append(doubts, e.advise(ctx, j)...), err: err}
+}
+
+func (e trinoEngine) filter(ctx context.Context, j job) outcome {
+	return outcome{doubts: e.advise(ctx, j), err: e.DefineRows(ctx, j.tree, j.lookups)}
+}
+
+func (trinoEngine) unpivot(context.Context, *draft) outcome {
+	return outcome{err: errors.New("unpivot applies only to files. On Trino, write a sql dataset with CROSS JOIN UNNEST.")}
+}
+
+func (trinoEngine) finish(context.Context, *draft) error { return nil }

@@ -1,0 +1,141 @@
+package shape
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/ingest/totals"
+	"reckon/store/table"
+)
+
+// minProof is in how many rows a column must be the sum of several others, where its header does not say that it is one.
+const minProof = 2
+
+func isTotal(header string) bool { return totals.LabelOf([]byte(header)) != totals.None }
+
+// A guess is that a column holds, in each row, the sum of some of the turned columns.
+type guess struct {
+	total    int   // its place
+	terms    []int // their places
+	labelled bool  // its header says so: by a word, or by naming a longer period
+	proofs   int   // rows in which it is the sum of two numbers or more that are not zero
+	fits     int   // rows in which it is not zero, and is the sum
+	refuted  bool
+}
+
+// leaveOutTotals drops the columns that only add up others. Those that reckon.yaml names are not among them.
+func (w *wide) leaveOutTotals(ctx context.Context) error {
+	guesses := w.guessTotals()
+	err := w.eachRow(ctx, func(row []table.Value) error {
+		for _, g := range guesses {
+			g.try(row)
+		}
+		guesses = slices.DeleteFunc(guesses, func(g *guess) bool { return g.refuted })
+		return nil
+	})
+	var dropped []int
+	for _, g := range guesses {
+		if g.proofs >= minProof || g.labelled && g.fits > 0 {
+			dropped = append(dropped, g.total)
+		}
+	}
+	slices.Sort(dropped)
+	dropped = slices.Compact(dropped)
+	isDropped := func(place int) bool { return slices.Contains(dropped, place) }
+	w.kept, w.turned = slices.DeleteFunc(w.kept, isDropped), slices.DeleteFunc(w.turned, isDropped)
+	if dropped != nil {
+		w.product.notices = append(w.product.notices,
+			fmt.Sprintf("Left out the columns that hold each row's total of others: %.400s.", strings.Join(w.names(dropped), ", ")))
+	}
+	return err
+}
+
+// guessTotals returns the sums that each number column could be: of all the details, of those in its period,
+// or of those between it and the next column that is no detail, on either side.
+func (w *wide) guessTotals() []*guess {
+	details := w.details()
+	isDetail := make([]bool, len(w.Dataset.Columns)+1)
+	for _, place := range details {
+		isDetail[place] = true
+	}
+	var guesses []*guess
+	for place, c := range w.Dataset.Columns {
+		named := slices.ContainsFunc(slices.Concat(w.Unpivot.Columns, w.Keep), func(name string) bool { return fold(name) == fold(c.Name) })
+		period, isPeriod := w.headers.periods[c.Name]
+		if c.Type != table.Number || named || isDetail[place] && isPeriod {
+			continue
+		}
+		first, last := place, place
+		for first > 0 && isDetail[first-1] {
+			first--
+		}
+		for isDetail[last+1] {
+			last++
+		}
+		for _, covers := range []func(detail int) bool{
+			func(int) bool { return true },
+			func(detail int) bool { return detail >= first && detail < place },
+			func(detail int) bool { return detail > place && detail <= last },
+			func(detail int) bool { return isPeriod && w.headers.periods[w.name(detail)].Within(period).Days() > 0 },
+		} {
+			g := &guess{total: place, labelled: isTotal(c.Name) || isPeriod}
+			for _, detail := range details {
+				if detail != place && covers(detail) {
+					g.terms = append(g.terms, detail)
+				}
+			}
+			if g.terms != nil {
+				guesses = append(guesses, g)
+			}
+		}
+	}
+	return guesses
+}
+
+// details returns the turned columns whose headers give no sign of a total: not by a word, and not by a longer period than most have.
+func (w *wide) details() []int {
+	var periods []string
+	for _, name := range w.names(w.turned) {
+		if _, isPeriod := w.headers.periods[name]; isPeriod {
+			periods = append(periods, name)
+		}
+	}
+	_, shortest, _ := w.headers.differInLength(periods)
+	return slices.DeleteFunc(slices.Clone(w.turned), func(place int) bool {
+		_, isPeriod := w.headers.periods[w.name(place)]
+		mostArePeriods := 2*len(periods) > len(w.turned)
+		return isTotal(w.name(place)) || w.headers.isLonger(w.name(place), shortest) || mostArePeriods && !isPeriod
+	})
+}
+
+// try tests the guess on a row. A spreadsheet shows rounded numbers, so each may be off by half of its last digit.
+func (g *guess) try(row []table.Value) {
+	total := row[g.total]
+	if total.IsNull() {
+		return
+	}
+	sum, filled, whole := 0.0, 0, total.Float() == math.Trunc(total.Float())
+	for _, place := range g.terms {
+		value := row[place].Float()
+		sum, whole = sum+value, whole && value == math.Trunc(value)
+		if value != 0 {
+			filled++
+		}
+	}
+	rounding := 1e-9 * math.Abs(sum)
+	if g.labelled && whole {
+		rounding += min(0.5*float64(filled+1), 0.01*math.Abs(sum))
+	} else if !whole {
+		rounding += min(0.005*float64(filled+1), 0.01*math.Abs(sum))
+	}
+	g.refuted = math.Abs(sum-total.Float()) > rounding
+	if total.Float() != 0 {
+		g.fits++
+	}
+	if filled > 1 {
+		g.proofs++
+	}
+}
