@@ -56,7 +56,7 @@ func TestDamagedRowsShowNothing(t *testing.T) {
 	const tail, want = "Zed,zed@x.org,4,Ayr\n", "name|n|city / Ann|#1|Ayr / Bo|#2|Ely / Cy|#3|Rye"
 	var examples []example
 	for _, row := range []string{
-		`"Di,secret@x.org,5,Ayr"`, `"Di,secret@x.org,5,Ayr",,,`, "Di;secret@x.org;5;Ayr", "Di\tsecret\t5\tAyr,,,",
+		`"Di,secret@x.org,5"`, `"Di,secret@x.org,5,Ayr",,,`, "Di;secret@x.org;5;Ayr", "Di\tsecret\t5\tAyr,,,",
 		"Di secret 5 Ayr", "Di;secret@x.org,5,Ayr", "Lin, Di,secret@x.org,5", "Lin,Di,secret,5", "Lin,Di,secret@x.org,Ayr",
 		"Di,,secret@x.org,5", "secret@x.org,5,Ayr,UK", "secret@x.org,5,Ayr", "secret@x.org,Di,5,Ayr",
 		"Di,di@x.org,5,\"Ayr\nEd,secret@x.org,6,Ely\"",
@@ -90,7 +90,7 @@ func TestDamagedRowsShowNothing(t *testing.T) {
 func TestOrdinaryRowsStayBesideAHiddenColumn(t *testing.T) {
 	const head = "name,email,n,note\nAnn,ann@x.org,1,new\nBo,bo@x.org,2,old\nCy,cy@x.org,3,old\n"
 	for _, row := range []string{
-		`"Lin, Di",di@x.org,5,new`, "Di,,5,new", "Di,none,5,new", "Di,di@x.org,pending,new", "Di,di@x.org,N/A,",
+		`"Lin, Di",di@x.org,5,new`, `"Di,di@x.org,5,new"`, "Di,,5,new", "Di,none,5,new", "Di,di@x.org,pending,new", "Di,di@x.org,N/A,",
 		"Di,di@x.org,5", "Di,,,", `"Lin, Di",,,`, "Di,di@x.org,5,new,", "Di, di@x.org, 5, new", "Di,di@x.org,5,a;b;c;d",
 		"Di,di@x.org,5,email", "Di,di@x.org,5,wrote to ed@x.org", "Di,di@x.org,5,\"Flat 2, Main St, Ayr\nScotland, UK\"",
 		"\nDi,di@x.org,5,new", "Total Gas,gas@x.org,5,new", `Di,di@x.org,5,27" screen`,

@@ -1,6 +1,7 @@
 // Package delimited reads text whose cells are set apart by commas,
 // semicolons, tabs or bars. On a valid file it agrees with encoding/csv, except
-// that it drops blank rows and the spaces around cells that are not quoted.
+// that it drops blank rows and the spaces around cells that are not quoted,
+// and splits a row whose whole line is quoted.
 package delimited
 
 import (

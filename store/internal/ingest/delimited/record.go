@@ -19,6 +19,9 @@ type dialect struct {
 	separator byte
 	class     [256]uint8
 	width     int // the cells in the usual row
+
+	wrappedWidth int  // the cells in a line that is quoted whole, if it is a row; or 0
+	allWrapped   bool // every such line is a row
 }
 
 func newDialect(separators ...byte) *dialect {
@@ -53,6 +56,9 @@ func (p *parser) record(start int) int {
 	end := p.cells(start, len(p.window))
 	if p.breaks > 0 {
 		end = p.reconsider(start, end)
+	}
+	if len(p.row.Cells) == 1 && p.window[start] == '"' && (p.allWrapped || p.wrappedWidth > 1) {
+		p.unwrap()
 	}
 	if end < len(p.window) && p.window[end] == '\r' {
 		end++

@@ -49,7 +49,7 @@ func (s *source) sniff() error {
 		inTable := len(lines) >= sniffLines && !slices.ContainsFunc(lines[len(lines)-3:], line.isNote)
 		oneColumn := len(lines) > maxPreamble && lines[len(lines)-1].text[0] != '#'
 		if whole || inTable || oneColumn || size >= maxSniffBytes {
-			s.dialect = newDialect(choose(lines))
+			s.dialect = choose(lines)
 		}
 	}
 	return s.learnWidth()
@@ -65,6 +65,22 @@ type line struct {
 func (l line) isWhole() bool { return l.counts == [len(separators)]int{} }
 
 func (l line) isNote() bool { return l.isWhole() || bytes.HasPrefix(l.text, []byte("# ")) }
+
+// figures returns how many of the line's digits are in numbers or dates that fill a cell, under one of separators.
+func (l line) figures(separator int) int {
+	digits := 0
+	for cell := range bytes.SplitSeq(l.text, []byte{separators[separator]}) {
+		if !isFigure(bytes.Trim(cell, `" `)) {
+			continue
+		}
+		for _, b := range cell {
+			if isDigit(b) {
+				digits++
+			}
+		}
+	}
+	return digits
+}
 
 func countSeparators(head []byte) []line {
 	p := parser{dialect: newDialect([]byte(separators)...), window: head}
@@ -111,6 +127,7 @@ type claim struct {
 	usual     int  // the commonest count on a line
 	regular   int  // lines with that count
 	quoted    bool // it stands beside a quoted cell
+	figures   int  // digits of numbers and dates that it sets apart in the first lines, if the very first has any
 }
 
 func newClaim(lines []line, separator int) claim {
@@ -126,6 +143,11 @@ func newClaim(lines []line, separator int) claim {
 			}
 		}
 	}
+	if c.score > 0 && lines[c.first].figures(separator) > 0 {
+		for _, l := range lines[c.first:min(len(lines), c.first+sniffLines)] {
+			c.figures += l.figures(separator)
+		}
+	}
 	seen := map[int]int{}
 	for _, l := range lines[c.first:] {
 		c.quoted = c.quoted || l.quoted[separator]
@@ -138,6 +160,9 @@ func newClaim(lines []line, separator int) claim {
 	return c
 }
 
+// isEven reports whether the separator gives several lines one width.
+func (c claim) isEven() bool { return c.regular == c.score && c.score > 1 }
+
 // beats reports whether c is right although best has the preferred separator.
 func (c claim) beats(best claim, lines []line) bool {
 	switch {
@@ -147,6 +172,8 @@ func (c claim) beats(best claim, lines []line) bool {
 		return c.quoted // under the other, the quotes would be invalid
 	case best.score == 1 && c.score > 1, c.score > 4*best.score && c.usual > best.usual:
 		return true // best rests on a footnote
+	case c.first == best.first && c.score == best.score && c.figures != best.figures && !best.isEven():
+		return c.figures > best.figures // there is no header to go by, and rows may be uneven
 	default:
 		// A header has the separator, but seldom what the cells under it hold.
 		return lines[best.first].counts[c.separator] == c.usual && c.score >= best.score && c.regular > best.regular ||
@@ -154,22 +181,34 @@ func (c claim) beats(best claim, lines []line) bool {
 	}
 }
 
-func choose(lines []line) byte {
+func strongestClaim(lines []line) claim {
 	best := claim{separator: comma}
 	for separator := range len(separators) {
 		if c := newClaim(lines, separator); c.beats(best, lines) {
 			best = c
 		}
 	}
+	return best
+}
+
+func choose(lines []line) *dialect {
+	if d := wrappedDialect(lines); d != nil {
+		return d
+	}
+	best := strongestClaim(lines)
 	if best.score > 0 && isOneColumn(lines, best.separator) {
 		for i := range len(separators) {
 			// Bare commas in a cell are the mark of a program that separates with semicolons.
 			if unused := (i + 1) % len(separators); !slices.ContainsFunc(lines, func(l line) bool { return l.counts[unused] > 0 }) {
-				return separators[unused]
+				return newDialect(separators[unused])
 			}
 		}
 	}
-	return separators[best.separator]
+	d := newDialect(separators[best.separator])
+	if 2*best.regular > best.score {
+		d.wrappedWidth = best.usual + 1
+	}
+	return d
 }
 
 // isOneColumn reports whether the lines are a header without the separator over

@@ -92,8 +92,12 @@ func readHead(source grid.Source, end int64, working *grid.Allowance) (rows, err
 
 func (l *Layout) name(body rows) {
 	if l.Header == nil {
-		l.Names = make([]string, body.usual((*grid.Row).Extent))
 		l.Cells = body.usual(length)
+		width := 0
+		for _, row := range body {
+			width = max(width, min(row.Extent(), l.Cells))
+		}
+		l.Names = make([]string, width)
 		return
 	}
 	width := l.Header.Extent()

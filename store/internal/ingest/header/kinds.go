@@ -54,19 +54,27 @@ func (h rows) isData(at int) bool {
 		return false
 	}
 	if at+1 == len(h) {
-		return !slices.ContainsFunc(row.Cells, func(cell []byte) bool { return infer.ShapeOf(cell) == infer.Worded || isYear(cell) }) &&
-			row.Filled() > 0
+		return isLoneRecord(row)
 	}
-	alike := 0
+	alike, named := false, false
 	for _, c := range h.typedColumns(at) {
-		if h.isNameOver(at, c) {
-			return false
+		shape := infer.ShapeOf(row.Cell(c.index))
+		if shape == infer.Dated && c.shape == infer.Dated {
+			return true // a date is no name for other dates, whatever stands beside it
 		}
-		if infer.IsValue(row.Cell(c.index)) {
-			alike++
-		}
+		alike, named = alike || shape.IsValue(), named || h.isNameOver(at, c)
 	}
-	return alike > 0
+	return alike && !named
+}
+
+// isLoneRecord reports whether a row with none under it is data: it has no word, or a value that cannot be a name.
+func isLoneRecord(row *grid.Row) bool {
+	mayName := func(cell []byte) bool { return infer.ShapeOf(cell) == infer.Worded || isYear(cell) }
+	isValue := func(cell []byte) bool { return infer.IsValue(cell) && !isYear(cell) }
+	if !slices.ContainsFunc(row.Cells, mayName) {
+		return row.Filled() > 0
+	}
+	return slices.ContainsFunc(row.Cells, isValue) && (!isNames(row) || isValue(row.Cell(0)))
 }
 
 // isNameOver reports whether the row at names a column. A year is no name over other years.
