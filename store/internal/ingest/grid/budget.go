@@ -16,6 +16,8 @@ type Budget struct {
 	Unpacked Allowance // the bytes of its files, after unpacking
 	Stored   Allowance // the rows of its table
 	Working  Allowance // what is kept on the way from one to the other
+
+	Reading Progress // how far the reader of a format has come
 }
 
 // NewBudget returns the budget for a limit in bytes. 0 sets none.

@@ -15,8 +15,8 @@ const oldDictionary = format.PlainDictionary //nolint:staticcheck // deprecated 
 
 // A page is unpacked, but not decoded. In some encodings a few bytes can stand for billions of values.
 type page struct {
-	count    int64 // of its values, as its header says
-	levels   []runs
+	count    int64   // of its values, as its header says
+	levels   [2]runs // of repetition and definition, with no data where the column has none
 	encoding format.Encoding
 	values   []byte
 }

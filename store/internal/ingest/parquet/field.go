@@ -19,16 +19,31 @@ type field struct {
 	leaves   int
 }
 
-func newField(column *parquet.Column) *field {
+// halfFloats reports for each leaf of a schema whether it is a FLOAT16, which the library takes for two plain bytes.
+func halfFloats(schema []format.SchemaElement) []bool {
+	var halves []bool
+	for _, node := range schema {
+		if node.Type.Valid {
+			_, isHalf := node.LogicalType.Value.(*format.Float16Type)
+			halves = append(halves, isHalf && node.TypeLength.V == 2)
+		}
+	}
+	return halves
+}
+
+func newField(column *parquet.Column, halves []bool) *field {
 	f := &field{Column: column}
 	if logical := column.Type().LogicalType(); logical != nil {
 		f.logical = logical.Value
 	}
 	if column.Leaf() {
 		f.leaves = 1
+		if halves[column.Index()] {
+			f.logical = new(format.Float16Type)
+		}
 	}
 	for _, c := range column.Columns() {
-		child := newField(c)
+		child := newField(c, halves)
 		f.children, f.leaves = append(f.children, child), f.leaves+child.leaves
 	}
 	return f

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 
 	"reckon/store/internal/ingest/grid"
 )
@@ -15,11 +16,12 @@ const (
 	perLevel     = 16 // each name in the path of a node of the schema
 )
 
-// An outline is the shape of a footer's schema.
+// An outline is the shape of a footer's schema, and whether any column is encrypted.
 type outline struct {
 	Schema []struct {
 		Children int32 `thrift:"5"`
 	} `thrift:"2"`
+	Encryption format.EncryptionAlgorithm `thrift:"8,optional"`
 }
 
 // measureFooter fails on a footer that claims more than it holds, and pays for any other.
@@ -27,6 +29,9 @@ func measureFooter(data *io.SectionReader, working *grid.Allowance) error {
 	var tail [8]byte
 	if _, err := data.ReadAt(tail[:], data.Size()-int64(len(tail))); err != nil {
 		return errDamaged
+	}
+	if string(tail[4:]) == "PARE" {
+		return errEncrypted
 	}
 	size := int64(binary.LittleEndian.Uint32(tail[:]))
 	footer, err := readRange(data, data.Size()-int64(len(tail))-size, size)
@@ -37,6 +42,9 @@ func measureFooter(data *io.SectionReader, working *grid.Allowance) error {
 	_, structures, err := decode(footer, &o)
 	if err != nil {
 		return err
+	}
+	if o.Encryption.Value != nil {
+		return errEncrypted
 	}
 	cost := size + perStructure*structures
 	var open []int32 // the children still to come of each node above this one

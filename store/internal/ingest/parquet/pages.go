@@ -1,9 +1,11 @@
 package parquet
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math/bits"
 
@@ -24,60 +26,82 @@ type pageMeter struct {
 	buffer []byte
 }
 
-// measureGroup pays for a row group that begins at a line, and returns the bytes that reading it takes at a time.
-func (m *pageMeter) measureGroup(group *format.RowGroup, columns []*parquet.Column, line int) (int64, error) {
-	var size int64
+// A measuredChunk is what reading one column of a row group takes.
+type measuredChunk struct {
+	size      int64            // the bytes at a time: its largest page, its dictionary and the two below
+	nullPages map[int]nullPage // by their place among the pages of data
+	others    *shiftedReader   // a copy of the chunk without those, or nil if it has none
+}
+
+// measureGroup pays for a row group that begins at a line.
+func (m *pageMeter) measureGroup(group *format.RowGroup, columns []*parquet.Column, line int) ([]measuredChunk, error) {
+	chunks := make([]measuredChunk, len(columns))
 	for i, column := range columns {
 		chunk := &group.Columns[i].MetaData
 		if (chunk.NumValues-1)/maxValues >= group.NumRows {
-			return 0, grid.TooLong(line)
+			return nil, grid.TooLong(line)
 		}
-		largest, err := m.measureChunk(chunk, column)
-		if err != nil {
-			return 0, err
+		if err := checkChunk(&group.Columns[i]); err != nil {
+			return nil, err
 		}
-		size += largest
+		if err := m.measureChunk(chunk, column, &chunks[i]); err != nil {
+			return nil, err
+		}
 	}
-	return size, nil
+	return chunks, nil
 }
 
-// measureChunk returns the size of a column's largest page with that of its dictionary.
-func (m *pageMeter) measureChunk(chunk *format.ColumnMetaData, column *parquet.Column) (int64, error) {
-	rest, err := readRange(m.data, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
+func (m *pageMeter) measureChunk(chunk *format.ColumnMetaData, column *parquet.Column, into *measuredChunk) error {
+	start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
+	rest, err := readRange(m.data, start, chunk.TotalCompressedSize)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	var dictionary, largest int64
-	for len(rest) > 0 {
+	into.nullPages = map[int]nullPage{}
+	others := rest[:0] // overwrites only pages that were measured
+	var largest int64
+	for dataPages := 0; len(rest) > 0; {
+		whole := rest
 		var header format.PageHeader
 		rest, _, err = decode(rest, &header)
 		if err != nil || header.CompressedPageSize < 0 || int(header.CompressedPageSize) > len(rest) {
-			return 0, errDamaged
+			return errDamaged
 		}
-		size, err := m.measurePage(&header, rest[:header.CompressedPageSize], column, chunk.NumValues)
-		if err := cmp.Or(err, m.ctx.Err()); err != nil {
-			return 0, err
-		}
-		if header.Type == format.DictionaryPage {
-			dictionary += size
-		} else {
-			largest = max(largest, size)
+		p, size, err := m.measurePage(&header, rest[:header.CompressedPageSize], column, chunk.NumValues)
+		if err := cmp.Or(err, m.ctx.Err(), m.budget.Working.Check(into.size)); err != nil {
+			return err
 		}
 		rest = rest[header.CompressedPageSize:]
+		if header.Type != format.DictionaryPage && len(p.values) == 0 {
+			into.nullPages[dataPages] = newNullPage(p, column)
+			into.size += perNullPage + int64(header.UncompressedPageSize)
+		} else {
+			others = append(others, whole[:len(whole)-len(rest)]...)
+		}
+		if header.Type == format.DictionaryPage {
+			into.size += size
+		} else {
+			largest, dataPages = max(largest, size), dataPages+1
+		}
 	}
-	return dictionary + largest, nil
+	into.size += largest
+	if len(into.nullPages) > 0 {
+		into.others = &shiftedReader{bytes.NewReader(others), start}
+		into.size += chunk.TotalCompressedSize
+	}
+	return nil
 }
 
-// measurePage returns the bytes that a page takes once it is decoded. Its column has so many values in all.
-func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parquet.Column, most int64) (int64, error) {
+// measurePage returns a page, and the bytes that it takes once it is decoded. Its column has so many values in all.
+func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parquet.Column, most int64) (page, int64, error) {
+	var p page
 	size := int64(h.UncompressedPageSize)
 	if size < 0 {
-		return 0, errDamaged
+		return p, 0, errDamaged
 	}
 	if err := m.budget.Unpacked.Spend(size); err != nil {
-		return 0, err
+		return p, 0, err
 	}
-	var p page
 	var err error
 	switch h.Type {
 	case format.DictionaryPage:
@@ -91,22 +115,28 @@ func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parqu
 	default:
 		err = errDamaged
 	}
+	if _, isSound := errors.AsType[unsupportedError](err); isSound {
+		return p, 0, err
+	}
 	kind := column.Type().Kind()
 	if err != nil || p.count < 0 || p.count > most+1 || p.encoding == format.RLE && kind != parquet.Boolean {
-		return 0, errDamaged
+		return p, 0, errDamaged
+	}
+	if err := checkEncoding(p.encoding, valueEncodings...); err != nil {
+		return p, 0, err
 	}
 	width := int64(perValue)
 	if kind == parquet.FixedLenByteArray {
 		width += int64(max(0, column.Type().Length()))
 	}
 	if err := m.budget.Working.Check(p.count * width); err != nil {
-		return 0, err
+		return p, 0, err
 	}
 	repeated, ok := p.measure()
 	if !ok {
-		return 0, errDamaged
+		return p, 0, errDamaged
 	}
-	return size + repeated + p.count*width, nil
+	return p, size + repeated + p.count*width, nil
 }
 
 func (m *pageMeter) dictionary(
@@ -130,14 +160,14 @@ func (m *pageMeter) splitV1(h *format.DataPageHeader, body []byte, column *parqu
 		if width == 0 {
 			continue
 		}
+		if err := checkEncoding(encodings[i], format.RLE); err != nil {
+			return p, err
+		}
 		levels, rest, ok := cutSized(body)
 		if !ok {
 			return p, errDamaged
 		}
-		if encodings[i] == format.RLE {
-			p.levels = append(p.levels, runs{levels, width})
-		}
-		body = rest
+		p.levels[i], body = runs{levels, width}, rest
 	}
 	p.values = body
 	return p, nil
@@ -151,7 +181,7 @@ func (m *pageMeter) splitV2(h *format.DataPageHeaderV2, body []byte, column *par
 			return p, errDamaged
 		}
 		if width > 0 {
-			p.levels = append(p.levels, runs{body[:lengths[i]], width})
+			p.levels[i] = runs{body[:lengths[i]], width}
 		}
 		body = body[lengths[i]:]
 	}

@@ -6,7 +6,6 @@ package parquet
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 
 	"reckon/store/internal/ingest/grid"
 )
-
-// errDamaged leaves out the library's words, which can quote a hidden value.
-var errDamaged = errors.New("is not a whole Parquet file: it is cut short, damaged or encrypted. Export it again.")
 
 // Read returns the one table of a file. The library can panic on a damaged one.
 func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
@@ -27,11 +23,12 @@ func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]g
 	if err != nil {
 		return nil, errDamaged
 	}
-	r := reader{rows: grid.NewMemory(ctx, budget), working: &budget.Working}
+	r := reader{rows: grid.NewMemory(ctx, budget), working: &budget.Working, reading: &budget.Reading}
 	sheet := grid.Sheet{Source: r.rows}
 	var columns []*parquet.Column
+	halves := halfFloats(file.Metadata().Schema)
 	for _, column := range file.Root().Columns() {
-		f := newField(column)
+		f := newField(column, halves)
 		r.fields, columns = append(r.fields, f), f.appendLeaves(columns)
 		sheet.Columns = append(sheet.Columns, strings.ToValidUTF8(column.Name(), "\ufffd"))
 	}
@@ -41,16 +38,21 @@ func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]g
 	if len(columns) == 0 {
 		return nil, nil
 	}
+	var rows int64
+	for _, group := range file.RowGroups() {
+		rows += group.NumRows()
+	}
+	r.reading.Expect(rows)
 	meter := &pageMeter{ctx: ctx, data: data, budget: budget}
 	for i, group := range file.RowGroups() {
 		if group.NumRows() == 0 {
 			continue
 		}
-		size, err := meter.measureGroup(&file.Metadata().RowGroups[i], columns, r.row.Line+1)
+		chunks, err := meter.measureGroup(&file.Metadata().RowGroups[i], columns, r.row.Line+1)
 		if err != nil {
 			return nil, err
 		}
-		if err := r.readGroup(group, size); err != nil {
+		if err := r.readGroup(group, chunks); err != nil {
 			return nil, err
 		}
 	}

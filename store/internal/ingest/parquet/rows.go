@@ -23,6 +23,7 @@ type reader struct {
 	fields  []*field
 	rows    *grid.Memory
 	working *grid.Allowance
+	reading *grid.Progress // in rows
 
 	// The row being read.
 	values []parquet.Value   // of one field
@@ -31,16 +32,23 @@ type reader struct {
 	text   []byte
 }
 
-// readGroup reads a row group whose pages take so many bytes at a time.
-func (r *reader) readGroup(group parquet.RowGroup, size int64) error {
-	size += perLeaf * int64(len(group.ColumnChunks()))
+func (r *reader) readGroup(group parquet.RowGroup, chunks []measuredChunk) error {
+	var size int64
+	for _, chunk := range chunks {
+		size += perLeaf + chunk.size
+	}
 	if err := r.working.Spend(size); err != nil {
 		return err
 	}
 	defer r.working.Refund(size)
 	var leaves []*leaf
-	for _, chunk := range group.ColumnChunks() {
-		l := &leaf{pages: chunk.Pages()}
+	for i, chunk := range group.ColumnChunks() {
+		l := &leaf{nullPages: chunks[i].nullPages}
+		if others := chunks[i].others; others != nil {
+			l.pages = chunk.(*parquet.FileColumnChunk).PagesFrom(others)
+		} else {
+			l.pages = chunk.Pages()
+		}
 		defer l.pages.Close()
 		leaves = append(leaves, l)
 	}
@@ -74,6 +82,7 @@ func (r *reader) readRow(leaves []*leaf) error {
 			return err
 		}
 	}
+	r.reading.Add(1)
 	return r.rows.Add(&r.row)
 }
 
@@ -109,7 +118,10 @@ func (r *reader) readValues(leaves []*leaf) error {
 // A leaf reads the values of one column of a row group. Its pages are left to
 // the garbage collector, since a row's values may still point into one that is used up.
 type leaf struct {
-	pages  parquet.Pages
+	pages     parquet.Pages
+	nullPages map[int]nullPage
+	read      int // pages
+
 	page   parquet.ValueReader // or nil
 	buffer [batch]parquet.Value
 	unread []parquet.Value
@@ -119,11 +131,9 @@ type leaf struct {
 func (l *leaf) fill() error {
 	for len(l.unread) == 0 {
 		if l.page == nil {
-			page, err := l.pages.ReadPage()
-			if err != nil {
+			if err := l.turnPage(); err != nil {
 				return err
 			}
-			l.page = page.Values()
 		}
 		n, err := l.page.ReadValues(l.buffer[:])
 		l.unread = l.buffer[:n]
@@ -135,4 +145,18 @@ func (l *leaf) fill() error {
 		}
 	}
 	return nil
+}
+
+func (l *leaf) turnPage() (err error) {
+	nulls, isNull := l.nullPages[l.read]
+	l.read++
+	if isNull {
+		l.page, err = nulls.values()
+		return err
+	}
+	page, err := l.pages.ReadPage()
+	if err == nil {
+		l.page = page.Values()
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -35,6 +36,8 @@ func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
 		return sinceEpoch(integer(v), logical.Unit).AppendFormat(text, "15:04:05.999999999"), grid.Text
 	case *format.DecimalType:
 		return appendDecimal(text, v, int(logical.Scale)), grid.Number
+	case *format.Float16Type:
+		return appendFloat(text, halfFloat(binary.LittleEndian.Uint16(v.ByteArray())), 64)
 	case *format.UUIDType:
 		b := v.ByteArray()
 		return fmt.Appendf(text, "%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]), grid.Text
@@ -79,6 +82,20 @@ func sinceEpoch(n int64, unit format.TimeUnit) time.Time {
 		return time.UnixMicro(n).UTC()
 	}
 	return time.Unix(0, n).UTC()
+}
+
+// halfFloat returns the value of a FLOAT16: a sign, five bits of exponent and ten of fraction.
+func halfFloat(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&0x1f), float64(bits&0x3ff)/1024
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -14)
+	case exponent < 0x1f:
+		return sign * math.Ldexp(1+fraction, exponent-15)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
 }
 
 func appendFloat(text []byte, f float64, bits int) ([]byte, grid.Kind) {
