@@ -111,6 +111,15 @@ func (file *openFile) measure() error {
 
 // parts locates the file's tables.
 func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, error) {
+	var reported int64
+	if o.Progress != nil {
+		file.budget.Reading.Tell = func(share float64) {
+			const ofReading = 0.8 // of the import, for a format that is read whole
+			now := int64(share * ofReading * float64(file.data.Size()))
+			o.Progress(now - reported)
+			reported = now
+		}
+	}
 	sheets, err := file.sheets(ctx, f.Name, o)
 	if err != nil {
 		return nil, err
@@ -119,7 +128,7 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	for i, sheet := range sheets {
 		p := &part{
 			Sheet: sheet, file: File{FS: f.FS, Name: f.Name}, index: i, options: o, budget: file.budget,
-			size: file.data.Size() / int64(len(sheets)), end: math.MaxInt64,
+			size: (file.data.Size() - reported) / int64(len(sheets)), end: math.MaxInt64,
 		}
 		if err := p.locate(); err != nil {
 			return nil, err

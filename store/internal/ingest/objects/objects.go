@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -23,7 +22,9 @@ var errNoTable = errors.New("holds JSON, but not one array of objects. Save it w
 type reader struct {
 	data    string
 	rows    *grid.Memory
+	reading *grid.Progress
 	sheet   grid.Sheet
+	paging  paging
 	columns map[string][]int // several for a key that one object repeats
 
 	row     grid.Row
@@ -37,7 +38,7 @@ func ReadLines(ctx context.Context, file *io.SectionReader, budget *grid.Budget)
 	return read(ctx, file, budget, (*reader).value)
 }
 
-// ReadArray reads an array of objects, which may be wrapped in an object as the answers of web services are.
+// ReadArray reads an array of objects, which may be wrapped in an object or an array as the answers of web services are.
 func ReadArray(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
 	return read(ctx, file, budget, (*reader).unwrap)
 }
@@ -51,10 +52,11 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 	if err := text.Check(data, 1); err != nil {
 		return nil, err
 	}
-	r := &reader{data: string(data), rows: grid.NewMemory(ctx, budget), columns: map[string][]int{}}
+	r := &reader{data: string(data), rows: grid.NewMemory(ctx, budget), reading: &budget.Reading, columns: map[string][]int{}}
+	r.reading.Expect(2 * file.Size()) // each byte is checked, and then read
 	r.row.Line, r.sheet.Source = 1, r.rows
 	// gjson trusts its input, so encoding/json checks each value first.
-	decoder := json.NewDecoder(strings.NewReader(r.data))
+	decoder := json.NewDecoder(r.reading.Reader(strings.NewReader(r.data)))
 	for first := true; ; first = false {
 		start := int(decoder.InputOffset())
 		err := decoder.Decode(new(unkept))
@@ -77,6 +79,7 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 	if r.sheet.Columns == nil {
 		return nil, nil
 	}
+	r.sheet.Doubts = r.paging.doubts(r.rows.Rows())
 	return []grid.Sheet{r.sheet}, nil
 }
 
@@ -97,27 +100,10 @@ func (r *reader) syntaxError(start int) error {
 func (r *reader) lineAt(offset int) int {
 	if offset > r.counted {
 		r.row.Line += text.Lines([]byte(r.data[r.counted:offset]))
+		r.reading.Add(int64(offset - r.counted))
 		r.counted = offset
 	}
 	return r.row.Line
-}
-
-func (r *reader) unwrap(value gjson.Result) error {
-	if !value.IsObject() {
-		return r.value(value)
-	}
-	var names []string
-	var array gjson.Result
-	for name, member := range value.ForEach {
-		if member.IsArray() && member.Get("0").IsObject() {
-			names, array = append(names, name.Str), member
-		}
-	}
-	if len(names) != 1 {
-		return errNoTable
-	}
-	r.sheet.Notices = []string{fmt.Sprintf("The rows are the array under %.40q. The rest of the JSON object was left out.", names[0])}
-	return r.value(array)
 }
 
 // value reads an object, or an array of them.
@@ -125,12 +111,7 @@ func (r *reader) value(value gjson.Result) error {
 	if !value.IsArray() {
 		return r.object(value)
 	}
-	for _, element := range value.ForEach {
-		if err := r.object(element); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.array(value, 0)
 }
 
 func (r *reader) object(object gjson.Result) error {
