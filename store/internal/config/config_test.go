@@ -129,3 +129,11 @@ func FuzzAdd(f *testing.F) {
 		}
 	})
 }
+
+func TestAListTakesNullAsText(t *testing.T) {
+	var c config.Config
+	c.Add("reckon.yaml", []byte(`tables: {t: {missing: [NULL, null, ~, "-", -999, 1.50, no]}}`))
+	if got, want := strings.Join(c.Table("t").Missing, " "), "NULL null ~ - -999 1.50 no"; got != want || c.Unsafe {
+		t.Errorf("got %q and the problems %v, want %q", got, c.Problems, want)
+	}
+}

@@ -177,11 +177,16 @@ func read[T Table | KPI](file string, name, node *yaml.Node, into *T) Entry {
 	return e
 }
 
-// UnmarshalYAML takes one text for a list of one.
+// UnmarshalYAML takes one text for a list of one. An item is the text that was written, also where YAML reads that as null.
 func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode {
 		*l = List{node.Value}
 		return nil
+	}
+	for _, item := range node.Content {
+		if isNull(item) && item.Value != "" {
+			item.Tag = "!!str"
+		}
 	}
 	return node.Decode((*[]string)(l))
 }

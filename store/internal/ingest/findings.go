@@ -56,7 +56,7 @@ func (p *part) tally(f *findings, row *grid.Row) {
 
 // tallyType returns the type that a column is known to have before its survey, or "".
 func (p *part) tallyType(place int) table.Type {
-	if p.field(place).Type == "" && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
+	if p.field(place).Type == "" && p.missing == nil && place < len(p.layout.Wordy) && p.layout.Wordy[place] {
 		return table.String
 	}
 	return p.field(place).Type

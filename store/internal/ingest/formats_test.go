@@ -69,6 +69,14 @@ func TestJSON(t *testing.T) {
 		{name: "numbers", file: "d.json", data: `[{"a": 9007199254740993, "b": 1e3, "c": 1.234, "d": 99999999999999999999}]`, want: "a|b|c|d / #9007199254740993|#1000|~1.234|99999999999999999999"},
 		{name: "strings", file: "d.json", data: `[{"a": "19.90", "b": "007", "c": "2026-01-05T10:00:00Z"}]`, want: "a|b|c / ~19.9|007|@2026-01-05 10:00:00"},
 		{name: "wrapped", file: "d.json", data: `{"ok": true, "data": [{"a": 1}]}`, want: "a / #1", notices: said(`"data"`)},
+		{name: "after a page header", file: "d.json", data: `[{"page": 1, "total": 2}, [{"a": 1}, {"a": 2}]]`, want: "a / #1 / #2", notices: said("page header")},
+		{name: "pages one after another", file: "d.json", data: `[{"page": 1, "pages": 2}, [{"a": 1}]] [{"page": 2, "pages": 2}, [{"a": 2}]]`,
+			want: "a / #1 / #2", notices: said("page header")},
+		{name: "an array of pages", file: "d.json", data: `[[{"a": 1}], [], [{"a": 2}]]`, want: "a / #1 / #2"},
+		{name: "one page of several", file: "d.json", data: `[{"page": 1, "total": "9"}, [{"a": 1}]]`, want: "a / #1", notices: said("page header", "!1 of the 9 rows")},
+		{name: "more to come", file: "d.json", data: `{"has_more": true, "data": [{"a": 1}]}`, want: "a / #1", notices: said(`"data"`, "!more pages")},
+		{name: "a total that counts no rows", file: "d.json", data: `{"total": 90, "items": [{"a": 1}]}`, want: "a / #1", notices: said(`"items"`)},
+		{name: "a row is no page header", file: "d.json", data: `[{"a": 1}, [{"a": 2}]]`, err: "not a JSON object"},
 		{name: "lines", file: "d.jsonl", data: "\ufeff{\"a\":1}\r\n\r\n{\"a\":2,\"A\":3}\r\n", want: "a|A_2 / #1| / #2|#3"},
 		{name: "lines named .json", file: "d.json", data: "{\"a\":1}\n{\"a\":2}", want: "a / #1 / #2"},
 		{name: "the line of a cell", file: "d.json", data: "\n[\n{\"a\":1},\n{\"a\":2},\n{\"a\":\"x\"}]", want: "a / 1 / 2 / x", notices: said(`!"x" \(line 5\)`)},
@@ -112,7 +120,7 @@ func TestWorkbook(t *testing.T) {
 			setRows(t, f, "Sheet1", 1, 1, []any{"a", "b", "c", "d", "e"}, []any{1234.567, "007", true, moment, " x & y "})
 			setFormat(t, f, "A2", `#,##0 "days"`)
 		}),
-		sheet("formats", "a|b|c|d / @2026-01-05|18:00:00|~1.5|@1900-02-28", nil, func(f *excelize.File) {
+		sheet("formats", "a|b|c|d / @2026-01-05|18:00:00|~1.5|@1900-02-28", said(`!"c" holds durations`), func(f *excelize.File) {
 			setRows(t, f, "Sheet1", 1, 1, []any{"a", "b", "c", "d"}, []any{46027, 0.75, 1.5, 59})
 			for cell, code := range map[string]string{"A2": `[$-407]dd\.mm\.yyyy`, "B2": "h:mm AM/PM", "C2": "[h]:mm", "D2": "mmm yy"} {
 				setFormat(t, f, cell, code)

@@ -36,8 +36,9 @@ type part struct {
 	end     int64 // the position from which rows belong to another table, and are left out
 
 	fields   []field
-	hides    bool         // the settings hide a column, which this part may or may not have
-	slips    *slips.Judge // nil unless a hidden value could slip into another column
+	missing  *missingTexts // or nil
+	hides    bool          // the settings hide a column, which this part may or may not have
+	slips    *slips.Judge  // nil unless a hidden value could slip into another column
 	chunks   []*chunk
 	forecast *forecast // or nil
 	slots    []slot    // that the chunks' pages are written with
@@ -63,6 +64,7 @@ type chunk struct {
 // survey reads every row once, and leaves the part knowing which are data and what their cells hold.
 func (p *part) survey(ctx context.Context, s Settings) error {
 	p.nameFields(s)
+	p.missing = newMissingTexts(s.Missing)
 	if err := p.watchHidden(ctx); err != nil {
 		return err
 	}
@@ -104,6 +106,9 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 	}
 	p.grow(&p.found, len(p.layout.Names))
 	if err := p.review(ctx); err != nil {
+		return err
+	}
+	if err := p.inspect(ctx); err != nil {
 		return err
 	}
 	return p.budget.Working.Spend(p.surveySize())

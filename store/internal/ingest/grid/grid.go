@@ -42,7 +42,7 @@ const (
 // A Row is one record of a file.
 type Row struct {
 	Cells          [][]byte
-	Kinds          []Kind // nil when every cell is Untyped
+	Kinds          []Kind // with their Marks; nil when every cell is Untyped
 	At             int64  // its position in the Source
 	Line, LastLine int
 	Flaw           Flaw
@@ -60,7 +60,7 @@ func (r *Row) Cell(i int) []byte {
 // Kind returns the kind of cell i.
 func (r *Row) Kind(i int) Kind {
 	if i < len(r.Kinds) {
-		return r.Kinds[i]
+		return r.Kinds[i] & (1<<kindBits - 1)
 	}
 	return Untyped
 }
@@ -140,6 +140,7 @@ type Sheet struct {
 	Name      string   // in a workbook
 	Columns   []string // nil where the header is among the rows
 	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
+	Marked    bool     // some of its cells have Marks
 	Notices   []string // on what its reader did
 	Doubts    []Doubt  // on what its reader could not do
 

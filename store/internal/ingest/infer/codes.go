@@ -16,7 +16,7 @@ import (
 // The rules here are on codes and ids that pass for numbers or dates.
 
 // maxCodes is how many different values a column may have and still be searched for codes that merge.
-const maxCodes = 20_000
+const maxCodes = 5000
 
 // hasUnevenFractions reports whether the numbers could be codes such as 4000.1 and 4000.10.
 // A program writes amounts with a fixed number of decimals or with no zero at their end, and these have neither.

@@ -58,6 +58,7 @@ func Decide(r Request, groups []*Group) Decision {
 		j.dates()
 	}
 	j.doubtRoundedIDs()
+	j.doubtMarks()
 	column := &j.Decision.Column
 	if n := j.all.counts[marker]; n > 0 && column.Type != table.String {
 		j.Notices = append(j.Notices, fmt.Sprintf("Column %q has %s read as missing: %s.", r.Column, Count(n, "cell"), j.all.show(marker)))

@@ -24,6 +24,7 @@ type Tally struct {
 	examples [classes][]example
 
 	traits
+	marked marked
 
 	fraction    [2]bool    // by style
 	decimals    [2]int     // by style, the most
@@ -95,6 +96,7 @@ func (t *Tally) Merge(u *Tally, lines int) {
 		t.credits[style] += u.credits[style]
 	}
 	t.least, t.most = min(t.least, u.least), max(t.most, u.most)
+	t.marked.merge(u.marked)
 	t.traits, t.places = t.traits|u.traits, t.places|u.places
 	t.merged, t.firstRounded = cmp.Or(t.merged, u.merged), cmp.Or(t.firstRounded, u.firstRounded)
 	t.rounded, t.shortDates = t.rounded+u.rounded, t.shortDates+u.shortDates

@@ -19,6 +19,10 @@ type sheetReader struct {
 	row  grid.Row
 	text []byte // backs the row's cells
 
+	hiddenColumns [grid.MaxColumns]bool
+	hiddenRow     bool // the one being read
+	marked        bool // some cell has marks
+
 	// The cell being read.
 	column              int
 	reference, kind     string
@@ -32,7 +36,7 @@ func (w *workbook) readSheet(name string) (grid.Sheet, error) {
 	r := &sheetReader{workbook: w, rows: grid.NewMemory(w.ctx, w.budget)}
 	r.rows.SkipMargin = true
 	err := w.walk(name, r.start, r.end)
-	sheet := grid.Sheet{Source: r.rows}
+	sheet := grid.Sheet{Source: r.rows, Marked: r.marked}
 	for _, d := range []grid.Doubt{r.uncalculated, r.merged} {
 		if d.Fact != "" {
 			sheet.Doubts = append(sheet.Doubts, d)
@@ -43,7 +47,12 @@ func (w *workbook) readSheet(name string) (grid.Sheet, error) {
 
 func (r *sheetReader) start(element xml.StartElement) error {
 	switch element.Name.Local {
+	case "col":
+		if isHidden(element, "width") {
+			r.hideColumns(element)
+		}
 	case "row":
+		r.hiddenRow = isHidden(element, "ht")
 		line, _ := strconv.Atoi(attribute(element, "r")) // optional
 		r.row = grid.Row{Cells: r.row.Cells[:0], Kinds: r.row.Kinds[:0], Line: max(line, r.row.Line+1)}
 		r.text, r.column = r.text[:0], -1
@@ -137,6 +146,8 @@ func (r *sheetReader) addCell(value []byte) error {
 	for len(r.row.Cells) < r.column {
 		r.row.Cells, r.row.Kinds = append(r.row.Cells, nil), append(r.row.Kinds, grid.Untyped)
 	}
-	r.row.Cells, r.row.Kinds = append(r.row.Cells, cell), append(r.row.Kinds, kind)
+	marks := r.marks(kind)
+	r.marked = r.marked || marks != 0
+	r.row.Cells, r.row.Kinds = append(r.row.Cells, cell), append(r.row.Kinds, kind.With(marks))
 	return r.budget.Working.Check(grid.RowCopies * int64(len(r.text))) // every cell may repeat one long shared text
 }

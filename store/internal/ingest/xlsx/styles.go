@@ -25,6 +25,7 @@ const (
 	plain meaning = iota
 	calendar
 	clock
+	duration // in days
 )
 
 const daysTo1904 = 1462 // from the start of the usual date system
@@ -60,9 +61,11 @@ func (w *workbook) readStyles(name string) error {
 
 func builtInMeaning(id int) meaning {
 	switch {
-	case id >= 18 && id <= 21, id == 32, id == 33, id == 45, id == 47:
+	case id == 46, id == 79:
+		return duration
+	case id >= 18 && id <= 21, id == 32, id == 33, id == 45, id == 47, id == 75, id == 76, id == 78, id == 80:
 		return clock
-	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 50 && id <= 58:
+	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 50 && id <= 58, id >= 71 && id <= 81:
 		return calendar
 	}
 	return plain
@@ -87,7 +90,9 @@ func currencyOf(code string) string {
 func customMeaning(code string) meaning {
 	code = strings.ToLower(code)
 	switch letters := literals.ReplaceAllString(code, ""); {
-	case elapsed.MatchString(code), strings.Contains(letters, "#"):
+	case elapsed.MatchString(code):
+		return duration
+	case strings.Contains(letters, "#"):
 		return plain
 	case strings.ContainsAny(letters, "yd"):
 		return calendar
@@ -107,7 +112,7 @@ func (w *workbook) appendNumber(text, value []byte, f format) ([]byte, grid.Kind
 		return append(text, value...), grid.Untyped
 	case f.meaning == plain && f.currency != "":
 		return fmt.Appendf(text, "%s %s", value, f.currency), grid.Number
-	case f.meaning == plain:
+	case f.meaning == plain, f.meaning == duration:
 	case days >= 0 && days < 1 && (f.meaning == clock || !w.from1904):
 		return time.Unix(int64(math.Round(days*86400)), 0).UTC().AppendFormat(text, time.TimeOnly), grid.Text
 	default:

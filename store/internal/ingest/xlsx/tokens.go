@@ -51,6 +51,7 @@ func (t *tokens) Read(p []byte) (int, error) {
 	}
 	n, err := t.part.Read(p)
 	t.sinceToken += int64(n)
+	t.budget.Reading.Add(int64(n))
 	return n, err
 }
 

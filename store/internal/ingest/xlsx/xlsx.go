@@ -27,6 +27,8 @@ type workbook struct {
 	shared   []string
 	formats  []format // by style
 	from1904 bool
+
+	calculated bool // the results of its formulas can be trusted
 }
 
 // Read returns the worksheets of a workbook, in order.
@@ -44,6 +46,7 @@ func Read(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]g
 		}
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
+	budget.Reading.Expect(budget.Unpacked.Spent())
 	sheets, err := w.read()
 	_, atLine := errors.AsType[*grid.LineError](err)
 	_, tooLarge := errors.AsType[grid.SizeError](err)
@@ -62,6 +65,10 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		Properties struct {
 			Date1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation *struct {
+			OnLoad string `xml:"fullCalcOnLoad,attr"`
+			OnSave string `xml:"calcOnSave,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name string `xml:"name,attr"`
 			ID   string `xml:"id,attr"`
@@ -71,6 +78,10 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		return nil, err
 	}
 	w.from1904 = book.Properties.Date1904
+	// A program that writes formulas and cannot calculate them leaves that to whichever opens the file.
+	if c := book.Calculation; c != nil {
+		w.calculated = !isTrue(c.OnLoad) && (c.OnSave == "" || isTrue(c.OnSave))
+	}
 	links, err := w.links(top["officeDocument"])
 	if err != nil {
 		return nil, err
