@@ -39,6 +39,7 @@ func openFiles(watcher *folder.Watcher, o Options) (*Store, error) {
 		return nil, err
 	}
 	sqlite.LimitMemory(o.MaxMemory)
+	watcher.Recursive, watcher.Reports = o.Recursive, o.Reports
 	src := &fileSource{watcher: watcher, options: o}
 	src.loader.Options = ingest.Options{Encoding: o.Encoding, MaxBytes: o.MaxData, Progress: func(n int64) { src.done.Add(n) }}
 	src.shaper.Limits = shape.Limits{Time: o.Timeout, Memory: o.MaxMemory, Data: o.MaxData}
@@ -61,6 +62,9 @@ func (src *fileSource) progress() (done, total int64) {
 
 // changed waits for files to stand still for one poll, so that few are read half saved.
 func (src *fileSource) changed() bool {
+	if !src.watcher.Due() {
+		return false
+	}
 	before := src.latest
 	src.latest = src.watcher.Look()
 	if src.latest.Equal(src.loaded) {

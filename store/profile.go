@@ -2,10 +2,12 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"reckon/store/internal/compile"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -22,7 +24,48 @@ func (s *Snapshot) Profile(ctx context.Context, d *table.Dataset, columns []*tab
 	}
 	profile.Notices = append(notices, profile.Notices...)
 	profile.Joins, err = s.likelyJoins(ctx, d, columns)
-	return profile, err
+	if err != nil || d.Remote { // to count the rows that match would scan both tables
+		return profile, err
+	}
+	profile.Matches = map[table.Join]table.JoinRows{}
+	for _, join := range d.Joins {
+		profile.Matches[join], err = s.joinRows(ctx, d, join)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return profile, nil
+}
+
+// joinRows counts the rows of d that find a row through the join, and those that do not.
+func (s *Snapshot) joinRows(ctx context.Context, d *table.Dataset, join table.Join) (table.JoinRows, error) {
+	to, _ := s.datasets.Find(join.Dataset) // a dataset has only joins that fit
+	from, _ := d.Column(join.Column)
+	key, _ := to.Column(join.Key)
+	if s.checkKey(ctx, to, key) == nil {
+		return s.hopRows(ctx, d, plan.Hop{From: from, To: to, Key: key})
+	}
+	// A key that repeats, as in a table of targets, would have a join count rows twice.
+	counts, err := s.Select(ctx, Statement{SQL: fmt.Sprintf("SELECT count(%[1]s), count(*) FILTER (WHERE %[1]s IN (SELECT %[3]s FROM %[4]s)) FROM %[2]s",
+		compile.Name(from.Name), compile.Name(d.Name), compile.Name(key.Name), compile.Name(to.Name))})
+	return asJoinRows(counts, err)
+}
+
+// hopRows is like joinRows for a key that is unique.
+func (s *Snapshot) hopRows(ctx context.Context, d *table.Dataset, hop plan.Hop) (table.JoinRows, error) {
+	return asJoinRows(s.executor.Plan(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{
+		{Name: "filled", Expr: plan.Aggregate{Func: plan.Count, Of: plan.Field{Column: hop.From}}},
+		{Name: "found", Expr: plan.Aggregate{Func: plan.Count, Of: plan.Field{Via: plan.Path{hop}, Column: hop.Key}}},
+	}}))
+}
+
+// asJoinRows reads a row with the counts of the values that are there, and of those that match.
+func asJoinRows(counts *table.Result, err error) (table.JoinRows, error) {
+	if err != nil {
+		return table.JoinRows{}, err
+	}
+	filled, found := counts.Rows[0][0].Int(), counts.Rows[0][1].Int()
+	return table.JoinRows{Matched: found, Unmatched: filled - found}, nil
 }
 
 // maxGuesses is how many pairs of columns one profile tries as joins.
@@ -40,14 +83,11 @@ func (s *Snapshot) likelyJoins(ctx context.Context, d *table.Dataset, columns []
 			if slices.Contains(d.Joins, join) || s.checkKey(ctx, hop.To, hop.Key) != nil {
 				continue
 			}
-			counts, err := s.executor.Plan(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{
-				{Name: "filled", Expr: plan.Aggregate{Func: plan.Count, Of: plan.Field{Column: from}}},
-				{Name: "found", Expr: plan.Aggregate{Func: plan.Count, Of: plan.Field{Via: plan.Path{hop}, Column: hop.Key}}},
-			}})
+			rows, err := s.hopRows(ctx, d, hop)
 			if err != nil {
 				return nil, err
 			}
-			if 2*counts.Rows[0][1].Int() > counts.Rows[0][0].Int() {
+			if rows.Matched > rows.Unmatched {
 				joins = append(joins, join)
 			}
 		}

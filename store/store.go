@@ -41,6 +41,9 @@ type Options struct {
 	// AllowMissing lets Open succeed while at least one of its paths can be opened.
 	// The others are listed as problems, and are read when they appear.
 	AllowMissing bool
+
+	Recursive bool   // read subfolders too
+	Reports   string // the folder that reports are saved in, which is never read as a subfolder
 }
 
 // A Store serves the latest snapshot of some data. It is safe for concurrent use.

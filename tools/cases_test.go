@@ -53,6 +53,7 @@ func TestCases(t *testing.T) {
 func optionsOf(t *testing.T, args []string) (o store.Options) {
 	flags := flag.NewFlagSet("case", flag.ContinueOnError)
 	flags.DurationVar(&o.Timeout, "timeout", 0, "")
+	flags.BoolVar(&o.Recursive, "recursive", false, "")
 	flags.StringVar(&o.Encoding, "encoding", "", "")
 	if err := flags.Parse(args); err != nil {
 		t.Fatal(err)

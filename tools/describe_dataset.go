@@ -10,6 +10,7 @@ import (
 const (
 	maxDescribed   = 300 // columns; more never fit in a result
 	maxProfileCell = 200
+	maxFilesShown  = maxCharacters / 8 // characters
 )
 
 type describeArgs struct {
@@ -22,6 +23,7 @@ type description struct {
 	About       string            `json:"about,omitempty"`
 	Rows        table.Value       `json:"rows"`
 	Time        string            `json:"time,omitempty" jsonschema:"The column that a KPI's periods apply to"`
+	Files       []table.FileRows  `json:"files,omitempty"`
 	Columns     []describedColumn `json:"columns"`
 	More        []string          `json:"more,omitempty" jsonschema:"Columns that did not fit"`
 	Joins       []describedJoin   `json:"joins,omitempty"`
@@ -45,8 +47,10 @@ type describedColumn struct {
 }
 
 type describedJoin struct {
-	Column string `json:"column"`
-	To     string `json:"to"`
+	Column    string `json:"column"`
+	To        string `json:"to"`
+	Matched   *int64 `json:"matched,omitempty" jsonschema:"Rows that find their row"`
+	Unmatched *int64 `json:"unmatched,omitempty" jsonschema:"Rows with a value that finds none"`
 }
 
 func describeDataset() *tool {
@@ -79,8 +83,14 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 
 	out := description{
 		Name: d.Name, About: cut(d.About, maxCell), Rows: rowCount(profile.Rows), Time: d.Time,
-		Joins: describeJoins(d.Joins), LikelyJoins: describeJoins(profile.Joins),
+		Joins: describeJoins(d.Joins, profile.Matches), LikelyJoins: describeJoins(profile.Joins, nil),
 		Columns: []describedColumn{}, Sample: make([]record, len(profile.Sample)), Notices: fitNotices(profile.Notices),
+	}
+	out.Files = fitting(d.Files, maxFilesShown)
+	if len(out.Files) < len(d.Files) {
+		out.Truncated = true
+		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d files are listed. To see all, give the dataset a file_column and group by it.",
+			len(out.Files), len(d.Files)))
 	}
 	cells, left := cutter{limit: maxProfileCell}, room(out)
 	if len(args.Columns) > maxDescribed/4 { // keep room for the names of those that may not fit
@@ -120,10 +130,14 @@ func describeColumn(c *table.Column, p table.ColumnProfile, everyRow bool, cells
 	return described
 }
 
-func describeJoins(joins []table.Join) []describedJoin {
+func describeJoins(joins []table.Join, matches map[table.Join]table.JoinRows) []describedJoin {
 	var described []describedJoin
 	for _, j := range joins {
-		described = append(described, describedJoin{j.Column, j.Dataset + "." + j.Key})
+		join := describedJoin{Column: j.Column, To: j.Dataset + "." + j.Key}
+		if rows, counted := matches[j]; counted {
+			join.Matched, join.Unmatched = &rows.Matched, &rows.Unmatched
+		}
+		described = append(described, join)
 	}
 	return described
 }

@@ -17,6 +17,7 @@ var hints = []struct {
 	{table.ErrMemoryLimit, "To allow more memory, raise --max-memory."},
 	{table.ErrDataLimit, "The limit is set with --max-data."},
 	{table.ErrEncoding, "The flag --encoding names one encoding for all text files."},
+	{table.ErrSubfolder, "The flag --recursive reads all subfolders."},
 	{table.ErrMixedPaths, "Name reckon.yaml with --config."},
 	{table.ErrNoCatalog, "Use list_datasets for the tables, and describe_dataset for a table's columns."},
 }

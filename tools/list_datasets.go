@@ -119,7 +119,7 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 	}
 	switch {
 	case len(datasets) == 0:
-		l.Notices = append(l.Notices, "There are no datasets. Put CSV, TSV, xlsx, Parquet or JSON files directly in the folder, not in subfolders, and see problems.")
+		l.Notices = append(l.Notices, "There are no datasets. Put CSV, TSV, xlsx, Parquet or JSON files in the folder, and see problems.")
 	case len(all) == 0:
 		l.Notices = append(l.Notices, fmt.Sprintf("No dataset's name contains %.60q. Leave the filter out to see all %d.", filter, len(datasets)))
 	}

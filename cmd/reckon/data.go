@@ -43,6 +43,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f.StringVar(&f.options.Config, "config", "", "the reckon.yaml `FILE` to use, in place of the one beside the data")
 	f.StringVar(&f.options.Encoding, "encoding", "", "read every text file without a byte order mark in the encoding `NAME`, "+
 		"such as windows-1252, even one that is UTF-8")
+	f.BoolVar(&f.options.Recursive, "recursive", false, "read subfolders too")
 	f.StringVar(&f.reports, "reports", "", "the `DIR` for reports and exports (default: reports beside the first PATH)")
 	f.BoolVar(&f.readOnly, "read-only", false, "offer no tool that writes a file")
 	f.StringVar(&f.audit, "audit", "", "add a JSON line for each call to `FILE`")
@@ -69,6 +70,11 @@ func (f *dataFlags) openStore(cmd *cobra.Command, paths []string) (*store.Store,
 		}
 		return store.OpenFS(seed.FS(), f.options)
 	}
+	reports, err := f.reportsDir(paths)
+	if err != nil {
+		return nil, err
+	}
+	f.options.Reports = reports
 	data, err := store.Open(paths, f.options)
 	err = tools.WithHint(err)
 	if err != nil && f.hint != "" && slices.ContainsFunc(paths, isMissing) {

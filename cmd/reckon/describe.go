@@ -46,8 +46,12 @@ type description struct {
 		Min, Max         table.Value
 		Top              []table.Count
 	}
-	More    []string
-	Joins   []struct{ Column, To string }
+	More  []string
+	Files []table.FileRows
+	Joins []struct {
+		Column, To string
+		Matched    *int64 // unknown for a remote table
+	}
 	Notices []string
 }
 
@@ -167,7 +171,19 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, args descr
 	}
 	heading := []string{strings.TrimSpace(fmt.Sprintf("%s: %s. %s", d.Name, size, d.About))}
 	for _, j := range d.Joins {
-		heading = append(heading, j.Column+" joins "+j.To)
+		line := j.Column + " joins " + j.To
+		if j.Matched != nil {
+			line += fmt.Sprintf(": %s of %s match", humanize.Comma(*j.Matched), size)
+		}
+		heading = append(heading, line)
 	}
-	return f.print(cmd, sent, columns, strings.Join(heading, "\n")+"\n\n"+gridOf(columns, shortened).String()+andMore(d.More))
+	text := strings.Join(heading, "\n") + "\n\n" + gridOf(columns, shortened).String() + andMore(d.More)
+	if d.Files != nil {
+		files := &table.Result{Columns: []string{"file", "rows"}}
+		for _, file := range d.Files {
+			files.Rows = append(files.Rows, []table.Value{table.Text(file.File), table.Int(file.Rows)})
+		}
+		text += "\n" + gridOf(files, func(_ int, v table.Value) string { return v.String() }).String()
+	}
+	return f.print(cmd, sent, columns, text)
 }

@@ -11,4 +11,5 @@ var (
 	ErrEncoding    = errors.New("the encoding does not fit the data")
 	ErrNoCatalog   = errors.New("SQL cannot read the catalog")
 	ErrMixedPaths  = errors.New("a Trino URL was given beside other paths")
+	ErrSubfolder   = errors.New("a subfolder is not read")
 )

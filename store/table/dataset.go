@@ -41,6 +41,7 @@ type Dataset struct {
 	Columns []Column
 	Joins   []Join
 	Sources []Source
+	Files   []FileRows // of a stacked dataset, in the order of their rows
 
 	Time         string // the column that periods apply to, or ""
 	TimeDeclared bool   // reckon.yaml names that column, or says that there is none
@@ -61,8 +62,14 @@ type Join struct {
 
 // A Source is a file that a dataset was read from.
 type Source struct {
-	File     string // the name, without its folder
+	File     string // its path from the data folder
 	Modified time.Time
+}
+
+// FileRows says how many rows were read from one file of a stacked dataset.
+type FileRows struct {
+	File string `json:"file"`
+	Rows int64  `json:"rows"`
 }
 
 // A Problem is a file or a definition that could not be used.

@@ -133,7 +133,8 @@ func (a Advisor) fileAsTable(sql string, quotedToo bool) (file string, datasets 
 		}
 		base := file[strings.LastIndexAny(file, `/\`)+1:]
 		isFile := func(s table.Source) bool {
-			return strings.EqualFold(base, s.File) || strings.EqualFold(base, strings.TrimSuffix(s.File, path.Ext(s.File)))
+			name := path.Base(s.File)
+			return strings.EqualFold(base, name) || strings.EqualFold(base, strings.TrimSuffix(name, path.Ext(name)))
 		}
 		if base == "" || plainName.MatchString(file) {
 			continue

@@ -17,6 +17,8 @@ type file struct {
 	info fs.FileInfo // nil if err is not
 	err  error
 
+	byPattern bool // it is listed only because a files setting matches it
+
 	access  *access   // is also File.FS; a new one has the file read again
 	written time.Time // when it last changed
 	quiet   time.Time // from when a pause in writing counts as the end
@@ -57,6 +59,9 @@ func (f file) sameContent(g file) bool {
 
 // unchanged reports whether reading f would give what reading g gave.
 func (f file) unchanged(g file) bool { return f.sameContent(g) && f.access == g.access }
+
+// sameState reports whether loading f would give what loading g gave, with the same doubts.
+func (f file) sameState(g file) bool { return f.unchanged(g) && f.writing == g.writing }
 
 // readable refuses what opening could hang on, such as a pipe.
 func (f file) readable() error {

@@ -19,7 +19,12 @@ import (
 type folder struct {
 	files fs.FS
 	path  string   // tells folders apart
-	only  []string // if not empty, the only data files to read
+	real  string   // the path without symbolic links; "" if the files are not on a disk
+	whole bool     // it was given as a path itself
+	named []string // its files that were
+
+	entries []fs.DirEntry
+	err     error // why there are none
 }
 
 // A Listing is the state of the folders at one moment.
@@ -29,95 +34,134 @@ type Listing struct {
 	unread   []string        // data files that lie beside those asked for
 	missing  []table.Problem // the paths that cannot be opened
 	away     []string        // those of them that are folders
+	closed   []closedFolder
+
+	passedFiles, passedFolders []string // that could hold data, and that nothing asks for
+	entries                    int      // how many files and folders were looked at in subfolders
 }
 
 // Equal reports whether loading the two listings would give the same.
 func (l Listing) Equal(other Listing) bool {
-	same := func(f, g file) bool { return f.unchanged(g) && f.writing == g.writing }
-	return slices.EqualFunc(l.data, other.data, same) && slices.EqualFunc(l.settings, other.settings, same) &&
-		slices.Equal(l.missing, other.missing)
+	return slices.EqualFunc(l.data, other.data, file.sameState) && slices.EqualFunc(l.settings, other.settings, file.sameState) &&
+		slices.Equal(l.missing, other.missing) && slices.Equal(l.closed, other.closed) &&
+		slices.Equal(l.passedFiles, other.passedFiles) && slices.Equal(l.passedFolders, other.passedFolders)
 }
 
 // Bytes returns the size of all the data files.
 func (l Listing) Bytes() int64 { return sizeOf(l.data) }
 
-// list finds the files that count, naming none twice.
-func (w *Watcher) list() Listing {
-	var l Listing
+func (l Listing) names() []string {
+	names := make([]string, len(l.data))
+	for i, f := range l.data {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// problems returns the paths and the subfolders that are not read.
+func (l Listing) problems() []table.Problem {
+	problems := slices.Clone(l.missing)
+	for _, c := range l.closed {
+		problems = append(problems, table.Problem{File: c.name, Reason: c.reason})
+	}
+	return problems
+}
+
+// listSettings finds the reckon.yaml files, and returns the folders that can be opened.
+func (w *Watcher) listSettings(l *Listing) []folder {
 	if w.Settings != "" {
 		dir := filepath.Dir(w.Settings)
 		l.settings = append(l.settings, stat(folder{files: os.DirFS(dir), path: dir}, filepath.Base(w.Settings)))
 	}
-	for _, folder := range w.folders(&l) {
-		entries, err := fs.ReadDir(folder.files, ".")
-		if err != nil {
+	folders := w.folders(l)
+	for i := range folders {
+		folder := &folders[i]
+		folder.entries, folder.err = fs.ReadDir(folder.files, ".")
+		if folder.err != nil {
 			// Whatever the folder's reckon.yaml hides is unknown, so none of its files is read.
-			l.addMissing(folder.path, err)
+			l.addMissing(folder.path, folder.err)
 			l.away = append(l.away, folder.path)
-			l.keepFiles(w.last, folder, err)
 			continue
 		}
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		names = append(names, folder.only...)
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			l.add(folder, name, w.Settings == "")
+		for _, entry := range folder.entries {
+			if w.Settings == "" && isSettings(entry) {
+				l.settings = append(l.settings, stat(*folder, entry.Name()))
+			}
 		}
 	}
-	return l
+	return folders
+}
+
+// listData finds the data files, naming none twice. Those at the top come first, so that they keep their names.
+func (w *Watcher) listData(l *Listing, folders []folder) {
+	reports, _ := os.Stat(w.Reports) // one that is not there cannot be entered
+	seen := map[string]bool{}
+	for _, folder := range folders {
+		if folder.real != "" && folder.whole {
+			seen[folder.real] = true
+		}
+	}
+	for _, folder := range folders {
+		if folder.err != nil {
+			l.keepFiles(w.last, folder, folder.err)
+			continue
+		}
+		tree := walk{folder: folder, recursive: w.Recursive, patterns: w.patterns, ownSettings: w.Settings == "", reports: reports, seen: seen}
+		found := tree.run()
+		l.data, l.unread, l.closed = append(l.data, found.data...), append(l.unread, found.unread...), append(l.closed, found.closed...)
+		l.passedFiles, l.passedFolders = append(l.passedFiles, found.passedFiles...), append(l.passedFolders, found.passedFolders...)
+		l.entries += found.entries
+	}
+	// A file that was given as a path may also lie in a subfolder of another.
+	given := map[string]bool{}
+	slices.SortStableFunc(l.data, func(f, g file) int { return min(1, strings.Count(f.Name, "/")) - min(1, strings.Count(g.Name, "/")) })
+	l.data = slices.DeleteFunc(l.data, func(f file) bool {
+		again := given[f.path]
+		given[f.path] = true
+		return again
+	})
 }
 
 // folders groups the paths by folder. A path that has never been there could be a file or a folder, so it has none.
 func (w *Watcher) folders(l *Listing) []folder {
 	if w.FS != nil {
-		return []folder{{files: w.FS}}
+		return []folder{{files: w.FS, whole: true}}
 	}
 	var folders []folder
 	for _, path := range w.Paths {
 		info, err := os.Stat(path)
 		if err == nil {
-			w.isFolder[path] = info.IsDir()
+			w.isFolder[path] = info.IsDir() && !holdsParts(path)
 		}
 		isFolder, known := w.isFolder[path]
 		if !known {
 			l.addMissing(path, err)
 			continue
 		}
-		var only []string
+		dir := path
 		if !isFolder {
-			path, only = filepath.Dir(path), []string{filepath.Base(path)}
+			dir = filepath.Dir(path)
 		}
-		switch at := slices.IndexFunc(folders, func(f folder) bool { return f.path == path }); {
-		case at < 0:
-			folders = append(folders, folder{os.DirFS(path), path, only})
-		case only == nil || folders[at].only == nil:
-			folders[at].only = nil
-		default:
-			folders[at].only = append(folders[at].only, only...)
+		at := slices.IndexFunc(folders, func(f folder) bool { return f.path == dir })
+		if at < 0 {
+			at, folders = len(folders), append(folders, folder{files: os.DirFS(dir), path: dir, real: realPath(dir)})
+		}
+		if isFolder {
+			folders[at].whole = true
+		} else {
+			folders[at].named = append(folders[at].named, filepath.Base(path))
 		}
 	}
 	return folders
 }
 
-func (l *Listing) add(folder folder, name string, withSettings bool) {
-	switch lower := strings.ToLower(name); {
-	case lower == "reckon.yaml" || lower == "reckon.yml":
-		if withSettings {
-			l.settings = append(l.settings, stat(folder, name))
-		}
-	case slices.Contains(folder.only, name):
-		l.data = append(l.data, stat(folder, name))
-	case !isData(name):
-	case folder.only != nil:
-		l.unread = append(l.unread, name)
-	default:
-		if f := stat(folder, name); f.info == nil || !f.info.IsDir() {
-			l.data = append(l.data, f)
-		}
+// holdsParts reports whether a folder that was given as a path stands for one file. One with settings does not.
+func holdsParts(dir string) bool {
+	if ingest.PartsFolder(filepath.Base(dir)+"/") == "" {
+		return false
 	}
+	entries, _ := os.ReadDir(dir) // the walk reports a failure
+	return !slices.ContainsFunc(entries, isSettings)
 }
 
 func (l *Listing) addMissing(path string, err error) {
@@ -142,14 +186,4 @@ func cause(err error) error {
 		return system.Err
 	}
 	return err
-}
-
-// isData reports whether a file is meant as data. That includes spreadsheets
-// that cannot be read, so that the user learns why they are missing.
-func isData(name string) bool {
-	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") {
-		return false
-	}
-	unsupported := []string{".xls", ".xlsb", ".ods", ".numbers"}
-	return ingest.Supports(name) || slices.Contains(unsupported, strings.ToLower(filepath.Ext(name)))
 }

@@ -58,7 +58,7 @@ type surveyed struct {
 
 // Load imports the files that changed since the last load, and reuses the others.
 func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
-	c := &Contents{Config: l.settings.Read(listing), Problems: slices.Clone(listing.missing), Failed: map[string]error{}}
+	c := &Contents{Config: l.settings.Read(listing), Problems: listing.problems(), Failed: map[string]error{}}
 	if c.Config.Unsafe {
 		return c, nil
 	}
@@ -70,7 +70,7 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		known[u.key()], all = im, append(all, im)
+		known[u.key], all = im, append(all, im)
 		c.Problems = append(c.Problems, im.problems...)
 		if im.tables == nil && im.problems != nil {
 			c.Failed[u.name] = im.failure()
@@ -80,10 +80,10 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 			d := im.dataset(t)
 			c.Doubts = append(append(c.Doubts, t.Doubts...), im.fileDoubts(d.Name)...)
 			c.Notices = append(c.Notices, t.Listed...)
-			if u.stacked && listing.missing != nil {
+			if why := u.mayLack(listing); why != "" {
 				c.Doubts = append(c.Doubts, doubt.Doubt{
 					Kind: doubt.File, Dataset: d.Name,
-					Fact: d.Name + " may lack the rows of some files. " + listing.missing[0].Reason,
+					Fact: d.Name + " may lack the rows of some files. " + why,
 				})
 			}
 			c.Datasets, tables[d] = append(c.Datasets, d), t.Pages
@@ -92,11 +92,13 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	l.known = known
 	slices.SortFunc(c.Datasets, func(a, b *table.Dataset) int { return cmp.Compare(a.Name, b.Name) })
 	c.checkSettings(listing, all)
+	c.checkPartitions(listing)
 	if c.Config.Unsafe {
 		// Later faults name the columns, which beside a failed hide may be values.
 		return c, nil
 	}
 	c.withholdRenamed(all)
+	c.Notices = slices.Concat(listing.passedOver(), c.Notices, c.stackable(listing, all))
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])
 	}
@@ -106,7 +108,7 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 // refresh returns the unit as it is now, or as it last was if it can no longer be read.
 func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 	encoding := cmp.Or(names.config.Table(u.name).Encoding, l.Options.Encoding)
-	old := l.known[u.key()]
+	old := l.known[u.key]
 	var renamed []naming
 	if old != nil {
 		for _, n := range old.namings {
@@ -221,6 +223,7 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, s in
 // dataset describes one of the unit's tables. The result shares nothing that shaping changes.
 func (im *imported) dataset(t ingest.Table) *table.Dataset {
 	d := &table.Dataset{Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices)}
+	d.Files = t.Files
 	for _, f := range im.files {
 		d.Sources = append(d.Sources, table.Source{File: f.Name, Modified: f.info.ModTime()})
 	}

@@ -54,16 +54,18 @@ func (n namer) name(u unit, sheet string) naming {
 	columns := map[string]ingest.ColumnSettings{}
 	t := n.config.Table(name)
 	for column, c := range t.Columns {
-		columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: c.Hide, From: c.From, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
+		columns[strings.ToLower(column)] = ingest.ColumnSettings{Name: column, Hide: c.Hide, From: c.From, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
 	}
 	// What is hidden under a name stays hidden in a second file, a sheet or a stack that has it.
-	others := []string{wanted, u.name}
+	others := []string{name, wanted, u.name}
 	for _, f := range u.files {
-		others = append(others, nameOf(ingest.Stem(f.Name)))
+		others = append(others, otherNames(f, n.config)...)
 	}
-	for _, other := range others {
-		for _, column := range hidden(n.config.Table(other)) {
-			columns[strings.ToLower(column)] = ingest.ColumnSettings{Hide: true}
+	slices.Sort(others)
+	for _, other := range slices.Compact(others) {
+		for _, column := range hiddenHeaders(n.config.Table(other)) {
+			own := columns[strings.ToLower(column)]
+			columns[strings.ToLower(column)] = ingest.ColumnSettings{Name: own.Name, From: own.From, Hide: true}
 		}
 	}
 	return naming{u.name, sheet, wanted, ingest.Settings{

@@ -16,12 +16,21 @@ const (
 	heldPause = 10 * time.Minute
 )
 
+// restPerEntry is the pause between two looks for each file or folder in a subfolder. Looking at one takes far less.
+const restPerEntry = 250 * time.Microsecond
+
 // A Watcher lists the same places again and again, and so can tell which files are still being written.
 type Watcher struct {
 	Paths    []string // absolute, of folders and files
 	FS       fs.FS    // if not nil, its root is read in place of Paths
 	Settings string   // the path of the one reckon.yaml to use, or "" for those in the folders
 
+	Recursive bool   // subfolders are read too
+	Reports   string // the path of a folder that is never read, or ""
+
+	own      Settings // what the user wrote, which alone can add files to a listing
+	patterns []string // of its files settings
+	lastLook time.Time
 	last     Listing
 	isFolder map[string]bool // for each path that has ever been there; nil before the first look
 }
@@ -36,14 +45,36 @@ func (w *Watcher) Look() Listing {
 	for _, f := range slices.Concat(w.last.data, w.last.settings) {
 		before[f.path] = f
 	}
-	l, now := w.list(), time.Now()
-	for _, files := range [][]file{l.data, l.settings} {
+	follow := func(files []file) {
+		now := time.Now()
 		for i := range files {
 			files[i].follow(before[files[i].path], now, pause)
 		}
 	}
-	w.last = l
+	var l Listing
+	folders := w.listSettings(&l)
+	follow(l.settings)
+	w.readPatterns(l)
+	w.listData(&l, folders)
+	follow(l.data)
+	w.last, w.lastLook = l, time.Now()
 	return l
+}
+
+// readPatterns keeps the patterns up to date with the listing's reckon.yaml files.
+func (w *Watcher) readPatterns(l Listing) {
+	if slices.EqualFunc(l.settings, w.last.settings, file.sameState) && slices.Equal(l.away, w.last.away) {
+		return
+	}
+	w.patterns = nil
+	for _, t := range w.own.Read(Listing{settings: l.settings, away: l.away}).Tables {
+		w.patterns = append(w.patterns, t.Files...)
+	}
+}
+
+// Due reports whether it is time to look again. The more the subfolders hold, the longer that takes.
+func (w *Watcher) Due() bool {
+	return time.Since(w.lastLook) >= time.Duration(w.last.entries)*restPerEntry
 }
 
 // follow works out whether f is being written or is worth another try, from what it was at the last look.

@@ -3,7 +3,6 @@ package ingest
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,9 +17,10 @@ const maxRemarks = 10
 // A column gathers the fields of one name from all parts.
 type column struct {
 	field
-	groups  []*infer.Group
-	places  map[*part]int
-	readers []infer.Reader // for each group
+	groups     []*infer.Group
+	places     map[*part]int
+	firstPlace int            // in the first part that has it
+	readers    []infer.Reader // for each group
 }
 
 // assemble describes the table that surveyed parts make, all but its pages. It also returns the visible columns.
@@ -31,7 +31,7 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	header := 0
 	for _, c := range gather(parts) {
 		if c.Hide {
-			t.Hidden = append(t.Hidden, c.name)
+			t.Hidden = append(append(t.Hidden, c.name), c.From...)
 		} else {
 			visible, header = append(visible, c), header+len(c.name)
 		}
@@ -53,7 +53,9 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 		request.Habits = habits
 		d := infer.Decide(request, c.groups)
 		if len(c.places) < len(parts) {
-			d.Doubts = append(d.Doubts, c.missingFrom(parts))
+			missing := c.missingFrom(parts)
+			missing.Remedy = c.offerFrom(s.Dataset, visible)
+			d.Doubts = append(d.Doubts, missing)
 		}
 		t.addDoubts(c.name, d.Doubts)
 		c.readers = d.Readers
@@ -97,9 +99,9 @@ func (c *column) missingFrom(parts []*part) doubt.Doubt {
 func (p *part) slotsIn(columns []*column) []slot {
 	slots := make([]slot, len(columns))
 	for i, c := range columns {
-		slots[i].place = grid.MaxColumns + 1
+		slots[i].place = noPlace
 		if place, ok := c.places[p]; ok {
-			slots[i] = slot{place, c.readers[c.group(p)]}
+			slots[i] = p.slotAt(place, c.readers[c.group(p)])
 		}
 	}
 	return slots
@@ -107,31 +109,38 @@ func (p *part) slotsIn(columns []*column) []slot {
 
 func (p *part) label() string {
 	if p.Name != "" {
-		return fmt.Sprintf("%s (sheet %q)", path.Base(p.file.Name), p.Name)
+		return fmt.Sprintf("%s (sheet %q)", p.file.Name, p.Name)
 	}
-	return path.Base(p.file.Name)
+	return p.file.Name
 }
 
-// gather returns the columns of all parts, in the order in which they first appear.
+// gather returns the columns of all parts, in the order in which they first appear, and then the added ones.
 func gather(parts []*part) []*column {
 	var columns []*column
 	byKey := map[string]*column{}
+	add := func(p *part, place int, f field, tally *infer.Tally) {
+		c := byKey[key(f.name)]
+		if c == nil {
+			c = &column{field: f, places: map[*part]int{}, firstPlace: place}
+			byKey[key(f.name)], columns = c, append(columns, c)
+		}
+		if c.group(p) < 0 {
+			c.groups = append(c.groups, &infer.Group{Tally: infer.NewTally(f.Type), Separator: p.Separator})
+		}
+		if len(parts) > 1 {
+			tally = tally.In(p.label())
+		}
+		c.groups[c.group(p)].Merge(tally, 0)
+		c.places[p], c.Hide = place, c.Hide || f.Hide
+	}
 	for _, p := range parts {
 		for _, place := range p.used(&p.found) {
-			f, tally := p.field(place), &p.found.tallies[place]
-			c := byKey[key(f.name)]
-			if c == nil {
-				c = &column{field: f, places: map[*part]int{}}
-				byKey[key(f.name)], columns = c, append(columns, c)
-			}
-			if c.group(p) < 0 {
-				c.groups = append(c.groups, &infer.Group{Tally: infer.NewTally(f.Type), Separator: p.Separator})
-			}
-			if len(parts) > 1 {
-				tally = tally.In(p.label())
-			}
-			c.groups[c.group(p)].Merge(tally, 0)
-			c.places[p], c.Hide = place, c.Hide || f.Hide
+			add(p, place, p.field(place), &p.found.tallies[place])
+		}
+	}
+	for _, p := range parts {
+		for i, a := range p.added {
+			add(p, addedPlace(i), a.field, a.tally())
 		}
 	}
 	return columns

@@ -42,10 +42,10 @@ func (p *part) slotsFor(f *findings) []slot {
 	for _, place := range p.used(f) {
 		if field := p.field(place); !field.Hide {
 			d := infer.Decide(field.request(""), []*infer.Group{{Tally: f.tallies[place], Separator: p.Separator}})
-			slots = append(slots, slot{place, d.Readers[0]})
+			slots = append(slots, p.slotAt(place, d.Readers[0]))
 		}
 	}
-	return slots
+	return append(slots, p.addedSlots()...)
 }
 
 // startDraft returns what tallies a data row of a chunk and, unless the forecast is failing, adds it to a draft.

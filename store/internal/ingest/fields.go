@@ -36,11 +36,13 @@ func (p *part) field(place int) field {
 }
 
 // nameFields names the places of the header, and those past it whose spare names are taken or have settings.
-func (p *part) nameFields(s Settings) {
-	settings := map[string]ColumnSettings{}
-	for name, c := range s.Columns {
-		c.Hide = c.Hide || settings[key(name)].Hide
-		settings[key(name)], p.hides = c, p.hides || c.Hide
+func (p *part) nameFields(s Settings) error {
+	settings, err := newColumnSettings(s)
+	if err != nil {
+		return err
+	}
+	for _, c := range s.Columns {
+		p.hides = p.hides || c.Hide
 	}
 	// A hide settles which of two rows is the header. The lower could be a damaged row, with a hidden value.
 	isHidden := func(cell []byte) bool { return settings[key(string(cell))].Hide }
@@ -61,7 +63,7 @@ func (p *part) nameFields(s Settings) {
 			written = p.layout.Names[i]
 		}
 		if written == "" && !reserved[spare] {
-			p.fields[i] = field{spare, settings[spare]}
+			p.fields[i] = field{spare, settings[spare].ColumnSettings}
 			continue
 		}
 		base := cmp.Or(written, spare)
@@ -71,7 +73,7 @@ func (p *part) nameFields(s Settings) {
 			name = fmt.Sprintf("%s_%d", base, repeats[k]+1)
 		}
 		given[key(name)] = true
-		f := field{name, settings[key(name)]}
+		f := field{name, settings[key(name)].ColumnSettings}
 		// A repeated header hides all of its columns, and so does either row of a header of two.
 		f.Hide = f.Hide || settings[k].Hide
 		for _, row := range []*grid.Row{p.layout.Header, p.layout.Groups} {
@@ -79,6 +81,7 @@ func (p *part) nameFields(s Settings) {
 		}
 		p.fields[i] = f
 	}
+	return cmp.Or(p.rename(settings), p.addColumns(s, settings))
 }
 
 const sparePrefix = "column_"

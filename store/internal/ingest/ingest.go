@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
@@ -25,7 +24,7 @@ import (
 // A File is a file to import. Opening it must give an io.ReaderAt.
 type File struct {
 	FS   fs.FS
-	Name string
+	Name string // its path from the data folder
 
 	// Survey, if not nil, spares Stack from reading the file. It must come from
 	// a Stack with the same settings and encoding, and the file must not have changed since.
@@ -34,6 +33,7 @@ type File struct {
 
 // ColumnSettings are what reckon.yaml says of one column.
 type ColumnSettings struct {
+	Name    string // as reckon.yaml spells it, for a column with From
 	Hide    bool
 	From    []string // the headers that the column goes by, besides its name
 	Type    table.Type
@@ -71,7 +71,8 @@ type Table struct {
 	Notices []string       // what the import did, such as leaving out a total row
 	Doubts  []doubt.Doubt  // about the table, and then about each of its columns
 	Pages   *pages.Table
-	Surveys []*Survey // from Stack: of each file, or nil where it could not be read
+	Surveys []*Survey        // from Stack: of each file, or nil where it could not be read
+	Files   []table.FileRows // from Stack: of each file that is in the table
 
 	// Listed are the notices for the list of datasets, which is read before any is described.
 	// Those of its sheets have the dataset's name and the file's in front.
@@ -121,9 +122,9 @@ func named(ctx context.Context, f File, err error) error {
 		return ctx.Err()
 	}
 	if system, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s cannot be read: %w.", path.Base(f.Name), system.Err)
+		return fmt.Errorf("%s cannot be read: %w.", f.Name, system.Err)
 	}
-	return fmt.Errorf("%s %w", path.Base(f.Name), err)
+	return fmt.Errorf("%s %w", f.Name, err)
 }
 
 // shift corrects the line of an error from a chunk that follows so many lines.

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,11 +25,15 @@ import (
 type format struct {
 	isText bool // so it may be packed with gzip, and has an encoding
 	read   func(context.Context, *io.SectionReader, *grid.Budget) ([]grid.Sheet, error)
+
+	onRequest  bool // see MustBeNamed
+	isDatabase bool
 }
 
 var formats = map[string]format{
 	".csv":     {isText: true, read: readDelimited},
 	".tsv":     {isText: true, read: readDelimited},
+	".txt":     {isText: true, read: readDelimited, onRequest: true},
 	".json":    {isText: true, read: objects.ReadArray},
 	".jsonl":   {isText: true, read: objects.ReadLines},
 	".ndjson":  {isText: true, read: objects.ReadLines},
@@ -44,7 +49,7 @@ func readDelimited(_ context.Context, text *io.SectionReader, _ *grid.Budget) ([
 
 // splitName returns a file's stem and its format, whose read is nil if there is none.
 func splitName(fileName string) (stem string, f format, packed bool) {
-	stem = fileName
+	stem = path.Base(cmp.Or(PartsFolder(fileName), fileName))
 	if packed = strings.EqualFold(path.Ext(stem), ".gz"); packed {
 		stem = stem[:len(stem)-len(".gz")]
 	}
@@ -61,7 +66,8 @@ func Supports(fileName string) bool {
 	return f.read != nil
 }
 
-// Stem returns the file's name without its extensions: "Sales.csv.gz" gives "Sales".
+// Stem returns the file's name without its folders and extensions: "old/Sales.csv.gz" gives "Sales".
+// A part has the stem of its folder.
 func Stem(fileName string) string {
 	stem, _, _ := splitName(fileName)
 	return stem

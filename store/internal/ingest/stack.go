@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []t
 	var problems []table.Problem
 	leaveOut := func(f File, err error) {
 		err = named(ctx, f, err)
-		problems = append(problems, table.Problem{File: path.Base(f.Name), Reason: err.Error(), Err: err})
+		problems = append(problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
 	}
 	failed := func(err error) (Table, []table.Problem, error) {
 		return Table{}, problems, named(ctx, File{Name: "The dataset " + s.Dataset}, err)
@@ -89,7 +88,20 @@ func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []t
 		}
 	}
 	t.Pages, t.Surveys = join(parts), surveys
+	t.Files = rowsByFile(parts)
 	return t, problems, nil
+}
+
+// rowsByFile adds up the rows of each file's parts.
+func rowsByFile(parts []*part) []table.FileRows {
+	var files []table.FileRows
+	for i, p := range parts {
+		if i == 0 || p.file.Name != parts[i-1].file.Name {
+			files = append(files, table.FileRows{File: p.file.Name})
+		}
+		files[len(files)-1].Rows += p.found.rows
+	}
+	return files
 }
 
 func noneRead(dataset string, problems []table.Problem) error {

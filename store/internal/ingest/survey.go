@@ -36,6 +36,7 @@ type part struct {
 	end     int64 // the position from which rows belong to another table, and are left out
 
 	fields   []field
+	added    []added
 	missing  *missingTexts // or nil
 	hides    bool          // the settings hide a column, which this part may or may not have
 	slips    *slips.Judge  // nil unless a hidden value could slip into another column
@@ -63,7 +64,9 @@ type chunk struct {
 
 // survey reads every row once, and leaves the part knowing which are data and what their cells hold.
 func (p *part) survey(ctx context.Context, s Settings) error {
-	p.nameFields(s)
+	if err := p.nameFields(s); err != nil {
+		return err
+	}
 	p.missing = newMissingTexts(s.Missing)
 	if err := p.watchHidden(ctx); err != nil {
 		return err

@@ -13,9 +13,13 @@ import (
 // payEvery is how many bytes of rows a chunk may write before they count against the budget.
 const payEvery = 64 << 10
 
+// noPlace is past the end of any row.
+const noPlace = grid.MaxColumns + 1
+
 // A slot says where a part's rows hold a column, and how to read it.
 type slot struct {
-	place int // past any row's end if the part lacks the column
+	place    int    // noPlace if the rows lack the column
+	constant string // what it then holds in all of them
 	infer.Reader
 }
 
@@ -72,10 +76,18 @@ func writeRow(w *pages.Writer, slots []slot, row *grid.Row) {
 		if s := &slots[i]; s.place < len(row.Cells) {
 			s.Write(w, row.Cells[s.place], row.Kind(s.place))
 		} else {
-			w.Null()
+			s.writeConstant(w)
 		}
 	}
 	w.EndRow()
+}
+
+func (s *slot) writeConstant(w *pages.Writer) {
+	if s.constant == "" {
+		w.Null()
+	} else {
+		s.Write(w, []byte(s.constant), grid.Untyped)
+	}
 }
 
 // pay counts the chunk's new rows against the budget, if they take more than so many bytes.

@@ -96,15 +96,17 @@ func (j *judge) raise(d doubt.Doubt) {
 
 var plainKey = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
 
-// setting spells the line of reckon.yaml that gives the column a setting.
-func (j *judge) setting(text string) string {
+func (j *judge) setting(text string) string { return j.Setting(text) }
+
+// Setting spells the line of reckon.yaml that gives the column a setting.
+func (r Request) Setting(text string) string {
 	key := func(name string) string {
 		if plainKey.MatchString(name) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(name)) {
 			return name
 		}
 		return strconv.Quote(name)
 	}
-	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}", key(j.Dataset), key(j.Request.Column), text)
+	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}", key(r.Dataset), key(r.Column), text)
 }
 
 // misfits are the cells that a type cannot take.
