@@ -35,6 +35,7 @@ var rules = []func(*review){
 	dateArithmetic,
 	dateCalls,
 	textTotals,
+	textOrder,
 	integerDivision,
 	decimalDivision,
 	misspellings,
@@ -59,6 +60,8 @@ type Facts interface {
 	// Determines reports whether rows that agree in the keys also agree in the column,
 	// among those that hold the values that equal gives by column.
 	Determines(ctx context.Context, d *table.Dataset, keys []*table.Column, equal map[*table.Column]table.Value, c *table.Column) (determines, ok bool)
+	// Sample returns some values of a string column, none of them NULL, or nil.
+	Sample(c *table.Column) []string
 	// Extent sums up a column.
 	Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent Extent, ok bool)
 }

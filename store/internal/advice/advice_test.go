@@ -26,6 +26,8 @@ func open(t testing.TB) *store.Store {
 		"goals":   "region,month,goal,is_current\nNorth,7,10,0\nNorth,8,20,0\nNorth,9,30,1\nSouth,9,15,1\n",
 		"car-makers": "maker,origin,country,zip,founded,julian,seen\nFord,USA,United States,02134,1903,2460000,1700000000\n" +
 			"Mini,Europe,United Kingdom,10001,1959,2460100,1710000000\n",
+		"crates": "load,packed,month,zip,street,bound,sort_code\n9 kg,12/16/2025 as of 12/15/2025,Dec 2025,02134,9 High St,<5,20-11-05\n" +
+			"10.5 kg,01/16/2026 as of 01/15/2026,Jan 2026,10001,10 Low Rd,100 m,30-09-12\n",
 		"refunds": "order_id,amount\n1001,5\n1001,7\n1002,9\n",
 		"parcels": "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
 	} {

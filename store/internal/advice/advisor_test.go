@@ -39,6 +39,8 @@ func (f *facts) Determines(context.Context, *table.Dataset, []*table.Column, map
 	return false, !f.slow
 }
 
+func (*facts) Sample(*table.Column) []string { return nil }
+
 func (f *facts) Extent(context.Context, *table.Dataset, *table.Column) (advice.Extent, bool) {
 	f.asked++
 	return advice.Extent{HasNull: true}, !f.slow

@@ -23,6 +23,12 @@ func (f Files) Near(ctx context.Context, _ *table.Dataset, c *table.Column, valu
 	return v.Near(value), err == nil
 }
 
+// Sample implements advice.Facts.
+func (f Files) Sample(c *table.Column) []string {
+	const size = 100
+	return f.Arrays.Sample(c, size)
+}
+
 // Unique implements advice.Facts.
 func (f Files) Unique(ctx context.Context, d *table.Dataset, keys []*table.Column) (unique, ok bool) {
 	unique, err := columns.Keep(ctx, f.Arrays, "unique", keys, func() (bool, int, error) {

@@ -87,6 +87,8 @@ func (noFacts) Determines(context.Context, *table.Dataset, []*table.Column, map[
 	return false, false
 }
 
+func (noFacts) Sample(*table.Column) []string { return nil }
+
 func (noFacts) Extent(context.Context, *table.Dataset, *table.Column) (extent advice.Extent, ok bool) {
 	return extent, false
 }

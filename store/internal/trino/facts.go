@@ -91,6 +91,9 @@ func (*Engine) Determines(context.Context, *table.Dataset, []*table.Column, map[
 	return false, false
 }
 
+// Sample implements advice.Facts. It does not look, since that would cost each sort by a text a second query.
+func (*Engine) Sample(*table.Column) []string { return nil }
+
 // Extent implements advice.Facts. It knows only of a NULL in the first rows.
 func (e *Engine) Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent advice.Extent, ok bool) {
 	rows, ok := e.fact(ctx, "SELECT count(*) - count(c0) FROM "+e.lookAt(d, []string{compile.Name(c.Name)}).sql)

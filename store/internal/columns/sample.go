@@ -1,0 +1,24 @@
+package columns
+
+import "reckon/store/table"
+
+// Sample returns up to so many values of a text column that are not NULL, from all over it. It builds no array.
+func (e *Engine) Sample(c *table.Column, size int) []string {
+	const patience = 64 // rows in which to find each value
+	p, known := e.places[c]
+	if !known {
+		return nil
+	}
+	var values []string
+	size = min(size, p.rows())
+	for i := range size {
+		first, end := p.rows()*i/size, p.rows()*(i+1)/size
+		for _, cell := range p.table.Column(p.index, first, min(end, first+patience)) {
+			if !cell.IsNull() {
+				values = append(values, cell.Value().String())
+				break
+			}
+		}
+	}
+	return values
+}
