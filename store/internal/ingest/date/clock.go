@@ -70,8 +70,8 @@ func parseOffset(text []byte) (seconds int, ok bool) {
 	}
 	hours, size := leadingNumber(text[1:])
 	minutes, rest, _ := sixtieths(text[1+size:])
-	if size == 4 && len(text) == len("+0200") {
-		hours, minutes, size = hours/100, hours%100, 2
+	if size == len("0200") {
+		hours, minutes, size, rest = hours/100, hours%100, 2, text[len("+0200"):]
 	}
 	if isZoneName(bytes.TrimSpace(rest)) {
 		rest = nil
