@@ -18,11 +18,14 @@ const (
 	compareYearAgo  = "year_ago"
 )
 
-// timeField returns the column that periods apply to.
+// timeField returns the column that periods apply to. One that holds labels, such as Jan 2026, stands for their first days.
 func timeField(d *table.Dataset) (*plan.Field, error) {
 	column, err := d.Column(d.Time)
 	if err == nil && column.Type == table.Date {
 		return &plan.Field{Column: column}, nil
+	}
+	if err == nil && len(column.Doubts) == 0 && !d.Remote {
+		return &plan.Field{Column: &table.Column{Name: column.Name, Type: table.Date}}, nil
 	}
 	if err == nil {
 		return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
@@ -78,7 +81,8 @@ func (q *question) settleRange(ctx context.Context, r Request) (err error) {
 	if q.time, err = timeField(q.scope.Dataset); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(fieldsIn(q.filters), q.time.Equal) {
+	isTime := func(f plan.Field) bool { return f.Column.Name == q.time.Column.Name && f.Via.Equal(q.time.Via) }
+	if slices.ContainsFunc(fieldsIn(q.filters), isTime) {
 		if q.compare != "" {
 			return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", q.time.Column.Name)
 		} else if q.grain != "" {

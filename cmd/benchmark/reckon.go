@@ -23,8 +23,8 @@ type server struct {
 	first     figure
 }
 
-func startReckon(ctx context.Context, binary, file string) (s *server, err error) {
-	s = &server{process: exec.Command(binary, "serve", file, "--timeout", "10m")}
+func startReckon(ctx context.Context, binary, file string, flags ...string) (s *server, err error) {
+	s = &server{process: exec.Command(binary, append([]string{"serve", file, "--timeout", "10m"}, flags...)...)}
 	start := time.Now()
 	if s.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(ctx, &mcp.CommandTransport{Command: s.process}, nil); err != nil {
 		return nil, err
@@ -76,6 +76,11 @@ func measureReckon(ctx context.Context, binary, file string) ([]figure, error) {
 		return nil, err
 	}
 
+	shaping, err := measureShaping(ctx, binary, file, imported.first.Value)
+	if err != nil {
+		return nil, err
+	}
+
 	s, err := startReckon(ctx, binary, file)
 	if err != nil {
 		return nil, err
@@ -91,7 +96,7 @@ func measureReckon(ctx context.Context, binary, file string) ([]figure, error) {
 	one, errOne := s.scansPerSecond(ctx, 1)
 	two, errTwo := s.scansPerSecond(ctx, 2)
 	cold, err := firstCall(ctx, binary, file, "query", fmt.Sprintf(questions[1].arguments, firstBound))
-	return append(figures,
+	return append(append(figures, shaping...),
 		figure{Name: "handshake, ms", Value: imported.handshake},
 		figure{Name: "first describe_dataset, ms", Value: describe},
 		figure{Name: "first query by region, ms", Value: cold},

@@ -42,6 +42,12 @@ type Range struct{ From, To time.Time }
 // DayOf returns the day of a stored date or timestamp.
 func DayOf(text string) (time.Time, bool) { return calendar.DayOf(text) }
 
+// ParseLabel is like ParsePeriod for a value in the data, which may also be spelled as Jan 2026, Jan-26, Q1 2026 or FY2026.
+func ParseLabel(text string) (Range, bool) {
+	r, ok := calendar.ParseLabel(text)
+	return Range(r), ok
+}
+
 // ParsePeriod reads 2026, 2026-Q3, 2026-09 or 2026-09-01. A day past the end of
 // its month, such as 2026-09-31, is the month's last day.
 func ParsePeriod(text string) (Range, bool) {

@@ -76,6 +76,9 @@ func (j *joiner) field(f plan.Field) *rel.Expr {
 			if len(f.Via) == 0 {
 				e.Text = f.Column.Name
 			}
+			if f.Column.Type == table.Date && s.Dataset.Columns[i].Type != table.Date { // it holds labels of periods
+				return rel.NewCall("period_start", e)
+			}
 			return e
 		}
 	}

@@ -25,11 +25,11 @@ var (
 	eastAsian    = strings.NewReplacer("年", " ", "月", "", "년", " ", "월", "")
 )
 
-// ParseLabel reads a period that is longer than a day, as budgets label one: Jan 2026, Jan-26, 2026-01,
-// 01/2026, 2026M01, 202601, 2026-Q1, Q1 2026, 1Q26, H1 2026, 2026, FY2026 or FY26 Q1.
+// ParseLabel reads what ParsePeriod does, and a period as budgets label one: Jan 2026, Jan-26,
+// 01/2026, 2026M01, 202601, Q1 2026, 1Q26, H1 2026, FY2026 or FY26 Q1.
 func ParseLabel(text string) (Range, bool) {
-	if len(text) > maxLabel {
-		return Range{}, false
+	if period, ok := ParsePeriod(text); ok || len(text) > maxLabel {
+		return period, ok
 	}
 	text = sixDigits.ReplaceAllString(strings.TrimSpace(eastAsian.Replace(strings.ToLower(text))), "$1-$2")
 	if !labelText.MatchString(text) || likeAnAmount.MatchString(text) {

@@ -83,6 +83,7 @@ var families = []family{
 	{"strftime", "", Function{ReadsDate: true, DateAt: 1, gives: formatted}},
 	{"date_trunc", "", Function{ReadsDate: true, DateAt: 1, gives: truncated}},
 	{"year quarter month day", "week hour minute", Function{ReadsDate: true, Counts: true, gives: always(Integer)}},
+	{"period_start", "", Function{gives: always(Day)}},
 	{"current_date", "", Function{gives: always(Day)}},
 	{"current_timestamp", "now", Function{gives: always(Timestamp)}},
 	{"current_time timediff", "", Function{}},

@@ -16,7 +16,7 @@ import (
 // periodOf returns the period that a header names. That of a date is its day.
 func periodOf(header string, order date.Order) (calendar.Range, bool) {
 	period, ok := calendar.ParseLabel(header)
-	if stamp, isDate := date.Parse([]byte(header)); !ok && isDate {
+	if stamp, isDate := date.Parse([]byte(header)); isDate {
 		period.From, ok = stamp.Time(order)
 		period.To = period.From
 	}

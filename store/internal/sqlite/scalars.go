@@ -38,13 +38,14 @@ var scalars = map[string]scalar{
 	"lower": ofText(strings.ToLower),
 	"upper": ofText(strings.ToUpper),
 
-	"casefold":   ofText(spelling.Fold),
-	"regexp":     {2, matchRegexp},
-	"date_trunc": {2, dateTrunc},
-	"year":       ofDay(time.Time.Year),
-	"quarter":    ofDay(calendar.QuarterOf),
-	"month":      ofDay(func(day time.Time) int { return int(day.Month()) }),
-	"day":        ofDay(time.Time.Day),
+	"casefold":     ofText(spelling.Fold),
+	"regexp":       {2, matchRegexp},
+	"date_trunc":   {2, dateTrunc},
+	"period_start": {1, periodStart},
+	"year":         ofDay(time.Time.Year),
+	"quarter":      ofDay(calendar.QuarterOf),
+	"month":        ofDay(func(day time.Time) int { return int(day.Month()) }),
+	"day":          ofDay(time.Time.Day),
 }
 
 // withFunctions returns a driver of our own, so that a program that embeds reckon keeps SQLite's functions as they are.
@@ -158,6 +159,17 @@ func dateTrunc(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, er
 	}
 	if day, ok := dayOf(args[1]); ok {
 		return grain.Period(day).From.Format(time.DateOnly), nil
+	}
+	return nil, nil
+}
+
+// periodStart returns the first day of a period such as Jan 2026 or 2026-Q1, the day of a date, or else NULL.
+func periodStart(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	if day, ok := calendar.DayOf(text(args[0])); ok {
+		return day.Format(time.DateOnly), nil
+	}
+	if period, ok := calendar.ParseLabel(text(args[0])); ok {
+		return period.From.Format(time.DateOnly), nil
 	}
 	return nil, nil
 }

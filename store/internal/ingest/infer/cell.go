@@ -77,9 +77,6 @@ func isMarker(cell []byte) bool {
 // declaredDate reads what is a date only where reckon.yaml says so: 20260105; a spreadsheet's
 // serial number from 1927 on; or a period such as 2026-Q1 or Jan 2026, as the period's first day.
 func declaredDate(cell []byte) (time.Time, bool) {
-	if period, ok := calendar.ParsePeriod(string(cell)); ok && period.Days() > 1 {
-		return period.From, period.From.Year() >= 1000
-	}
 	const compact = "20060102"
 	if len(cell) == len(compact) {
 		if t, err := time.Parse(compact, string(cell)); err == nil {
@@ -89,7 +86,7 @@ func declaredDate(cell []byte) (time.Time, bool) {
 	days, err := strconv.ParseFloat(string(bytes.Replace(cell, []byte(","), []byte("."), 1)), 64)
 	if err != nil || days < 10_000 || days >= 100_000 {
 		period, ok := calendar.ParseLabel(string(cell))
-		return period.From, ok
+		return period.From, ok && period.Days() > 1 && period.From.Year() >= 1000
 	}
 	return date.FromSerial(days)
 }

@@ -1,0 +1,291 @@
+package store_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"reckon/store"
+)
+
+const (
+	deals    = "id,day,product,units,off,status\n1,2026-01-05,Basic,3,,won\n2,2026-02-06,ProMax,1,100,won\n3,2026-02-07,Basic,9,,test\n"
+	products = "product,price,family\nBasic,50,a\nPro Max,700,b\n"
+)
+
+// shaped opens the deals, the products and any other files, given by name and content, with these settings of tables.
+func shaped(t *testing.T, tables string, more ...string) folder {
+	t.Helper()
+	files := map[string]string{"deals.csv": deals, "products.csv": products, "reckon.yaml": "tables:\n" + tables}
+	for i := 0; i < len(more); i += 2 {
+		files[more[i]] = more[i+1]
+	}
+	return open(t, store.Options{}, files)
+}
+
+// columns returns the name and the type of each column of a dataset.
+func (f folder) columns(dataset string) string {
+	return f.view(func(_ context.Context, s *store.Snapshot) (string, error) {
+		d, err := s.Dataset(dataset)
+		if err != nil {
+			return "", err
+		}
+		var all []string
+		for _, c := range d.Columns {
+			kind := string(c.Type)
+			if c.Whole {
+				kind = "whole"
+			} else if c.Timed {
+				kind = "timed"
+			}
+			all = append(all, c.Name+":"+kind)
+		}
+		return strings.Join(all, " "), nil
+	})
+}
+
+func exactly(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestComputedColumns(t *testing.T) {
+	const join = "joins: {product: products.product}, "
+	for _, c := range []struct{ name, tables, sql, want string }{
+		{"division keeps its fraction, and by zero is null",
+			`deals: {columns: {half: {value: units / 2}, none: {value: units / 0}}}`, "SELECT half, none FROM deals", "[[1.5 ] [0.5 ] [4.5 ]] []"},
+		{"new columns come last, as they are written",
+			`deals: {columns: {z: {value: a + 1}, a: {value: id * 10}}}`, "SELECT * FROM deals WHERE id = 1", "[[1 2026-01-05 Basic 3  won 11 10]] []"},
+		{"its own name is the value in the file, and others see the new one",
+			`deals: {columns: {twice: {value: units * 2}, units: {value: units + 1}}}`, "SELECT units, twice FROM deals", "[[4 8] [2 4] [10 20]] []"},
+		{"a join goes by the mended key",
+			`deals: {` + join + `columns: {worth: {value: units * products.price}, product: {value: "replace(product, 'ProMax', 'Pro Max')"}}}`,
+			"SELECT worth FROM deals", "[[150] [700] [450]] []"},
+		{"a lookup is seen as it is shaped",
+			"deals: {" + join + "columns: {p: {value: products.gross}}}\n  products: {where: price < 100, columns: {gross: {value: price * 1.2}}}",
+			"SELECT p FROM deals", "[[60] [] [60]] []"},
+		{"where may use a computed and a joined column",
+			`deals: {` + join + `where: worth > 200, columns: {worth: {value: units * products.price}}}`, "SELECT id, worth FROM deals", "[[3 450]] []"},
+		{"where takes a period for all of its days",
+			`deals: {where: day = '2026-02'}`, "SELECT id FROM deals", "[[2] [3]] []"},
+		{"a subquery in where sees every row",
+			`deals: {where: "id IN (SELECT max(id) FROM deals GROUP BY product)"}`, "SELECT id FROM deals", "[[2] [3]] []"},
+		{"a subquery in a value sees only the kept rows",
+			`deals: {where: status = 'won', columns: {share: {value: "units / (SELECT sum(units) FROM deals)"}}}`, "SELECT share FROM deals", "[[0.75] [0.25]] []"},
+		{"a subquery may read the row",
+			`products: {columns: {sold: {value: "(SELECT total(units) FROM deals WHERE deals.product = products.product)"}}}`, "SELECT sold FROM products", "[[12] [0]] []"},
+		{"a dataset may be joined to itself",
+			`deals: {joins: {before: deals.id}, where: id > 1, columns: {before: {value: id - 1}, last: {value: before.units}}}`, "SELECT id, last FROM deals", "[[2 ] [3 1]] []"},
+		{"a column may come from a sql dataset that reads the others",
+			"deals: {joins: {product: firsts.product}, columns: {since: {value: firsts.day}}}\n  firsts: {sql: 'SELECT product, min(day) AS day FROM deals GROUP BY 1'}",
+			"SELECT since FROM deals", "[[2026-01-05] [2026-02-06] [2026-01-05]] []"},
+		{"a sql dataset takes the other keys",
+			`big: {sql: "SELECT product, sum(units) AS n FROM deals GROUP BY 1; -- all", where: n > 1, columns: {half: {value: n / 2}}}`, "SELECT * FROM big", "[[Basic 12 6]] []"},
+		{"a type reads a computed text",
+			`deals: {columns: {month: {value: "'Jan ' || (2025 + id)", type: date}, n: {value: "id || ',5'", decimal: ","}}}`,
+			"SELECT month, n FROM deals WHERE id = 1", "[[2026-01-01 1.5]] []"},
+	} {
+		t.Run(c.name, func(t *testing.T) { exactly(t, shaped(t, "  "+c.tables).ask(c.sql), c.want) })
+	}
+}
+
+func TestComputedColumnsHaveTypes(t *testing.T) {
+	f := shaped(t, `
+  products:
+    columns:
+      whole: {value: price * 2}
+      real: {value: "CASE WHEN price > 0 THEN 1 ELSE 0.5 END"}
+      test: {value: price > 100}
+      day: {value: "date('2026-01-01', '+' || price || ' days')"}
+      moment: {value: "iif(price > 100, '2026-01-01', '2026-01-01 10:00:00')"}
+      code: {value: "'0' || price"}
+      nothing: {value: "nullif(price, price)"}
+      mixed: {value: "iif(price > 100, price, 'low')"}
+  none: {sql: "SELECT day, units, units * 0.5 AS half, product FROM deals WHERE id > 3"}`)
+	exactly(t, f.columns("products"),
+		"product:string price:whole family:string whole:whole real:number test:whole day:date moment:timed code:string nothing:whole mixed:string")
+	exactly(t, f.columns("none"), "day:date units:whole half:number product:string")
+	exactly(t, f.ask("SELECT typeof(real), test, day, moment, code FROM products"),
+		"[[real 0 2026-02-20 2026-01-01 10:00:00 050] [real 1 2027-12-02 2026-01-01 00:00:00 0700]] []")
+	want(t, f.ask("SELECT mixed FROM products"), "[[low] [700]]", `"mixed" is kept as text`, "type: number")
+}
+
+func TestAMistakeCostsOnlyWhatDependsOnIt(t *testing.T) {
+	for _, c := range []struct{ name, tables, want string }{
+		{"an unknown column", "deals:\n    where: stauts = 'won'", `line 3, deals: Unknown column "stauts"`},
+		{"a text as the condition", "deals: {where: status}", "A condition compares"},
+		{"arithmetic on text", "deals: {columns: {x: {value: status * 2}}}", "Arithmetic needs numbers"},
+		{"an aggregate", "deals: {columns: {x: {value: sum(units)}}}", "looks at other rows"},
+		{"a wrong number of arguments", "deals: {columns: {x: {value: 'abs(1, 2)'}}}", "wrong number of arguments"},
+		{"a second statement", "deals: {where: '1; DROP TABLE deals'}", "not an expression"},
+		{"a fault in a row", "deals: {columns: {x: {value: json(status)}}}", "malformed JSON"},
+		{"blobs", "deals: {columns: {x: {value: zeroblob(2)}}}", "hex(...)"},
+		{"a circle of columns", "deals: {columns: {a: {value: b}, b: {value: a}}}", "circle: deals.a -> deals.b -> deals.a"},
+		{"a new column that names itself", "deals: {columns: {a: {value: a + 1}}}", "circle: deals.a -> deals.a"},
+		{"a circle through sql", "deals: {where: id IN (SELECT id FROM ids)}\n  ids: {sql: SELECT id FROM deals}", "circle: the where of deals -> ids -> the where of deals"},
+		{"a key that repeats", "deals: {joins: {product: deals.product}, columns: {x: {value: product.units}}}", "needs a unique key"},
+		{"keys of two types", "deals: {joins: {id: products.product}, columns: {x: {value: products.price}}}", "would not match"},
+		{"a name that SQLite cannot hold", `deals: {columns: {"a\0": {value: id}}}`, "cannot be the name"},
+		{"sql under a file's name", "deals: {sql: SELECT * FROM products}", "already one of this name"},
+		{"a later fault of what it reads", "deals: {where: id IN (SELECT n FROM ids)}\n  ids: {sql: SELECT 1 AS n, columns: {x: {value: y}}}", "It needs ids"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := shaped(t, "  "+c.tables+"\n  copy: {sql: SELECT * FROM deals}")
+			want(t, f.ask("SELECT count(*) FROM deals"), "error: deals is left out. reckon.yaml line", c.want)
+			want(t, f.ask("SELECT count(*) FROM copy"), "error: copy is left out.", "It needs deals")
+			want(t, f.list(), "[products] ", c.want)
+			exactly(t, f.ask("SELECT sum(price) FROM products"), "[[750]] []")
+		})
+	}
+}
+
+func TestSQLDatasetsAreGuardedAndLimited(t *testing.T) {
+	const endless = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) "
+	f := open(t, store.Options{Timeout: 2 * time.Second, MaxData: 1 << 20}, map[string]string{
+		"staff.csv": "name,salary\nIda,5\n",
+		"reckon.yaml": `tables:
+  staff: {columns: {salary: {hide: true}}}
+  writes: {sql: DELETE FROM staff}
+  schema: {sql: SELECT * FROM sqlite_schema}
+  hidden: {sql: SELECT salary FROM staff}
+  twice: {sql: "SELECT name, name FROM staff"}
+  sqlite_own: {sql: SELECT 1 AS n}
+  filed: {sql: SELECT 1 AS n, header: 2}
+  slow: {sql: "` + endless + `SELECT max(n) AS n FROM r"}
+  large: {sql: "` + endless + `SELECT n, printf('%1000d', n) AS padded FROM r"}`,
+	})
+	for name, why := range map[string]string{
+		"writes": "Only SELECT", "schema": "Unknown table", "hidden": `Unknown column "salary"`, "twice": `two columns named "name"`,
+		"sqlite_own": "cannot start with sqlite_", "filed": "header applies to files", "slow": "time limit of 2s", "large": "limit of 1 MiB",
+	} {
+		want(t, f.ask("SELECT * FROM "+name), name+" is left out", why)
+	}
+	exactly(t, f.ask("SELECT * FROM staff"), "[[Ida]] []")
+}
+
+func TestStepsAreTakenAgainOnlyWhenASourceChanges(t *testing.T) {
+	const tables = `
+  deals: {where: id < 9, columns: {luck: {value: random()}}}
+  drawn: {sql: "SELECT sum(units) AS units, random() AS luck FROM deals"}`
+	f := shaped(t, tables)
+	const luck = "SELECT deals.luck, drawn.luck FROM deals, drawn"
+	before := f.ask(luck)
+	f.change("products.csv", products+"Mini,5,c\n")
+	exactly(t, f.ask(luck), before)
+	f.change("reckon.yaml", "kpis: {n: {from: deals, value: count(*)}}\ntables:"+tables+"\n  other: {sql: SELECT 1 AS n}")
+	exactly(t, f.ask(luck), before)
+
+	f.change("deals.csv", deals+"4,2026-03-01,Basic,100,,won\n")
+	exactly(t, f.ask("SELECT units FROM drawn"), "[[113]] []")
+	f.change("reckon.yaml", "tables:"+strings.Replace(tables, "id < 9", "id < 3", 1))
+	exactly(t, f.ask("SELECT units FROM drawn"), "[[4]] []")
+	f.change("deals.csv", unreadable)
+	want(t, f.ask("SELECT units FROM drawn"), "[[4]]", "deals is its last good version")
+}
+
+func TestDoubtsPassToWhatIsComputed(t *testing.T) {
+	f := shaped(t, `
+  t: {columns: {n: {type: number}, twice: {value: n * 2}, label: {value: upper(k)}}}
+  sums: {sql: "SELECT k, sum(twice) AS total, count(*) AS n FROM t GROUP BY 1"}
+  some: {sql: "SELECT k FROM t WHERE n > 0"}
+  ratios: {sql: "SELECT id, units / id AS r FROM deals"}
+  deals: {where: status <> 'Test'}
+  products: {where: price > 1000}`, "t.csv", "k,n\na,1\nb,2\nc,lots\n")
+	const lost = "became NULL"
+	want(t, f.ask("SELECT sum(twice) FROM t"), "[[6]]", lost)
+	want(t, f.ask("SELECT sum(total) FROM sums"), "[[6]]", lost)
+	want(t, f.ask("SELECT count(*) FROM some"), "[[2]]", lost)
+	exactly(t, f.ask("SELECT max(label) FROM t"), "[[C]] []")
+	exactly(t, f.ask("SELECT sum(n) FROM sums"), "[[3]] []")
+	want(t, f.ask("SELECT r FROM ratios"), "In the sql of ratios:", "units / id")
+	want(t, f.ask("SELECT count(*) FROM deals"), "[[3]]", "In the where of deals:", "'test'")
+	want(t, f.ask("SELECT count(*) FROM products"), "[[0]]", "none of its rows passes")
+}
+
+func TestUnpivot(t *testing.T) {
+	const plain = "{names: p, values: v}"
+	for _, c := range []struct{ name, file, unpivot, want string }{
+		{"months, with a total and an empty cell", "s,Jan 2026,Feb-26,2026-03,Total\na,1,2,,3\nb,4,5,6.5,15.5\n", plain,
+			"[[a 2026-01-01 1] [a 2026-02-01 2] [b 2026-01-01 4] [b 2026-02-01 5] [b 2026-03-01 6.5]] []"},
+		{"quarters and a year among the months", "s,Jan 26,Feb 26,Q1 2026,Apr 26,Q2 2026,FY2026\na,1,2,3,4,4,7\n", plain,
+			"[[a 2026-01-01 1] [a 2026-02-01 2] [a 2026-04-01 4]] []"},
+		{"a total with no such word, in front", "s,Plan,Q1 2026,Q2 2026\na,3,1,2\nb,9,4,5\n", plain,
+			"[[a 2026-01-01 1] [a 2026-04-01 2] [b 2026-01-01 4] [b 2026-04-01 5]] []"},
+		{"a total of rounded numbers", "s,FY2025,FY2026,Total\na,1000,2000,3001\n", plain, "[[a 2025-01-01 1000] [a 2026-01-01 2000]] []"},
+		{"a month that happens to be the sum of two", "s,Jan 2026,Feb 2026,Mar 2026\na,1,2,3\nb,2,2,4\n", plain + ", where: s = 'a'",
+			"[[a 2026-01-01 1] [a 2026-02-01 2] [a 2026-03-01 3]] []"},
+		{"a number that says what the row is", "s,account,Jan 2026,Feb 2026\na,3,1,2\n", plain, "[[a 3 2026-01-01 1] [a 3 2026-02-01 2]] []"},
+		{"dates", "store,31/01/2026,28/02/2026\na,1,2\n", plain, "[[a 2026-01-31 1] [a 2026-02-28 2]] []"},
+		{"dates in a given order", "store,01/02/2026,01/09/2026\na,1,2\n", plain + ", header: 1, columns: {p: {dates: month-first}}", "[[a 2026-01-02 1] [a 2026-01-09 2]] []"},
+		{"other headers are text", "s,North,South,Total\na,1,2,3\n", "{names: p, values: v, keep: s}", "[[a North 1] [a South 2]] []"},
+		{"listed columns", "s,North,South\na,1,2\n", "{names: p, values: v, columns: [south]}", "[[a 1 South 2]] []"},
+		{"months with no year get one", "s,Jan,Feb\na,1,2\n", `{names: p, values: v, keep: s}, columns: {p: {value: "p || ' 2026'", type: date}}`,
+			"[[a 2026-01-01 1] [a 2026-02-01 2]] []"},
+		{"a hidden month gives no rows", "s,Jan 2026,Feb 2026\na,1,2\n", plain + ", columns: {Feb 2026: {hide: true}}", "[[a 2026-01-01 1]] []"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			exactly(t, shaped(t, "  b: {unpivot: "+c.unpivot+"}", "b.csv", c.file).ask("SELECT * FROM b"), c.want)
+		})
+	}
+	for _, c := range []struct{ name, file, unpivot, want string }{
+		{"no period", "s,Jan,Feb\na,1,2\n", plain, `keep: ["s"]`},
+		{"a name that is taken", "p,Jan 2026\na,1\n", plain, `two columns named "p"`},
+		{"an unknown column", "s,Jan 2026\na,1\n", "{names: p, values: v, keep: t}", `Unknown column "t"`},
+		{"both lists", "s,Jan 2026\na,1\n", "{names: p, values: v, keep: s, columns: s}", "not both"},
+		{"an open order", "store,05/02/2026,06/03/2026\na,1,2\n", plain + ", header: 1", "could have the day or the month first"},
+		{"an order that gives firsts", "store,01/02/2026,01/03/2026\na,1,2\n", plain + ", header: 1", "[a 2026-03-01 2]] [Headers such as"},
+		{"a year that is not the sum", "s,Jan 2026,Feb 2026,FY2026\na,1,2,40\n", plain, "periods of different lengths"},
+		{"a total that is not the sum", "s,Jan 2026,Feb 2026,Total\na,1,2,40\n", plain, "each of those rows repeats it"},
+		{"a month twice", "s,Jan 2026,Jan 2026\na,1,2\n", plain, "several columns for Jan 2026"},
+		{"days that look like years", "s,Jan 12,Jan 19,Feb 02\na,1,2,4\n", plain, "may be days"},
+		{"a word among the numbers", "s,Jan 2026,Feb 2026\na,1,2\nb,3,tbd\n", plain, `"v" is kept as text`},
+		{"two currencies", "s,Jan 2026,Feb 2026\na,$1,€2\n", plain, "different units"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			want(t, shaped(t, "  b: {unpivot: "+c.unpivot+"}", "b.csv", c.file).ask("SELECT * FROM b"), c.want)
+		})
+	}
+}
+
+// Each value is computed for enough rows to be shared among cores, and must equal what SQLite gives for the same expression.
+func TestComputedColumnsAgreeWithSQLite(t *testing.T) {
+	g := &generator{Rand: rand.New(rand.NewPCG(15, 0))}
+	var file strings.Builder
+	file.WriteString("id,a,b,k,day\n")
+	for id := range 70_000 {
+		fmt.Fprintf(&file, "%d,%s,%s,%s,2026-%02d-%02d\n", id, pick(g, "", "0", fmt.Sprint(g.IntN(9)-4)),
+			pick(g, "", fmt.Sprintf("%.2f", g.NormFloat64()*100)), pick(g, "", "x", "y", "z"), 1+g.IntN(12), 1+g.IntN(28))
+	}
+	var number func(depth int) string
+	number = func(depth int) string {
+		if depth == 0 {
+			return pick(g, "id", "a", "b", "a", "b", "2", "0.5", "length(k)")
+		}
+		x, y := number(depth-1), number(g.IntN(depth))
+		test := pick(g, "a > 0", "b < a", "k = 'x'", "b IS NULL", "day >= '2026-07-01'", "k LIKE 'Y' OR id > 60000")
+		return pick(g, "("+x+" + "+y+")", "("+x+" - "+y+")", "("+x+" * "+y+")", "(1.0 * "+x+" / "+y+")", "coalesce("+x+", "+y+")",
+			"iif("+test+", "+x+", "+y+")", "CASE WHEN "+test+" THEN "+x+" WHEN a = 0 THEN "+y+" END", "CASE WHEN "+test+" THEN "+x+" ELSE "+y+" END")
+	}
+	values := []string{"k || id", "coalesce(k, 'none')", "CASE WHEN b > 5 THEN 'large' WHEN b > 0 THEN k END", "date(day, '+1 month')", "b > a"}
+	for range 20 {
+		values = append(values, number(1+g.IntN(2)))
+	}
+	const kept = "b > -50 OR k = 'z'"
+	settings := "tables:\n  t:\n    where: " + kept + "\n    columns:\n"
+	for i, value := range values {
+		settings += fmt.Sprintf("      c%d: {value: %q}\n", i, value)
+	}
+	f := open(t, store.Options{}, map[string]string{"t.csv": file.String(), "raw.csv": file.String(), "reckon.yaml": settings})
+	rows := func(sql string) string { return strings.SplitAfter(f.ask(sql), "]]")[0] }
+	exactly(t, rows("SELECT count(*), sum(id) FROM t"), rows("SELECT count(*), sum(id) FROM (SELECT * FROM raw) WHERE "+kept))
+	for i, value := range values {
+		if got := rows(fmt.Sprintf("SELECT count(*) FROM (SELECT * FROM t) WHERE c%d IS NOT (%s)", i, value)); got != "[[0]]" {
+			t.Errorf("%s differs in %s rows", value, got)
+		}
+	}
+}
