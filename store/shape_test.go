@@ -160,7 +160,7 @@ func TestSQLDatasetsAreGuardedAndLimited(t *testing.T) {
   large: {sql: "` + endless + `SELECT n, printf('%1000d', n) AS padded FROM r"}`,
 	})
 	for name, why := range map[string]string{
-		"writes": "Only SELECT", "schema": "Unknown table", "hidden": `Unknown column "salary"`, "twice": `two columns named "name"`,
+		"writes": "Only SELECT", "schema": "only the datasets can", "hidden": `Unknown column "salary"`, "twice": `two columns named "name"`,
 		"sqlite_own": "cannot start with sqlite_", "filed": "header applies to files", "slow": "time limit of 2s", "large": "limit of 1 MiB",
 	} {
 		want(t, f.ask("SELECT * FROM "+name), name+" is left out", why)
@@ -254,21 +254,22 @@ func TestUnpivot(t *testing.T) {
 
 // Each value is computed for enough rows to be shared among cores, and must equal what SQLite gives for the same expression.
 func TestComputedColumnsAgreeWithSQLite(t *testing.T) {
-	g := &generator{Rand: rand.New(rand.NewPCG(15, 0))}
+	g := rand.New(rand.NewPCG(15, 0))
+	pick := func(from ...string) string { return from[g.IntN(len(from))] }
 	var file strings.Builder
 	file.WriteString("id,a,b,k,day\n")
 	for id := range 70_000 {
-		fmt.Fprintf(&file, "%d,%s,%s,%s,2026-%02d-%02d\n", id, pick(g, "", "0", fmt.Sprint(g.IntN(9)-4)),
-			pick(g, "", fmt.Sprintf("%.2f", g.NormFloat64()*100)), pick(g, "", "x", "y", "z"), 1+g.IntN(12), 1+g.IntN(28))
+		fmt.Fprintf(&file, "%d,%s,%s,%s,2026-%02d-%02d\n", id, pick("", "0", fmt.Sprint(g.IntN(9)-4)),
+			pick("", fmt.Sprintf("%.2f", g.NormFloat64()*100)), pick("", "x", "y", "z"), 1+g.IntN(12), 1+g.IntN(28))
 	}
 	var number func(depth int) string
 	number = func(depth int) string {
 		if depth == 0 {
-			return pick(g, "id", "a", "b", "a", "b", "2", "0.5", "length(k)")
+			return pick("id", "a", "b", "a", "b", "2", "0.5", "length(k)")
 		}
 		x, y := number(depth-1), number(g.IntN(depth))
-		test := pick(g, "a > 0", "b < a", "k = 'x'", "b IS NULL", "day >= '2026-07-01'", "k LIKE 'Y' OR id > 60000")
-		return pick(g, "("+x+" + "+y+")", "("+x+" - "+y+")", "("+x+" * "+y+")", "(1.0 * "+x+" / "+y+")", "coalesce("+x+", "+y+")",
+		test := pick("a > 0", "b < a", "k = 'x'", "b IS NULL", "day >= '2026-07-01'", "k LIKE 'Y' OR id > 60000")
+		return pick("("+x+" + "+y+")", "("+x+" - "+y+")", "("+x+" * "+y+")", "(1.0 * "+x+" / "+y+")", "coalesce("+x+", "+y+")",
 			"iif("+test+", "+x+", "+y+")", "CASE WHEN "+test+" THEN "+x+" WHEN a = 0 THEN "+y+" END", "CASE WHEN "+test+" THEN "+x+" ELSE "+y+" END")
 	}
 	values := []string{"k || id", "coalesce(k, 'none')", "CASE WHEN b > 5 THEN 'large' WHEN b > 0 THEN k END", "date(day, '+1 month')", "b > a"}
