@@ -1,5 +1,8 @@
 # reckon.yaml lies beside the data. It is optional, and so is each part of it.
 
+# What the model should know before it asks anything.
+about: Made-up data of a small business with four sales regions, and of a home-visit programme. Amounts are in dollars.
+
 # What the files hold. A dataset is named after its file: orders.csv is orders.
 tables:
   orders:
@@ -7,6 +10,8 @@ tables:
     joins: {region: regions.region}      # each order has one row in regions
     columns:
       revenue: {about: Units times the product's price in dollars}
+      # price: {value: revenue / units}  # a computed column
+    # where: units > 0                   # the rows to keep
   regions:
     about: One row for each sales region
     columns:
@@ -18,6 +23,7 @@ tables:
       duration_min: {about: Length in minutes; empty unless the visit was completed}
   workers:
     about: One row for each health worker
+  # best_days: {sql: "SELECT date, sum(revenue) AS revenue FROM orders GROUP BY 1 HAVING sum(revenue) > 5000"}
 
 # Numbers that everyone should compute the same way. Try: reckon kpi target_attainment FOLDER
 kpis:
