@@ -202,7 +202,7 @@ func TestSchemaAcceptsTheDemoAndNoTypo(t *testing.T) {
 	resolved, err := schema.Resolve(nil)
 	must(t, err)
 	demo := u.read("reckon.yaml")
-	for settings, valid := range map[string]bool{demo: true, strings.Replace(demo, "value:", "valeu:", 1): false} {
+	for settings, valid := range map[string]bool{demo: true, strings.Replace(demo, "value: sum", "valeu: sum", 1): false} {
 		var document map[string]any
 		must(t, yaml.Unmarshal([]byte(settings), &document))
 		if err := resolved.Validate(document); (err == nil) != valid {
