@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"reckon/cmd/reckon/internal/install"
+	"reckon/store"
+	"reckon/store/table"
 )
 
 func installCommand() *cobra.Command {
@@ -31,7 +35,33 @@ func installCommand() *cobra.Command {
 		if r.Args, err = data.serveArgs(cmd, args[1:]); err != nil {
 			return err
 		}
-		return install.Run(r, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		if err := install.Run(r, cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
+			return err
+		}
+		warnOfHiddenSheets(cmd, data, args[1:])
+		return nil
 	}
 	return cmd
+}
+
+// warnOfHiddenSheets names the sheets that a model will see, though the owner of their workbook may not know of them.
+// It takes an import to tell which are served, so it comes after the entry is written.
+func warnOfHiddenSheets(cmd *cobra.Command, flags *dataFlags, paths []string) {
+	if len(paths) == 0 || isURL(paths[0]) {
+		return
+	}
+	data, err := flags.openStore(cmd, paths)
+	if err != nil {
+		return // the paths were sound a moment ago, and the server will report what has changed
+	}
+	defer data.Close()
+	// Where there is no data to show, no sheet is served.
+	_ = data.View(cmd.Context(), func(_ context.Context, snapshot *store.Snapshot) error {
+		for _, notice := range snapshot.Notices() {
+			if errors.Is(notice.Cause, table.ErrHiddenSheet) {
+				cmd.PrintErrln("Warning: the model will see a hidden sheet.", notice.Text)
+			}
+		}
+		return nil
+	})
 }

@@ -13,3 +13,6 @@ var (
 	ErrMixedPaths  = errors.New("a Trino URL was given beside other paths")
 	ErrSubfolder   = errors.New("a subfolder is not read")
 )
+
+// ErrHiddenSheet is the cause of a Notice on a sheet that is served though its workbook hides it.
+var ErrHiddenSheet = errors.New("a hidden sheet is served")

@@ -69,7 +69,7 @@ func (n namer) name(u unit, sheet string) naming {
 		}
 	}
 	return naming{u.name, sheet, wanted, ingest.Settings{
-		Dataset: name, Columns: columns, FileColumn: t.FileColumn, Header: string(t.Header), Missing: t.Missing,
+		Dataset: name, Unit: u.name, Columns: columns, FileColumn: t.FileColumn, Header: string(t.Header), Missing: t.Missing,
 	}}
 }
 

@@ -27,6 +27,8 @@ type column struct {
 func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	t := Table{Name: s.Dataset}
 	t.addRemarks(parts)
+	t.doubtHiddenSheets(parts, s)
+	t.doubtMissingPages(parts)
 	var visible []*column
 	header := 0
 	for _, c := range gather(parts) {

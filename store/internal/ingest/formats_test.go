@@ -327,3 +327,15 @@ func TestMissingFile(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStackOfAllPagesLacksNone(t *testing.T) {
+	page := func(n int) File {
+		return fileOf(fmt.Sprint(n, ".json"), fmt.Sprintf(`{"page": %d, "total": 3, "has_more": %t, "data": [{"a": %[1]d}]}`, n, n < 3))
+	}
+	for want, files := range [][]File{{page(1), page(2), page(3)}, {page(1), page(3)}} {
+		got, _, err := Stack(t.Context(), files, Settings{}, Options{})
+		if err != nil || len(got.Doubts) != want {
+			t.Errorf("%d pages gave %v and the doubts %v", len(files), err, got.Doubts)
+		}
+	}
+}

@@ -44,6 +44,7 @@ type ColumnSettings struct {
 // Settings are what reckon.yaml says of one dataset.
 type Settings struct {
 	Dataset string                    // its name, for the reckon.yaml lines in notices
+	Unit    string                    // the name of its file or stack there, which all the sheets of a workbook share
 	Columns map[string]ColumnSettings // keys match column names ignoring case
 
 	FileColumn string   // the name of an added column that holds each row's File.Name, or ""

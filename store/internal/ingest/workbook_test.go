@@ -72,6 +72,7 @@ func TestDurationsAreDays(t *testing.T) {
 		sheetOf(t, "hours", rows, styled(&excelize.Style{CustomNumFmt: new("[hh]:mm;@")}), days, doubt),
 		sheetOf(t, "minutes", rows, styled(&excelize.Style{CustomNumFmt: new("[m]:ss")}), days, doubt),
 		sheetOf(t, "built in", rows, styled(&excelize.Style{NumFmt: 46}), days, doubt),
+		sheetOf(t, "shown as times of day", rows, styled(&excelize.Style{NumFmt: 20}), "who|v / Ida|36:00:00 / Jon|06:00:00"),
 		sheetOf(t, "confirmed", rows, styled(&excelize.Style{NumFmt: 46}), days).with(ColumnSettings{Type: "number"}),
 	})
 }
@@ -88,6 +89,7 @@ func TestCellsTypedAsText(t *testing.T) {
 	check(t, []example{
 		sheetOf(t, "codes that would merge", column("v", "1.10", "1.1"), nil, "k|v / x|1.10 / x|1.1", "kept as text.*type: number"),
 		sheetOf(t, "versions", column("version", "1.9", "1.10"), nil, "k|version / x|1.9 / x|1.10", "kept as text"),
+		sheetOf(t, "perhaps codes", column("v", "1.9", "1.10"), nil, "k|v / x|~1.9 / x|~1.1", "!1.10 became 1.1"),
 		sheetOf(t, "amounts", column("v", "12.50", "3.00"), nil, "k|v / x|~12.5 / x|~3"),
 		sheetOf(t, "amounts typed unevenly", column("price", "1.10", "1.1"), nil, "k|price / x|~1.1 / x|~1.1"),
 		sheetOf(t, "dates that were half converted", column("v", day(3, 1), day(12, 1), "14/01/2026"), nil,

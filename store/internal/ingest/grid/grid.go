@@ -144,6 +144,9 @@ type Sheet struct {
 	Notices   []string // on what its reader did
 	Doubts    []Doubt  // on what its reader could not do
 
+	Hidden *HiddenSheet // nil unless its workbook hides it
+	Paging Paging
+
 	Listed []table.Notice // for the list of datasets; see ingest.Table
 }
 

@@ -27,3 +27,9 @@ func (r *Row) Marks(i int) Marks {
 
 // Has reports whether a mark is among m.
 func (m Marks) Has(mark Marks) bool { return m&mark != 0 }
+
+// A HiddenSheet is one that its workbook does not show.
+type HiddenSheet struct {
+	Name  string
+	Shown []string // the sheets with cells that it does show
+}

@@ -70,7 +70,7 @@ func (j *judge) acceptFractions() bool {
 		return false
 	case t.merged != "":
 		fact = fmt.Sprintf("was read as numbers, so %s became one value.", t.merged)
-	case j.namedLikeCode():
+	case typedAsText || j.namedLikeCode():
 		fact = "was read as numbers, so a code like 1.10 became 1.1."
 	default:
 		return true

@@ -100,13 +100,15 @@ func (j *judge) setting(text string) string { return j.Setting(text) }
 
 // Setting spells the line of reckon.yaml that gives the column a setting.
 func (r Request) Setting(text string) string {
-	key := func(name string) string {
-		if plainKey.MatchString(name) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(name)) {
-			return name
-		}
-		return strconv.Quote(name)
+	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}", Key(r.Dataset), Key(r.Column), text)
+}
+
+// Key spells a name as a key of YAML.
+func Key(name string) string {
+	if plainKey.MatchString(name) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(name)) {
+		return name
 	}
-	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}", key(r.Dataset), key(r.Column), text)
+	return strconv.Quote(name)
 }
 
 // misfits are the cells that a type cannot take.

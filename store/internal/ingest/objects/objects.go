@@ -24,7 +24,6 @@ type reader struct {
 	rows    *grid.Memory
 	reading *grid.Progress
 	sheet   grid.Sheet
-	paging  paging
 	columns map[string][]int // several for a key that one object repeats
 
 	row     grid.Row
@@ -79,7 +78,6 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 	if r.sheet.Columns == nil {
 		return nil, nil
 	}
-	r.sheet.Doubts = r.paging.doubts(r.rows.Rows())
 	return []grid.Sheet{r.sheet}, nil
 }
 

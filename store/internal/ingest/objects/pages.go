@@ -6,9 +6,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"reckon/store/internal/doubt"
-	"reckon/store/internal/ingest/grid"
 )
 
 // A web service wraps its rows in a page: an object or an array that also says how many more there are.
@@ -36,7 +33,7 @@ func (r *reader) unwrap(value gjson.Result) error {
 		return errNoTable
 	}
 	r.sheet.Notices = []string{fmt.Sprintf("The rows are the array under %.40q. The rest of the JSON object was left out.", names[0])}
-	r.paging.add(value)
+	r.addPage(value)
 	return r.value(array)
 }
 
@@ -53,7 +50,7 @@ func (r *reader) array(array gjson.Result, depth int) error {
 	}
 	if headers != nil {
 		r.sheet.Notices = []string{"The rows are those of the inner array. The page header beside it was left out."}
-		r.paging.add(headers...)
+		r.addPage(headers...)
 	}
 	for _, rows := range inner {
 		if err := r.array(rows, depth+1); err != nil {
@@ -86,52 +83,29 @@ func splitPage(array gjson.Result) (inner, headers []gjson.Result) {
 	return inner, headers
 }
 
-// paging is what the headers of the pages that were read say of the whole answer.
-type paging struct {
-	read        int64 // pages
-	pages, rows int64 // in all
-	numbered    bool  // a header gives a page's number or size, so that a total is one of rows
-	more        bool  // the last header says that a page follows
-}
-
-// add takes the headers of one page.
-func (p *paging) add(headers ...gjson.Result) {
-	p.read++
+// addPage takes the headers of one page.
+func (r *reader) addPage(headers ...gjson.Result) {
+	paging := &r.sheet.Paging
+	paging.Held++
+	var pages, rows int64
+	numbered := false // without a page's number or size, a total may be one of money
 	for _, header := range headers {
-		p.addFields(header)
-		for _, name := range []string{"meta", "pagination", "paging"} {
-			p.addFields(header.Get(name))
+		for _, fields := range []gjson.Result{header, header.Get("meta"), header.Get("pagination"), header.Get("paging")} {
+			for key, value := range fields.ForEach {
+				switch strings.ToLower(strings.ReplaceAll(key.Str, "_", "")) {
+				case "pages", "totalpages", "pagecount", "lastpage":
+					pages = value.Int()
+				case "total", "totalcount", "totalresults", "totalrecords":
+					rows = value.Int()
+				case "page", "currentpage", "perpage", "pagesize", "offset":
+					numbered = true
+				case "hasmore", "hasnextpage":
+					paging.More = value.Bool()
+				}
+			}
 		}
 	}
-}
-
-func (p *paging) addFields(header gjson.Result) {
-	for key, value := range header.ForEach {
-		switch strings.ToLower(strings.ReplaceAll(key.Str, "_", "")) {
-		case "pages", "totalpages", "pagecount", "lastpage":
-			p.pages = value.Int()
-		case "total", "totalcount", "totalresults", "totalrecords":
-			p.rows = value.Int()
-		case "page", "currentpage", "perpage", "pagesize", "offset":
-			p.numbered = true
-		case "hasmore", "hasnextpage":
-			p.more = value.Bool()
-		}
+	if numbered {
+		paging.Pages, paging.Rows = pages, rows
 	}
-}
-
-// doubts returns the doubt on a file of so many rows that lacks some pages, if it does.
-func (p *paging) doubts(rows int64) []grid.Doubt {
-	d := doubt.Doubt{Kind: doubt.Missing, Remedy: "Download all the pages, and stack their files."}
-	switch {
-	case !p.numbered && !p.more:
-		return nil
-	case p.numbered && p.rows > rows:
-		d.Fact = fmt.Sprintf("The file has %d of the %d rows that its page header counts.", rows, p.rows)
-	case p.more || p.pages > p.read:
-		d.Fact = "The file's page header says that there are more pages than it holds."
-	default:
-		return nil
-	}
-	return []grid.Doubt{{Doubt: d}}
 }

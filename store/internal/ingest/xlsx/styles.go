@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
@@ -113,8 +112,12 @@ func (w *workbook) appendNumber(text, value []byte, f format) ([]byte, grid.Kind
 	case f.meaning == plain && f.currency != "":
 		return fmt.Appendf(text, "%s %s", value, f.currency), grid.Number
 	case f.meaning == plain, f.meaning == duration:
-	case days >= 0 && days < 1 && (f.meaning == clock || !w.from1904):
-		return time.Unix(int64(math.Round(days*86400)), 0).UTC().AppendFormat(text, time.TimeOnly), grid.Text
+	case days >= 0 && (days < 1 && !w.from1904 || days < 366 && f.meaning == clock): // a sum of times may pass a day
+		seconds := int(math.Round(days * 86400))
+		if days < 1 {
+			seconds %= 86400
+		}
+		return fmt.Appendf(text, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60), grid.Text
 	default:
 		if w.from1904 {
 			days += daysTo1904

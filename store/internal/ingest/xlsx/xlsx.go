@@ -70,8 +70,9 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 			OnSave string `xml:"calcOnSave,attr"`
 		} `xml:"calcPr"`
 		Sheets []struct {
-			Name string `xml:"name,attr"`
-			ID   string `xml:"id,attr"`
+			Name  string `xml:"name,attr"`
+			ID    string `xml:"id,attr"`
+			State string `xml:"state,attr"`
 		} `xml:"sheets>sheet"`
 	}
 	if err := w.decode(top["officeDocument"], &book); err != nil {
@@ -93,6 +94,7 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		return nil, err
 	}
 	var sheets []grid.Sheet
+	var shown []string
 	for _, s := range book.Sheets {
 		sheet, err := w.readSheet(links[s.ID])
 		if err != nil {
@@ -100,7 +102,17 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		}
 		delete(w.parts, strings.ToLower(links[s.ID])) // no part is unpacked twice
 		sheet.Name = s.Name
+		if s.State == "hidden" || s.State == "veryHidden" {
+			sheet.Hidden = &grid.HiddenSheet{Name: s.Name}
+		} else if sheet.Source.(*grid.Memory).Rows() > 0 {
+			shown = append(shown, s.Name)
+		}
 		sheets = append(sheets, sheet)
+	}
+	for _, sheet := range sheets {
+		if sheet.Hidden != nil {
+			sheet.Hidden.Shown = shown
+		}
 	}
 	return sheets, nil
 }
