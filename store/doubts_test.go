@@ -28,7 +28,7 @@ func TestDoubtsFromFilesKnowTheirKindAndSubject(t *testing.T) {
 		{"settings costs. 0", "item, cost.", ""},
 		{"currency costs.cost 0", "cannot be added up.", "Give the currency"},
 		{"reading ledger.posted 2", "the month first.", "Put this in reckon.yaml"},
-		{"aggregate ledger_2. 1", "do not add up to it.", "If it is a total"},
+		{"aggregate ledger_2. 1", "sums count it too.", "To leave it out"},
 		{"layout long. 2", "wrong columns.", "Look there"},
 		{"file sales. 0", "sales. 3.csv is not UTF-8 (line 2).", "Save it as"},
 		{"missing sales.region 2", "NULL in those rows.", ""},

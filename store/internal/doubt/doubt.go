@@ -36,6 +36,7 @@ type Doubt struct {
 
 	Fact   string // whole sentences on what may be wrong, which any reader can follow
 	Remedy string // whole sentences on what to change in the file, in reckon.yaml or in the SQL; or ""
+	Filter string // a condition that leaves out the rows at stake, and so settles the doubt as part of a where; or ""
 }
 
 // String returns the doubt as a notice.

@@ -59,7 +59,7 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 			missing.Remedy = c.offerFrom(s.Dataset, visible)
 			d.Doubts = append(d.Doubts, missing)
 		}
-		t.addDoubts(c.name, d.Doubts)
+		t.addDoubts(c.name, append(d.Doubts, c.unfilledLabels()...))
 		c.readers = d.Readers
 		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
 	}

@@ -30,8 +30,8 @@ func (p *part) foresee() {
 	if sample.to > 4096 {
 		sample.to /= 16 // all cores wait for it
 	}
-	if f, err := p.surveyChunk(sample); err == nil && f.rows > 0 {
-		p.slots, p.forecast = p.slotsFor(&f), &forecast{density: float64(f.rows) / float64(sample.scanned.End)}
+	if err := p.surveyChunk(sample); err == nil && sample.rows > 0 {
+		p.slots, p.forecast = p.slotsFor(&sample.found), &forecast{density: float64(sample.rows) / float64(sample.scanned.End)}
 	}
 }
 
@@ -69,7 +69,7 @@ func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
 			p.discard(c)
 			p.tally(f, row)
 			return
-		case oneToOne && len(row.Cells) == width && row.Flaw == grid.Sound:
+		case oneToOne && len(row.Cells) == width && width == p.width && row.Flaw == grid.Sound:
 			f.rows++
 			infer.Draft(c.pages, row, f.tallies, readers)
 		default:
@@ -83,12 +83,12 @@ func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
 	}
 }
 
-// checkDraft discards a draft that lacks rows, and stops further ones once a chunk differs from the forecast.
+// checkDraft discards a draft that is too large, and stops further ones once a chunk differs from the forecast.
 func (p *part) checkDraft(c *chunk, f *findings) {
 	if c.pages != nil && !slices.Equal(p.slotsFor(f), p.slots) {
 		p.forecast.failing.Store(true)
 	}
-	if len(f.held) > 0 || c.pages != nil && p.pay(c, 0) != nil {
+	if c.pages != nil && p.pay(c, 0) != nil {
 		p.discard(c)
 	}
 }

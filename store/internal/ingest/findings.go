@@ -8,41 +8,33 @@ import (
 
 // findings are what a survey learns from some rows.
 type findings struct {
-	tallies []infer.Tally // by cell
-	rows    int64         // that were tallied
-	last    grid.Row      // of these, without its cells
+	tallies  []infer.Tally // by cell
+	rows     int64         // that were tallied
+	last     grid.Row      // of these, without its cells
+	labelled bool          // one of them is labelled as a total
 
-	held                      []grid.Row // may not be data, so not tallied
-	short, long               lines
+	// Rows that were tallied, but are not written like the others.
+	short, long, padded       lines // padded rows have extra cells, all empty
 	openQuotes, spanningCells lines
+	uneven                    bool  // some are not of the usual width
+	misfits                   lines // have lost a cell that does not fit its column
 
-	// The rows that were left out because they could show a hidden value.
-	slipped, otherTable lines
-	slippedAt           []int64
+	// Rows that were left out. The last two kinds could show a hidden value.
+	repeats, notes, slipped, otherTable lines
+	leftOut                             []int64 // the positions of all but another table's, rising
 }
 
-// leaveOut counts a row whose cells may have slipped.
-func (f *findings) leaveOut(row *grid.Row) {
-	f.slipped.add(row.Line)
-	f.slippedAt = append(f.slippedAt, row.At)
+// leaveOut counts a row among those of a kind that is not data.
+func (f *findings) leaveOut(row *grid.Row, kind *lines) {
+	kind.add(row.Line)
+	f.leftOut = append(f.leftOut, row.At)
 }
 
 // tally counts a row as data.
 func (p *part) tally(f *findings, row *grid.Row) {
 	f.rows++
-	if width := len(p.layout.Names); p.Separator != 0 && (len(row.Cells) != width || row.Flaw != grid.Sound) {
-		switch row.Flaw {
-		case grid.OpenQuote:
-			f.openQuotes.add(row.Line)
-		case grid.MaySpan:
-			f.spanningCells.add(row.Line)
-		}
-		switch {
-		case len(row.Cells) < width:
-			f.short.add(row.Line)
-		case row.Extent() > width:
-			f.long.add(row.Line)
-		}
+	if p.Separator != 0 {
+		p.noteFlaws(f, row)
 	}
 	for i, cell := range row.Cells {
 		if len(cell) > 0 {
@@ -51,6 +43,25 @@ func (p *part) tally(f *findings, row *grid.Row) {
 			}
 			f.tallies[i].Add(cell, row.Kind(i), row.Line)
 		}
+	}
+}
+
+// noteFlaws counts a row of delimited text whose quotes or number of cells are wrong.
+func (p *part) noteFlaws(f *findings, row *grid.Row) {
+	switch row.Flaw {
+	case grid.OpenQuote:
+		f.openQuotes.add(row.Line)
+	case grid.MaySpan:
+		f.spanningCells.add(row.Line)
+	}
+	f.uneven = f.uneven || len(row.Cells) != p.width
+	switch columns := len(p.layout.Names); {
+	case len(row.Cells) < p.width && row.Extent() < columns:
+		f.short.add(row.Line)
+	case row.Extent() > columns:
+		f.long.add(row.Line)
+	case len(row.Cells) > p.width:
+		f.padded.add(row.Line)
 	}
 }
 
@@ -69,6 +80,15 @@ func (p *part) grow(f *findings, cells int) {
 	}
 }
 
+// mergeChunks sets the findings of the part to those of all its chunks.
+func (p *part) mergeChunks() {
+	p.found = findings{}
+	p.grow(&p.found, len(p.layout.Names))
+	for _, c := range p.chunks {
+		p.merge(&c.found, c.line)
+	}
+}
+
 // merge adds the findings of the next chunk, which follows so many lines.
 func (p *part) merge(f *findings, lines int) {
 	all := &p.found
@@ -76,18 +96,21 @@ func (p *part) merge(f *findings, lines int) {
 	for i := range f.tallies {
 		all.tallies[i].Merge(&f.tallies[i], lines)
 	}
-	if all.rows += f.rows; f.rows > 0 {
-		all.last = grid.Row{At: f.last.At, Line: f.last.Line + lines, LastLine: f.last.LastLine + lines}
+	all.rows += f.rows
+	if f.rows > 0 {
+		all.last = grid.Row{At: f.last.At, Line: f.last.Line + lines}
 	}
-	for _, row := range f.held {
-		row.Line, row.LastLine = row.Line+lines, row.LastLine+lines
-		all.held = append(all.held, row)
+	all.labelled, all.uneven = all.labelled || f.labelled, all.uneven || f.uneven
+	all.leftOut = append(all.leftOut, f.leftOut...)
+	later := f.kinds()
+	for i, kind := range all.kinds() {
+		kind.merge(*later[i], lines)
 	}
-	all.short.merge(f.short, lines)
-	all.long.merge(f.long, lines)
-	all.slipped.merge(f.slipped, lines)
-	all.otherTable.merge(f.otherTable, lines)
-	all.slippedAt = append(all.slippedAt, f.slippedAt...)
-	all.openQuotes.merge(f.openQuotes, lines)
-	all.spanningCells.merge(f.spanningCells, lines)
+}
+
+func (f *findings) kinds() []*lines {
+	return []*lines{
+		&f.short, &f.long, &f.padded, &f.openQuotes, &f.spanningCells, &f.misfits,
+		&f.repeats, &f.notes, &f.slipped, &f.otherTable,
+	}
 }

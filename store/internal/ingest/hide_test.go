@@ -29,7 +29,7 @@ func TestHideFailsClosed(t *testing.T) {
 		{name: "slipped in every row", data: "a,email,n\n1,x,secret,5\n2,y,secret,6\n", want: "a|n", notices: said(slipped)},
 		{name: "slipped back", data: "a,b,email,n\n1,x,secret,5\n2,secret,6\n3,y,secret,7\n", want: "a|b|n / #1|x|#5 / #3|y|#7", notices: said(slipped)},
 		{name: "slipped back into numbers", data: "a,n,email\nx,5,secret\ny,6,secret\nz,secret\n", want: "a|n / x|#5 / y|#6", notices: said(slipped)},
-		{name: "left off a short row", data: "a,n,email\nx,5,secret\ny,6\n", want: "a|n / x|#5 / y|#6", notices: said("Padded")},
+		{name: "left off a short row", data: "a,n,email\nx,5,secret\ny,6\n", want: "a|n / x|#5 / y|#6", notices: said("!Padded")},
 		{name: "in the upper row of a header", data: "a,email,n,\n,secret,,m\n1,secret,5,6\n2,secret,7,8\n", want: "a|n|m / #1|#5|#6 / #2|#7|#8", notices: said("two rows")},
 		{name: "a separator at each row's end", data: "a,email,n\nx,secret,5,\ny,secret,6,\n", want: "a|n / x|#5 / y|#6"},
 		{name: "between stray quotes", data: "n,email,a\n0,secret,w\n1,secret,\"x\n2,secret,y\"\n", want: "n|a / #0|w", notices: said(slipped)},
@@ -97,7 +97,7 @@ func TestOrdinaryRowsStayBesideAHiddenColumn(t *testing.T) {
 	} {
 		got, err := example{data: head + row + "\nZed,zed@x.org,4,old\n", columns: hideEmail}.read(t, 0)
 		must(t, err)
-		onRows := slices.ContainsFunc(got.Doubts, func(d doubt.Doubt) bool { return d.Column == "" })
+		onRows := slices.ContainsFunc(got.Doubts, func(d doubt.Doubt) bool { return d.Column == "" && !strings.HasPrefix(d.Fact, "Padded") })
 		if got.Pages.Rows() != 5 || onRows {
 			t.Errorf("%q gave %s", row, outcome(got, nil))
 		}

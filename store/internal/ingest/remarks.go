@@ -82,10 +82,44 @@ func (p *part) remarkOnLayout() {
 	}
 }
 
-func (p *part) remarkOnRows() {
+// remarkOnLeftOut tells of the rows that the survey could see were not data.
+func (p *part) remarkOnLeftOut() {
 	f := &p.found
-	if f.short.count > 0 {
-		p.notice("Padded %s with fewer cells than the header (%s): the missing cells are NULL.", f.short.rows(), f.short)
+	if f.repeats.count > 0 {
+		p.notice("Left out %s repeating the header (%s).", f.repeats.rows(), f.repeats)
+	}
+	if f.notes.count > 0 {
+		p.notice("Left out %s of notes under the table (%s)%s.", f.notes.rows(), f.notes, p.showing(p.layout.FirstNote))
+	}
+}
+
+// remarkOnWidths tells of the rows that have too few cells or too many.
+func (p *part) remarkOnWidths() {
+	const remedy = "Give each such row one cell for each column, with quotes around any value that holds a separator."
+	f := &p.found
+	if f.misfits.count > 0 {
+		p.raise(doubt.Doubt{
+			Kind: doubt.Layout, Rows: f.misfits.count,
+			Fact: fmt.Sprintf("In %s with the wrong number of cells (%s), a cell that is not the number or date "+
+				"of its column became NULL. The other cells there may be in the wrong columns.", f.misfits.rows(), f.misfits),
+			Remedy: remedy,
+		})
+	}
+	if f.short.count+f.long.count+f.padded.count == f.misfits.count {
+		return
+	}
+	isHabit := func(l lines) bool { return l.count > 1 && 5*l.count >= f.rows }
+	emptyAtEnd := f.rows - f.tallies[len(p.layout.Names)-1].Filled()
+	padded := fmt.Sprintf("Padded %s with fewer cells than the header (%s): the missing cells are NULL.", f.short.rows(), f.short)
+	switch {
+	case isHabit(f.short) && emptyAtEnd == f.short.count: // the file leaves the empty cells off the ends of its rows
+		p.notice("%s", padded)
+	case f.short.count > 0:
+		p.raise(doubt.Doubt{
+			Kind: doubt.Layout, Rows: f.short.count,
+			Fact:   padded + " If they are not the last ones, other values there are in the wrong columns.",
+			Remedy: remedy,
+		})
 	}
 	if f.long.count > 0 {
 		p.raise(doubt.Doubt{
@@ -96,6 +130,20 @@ func (p *part) remarkOnRows() {
 			Remedy: "Look there for a separator inside a value, and put that value in quotes.",
 		})
 	}
+	// A slip pushes the last cell out of its row. That leaves no other trace only if the cell can be empty.
+	if f.padded.count > 0 && !isHabit(f.padded) && emptyAtEnd > 0 {
+		p.raise(doubt.Doubt{
+			Kind: doubt.Layout, Rows: f.padded.count,
+			Fact: fmt.Sprintf("Kept %s with an extra, empty cell (%s). The values there may have slipped into the wrong columns.",
+				f.padded.rows(), f.padded),
+			Remedy: remedy,
+		})
+	}
+}
+
+func (p *part) remarkOnRows() {
+	p.remarkOnWidths()
+	f := &p.found
 	if f.slipped.count > 0 {
 		p.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: f.slipped.count,

@@ -2,79 +2,64 @@ package ingest
 
 import (
 	"context"
+	"math"
 	"slices"
-	"sort"
 
 	"reckon/store/internal/ingest/grid"
 )
 
-// review settles the rows that the survey held back: each is left out with a notice, or tallied.
-func (p *part) review(ctx context.Context) error {
+// review settles what a row cannot show by itself: whether it sums up others, and whether its cells fit
+// their columns. The chunks in which that changes a row are surveyed again.
+func (p *part) review(ctx context.Context, dataset string) error {
 	p.remarkOnLayout()
-	var repeats lines
-	held := slices.DeleteFunc(p.found.held, func(row grid.Row) bool {
-		if !p.layout.Repeats(&row) {
-			return false
+	if p.found.notes.count > 0 && !slices.Contains(p.found.leftOut, p.layout.Notes) {
+		// What looked like notes was read from the middle of a quoted cell.
+		p.markStale(p.layout.Notes, math.MaxInt64)
+		p.layout.Notes = math.MaxInt64
+		if err := p.surveyAgain(ctx); err != nil {
+			return err
 		}
-		repeats.add(row.Line)
-		p.dropped = append(p.dropped, row.At)
-		return true
-	})
-	if repeats.count > 0 {
-		p.notice("Left out %s repeating the header (%s).", repeats.rows(), repeats)
 	}
-	held = p.dropNotes(held)
-	p.dropSlipped()
-	if err := p.dropTotals(ctx, held); err != nil {
+	p.remarkOnLeftOut()
+	odd, err := p.findOddRows(ctx)
+	if err != nil {
 		return err
 	}
-	slices.Sort(p.dropped)
-	for _, row := range held {
-		switch {
-		case p.isDropped(row.At):
-		case p.mayUncover(&row):
-			p.found.leaveOut(&row)
-		default:
-			p.tally(&p.found, &row)
-			p.chunks[sort.Search(len(p.chunks), func(i int) bool { return p.chunks[i].scanned.End > row.At })].rows++
-		}
+	if err := p.surveyAgain(ctx); err != nil {
+		return err
 	}
-	p.dropSlipped()
-	p.found.held = nil
+	if err := p.emptyMisfits(ctx); err != nil {
+		return err
+	}
+	p.remarkOnOddRows(odd, dataset)
 	p.remarkOnRows()
+	p.dropped, p.found.leftOut = append(p.dropped, p.found.leftOut...), nil
+	slices.Sort(p.dropped)
+	for _, c := range p.chunks {
+		c.found = findings{}
+	}
 	return nil
 }
 
-// dropSlipped adds the rows found to have slipped to the dropped ones, and puts these in order.
-func (p *part) dropSlipped() {
-	p.dropped, p.found.slippedAt = append(p.dropped, p.found.slippedAt...), nil
-	slices.Sort(p.dropped)
+// markStale marks the chunks that have rows between two positions, both included.
+func (p *part) markStale(first, last int64) {
+	from, _ := slices.BinarySearchFunc(p.chunks, first, func(c *chunk, at int64) int {
+		if c.scanned.End <= at {
+			return -1
+		}
+		return 1
+	})
+	for i := from; i < len(p.chunks) && p.chunks[i].from <= last; i++ {
+		p.chunks[i].stale = true
+	}
 }
 
 func (p *part) isDropped(at int64) bool {
+	if len(p.dropped) == 0 {
+		return false
+	}
 	_, found := slices.BinarySearch(p.dropped, at)
 	return found
-}
-
-// dropNotes leaves out the notes under the table, and returns the other rows.
-func (p *part) dropNotes(held []grid.Row) []grid.Row {
-	start := slices.IndexFunc(held, func(row grid.Row) bool { return row.At == p.layout.Notes })
-	if start < 0 {
-		return held
-	}
-	var notes lines
-	for _, note := range held[start:] {
-		if p.slips != nil && p.slips.IsJoined(&note) {
-			p.found.leaveOut(&note)
-			continue
-		}
-		notes.add(note.Line)
-		p.dropped = append(p.dropped, note.At)
-	}
-	if notes.count > 0 {
-		p.notice("Left out %s of notes under the table (%s)%s.", notes.rows(), notes, p.showing(&held[start]))
-	}
-	return held[:start]
 }
 
 // rescan visits the data rows of a chunk that was surveyed. It fails if the chunk is no longer what it was then.
@@ -84,7 +69,11 @@ func (p *part) rescan(ctx context.Context, c *chunk, visit func(*grid.Row) bool)
 		return err
 	}
 	scanned, err := p.Scan(c.from, c.to, func(row *grid.Row) bool {
-		return row.At < p.layout.Body || row.At >= p.end || p.isDropped(row.At) || visit(row)
+		if row.At < p.layout.Body || row.At >= p.end || p.isDropped(row.At) {
+			return true
+		}
+		p.mend(row)
+		return visit(row)
 	})
 	if err != nil || scanned != c.scanned {
 		return grid.ErrChanged

@@ -26,7 +26,7 @@ func TestSeparators(t *testing.T) {
 		{name: "semicolons in each row", data: "id,tags\n1,a;b;c\n2,d;e;f\n", want: "id|tags / #1|a;b;c / #2|d;e;f"},
 		{name: "a semicolon in every line, and quotes beside commas", data: "a,b;c\n\"x\",p;q\ny,r;s\n", want: "a|b;c / x|p;q / y|r;s"},
 		{name: "a comma in every line, and quotes beside semicolons", data: "a;b,c;d\n\"x\";1,5\ny;2,5;z\n",
-			want: "a|b,c|d / x|~1.5| / y|~2.5|z", notices: said("Padded")},
+			want: "a|b,c|d / x|~1.5| / y|~2.5|z", notices: said("!Padded")},
 		{name: "bars in the last rows", data: "id,tags\n1,a\n2,b|c\n3,d|e\n", want: "id|tags / #1|a / #2|b|c / #3|d|e"},
 		{name: "commas in a tab file", data: "name\tn\nLin, Mei, Dr\t1\nOkafor, Ada, Ms\t2\n", want: "name|n / Lin, Mei, Dr|#1 / Okafor, Ada, Ms|#2"},
 		{name: "prose above semicolons", data: strings.Repeat("Made on March 3, 2026\n", 9) + "a;b\nx;1,5\ny;2,5\n", want: "a|b / x|~1.5 / y|~2.5", notices: said("Skipped 9 rows")},
@@ -140,7 +140,7 @@ func TestOddRows(t *testing.T) {
 		{name: "keys and values at the end", data: "a,b,c\n1,x,10\n2,y,20\n3,z,30\n\nAuthor,Ada\nRows,3\n", want: "a|b|c / #1|x|#10 / #2|y|#20 / #3|z|#30", notices: said("2 rows of notes")},
 		{name: "a closing balance", data: "Tag;An;Text;Betrag;Art\n13.01.2026;A;x;-1,5;EC\n14.01.2026;B;y;2;EC\nKontostand;14.01.2026;0,5\n",
 			want: "Tag|An|Text|Betrag|Art / @2026-01-13|A|x|~-1.5|EC / @2026-01-14|B|y|~2|EC", notices: said("notes.*line 4")},
-		{name: "a short row after a blank line", data: "a,b,c\nx,1,2\ny,3,4\n\nNote pad,5\n", want: "a|b|c / x|#1|#2 / y|#3|#4 / Note pad|#5|", notices: said("Padded")},
+		{name: "a short row after a blank line", data: "a,b,c\nx,1,2\ny,3,4\n\nNote pad,5\n", want: "a|b|c / x|#1|#2 / y|#3|#4 / Note pad|#5|", notices: said("!Padded")},
 		{name: "notes far from the start", data: "a,b\n" + strings.Repeat("\"x\ny\",1\n", 9000) + "\nFigures are rounded\n",
 			want: "a|b" + strings.Repeat(" / x\ny|#1", 9000), notices: said("notes.*line 18003")},
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,8 +21,7 @@ const (
 	chunkPerColumn = 32 << 10 // keeps a wide table's tallies small beside its data
 
 	// Bytes of working memory.
-	perTally      = 640
-	perHeldColumn = 32 // for the sums that a row is compared with, in case it is a total
+	perTally = 640
 )
 
 // A part is one table of one file, on its way into a dataset.
@@ -44,7 +44,10 @@ type part struct {
 	forecast *forecast // or nil
 	slots    []slot    // that the chunks' pages are written with
 	found    findings
+	width    int     // the number of cells in a sound row
 	dropped  []int64 // the positions of the rows that are not data, rising
+	mends    mends
+	unfilled []int // the places of the columns that seem to name each group of rows only once
 
 	notices []string
 	doubts  []doubt.Doubt // without their dataset, which a part does not know
@@ -54,8 +57,11 @@ type part struct {
 type chunk struct {
 	from, to int64
 	scanned  grid.Scanned
-	rows     int64   // that are data
-	reported float64 // the share of it that progress has told of
+	line     int      // the number of lines before it
+	found    findings // only during the survey
+	stale    bool     // the review has changed some of its rows, so its findings are out of date
+	rows     int64    // that are data
+	reported float64  // the share of it that progress has told of
 
 	pages *pages.Writer // or nil
 	final bool          // the pages are no draft: a table may share them, so they never change
@@ -75,13 +81,14 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 	if err != nil {
 		return err
 	}
-	found, errs := make([]findings, len(cuts)-1), make([]error, len(cuts)-1)
-	for i := range found {
+	errs := make([]error, len(cuts)-1)
+	for i := range errs {
 		p.chunks = append(p.chunks, &chunk{from: cuts[i], to: cuts[i+1]})
 	}
+	p.width = p.layout.UsualWidth()
 	p.foresee()
-	err = inParallel(ctx, len(found), func(i int) error {
-		found[i], errs[i] = p.surveyChunk(p.chunks[i]) // an error counts only once the cut is proved
+	err = inParallel(ctx, len(errs), func(i int) error {
+		errs[i] = p.surveyChunk(p.chunks[i]) // an error counts only once the cut is proved
 		p.progress(p.chunks[i], 0.5)
 		if p.chunks[i].pages != nil {
 			p.progress(p.chunks[i], 0.4) // little is left to do
@@ -99,16 +106,16 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 				return err
 			}
 			c.from = start
-			found[i], errs[i] = p.surveyChunk(c)
+			errs[i] = p.surveyChunk(c)
 		}
 		if errs[i] != nil {
 			return shift(errs[i], lines)
 		}
-		p.merge(&found[i], lines)
+		c.line = lines
 		start, lines = c.scanned.End, lines+c.scanned.Lines
 	}
-	p.grow(&p.found, len(p.layout.Names))
-	if err := p.review(ctx); err != nil {
+	p.mergeChunks()
+	if err := p.review(ctx, s.Dataset); err != nil {
 		return err
 	}
 	if err := p.inspect(ctx); err != nil {
@@ -120,28 +127,59 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 // surveySize returns about how many bytes the findings take.
 func (p *part) surveySize() int64 { return perTally * int64(len(p.found.tallies)) }
 
-func (p *part) surveyChunk(c *chunk) (f findings, err error) {
-	add := p.startDraft(c, &f)
-	var tooLarge error
+// surveyChunk sets the findings of a chunk, and perhaps its draft.
+func (p *part) surveyChunk(c *chunk) error {
+	c.found = findings{}
+	f := &c.found
+	add := p.startDraft(c, f)
+	var err error
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
 		case row.At >= p.end:
 			f.otherTable.add(row.Line)
-		case row.At >= p.layout.Notes || p.layout.Repeats(row) || totals.HasLabel(row.Cells):
-			f.held = append(f.held, row.Clone())
-			tooLarge = p.budget.Working.Spend(row.Size() + perHeldColumn*int64(len(p.layout.Names)))
+		case p.isDropped(row.At):
+		case p.layout.Repeats(row):
+			f.leaveOut(row, &f.repeats)
+		case row.At >= p.layout.Notes && (p.slips == nil || !p.slips.IsJoined(row)):
+			f.leaveOut(row, &f.notes)
 		case p.mayUncover(row):
-			f.leaveOut(row)
+			f.leaveOut(row, &f.slipped)
+			f.labelled = f.labelled || totals.HasLabel(row.Cells)
 		default:
+			f.labelled = f.labelled || totals.HasLabel(row.Cells)
+			if p.mend(row) {
+				f.misfits.add(row.Line)
+			}
 			add(row)
-			f.last.At, f.last.Line, f.last.LastLine = row.At, row.Line, row.LastLine
+			f.last.At, f.last.Line = row.At, row.Line
 		}
-		return tooLarge == nil
+		return true
 	})
 	c.rows = f.rows
-	p.checkDraft(c, &f)
-	return f, cmp.Or(err, tooLarge)
+	p.checkDraft(c, f)
+	return err
+}
+
+// surveyAgain brings the findings of the stale chunks up to date, and then those of the part.
+func (p *part) surveyAgain(ctx context.Context) error {
+	if !slices.ContainsFunc(p.chunks, func(c *chunk) bool { return c.stale }) {
+		return nil
+	}
+	err := inParallel(ctx, len(p.chunks), func(i int) error {
+		c := p.chunks[i]
+		if !c.stale {
+			return nil
+		}
+		before := c.scanned
+		c.stale = false
+		if err := p.surveyChunk(c); err != nil || c.scanned != before {
+			return grid.ErrChanged
+		}
+		return nil
+	})
+	p.mergeChunks()
+	return err
 }
 
 // progress reports a further share of a chunk as dealt with.

@@ -33,7 +33,7 @@ func TestTotals(t *testing.T) {
 		{name: "a customer whose id adds up", data: "id,who,n\n1,A,310\n2,B,720\n3,Total,400\n4,C,5\n", want: "id|who|n / #1|A|#310 / #2|B|#720 / #3|Total|#400 / #4|C|#5"},
 		{name: "a firm whose count adds up", data: head + rows + "Total Wine,19,77\n", want: want + " / Total Wine|#19|#77"},
 		{name: "zeros", data: head + "A,0,340\nB,0,198\nTotal,0,7\nC,0,1\n", want: "shop|n|sales / A|#0|#340 / B|#0|#198 / Total|#0|#7 / C|#0|#1"},
-		{name: "without a label", data: head + rows + ",19,538\n", want: want + " / |#19|#538", notices: said("!line 4.*total")},
+		{name: "without a label", data: head + rows + ",19,538\n", want: want, notices: said(left + ".*line 4")},
 		{name: "under an unknown label", data: "a,n\nx,401\ny,302\nz,503\nAll,1206\n", want: "a|n / x|#401 / y|#302 / z|#503 / All|#1206", notices: said("!line 5.*total")},
 		{name: "no label and no sum", data: head + rows + ",1,2\n", want: want + " / |#1|#2"},
 		{name: "in brackets", data: head + rows + "-- (Total) --,19,538\n", want: want, notices: said(left)},
@@ -47,7 +47,7 @@ func TestTotals(t *testing.T) {
 		{name: "for each year, and for all", data: "a,year,n\np,2025,100\np,2026,30\nq,2025,200\nq,2026,40\nTotal,2025,300\nTotal,2026,70\nGrand total,,370\n",
 			want: "a|year|n / p|#2025|#100 / p|#2026|#30 / q|#2025|#200 / q|#2026|#40", notices: said("Left out 3 rows")},
 		{name: "a subtotal that does not add up", data: head + rows + "Subtotal,25,600\nC,1,2\n", want: want + " / Subtotal|#25|#600 / C|#1|#2", notices: said(kept + ".*line 4")},
-		{name: "in the wrong column", data: "a,b,n\nx,y,100\nx,z,250\nTotal,350\n", want: "a|b|n / x|y|#100 / x|z|#250 / Total|350|", notices: said("Padded", kept)},
+		{name: "in the wrong column", data: "a,b,n\nx,y,100\nx,z,250\nTotal,350\n", want: "a|b|n / x|y|#100 / x|z|#250 / Total|350|", notices: said(kept, "!Padded")},
 		{name: "a firm like the one before", data: "a,n\nAcme,100\nTotal Fitness,100\nBolt,7\n", want: "a|n / Acme|#100 / Total Fitness|#100 / Bolt|#7"},
 	})
 }

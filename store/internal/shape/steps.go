@@ -207,7 +207,9 @@ func (s *shaper) filter(ctx context.Context, d *draft) error {
 		return err
 	}
 	found := s.work(ctx, func(ctx context.Context) outcome { return s.engine.filter(ctx, j) })
-	d.doubts[""] = slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), d), found.doubts)
+	d.doubts[""] = slices.DeleteFunc(slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), d), found.doubts), func(raised doubt.Doubt) bool {
+		return raised.Filter != "" && strings.Contains(j.text, raised.Filter)
+	})
 	d.Notices = append(d.Notices, fmt.Sprintf("It has only the rows where %s.", j.text))
 	return found.err
 }

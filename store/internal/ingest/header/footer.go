@@ -62,7 +62,7 @@ func (l *Layout) findNotes(body, tail rows) {
 	}
 	for i := start; i < len(tail); i++ {
 		if f.opensNotes(i) {
-			l.Notes = tail[i].At
+			l.Notes, l.FirstNote = tail[i].At, &tail[i]
 			return
 		}
 	}

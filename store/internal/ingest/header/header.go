@@ -32,12 +32,13 @@ type Layout struct {
 	Shapes []infer.Shape // by column, in the first rows
 	First  []grid.Row    // the first rows under the header
 
-	Skipped  []grid.Row // above the header
-	Header   *grid.Row  // nil if the table has none
-	Groups   *grid.Row  // the upper row of a header of two
-	Units    *grid.Row  // under the header
-	Doubtful bool       // Header may be a row of data
-	Prose    bool       // there is no table, only a few sentences
+	Skipped   []grid.Row // above the header
+	Header    *grid.Row  // nil if the table has none
+	Groups    *grid.Row  // the upper row of a header of two
+	Units     *grid.Row  // under the header
+	FirstNote *grid.Row  // the row at Notes
+	Doubtful  bool       // Header may be a row of data
+	Prose     bool       // there is no table, only a few sentences
 }
 
 // Find returns the layout of a source that ends at end, or nil if it has no rows.

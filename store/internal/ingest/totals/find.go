@@ -5,167 +5,265 @@ import (
 	"slices"
 )
 
-// maxNesting is how many earlier subtotals a total is tried against, short of all of them.
-const maxNesting = 200
+// The bits that a match needs.
+const (
+	fair   = 6  // where its place or its likes speak for it too
+	strong = 13 // where nothing else does
+)
 
-// Find reports for each row whether it is a total: of the rows above it, of
-// those below in a table that begins with a total, or of its peers.
-func (t *Table) Find() []bool {
-	found := make([]bool, len(t.Rows))
-	t.findByPlace(found)
-	if t.findByPeers(found) {
-		t.findByPlace(found) // those rows were taken for data, which hid the totals that cover them
+// findMarked finds the totals among the rows that have a label or lack a key.
+// Those that add up by chance are dismissed, and the others tried again without them.
+func (o *outline) findMarked() {
+	const rounds = 4
+	for range rounds {
+		found := o.bestOf(func(d direction) {
+			for _, way := range []direction{d, -d, d} {
+				o.sweep(way, isMarked, acceptMarked)
+			}
+		})
+		if !o.dismissChance(found) {
+			return
+		}
+		for _, e := range found {
+			if e.kind == Total {
+				e.kind = Data
+			}
+		}
 	}
-	t.dismissChance(found)
+}
+
+func isMarked(e *entry) bool {
+	return e.marked && !e.dismissed && (!e.event || e.label > NameLike || e.label == NameLike && e.sparse)
+}
+
+func acceptMarked(e *entry, p proof, likely bool) bool {
+	switch {
+	case e.label != None:
+		return e.bearsOutLabel(p.fit) && (likely || p.rows > 1 && p.bits >= fair && !e.record)
+	case likely:
+		return p.unexplained == 0 || p.rows > 1 && p.bits >= fair
+	}
+	return p.rows > 1 && p.bits >= strong
+}
+
+// bestOf runs a search downwards and, unless that explains every marked row, upwards.
+// It keeps the outcome with the better proof, and returns the totals that this adds.
+func (o *outline) bestOf(search func(direction)) []*entry {
+	found := o.newTotals(func() { search(down) })
+	if !slices.ContainsFunc(o.rows, func(e *entry) bool { return e.isOpen() && isMarked(e) }) {
+		return found
+	}
+	proofs, score := make([]proof, len(found)), weigh(found)
+	for i, e := range found {
+		proofs[i], e.kind = e.proof, Data
+	}
+	other := o.newTotals(func() { search(up) })
+	if weigh(other) > score {
+		return other
+	}
+	setKind(other, Data)
+	for i, e := range found {
+		e.kind, e.proof = Total, proofs[i]
+	}
 	return found
 }
 
-func (t *Table) findByPlace(found []bool) {
-	order := make([]int, len(t.Rows))
-	for i := range order {
-		order[i] = i
+// newTotals returns the totals that a search finds.
+func (o *outline) newTotals(search func()) []*entry {
+	open := slices.DeleteFunc(slices.Clone(o.rows), func(e *entry) bool { return !e.isOpen() })
+	search()
+	return slices.DeleteFunc(open, func(e *entry) bool { return e.kind != Total })
+}
+
+func weigh(totals []*entry) (bits float64) {
+	for _, e := range totals {
+		bits += 1 + max(0, e.proof.bits)
 	}
-	if t.Rows[0].Above.Rows > 0 {
-		t.sweep(order, t.above, found)
-		return
-	}
-	// The rows at the top are no part of the sums under them, if they turn out to be totals.
-	if top := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Above.Rows > 0 }); top > 0 {
-		t.sweep(order[top:], t.above, found)
-	}
-	slices.Reverse(order)
-	t.sweep(order, t.below, found)
-	if slices.Reverse(order); !found[0] {
-		t.sweep(order, t.above, found)
+	return bits
+}
+
+func setKind(entries []*entry, kind Kind) {
+	for _, e := range entries {
+		e.kind = kind
 	}
 }
 
-// findByPeers reports whether it found any more totals. Rows that only equal a single peer prove nothing.
-func (t *Table) findByPeers(found []bool) bool {
-	var more []int
-	proved := false
-	for i, row := range t.Rows {
-		if row.Peers != nil && t.addsUp(i, *row.Peers) {
-			proved = proved || row.Peers.Rows > 1
-			if !found[i] {
-				more = append(more, i)
+// A family is the marked rows that look alike: those with one label, or else those that lack the same keys.
+type family struct {
+	name    string
+	pattern uint64
+}
+
+func (e *entry) family() family {
+	if e.label != None {
+		return family{name: e.name}
+	}
+	return family{pattern: e.pattern}
+}
+
+// A vote is how the rows of a family fared.
+type vote struct {
+	rows, totals int
+	bits         float64
+	several      bool // one sums up more than a single row
+}
+
+func (o *outline) votes() map[family]vote {
+	votes := map[family]vote{}
+	for _, e := range o.rows {
+		if !e.marked || e.count == 0 || e.kind.IsProved() && e.kind != Total {
+			continue
+		}
+		v := votes[e.family()]
+		v.rows++
+		if e.kind == Total {
+			v.totals, v.bits, v.several = v.totals+1, v.bits+max(0, e.proof.bits), v.several || e.proof.rows > 1
+		}
+		votes[e.family()] = v
+	}
+	return votes
+}
+
+// dismissChance takes back the totals that chance explains, and reports whether there were any:
+// among many orders of a customer named Total, or many rows without a note, a few will add up.
+func (o *outline) dismissChance(found []*entry) bool {
+	votes, dismissed := o.votes(), false
+	for _, e := range found {
+		v := votes[e.family()]
+		if e.label == None {
+			e.kind = e.judgeUnlabelled(v)
+		} else if !e.sparse && !e.atEdge && !e.proof.echoed {
+			// A firm may well have the same figures as the one row before it.
+			isTwin := e.label == NameLike && len(found) == 1 && e.proof.rows == 1
+			if 2*v.totals < v.rows || isTwin {
+				e.kind = Data
 			}
 		}
+		if e.kind != Total {
+			e.dismissed, dismissed = true, true
+		}
 	}
-	for _, i := range more {
-		found[i] = proved
-	}
-	return proved && len(more) > 0
+	return dismissed
 }
 
-func (t *Table) above(i int) Block { return t.Rows[i].Above }
-
-func (t *Table) below(i int) Block {
-	if i+1 == len(t.Rows) {
-		return t.Below
+// judgeUnlabelled returns the kind of a row that lacks a key and adds up, given how its family did.
+func (e *entry) judgeUnlabelled(v vote) Kind {
+	p := e.proof
+	nameless := e.namePlace < 0 && p.isExact()
+	sure := Total
+	if e.dated && e.namePlace >= 0 && !p.echoed && !p.isExact() {
+		sure = MaybeTotal
 	}
-	return t.Rows[i+1].Above
+	switch {
+	case !v.several:
+		return Data
+	case p.rows > 1 && p.bits-math.Log2(float64(v.rows)) >= strong:
+		return sure
+	case 2*v.totals <= v.rows:
+		return Data
+	case (e.atEdge || v.totals > 1) && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair:
+		return sure
+	case nameless, (e.atEdge || v.totals > 1) && p.digits >= 100:
+		return MaybeTotal
+	}
+	return Data
 }
 
-// sweep goes through rows in order, each with the block that comes before it in that order.
-func (t *Table) sweep(order []int, before func(int) Block, found []bool) {
-	all, open := NewBlock(len(t.Steps)), NewBlock(len(t.Steps))
-	var closed []Block // what each total so far covers, unless a later one covers it too
-	for _, i := range order {
-		row, near := &t.Rows[i], before(i)
-		all.add(near)
-		open.add(near)
-		switch depth := t.depth(i, open, closed); {
-		case found[i]:
-		case depth >= 0 || t.addsUp(i, near):
-			for range depth {
-				open.add(closed[len(closed)-1])
-				closed = closed[:len(closed)-1]
+// findUnmarked finds the totals that look like any other row, as those of a pivot table in one column do.
+// They are proved if a further total adds up once they are left out, or if they are named after their groups.
+func (o *outline) findUnmarked() {
+	covered := o.covered()
+	var doubtful []*entry
+	for _, fewest := range []int{2, 1} { // rows in a group
+		for _, d := range []direction{down, up} {
+			isFree := func(e *entry) bool { return isMarked(e) || !e.marked && !e.event && !covered[e] }
+			accept := func(e *entry, p proof, likely bool) bool {
+				if e.marked {
+					return acceptMarked(e, p, likely)
+				}
+				return p.rows >= fewest && p.digits > 0 && (p.isExact() || p.bits >= fair)
 			}
-			found[i], closed, open = true, append(closed, open), NewBlock(len(t.Steps))
-		case t.addsUp(i, all):
-			found[i] = true
-		default:
-			all.add(row.block(len(t.Steps)))
-			open.add(row.block(len(t.Steps)))
-		}
-	}
-}
-
-// depth returns how many of the latest closed blocks a row sums up along with the open one, or -1.
-func (t *Table) depth(row int, open Block, closed []Block) int {
-	if open.Rows > 0 {
-		if t.addsUp(row, open) {
-			return 0
-		}
-		return -1
-	}
-	sum := NewBlock(len(t.Steps))
-	for depth := 1; depth <= min(len(closed), maxNesting); depth++ {
-		if sum.add(closed[len(closed)-depth]); t.addsUp(row, sum) {
-			return depth
-		}
-	}
-	return -1
-}
-
-func (r *Row) block(columns int) Block {
-	b := Block{Rows: 1, Sums: make([]float64, columns)}
-	for _, f := range r.Figures {
-		b.Sums[f.Column] = f.Value
-	}
-	return b
-}
-
-// addsUp reports whether a row is the total of a block. One sum is enough,
-// unless chance could have made it, as when the row with id 3 follows 1 and 2.
-// Then its other figures must be averages or percentages.
-func (t *Table) addsUp(i int, b Block) bool {
-	row := &t.Rows[i]
-	telling := 10.0 // in steps of the last digit
-	if row.Label != Exact || row.Record {
-		telling = 100
-	}
-	sums, unexplained := 0, 0
-	for _, f := range row.Figures {
-		sum, size := b.Sums[f.Column], math.Abs(f.Value)
-		// Rounding errors grow with the root of their number, and stay small beside the total.
-		step, most := t.Steps[f.Column], size/100
-		if step < 1 && t.isClosing(i) {
-			most = size / 20
-		}
-		slack := min(step*min(float64(b.Rows)/2, math.Sqrt(float64(b.Rows))), most) + f.Step*0.501 + size*1e-12
-		switch {
-		case b.Rows == 0:
-			return false
-		case math.Abs(sum-f.Value) <= slack && (f.Value != 0 || t.Signed[f.Column]):
-			if b.Rows > 1 && f.Value != 0 && (row.Sparse || size >= telling*f.Step || !f.Leads && t.isClosing(i)) {
-				return true
+			found := o.newTotals(func() {
+				o.sweep(d, isFree, accept)
+				o.sweep(-d, func(e *entry) bool { return e.atEdge && isFree(e) }, accept)
+			})
+			if o.proveEachOther(found) {
+				return
 			}
-			sums++
-		case !f.Percent && math.Abs(sum/float64(b.Rows)-f.Value) > f.Step*0.501:
-			unexplained++
+			if fewest > 1 && o.areUnlikely(found) && weigh(found) > weigh(doubtful) {
+				doubtful = found
+			}
+			setKind(found, Data)
 		}
 	}
-	return sums > 0 && unexplained == 0
+	setKind(doubtful, MaybeTotal)
 }
 
-// dismissChance clears the rows that add up although most with their label do
-// not: among many orders of a customer named Total, a few will.
-func (t *Table) dismissChance(found []bool) {
-	votes := map[string]int{}
-	for i, row := range t.Rows {
-		if found[i] {
-			votes[row.Text]++
-		} else {
-			votes[row.Text]--
+func (o *outline) proveEachOther(found []*entry) bool {
+	var groups, echoes, plain int
+	var outer *entry
+	for _, e := range found {
+		if !e.marked {
+			plain++
+		}
+		if e.proof.echoed {
+			echoes++
+		}
+		if outer == nil || e.proof.rows > outer.proof.rows {
+			outer = e
 		}
 	}
-	for i, row := range t.Rows {
-		// A firm may well have the same figures as the one row before it.
-		twin := row.Label == NameLike && len(t.Rows) == 1 && row.Above.Rows == 1
-		if (votes[row.Text] < 0 || twin) && !row.Sparse && !t.atEdge(i) {
-			found[i] = false
+	if plain == 0 {
+		return false
+	}
+	first, last := o.rows[outer.proof.first].At, o.rows[outer.proof.last].At
+	for _, e := range found {
+		if e.proof.rows > 1 && e.proof.rows < outer.proof.rows && first <= e.At && e.At <= last {
+			groups++
 		}
 	}
+	isWhole := outer.atEdge && outer.proof.rows >= o.dataRows()
+	bits := weigh(found)
+	return isWhole && (outer.marked && groups > 0 && bits >= fair || groups > 1 && bits >= strong) ||
+		echoes > 1 && echoes+1 >= plain && bits >= fair
+}
+
+// areUnlikely reports whether chance hardly gives so many rows that add up, in a table of this length.
+func (o *outline) areUnlikely(found []*entry) bool {
+	bits := 0.0
+	for _, e := range found {
+		p := e.proof
+		if e.atEdge && p.rows > 2 && p.rows >= o.dataRows() && (p.bits >= fair+2 || p.digits >= 100 && p.bits >= fair-2) {
+			return true
+		}
+		bits += p.bits - 2
+	}
+	return bits-math.Log2(float64(len(o.rows))) >= strong-2
+}
+
+func (o *outline) dataRows() (rows int) {
+	for _, e := range o.rows {
+		if e.isData() {
+			rows += e.count
+		}
+	}
+	return rows
+}
+
+// covered returns the entries that some total sums up.
+func (o *outline) covered() map[*entry]bool {
+	changes := make([]int, len(o.rows)+1)
+	for _, e := range o.rows {
+		if e.kind == Total && e.proof.last >= e.proof.first {
+			changes[e.proof.first]++
+			changes[e.proof.last+1]--
+		}
+	}
+	covered, depth := map[*entry]bool{}, 0
+	for i, e := range o.rows {
+		if depth += changes[i]; depth > 0 {
+			covered[e] = true
+		}
+	}
+	return covered
 }

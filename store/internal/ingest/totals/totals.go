@@ -1,90 +1,145 @@
-// Package totals tells the rows that sum up other rows from those that are
-// only named like them.
+// Package totals tells the rows of a table that are data from those that only report on them:
+// totals, results, balances, headings and stray lines.
+//
+// A row is left out on proof, which is arithmetic that chance hardly explains. Words and empty cells
+// say which rows to try first and how much proof they need. Where there is only a sign, the row stays, in doubt.
 package totals
 
 import (
-	"math"
 	"slices"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
 )
 
-// A Block sums up some rows.
-type Block struct {
-	Rows int
-	Sums []float64 // by column
+// A Column is what the tally of one place in the rows shows.
+type Column struct {
+	Shape  infer.Shape
+	Filled int64
+	infer.Figures
 }
 
-// NewBlock returns a block of no rows.
-func NewBlock(columns int) Block { return Block{Sums: make([]float64, columns)} }
-
-func (b *Block) add(other Block) {
-	b.Rows += other.Rows
-	for i, sum := range other.Sums {
-		b.Sums[i] += sum
-	}
-}
-
-// A Figure is a number in a labelled row.
-type Figure struct {
-	Column  int
-	Value   float64
-	Step    float64 // of its last digit: 0.01 for 1.50
-	Percent bool
-	Leads   bool // it stands before the label, as an id would
-}
-
-// A Row is a row with a label.
-type Row struct {
-	Label   Label
-	Text    string // of the label
-	Figures []Figure
-	Sparse  bool   // it leaves a column empty that all other rows fill
-	Record  bool   // it has text beside the label, as other rows have
-	Above   Block  // the rows without a label since the previous Row
-	Peers   *Block // those anywhere that share its other cells, such as a year or a currency; or nil
-}
-
-// A Table is the labelled rows of a table, in order, and what lies between them.
+// A Table is the rows that Find looks at.
 type Table struct {
-	Rows   []Row
-	Below  Block     // the rows after the last of them
-	Steps  []float64 // of the last digit in each column
-	Signed []bool    // the column has negative numbers, so that 0 can be a telling sum
+	Columns  []Column
+	Rows     int64
+	Labelled bool     // HasLabel holds for some row
+	Last     grid.Row // the last row
+
+	// Scan visits the rows in order, with their true lines, until visit returns false.
+	Scan    func(visit func(*grid.Row) bool) error
+	Working *grid.Allowance
 }
 
-// isClosing reports whether a row has the label and the place of a table's total.
-func (t *Table) isClosing(i int) bool {
-	return t.Rows[i].Label == Exact && !t.Rows[i].Record && t.atEdge(i)
+// A Kind is what a row is.
+type Kind uint8
+
+// The kinds of row. Those up to Title are proved, and should be left out. The others are in doubt.
+const (
+	Data    Kind = iota
+	Total        // the sum of other rows
+	Derived      // worked out from other rows in another way, as an average or a profit is
+	Balance      // what an account held before or after other rows
+	Note         // words in a column of values, and no value
+	Title        // only a label, which the rows of its group are to get
+
+	MaybeLabelled // labelled as a total, but the other rows do not add up to it
+	MaybeTotal    // equal to the sum of other rows, with no other sign or by too few digits
+	MaybeDerived
+	MaybeBalance
+	MaybeSummary // placed and shaped like a total or a balance
+	Heading      // no figure, above the rows of a group
+	Fragment     // none of the values that the other rows have
+)
+
+// IsProved reports whether rows of the kind are certainly not data.
+func (k Kind) IsProved() bool { return k != Data && k <= Title }
+
+// An Odd row is not data, or may not be.
+type Odd struct {
+	grid.Row
+	Kind     Kind
+	Name     int  // the place of the cell that names it, or -1
+	Namesake bool // a row of data has that cell too
 }
 
-func (t *Table) atEdge(i int) bool {
-	return i == 0 && t.Rows[0].Above.Rows == 0 || i == len(t.Rows)-1 && t.Below.Rows == 0
+// A Fill is the label of a group, for the rows between two positions that lack it.
+type Fill struct {
+	First, Last int64
+	Cell        []byte
+	Kind        grid.Kind
 }
 
-// Suspects reports for each row whether it is no total, but looks enough like one to warn of it.
-func (t *Table) Suspects(found []bool) []bool {
-	inner := map[string]bool{} // the labels of the subtotals
-	for i, row := range t.Rows {
-		if found[i] && !t.atEdge(i) {
-			inner[row.Text] = true
+// A Grouping is a column that names each group of rows only once, at its top.
+type Grouping struct {
+	Place int
+	Fills []Fill // in order; nil unless totals prove where the groups end
+}
+
+// Findings are what is not plain data in a table.
+type Findings struct {
+	Rows      []Odd // in order
+	Groupings []Grouping
+}
+
+// Find examines a table. Of a long one it first looks at the first rows and the last,
+// and reads the others only if those, or the tallies, give a reason.
+func Find(t Table) (Findings, error) {
+	o := newOutline(t)
+	whole, err := o.sketch()
+	if err == nil {
+		err = o.judge(whole)
+	}
+	if err == nil && !whole && (t.Labelled || o.mayHideSubtotals() || slices.ContainsFunc(o.rows, (*entry).isOdd)) {
+		o, err = o.readAll()
+		if err == nil {
+			err = o.judge(true)
 		}
 	}
-	suspects, atEnd := make([]bool, len(t.Rows)), true
-	for i, row := range slices.Backward(t.Rows) {
-		atEnd = atEnd && t.below(i).Rows == 0 && (i == len(t.Rows)-1 || row.Text == t.Rows[i+1].Text)
-		if !found[i] && (row.Label != NameLike || row.Sparse) && (len(row.Figures) > 0 || atEnd && row.Label == Exact) {
-			suspects[i] = atEnd || row.Sparse || t.isClosing(i) || inner[row.Text] || row.Label == Exact && isPartial(row.Text)
-		}
-	}
-	return suspects
+	t.Working.Refund(o.spent)
+	return o.findings(), err
 }
 
-// IsUnlabelledTotal reports whether a row is the exact sum of those above it, in a way that chance hardly explains.
-func (r *Row) IsUnlabelledTotal() bool {
-	if r.Above.Rows < 2 || r.Above.Rows < 3 && !r.Sparse {
-		return false
+// judge gives each row its kind. Each step sees only the rows that the earlier ones left as data.
+func (o *outline) judge(whole bool) error {
+	o.prepare()
+	o.findNotes()
+	o.findBalances()
+	o.findStatistics()
+	o.findMarked()
+	if whole {
+		if err := o.findByPeers(); err != nil {
+			return err
+		}
 	}
-	return slices.ContainsFunc(r.Figures, func(f Figure) bool {
-		size := math.Abs(f.Value)
-		return size >= 100*f.Step && math.Abs(r.Above.Sums[f.Column]-f.Value) <= f.Step/2 && (r.Sparse || r.Above.Rows > 4 || size >= 1000*f.Step)
-	})
+	// A result among the rows hides the totals that cover it.
+	if statistics, results := o.findStatistics(), o.findResults(); statistics || results {
+		o.findMarked()
+	}
+	o.findUnmarked()
+	o.findGroupings()
+	o.findSuspects()
+	o.findFragments()
+	return nil
+}
+
+func (o *outline) findings() Findings {
+	f := Findings{Groupings: o.groupings}
+	if !slices.ContainsFunc(o.rows, (*entry).isOdd) {
+		return f
+	}
+	ofData := map[string]bool{}
+	for _, e := range o.rows {
+		if e.kind == Data {
+			for _, cell := range e.Cells {
+				ofData[string(cell)] = true
+			}
+		}
+	}
+	for _, e := range o.rows {
+		if e.isOdd() {
+			f.Rows = append(f.Rows, Odd{e.Row, e.kind, e.namePlace, e.namePlace >= 0 && ofData[string(e.Cells[e.namePlace])]})
+		}
+	}
+	return f
 }

@@ -1,0 +1,156 @@
+package totals
+
+import (
+	"math"
+	"slices"
+)
+
+// maxTerms is how many rows a result is tried against with every choice of signs.
+const maxTerms = 4
+
+// findResults finds the rows that add and subtract the totals and other rows just above them,
+// as a profit does, and reports whether it proved any. Without a total among its terms a row stays, in doubt:
+// revenue, cost and profit may be just the rows that a table is meant to have.
+func (o *outline) findResults() (proved bool) {
+	covered := o.covered()
+	var terms []*entry // the rows so far that no other row takes in
+	for _, e := range o.rows {
+		if covered[e] || e.count == 0 || e.kind.IsProved() && e.kind != Total {
+			continue
+		}
+		if e.isOpen() && !e.event {
+			if used := o.explain(e, terms); used > 0 {
+				terms, proved = terms[:len(terms)-used], proved || e.kind == Derived
+			}
+		}
+		terms = append(terms, e)
+	}
+	return proved
+}
+
+// explain sets the kind of a row that is worked out from the last terms, and returns how many these are.
+func (o *outline) explain(e *entry, terms []*entry) int {
+	isNamed := e.role == result || e.label > NameLike
+	most := min(len(terms), 2)
+	if isNamed || slices.ContainsFunc(terms[max(0, len(terms)-maxTerms):], (*entry).isOdd) {
+		most = min(len(terms), maxTries)
+	}
+	rest, tried := o.newBlock(), o.newBlock()
+	tries, totals := 0, 0
+	fits := func(used int) bool {
+		tries++
+		if !o.isClose(e, tried) {
+			return false
+		}
+		tried.rows = 1 // so that size is no evidence, nor an average an excuse
+		f := o.compare(e, tried)
+		bits := f.bits - math.Log2(float64(tries))
+		switch {
+		case f.digits == 0 || f.unexplained >= f.sums || !isNamed && f.rounded:
+		case totals > 0 && (isNamed || used > 1 && (bits >= fair+2 || totals == used && f.isExact())):
+			e.kind = Derived
+		case totals > 0 && bits >= fair, e.role == result && used > 1, used > 1 && bits-math.Log2(float64(len(o.rows))) >= strong:
+			e.kind = MaybeDerived
+		}
+		return e.isOdd()
+	}
+	for used := 1; used <= most; used++ {
+		first, others := terms[len(terms)-used], terms[len(terms)-used+1:]
+		if first.kind.IsProved() {
+			totals++
+		}
+		// Past a few terms, the others are either all added or all subtracted.
+		choices := 2
+		if used <= maxTerms {
+			choices = 1 << len(others)
+		}
+		for signs := range choices {
+			tried.reset()
+			tried.add(first, 1)
+			if used <= maxTerms {
+				for i, term := range others {
+					tried.add(term, float64(1-2*(signs>>i&1)))
+				}
+			} else {
+				for i, sum := range rest.sums {
+					tried.sums[i] += float64(1-2*signs) * sum
+				}
+			}
+			isPlainSum := signs == 0 && totals == 0 && e.role != result // which findUnmarked judges
+			if !isPlainSum && fits(used) {
+				return used
+			}
+		}
+		if used == 1 && isNamed && totals > 0 { // a loss, from costs alone
+			tried.reset()
+			if tried.add(first, -1); fits(used) {
+				return used
+			}
+		}
+		rest.add(first, 1)
+	}
+	return 0
+}
+
+// findStatistics finds the averages and the like of the rows above them, and reports whether there were any.
+func (o *outline) findStatistics() (proved bool) {
+	first, last := 0, -1 // the entries that the next statistic would be of
+	for i, e := range o.rows {
+		above, below := o.row(i-1), o.row(i+1)
+		inFooter := above.kind == Total || above.kind == Derived
+		isNamed := e.role == statistic
+		standsOut := inFooter || e.marked || e.sparse || isNamed && (above.role == statistic || below.role == statistic) && e.atEdge
+		if e.isOpen() && !e.event && (isNamed && (standsOut || e.atEdge) || inFooter || e.marked && e.atEdge && last < i && i > len(o.rows)-maxTerms) {
+			if o.isStatistic(e, o.rows[first:last+1], standsOut) || e.atEdge && isNamed && o.isStatistic(e, o.rows, standsOut) {
+				e.kind, proved = Derived, true
+			}
+		}
+		switch {
+		case e.kind == Total && e.proof.last == i-1 && e.proof.last-e.proof.first < sketchRows || e.kind == Total && e.atEdge:
+			first, last = e.proof.first, e.proof.last
+		case e.isData() && !(isNamed && standsOut):
+			if last < i-1 {
+				first = i
+			}
+			last = i
+		}
+	}
+	return proved
+}
+
+// isStatistic reports whether most figures of a row are the average of some rows.
+// One that is named as a statistic and stands out from them may be their least, greatest, median or count instead.
+func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
+	var means, others, misses int
+	bits := 0.0
+	for _, f := range e.figures {
+		var values []float64
+		sum, rows := 0.0, 0
+		for _, other := range of {
+			if value, ok := other.value(f.measure); ok && other != e && other.isData() && other.label != Exact && (other.role != statistic || !other.atEdge) {
+				sum, rows = sum+value, rows+other.count
+				if !other.isRun {
+					values = append(values, value)
+				}
+			}
+		}
+		if len(values) < 2 {
+			misses++
+			continue
+		}
+		slices.Sort(values)
+		least, most, median := values[0], values[len(values)-1], (values[(len(values)-1)/2]+values[len(values)/2])/2
+		switch {
+		case f.isNear(sum / float64(rows)):
+			means, bits = means+1, bits+math.Log2(1+(most-least)/max(f.step, o.measures[f.measure].grain))
+		case f.isNear(least) || f.isNear(most) || f.isNear(median) || f.value == float64(rows):
+			others++
+		case !f.percent && !o.measures[f.measure].serial:
+			misses++
+		}
+	}
+	if e.role == statistic && standsOut {
+		return means+others > misses
+	}
+	return means > others+misses && (bits >= strong || bits >= fair && e.role == statistic || bits >= fair+2 && standsOut && e.atEdge)
+}

@@ -1,0 +1,91 @@
+package totals
+
+import (
+	"slices"
+
+	"reckon/store/internal/ingest/grid"
+)
+
+// maxPeerKeys bounds the work that each row of the file costs.
+const maxPeerKeys = 4
+
+// peers sum up rows by their cells in some places.
+type peers struct {
+	places []int
+	blocks map[string]*block
+	key    []byte
+}
+
+// findByPeers finds the totals of rows that may stand anywhere: for "Total, EUR, 2026, 150",
+// all rows with EUR and 2026 in those columns. Rows that only equal a single peer prove nothing.
+func (o *outline) findByPeers() error {
+	var all []*peers
+	blocks := map[*entry]*block{}
+	open := false
+	for _, e := range o.rows {
+		if b := o.peersOf(e, &all); b != nil {
+			blocks[e], open = b, open || e.isOpen()
+		}
+	}
+	if !open {
+		return nil
+	}
+	err := o.Scan(func(row *grid.Row) bool {
+		for _, p := range all {
+			if b := p.blocks[string(p.keyOf(row))]; b != nil && !HasLabel(row.Cells) {
+				b.add(o.describe(row), 1)
+			}
+		}
+		return true
+	})
+	var found []*entry
+	proved := false
+	for _, e := range o.rows {
+		if b := blocks[e]; b != nil && b.rows > 0 && e.bearsOutLabel(o.compare(e, *b)) {
+			proved = proved || b.rows > 1
+			if e.isOpen() {
+				found, e.proof = append(found, e), proof{fit: o.compare(e, *b), last: -1}
+			}
+		}
+	}
+	if proved && len(found) > 0 {
+		setKind(found, Total)
+		o.findMarked() // those rows were taken for data, which hid the totals that cover them
+	}
+	return err
+}
+
+// peersOf returns the block for the peers of a row, or nil if it names no group.
+func (o *outline) peersOf(e *entry, all *[]*peers) *block {
+	if e.label != Exact {
+		return nil
+	}
+	var places []int
+	for place := range min(len(e.Cells), len(o.Columns)) {
+		isMeasure := slices.ContainsFunc(o.measures, func(m measure) bool { return m.place == place })
+		if cell := e.Cells[place]; len(cell) > 0 && !isMeasure && LabelOf(cell) != Exact {
+			places = append(places, place)
+		}
+	}
+	at := slices.IndexFunc(*all, func(p *peers) bool { return slices.Equal(p.places, places) })
+	if places == nil || at < 0 && len(*all) == maxPeerKeys {
+		return nil
+	}
+	if at < 0 {
+		at, *all = len(*all), append(*all, &peers{places: places, blocks: map[string]*block{}})
+	}
+	p := (*all)[at]
+	key := string(p.keyOf(&e.Row))
+	if p.blocks[key] == nil {
+		p.blocks[key] = new(o.newBlock())
+	}
+	return p.blocks[key]
+}
+
+func (p *peers) keyOf(row *grid.Row) []byte {
+	p.key = p.key[:0]
+	for _, place := range p.places {
+		p.key = append(append(p.key, row.Cell(place)...), 0)
+	}
+	return p.key
+}

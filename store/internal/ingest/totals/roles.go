@@ -1,0 +1,84 @@
+package totals
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A role is what a cell says that its row is, other than a total. It is a sign, never proof.
+type role uint8
+
+const (
+	noRole       role = iota
+	statistic         // Average, East max
+	result            // Gross profit, EBIT
+	maybeBalance      // Balance, New Balance
+	balance           // Opening balance, Saldo anterior
+)
+
+// The words that a statistic begins or ends with.
+var isStatistic = setOf(`average averages avg mean median min max minimum maximum count durchschnitt mittelwert anzahl moyenne médiane
+	promedio media média mediana gemiddelde gemiddeld medel medelvärde gennemsnit keskiarvo średnia průměr ortalama среднее 平均 平均值 평균`)
+
+// A result or a balance is named by one of its nouns and any of its other words, and by nothing else.
+var (
+	isResult = setOf(`profit loss earnings margin surplus deficit result ebit ebitda ebt gewinn verlust ergebnis rohertrag rohgewinn
+		betriebsergebnis jahresüberschuss jahresfehlbetrag jahresergebnis überschuss deckungsbeitrag résultat bénéfice marge resultado
+		beneficio utilidad margen lucro margem utile margine risultato winst resultaat brutowinst nettowinst resultat zysk прибыль
+		利益 純利益 営業利益 経常利益 売上総利益 当期純利益 净利润 毛利 利润 营业利润`)
+	isNet        = setOf("net gross operating")
+	qualifiesNet = setOf(`income revenue sales assets cash flow other ordinary before after tax taxes interest for the year period and or
+		vor nach steuern brut brute nette d exploitation bruto neto bruta neta líquido netto lordo operativo operacional de del do
+		l exercice ejercicio exercício чистая валовая`)
+
+	isBalance    = setOf("balance bal saldo solde sold saldot kontostand остаток баланс сальдо zůstatek egyenleg bakiye balanse 残高 余额 잔액")
+	namesBalance = setOf(`anfangssaldo endsaldo schlusssaldo eröffnungssaldo saldovortrag anfangsbestand endbestand tagessaldo übertrag
+		beginsaldo eindsaldo startsaldo primosaldo ultimosaldo alkusaldo loppusaldo nyitóegyenleg záróegyenleg devir
+		繰越 前月繰越 次月繰越 前期繰越 繰越残高 期首残高 期末残高 期初余额 期末余额 上期余额 이월`)
+	timesBalance = setOf(`opening closing beginning ending starting start end previous prior initial final forward fwd brought carried b c
+		alter anterior inicial atual actual dia ancien précédent iniziale finale precedente vorig ingående utgående inngående
+		początkowe końcowe otwarcia zamknięcia počáteční konečný nyitó záró açılış kapanış входящий исходящий входящее исходящее начало конец`)
+	qualifiesBalance = setOf(`new neuer nouveau nieuw as at of on per the day month period statement account ledger available f d
+		am vom zum au le du créditeur débiteur do de del al em total contabile disponível на периода`)
+)
+
+// roleOf returns the role that a cell gives its row.
+func roleOf(cell []byte) role {
+	if len(cell) > maxLabel {
+		return noRole
+	}
+	var room [2 * maxLabel]byte
+	var words int
+	var opensStatistic, endsStatistic, resultNoun, net, balanceNoun, timed bool
+	allResult, allBalance := true, true
+	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		lower := room[:0]
+		for _, r := range string(word) {
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		}
+		words++
+		endsStatistic = isStatistic[string(lower)]
+		opensStatistic = opensStatistic || endsStatistic && words == 1
+		if allResult {
+			noun, adjective := isResult[string(lower)], isNet[string(lower)]
+			resultNoun, net, allResult = resultNoun || noun, net || adjective, noun || adjective || qualifiesNet[string(lower)]
+		}
+		if allBalance {
+			noun, both, when := isBalance[string(lower)], namesBalance[string(lower)], timesBalance[string(lower)]
+			balanceNoun, timed = balanceNoun || noun || both || string(lower) == "forward" && words > 1, timed || both || when
+			allBalance = noun || both || when || qualifiesBalance[string(lower)]
+		}
+	}
+	switch {
+	case allBalance && balanceNoun && timed:
+		return balance
+	case allBalance && balanceNoun:
+		return maybeBalance
+	case allResult && (resultNoun || net && words > 1):
+		return result
+	case opensStatistic || endsStatistic:
+		return statistic
+	}
+	return noRole
+}

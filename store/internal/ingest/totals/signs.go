@@ -1,0 +1,146 @@
+package totals
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"reckon/store/internal/ingest/infer"
+)
+
+// findSuspects marks the rows that nothing proves to be a total, a result or a balance, but that look it.
+func (o *outline) findSuspects() {
+	votes, covered := o.votes(), o.covered()
+	isReport := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total })
+	atEnd := true // only rows with its label follow
+	for i, e := range slices.Backward(o.rows) {
+		below := o.row(i + 1)
+		atEnd = atEnd && (e.label != None || !e.isData()) && (below.label == None || below.isOdd() && below.kind != MaybeLabelled || e.name == below.name)
+		if e.isOdd() || e.isRun || e.count == 0 && !(atEnd && e.label == Exact) {
+			continue
+		}
+		v := votes[e.family()]
+		switch {
+		case e.role == balance, e.role == maybeBalance && (e.sparse || e.atEdge && e.dated && o.isAlone(e)):
+			e.kind = MaybeBalance
+		case e.label > NameLike || e.label == NameLike && (e.sparse || isReport && !covered[e] && !e.record):
+			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || v.totals > 0 && !covered[e] || e.label == Exact && isPartial(e.name) {
+				e.kind = MaybeLabelled
+			}
+		case e.event || covered[e] && !e.atEdge && !e.marked:
+		case e.role == result && (isReport && !covered[e] || e.sparse),
+			e.role == statistic && (e.sparse || e.atEdge && o.row(i-1).kind.IsProved()):
+			e.kind = MaybeDerived
+		case e.marked && e.label == None && (2*v.totals > v.rows || e.atEdge && o.looksLikeSummary(e)):
+			e.kind = MaybeSummary
+		}
+	}
+}
+
+// isAlone reports whether no row in the body of the table has the name of this one.
+func (o *outline) isAlone(e *entry) bool {
+	return !slices.ContainsFunc(o.rows, func(other *entry) bool { return other.name == e.name && !other.atEdge })
+}
+
+// looksLikeSummary reports whether a row at an edge lacks the date that every row of the body begins with,
+// or has no name and the largest number of a column.
+func (o *outline) looksLikeSummary(e *entry) bool {
+	body := 0
+	for _, other := range o.rows {
+		if !other.atEdge || !other.marked {
+			if other.isData() && other.pattern == e.pattern {
+				return false
+			}
+			body += other.count
+		}
+	}
+	if body < 2 || len(o.keys) == 0 {
+		return false
+	}
+	if first := o.keys[0]; o.Columns[first].Shape == infer.Dated && o.lacks(&e.Row, first) {
+		return !slices.ContainsFunc(o.rows, func(other *entry) bool {
+			return other.isOpen() && !other.atEdge && o.lacks(&other.Row, first)
+		})
+	}
+	return e.namePlace < 0 && !e.dated && slices.ContainsFunc(e.figures, func(f figure) bool {
+		c := &o.Columns[o.measures[f.measure].place]
+		return body > 2 && f.value == c.Most && c.Least >= 0 && math.Abs(c.Sum-2*f.value) < f.value/4
+	})
+}
+
+// findNotes finds the lines, such as "Page 1 of 3", that begin with words in a column of values and have no value.
+func (o *outline) findNotes() {
+	for _, e := range o.rows {
+		place := e.First()
+		if e.isRun || e.count > 0 || e.dated || place >= len(o.Columns) || place != e.namePlace || 2*e.Filled() > len(o.Columns) {
+			continue
+		}
+		cell := e.Cells[place]
+		isWords := infer.ShapeOf(cell) == infer.Worded && (bytes.ContainsRune(cell, ' ') || !bytes.ContainsAny(cell, "0123456789"))
+		if shape := o.Columns[place].Shape; isWords && (shape == infer.Dated || shape.IsValue() && len(o.Columns) > 2) {
+			e.kind = Note
+		}
+	}
+}
+
+// findFragments marks the headings of groups, and the rows that have none of the values that all others have,
+// as a line that goes on with the text of the one above has not.
+func (o *outline) findFragments() {
+	o.findHeadings()
+	isCommon := func(c Column) bool { return c.Filled > 1 && 4*c.Filled >= o.Rows }
+	first := slices.IndexFunc(o.Columns, isCommon)
+	anchor := slices.IndexFunc(o.Columns, func(c Column) bool { return isCommon(c) && c.Shape.IsValue() })
+	if anchor < 0 {
+		return
+	}
+	var lacking []*entry
+	used, values := make([]bool, len(o.Columns)), 0 // by the rows that have the anchor
+	for _, e := range o.rows {
+		if e.isOdd() || e.isRun || e.Filled() == 0 {
+			continue
+		}
+		if len(e.Cell(anchor)) == 0 {
+			lacking = append(lacking, e)
+			continue
+		}
+		for place := range used {
+			if !used[place] && o.isValue(&e.Row, place) {
+				used[place], values = true, values+1
+			}
+		}
+	}
+	for _, e := range lacking {
+		for place := range used {
+			if used[place] && o.isValue(&e.Row, place) {
+				return // so rows of data lack the anchor too
+			}
+		}
+	}
+	// A row with only the first column may be a name about which nothing is known yet, unless such rows open the table.
+	lone := slices.DeleteFunc(slices.Clone(lacking), func(e *entry) bool { return e.Filled() > 1 || e.First() != first })
+	if values > 1 && len(lone) > 1 && lone[0] == o.rows[0] && !slices.Contains(lone, o.rows[len(o.rows)-1]) && 2*len(lone) < len(o.rows) {
+		setKind(lone, Heading)
+	}
+	if values > 1 {
+		setKind(slices.DeleteFunc(lacking, func(e *entry) bool { return len(e.Cell(first)) > 0 }), Fragment)
+	}
+}
+
+// findHeadings marks the lone names above the rows of a total.
+func (o *outline) findHeadings() {
+	var headings []*entry
+	echoed := false
+	for _, total := range o.rows {
+		if total.kind != Total || total.proof.last < 0 {
+			continue
+		}
+		for _, i := range []int{total.proof.first - 1, total.proof.first} {
+			for e := o.row(i); e.count == 0 && e.Filled() == 1 && !e.isOdd() && !e.isRun && i > total.proof.first-maxTries; e = o.row(i) {
+				headings, echoed, i = append(headings, e), echoed || total.echoes(e), i-1
+			}
+		}
+	}
+	if echoed || len(headings) > 1 && headings[0] != headings[len(headings)-1] {
+		setKind(headings, Heading)
+	}
+}
