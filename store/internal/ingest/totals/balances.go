@@ -1,23 +1,34 @@
 package totals
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// findBalances finds the rows that are named as balances and are borne out: by the rows between two of them,
-// or by a column of running balances. Other rows that are plainly named so stay, in doubt.
+	"reckon/store/internal/ingest/infer"
+)
+
+// maxAmounts is the most columns of numbers in which a pair of debits and credits is looked for.
+const maxAmounts = 12
+
+// findBalances finds the rows that look like balances and are borne out: by the rows between two of them,
+// or by a column of running balances.
 func (o *outline) findBalances() {
 	var earlier *entry
 	between := o.newBlock()
+	hasDates := slices.ContainsFunc(o.Columns, func(c Column) bool { return c.Shape == infer.Dated })
 	for i, e := range o.rows {
-		if e.role != balance && e.role != maybeBalance || e.count == 0 {
+		isNamed := e.role == balance || e.role == maybeBalance
+		isUndatedEdge := e.atEdge && e.marked && e.label == None && !e.dated && hasDates
+		if !isNamed && !isUndatedEdge || e.count == 0 {
 			if e.label <= NameLike {
 				between.add(e, 1)
 			}
 			continue
 		}
-		if earlier != nil && bridges(earlier, between, e) {
+		if earlier != nil && o.bridges(earlier, between, e) {
 			earlier.kind, e.kind = Balance, Balance
 		}
-		if o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down)) {
+		if isNamed && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
 			e.kind = Balance
 		}
 		earlier = e
@@ -45,33 +56,51 @@ func (o *outline) nearest(i int, d direction) *entry {
 	return &nothing
 }
 
-// bridges reports whether some rows lead from one balance to another, whichever is the earlier in time.
-func bridges(a *entry, between block, b *entry) bool {
-	if a.role != balance && b.role != balance && !a.sparse && !b.sparse && !(a.atEdge && b.atEdge) {
+// soleFigure returns the one amount of a row, beside any zeros.
+func (o *outline) soleFigure(e *entry) (figure, bool) {
+	own := slices.DeleteFunc(slices.Clone(e.figures), func(f figure) bool { return f.value == 0 || o.measures[f.measure].serial })
+	if len(own) == 0 {
+		return e.figures[len(e.figures)-1], true
+	}
+	isOther := func(f figure) bool { return f.value != own[len(own)-1].value && !f.shared }
+	return own[len(own)-1], !slices.ContainsFunc(own, isOther)
+}
+
+// bridges reports whether some rows lead from one balance to another, whichever is the earlier in time:
+// by the sum of a column, or by that of the credits less that of the debits.
+func (o *outline) bridges(a *entry, between block, b *entry) bool {
+	from, isSole := o.soleFigure(a)
+	to, alsoSole := o.soleFigure(b)
+	isNamed := a.role == balance || b.role == balance
+	if !isSole || !alsoSole || between.rows == 0 || !isNamed && (between.rows < 2 || from.value == 0 || !a.atEdge || !b.atEdge) {
 		return false
 	}
-	return slices.ContainsFunc(a.figures, func(f figure) bool {
-		value, ok := b.value(f.measure)
-		moved := between.sums[f.measure]
-		return ok && between.rows > 0 && (moved != 0 || between.rows > 1 && f.value != 0 && !f.shared) &&
-			(isSame(f.value+moved, value) || isSame(f.value-moved, value))
-	})
+	change := math.Abs(to.value - from.value)
+	for i, credits := range between.sums {
+		if isSame(math.Abs(credits), change) && (change != 0 || i == to.measure && between.rows > 1 && o.measures[i].signed) {
+			return true
+		}
+		for _, debits := range between.sums[:min(i, maxAmounts)] {
+			if credits != 0 && debits != 0 && isSame(math.Abs(math.Abs(credits)-math.Abs(debits)), change) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // continues reports whether a row holds only a running balance: that of its neighbour, before or after the neighbour's amount.
 func (o *outline) continues(e, neighbour *entry) bool {
-	if neighbour.isRun || len(neighbour.figures) < 2 || e.role != balance && !e.marked && !e.sparse {
+	own, isSole := o.soleFigure(e)
+	hasAmount := slices.ContainsFunc(e.figures, func(f figure) bool { return f.measure != own.measure && f.value != 0 && f.value == own.value })
+	if neighbour.isRun || len(neighbour.figures) < 2 || e.role != balance && !e.marked && !e.sparse || hasAmount {
 		return false
 	}
-	own := slices.DeleteFunc(slices.Clone(e.figures), func(f figure) bool { return f.value == 0 || o.measures[f.measure].serial })
-	if len(own) == 0 {
-		own = e.figures[len(e.figures)-1:]
-	}
-	running, ok := neighbour.value(own[0].measure)
-	if len(own) > 1 || !ok {
+	running, ok := neighbour.value(own.measure)
+	if !isSole || !ok {
 		return false
 	}
-	return isSame(own[0].value, running) || slices.ContainsFunc(neighbour.figures, func(f figure) bool {
-		return f.measure != own[0].measure && (isSame(own[0].value+f.value, running) || isSame(own[0].value-f.value, running))
+	return isSame(own.value, running) || slices.ContainsFunc(neighbour.figures, func(f figure) bool {
+		return f.measure != own.measure && (isSame(own.value+f.value, running) || isSame(own.value-f.value, running))
 	})
 }

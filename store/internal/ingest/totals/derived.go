@@ -152,5 +152,8 @@ func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
 	if e.role == statistic && standsOut {
 		return means+others > misses
 	}
-	return means > others+misses && (bits >= strong || bits >= fair && e.role == statistic || bits >= fair+2 && standsOut && e.atEdge)
+	if means <= others+misses {
+		return false
+	}
+	return bits >= strong || e.role == statistic && bits >= fair-2 || bits >= fair+2 && standsOut && e.atEdge
 }

@@ -28,10 +28,11 @@ type entry struct {
 	setOff    bool   // by a blank line above it
 
 	atEdge bool // no unlabelled row with figures is above it, or none under it
-	marked bool // it has a label, or lacks a key that the usual row has
+	marked bool // it has a label, or lacks some keys, unlike most rows
 	sparse bool // it lacks a cell that all unlabelled rows have, or has a word in place of a value
 	record bool // it is not sparse, and has text beside its label as other rows have
 	dated  bool
+	unique bool // it has a text that neither of its neighbours has
 	event  bool // it has a date and a text of its own, so it is data whatever it equals
 
 	kind      Kind
@@ -106,8 +107,12 @@ func (o *outline) describe(row *grid.Row) *entry {
 	return e
 }
 
-// isText reports whether a cell is more than marks, such as * or --.
+// isText reports whether a cell is more than marks, such as * or --, or the word for no value.
 func isText(cell []byte) bool {
+	switch string(cell) {
+	case "NULL", "null", "N/A", "n/a":
+		return false
+	}
 	return bytes.ContainsFunc(cell, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
@@ -115,6 +120,9 @@ func isText(cell []byte) bool {
 func (o *outline) isValue(row *grid.Row, place int) bool {
 	cell := row.Cell(place)
 	if len(cell) == 0 || !o.Columns[place].Shape.IsValue() {
+		return false
+	}
+	if o.Columns[place].Shape == infer.Dated && len(cell) < len("2026") {
 		return false
 	}
 	return isDigit(cell[0]) && isDigit(cell[len(cell)-1]) || infer.IsValue(cell)
@@ -135,24 +143,28 @@ func (o *outline) patternOf(row *grid.Row) uint64 {
 }
 
 func (o *outline) lacks(row *grid.Row, place int) bool {
-	return len(row.Cell(place)) == 0 || o.Columns[place].Shape.IsValue() && !o.isValue(row, place)
+	if o.Columns[place].Shape.IsValue() {
+		return !o.isValue(row, place)
+	}
+	return !isText(row.Cell(place))
 }
 
 // prepare notes what shows only when the entries are compared.
 func (o *outline) prepare() {
 	o.describeMeasures()
 	counts := map[uint64]int{}
-	usual := &nothing
+	usual, unlabelled := &nothing, 0
 	for _, e := range o.rows {
 		if e.isOpen() && e.label == None {
 			counts[e.pattern]++
+			unlabelled++
 			if n, most := counts[e.pattern], counts[usual.pattern]; usual == &nothing || n > most || n == most && e.Filled() > usual.Filled() {
 				usual = e
 			}
 		}
 	}
 	isPlain := func(e *entry) bool {
-		return e.count > 0 && e.label == None && e.role == noRole && e.pattern == usual.pattern
+		return e.count > 0 && e.label == None && e.role == noRole && (e.pattern == usual.pattern || e.pattern == 0)
 	}
 	first, last := slices.IndexFunc(o.rows, func(e *entry) bool { return e.isRun || isPlain(e) }), len(o.rows)-1
 	for last > 0 && !o.rows[last].isRun && !isPlain(o.rows[last]) {
@@ -163,8 +175,7 @@ func (o *outline) prepare() {
 			continue
 		}
 		e.atEdge = i == 0 || i == len(o.rows)-1 || i < first || i > last
-		// In a table without a usual row, every row would lack something.
-		e.marked = e.label != None || e.pattern != 0 && e.pattern != usual.pattern
+		e.marked = e.label != None || e.pattern != 0 && 2*counts[e.pattern] <= unlabelled
 		o.compareCells(e, o.row(i-1), o.row(i+1))
 	}
 }
@@ -175,7 +186,7 @@ func (o *outline) compareCells(e, above, below *entry) {
 	if e.label == None {
 		own = int64(e.count)
 	}
-	hasText, ownText, ownDate := false, false, false
+	hasText, ownDate := false, false
 	for place, c := range o.Columns {
 		cell := e.Cell(place)
 		shared := bytes.Equal(cell, above.Cell(place)) || bytes.Equal(cell, below.Cell(place))
@@ -183,15 +194,15 @@ func (o *outline) compareCells(e, above, below *entry) {
 		case len(cell) == 0:
 			e.sparse = e.sparse || o.gaps[place] == own && c.Filled > 1
 		case place == e.namePlace && c.Shape.IsValue():
-			e.sparse = true
+			e.sparse, e.unique = true, true
 		case c.Shape == infer.Dated:
 			hasText, ownDate = true, ownDate || !shared
 		case c.Shape != infer.Numeric:
-			hasText, ownText = hasText || place != e.namePlace && o.gaps[place] == 0, ownText || !shared && isText(cell)
+			hasText, e.unique = hasText || place != e.namePlace && o.gaps[place] == 0, e.unique || !shared && isText(cell)
 		}
 	}
 	e.record = hasText && !e.sparse
-	e.event = e.dated && (!e.marked || ownText && ownDate)
+	e.event = e.dated && (!e.marked || e.unique && ownDate)
 	for i := range e.figures {
 		place := o.measures[e.figures[i].measure].place
 		e.figures[i].shared = bytes.Equal(e.Cell(place), above.Cell(place)) || bytes.Equal(e.Cell(place), below.Cell(place))
@@ -200,7 +211,6 @@ func (o *outline) compareCells(e, above, below *entry) {
 
 // describeMeasures finds the grain of each measure, and whether it numbers the rows.
 func (o *outline) describeMeasures() {
-	const finest = 1e-4 // below this is the noise of a spreadsheet's arithmetic
 	type tally struct {
 		divisor     int64
 		last        float64
@@ -213,7 +223,7 @@ func (o *outline) describeMeasures() {
 		}
 		for _, f := range e.figures {
 			t := &tallies[f.measure]
-			for n := int64(math.Round(min(math.Abs(f.value), 1e14) / finest)); n != 0; {
+			for n := inUnits(f.value); n != 0; {
 				t.divisor, n = n, t.divisor%n
 			}
 			if t.rows > 0 && math.Abs(f.value-t.last) == 1 {

@@ -151,7 +151,7 @@ func (e *entry) judgeUnlabelled(v vote) Kind {
 	p := e.proof
 	nameless := e.namePlace < 0 && p.isExact()
 	sure := Total
-	if e.dated && e.namePlace >= 0 && !p.echoed && !p.isExact() {
+	if e.dated && e.unique && !p.echoed {
 		sure = MaybeTotal
 	}
 	switch {
@@ -171,7 +171,8 @@ func (e *entry) judgeUnlabelled(v vote) Kind {
 
 // findUnmarked finds the totals that look like any other row, as those of a pivot table in one column do.
 // They are proved if a further total adds up once they are left out, or if they are named after their groups.
-func (o *outline) findUnmarked() {
+// It reports whether it proved any.
+func (o *outline) findUnmarked() bool {
 	covered := o.covered()
 	var doubtful []*entry
 	for _, fewest := range []int{2, 1} { // rows in a group
@@ -188,7 +189,7 @@ func (o *outline) findUnmarked() {
 				o.sweep(-d, func(e *entry) bool { return e.atEdge && isFree(e) }, accept)
 			})
 			if o.proveEachOther(found) {
-				return
+				return true
 			}
 			if fewest > 1 && o.areUnlikely(found) && weigh(found) > weigh(doubtful) {
 				doubtful = found
@@ -197,6 +198,7 @@ func (o *outline) findUnmarked() {
 		}
 	}
 	setKind(doubtful, MaybeTotal)
+	return false
 }
 
 func (o *outline) proveEachOther(found []*entry) bool {

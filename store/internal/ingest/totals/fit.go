@@ -3,7 +3,14 @@ package totals
 import (
 	"math"
 	"slices"
+
+	"reckon/store/internal/ingest/grid"
 )
+
+// The range in which numbers are taken for amounts. Below is the noise of a spreadsheet's arithmetic, and above are ids.
+const finest, largest = 1e-4, 1e14
+
+func inUnits(number float64) int64 { return int64(math.Round(min(math.Abs(number), largest) / finest)) }
 
 // A block sums up some rows.
 type block struct {
@@ -18,6 +25,21 @@ func (b *block) add(e *entry, sign float64) {
 	for _, f := range e.figures {
 		b.sums[f.measure] += sign * f.value
 	}
+}
+
+// addRow adds a row that has no entry.
+func (o *outline) addRow(b *block, row *grid.Row) {
+	b.rows++
+	for i := range o.measures {
+		b.sums[i] += o.number(row, i)
+	}
+}
+
+// number returns a row's number in a measure, or 0 for anything else.
+func (o *outline) number(row *grid.Row, measure int) float64 {
+	place := o.measures[measure].place
+	n, _ := o.Columns[place].Number(row.Cell(place), row.Kind(place))
+	return n.Real
 }
 
 func (b *block) reset() {
@@ -54,7 +76,7 @@ func (o *outline) compare(e *entry, b block) fit {
 	unsigned := false
 	for _, f := range e.figures {
 		m, size := &o.measures[f.measure], math.Abs(f.value)
-		if m.serial && e.label == None {
+		if (m.serial || size >= largest) && e.label == None {
 			continue
 		}
 		// Rounding errors grow with the root of their number, and stay small beside the total.
@@ -75,7 +97,7 @@ func (o *outline) compare(e *entry, b block) fit {
 			if miss > m.step/2+noise {
 				window, found.rounded = max(window, 2*slack), true
 			}
-			if bits := max(0, math.Log2(size/window)); !slices.Contains(seen, bits) {
+			if bits := max(0, min(math.Log2(size/window), o.rarity(e, f, b.rows))); !slices.Contains(seen, bits) {
 				found.bits, seen = found.bits+bits, append(seen, bits)
 			}
 			found.sums, found.digits = found.sums+1, max(found.digits, size/f.step)
@@ -90,6 +112,31 @@ func (o *outline) compare(e *entry, b block) fit {
 	}
 	found.bits -= 3 * float64(min(found.unexplained, 2))
 	return found
+}
+
+// rarity bounds the bits of a figure that equals the sum of so many rows. It is no surprise
+// if other rows have the same figure, or if it is a multiple of a price that these rows may all have.
+func (o *outline) rarity(e *entry, f figure, rows int) float64 {
+	m := &o.measures[f.measure]
+	if m.uses == nil {
+		m.uses = map[int64]int{}
+		for _, other := range o.rows {
+			if value, ok := other.value(f.measure); ok && !other.marked && !other.isRun {
+				m.uses[inUnits(value)]++
+			}
+		}
+	}
+	others := m.uses[inUnits(f.value)]
+	if !e.marked {
+		others--
+	}
+	if each := m.uses[inUnits(f.value/float64(rows))]; each >= rows {
+		others += each
+	}
+	if rows == 1 || others <= 0 {
+		return math.Inf(1)
+	}
+	return 2 + math.Log2(float64(len(o.rows))/float64(others))
 }
 
 // isClosing reports whether a row has the label and the place of a table's total.

@@ -40,6 +40,8 @@ type measure struct {
 	grain  float64 // what all its numbers are multiples of: 500 in a budget of round amounts
 	signed bool
 	serial bool // it numbers the rows
+
+	uses map[int64]int // how many unmarked rows have each number, in units of finest
 }
 
 func newOutline(t Table) *outline {
@@ -100,7 +102,7 @@ func (o *outline) sketch() (whole bool, err error) {
 func (o *outline) mayHideSubtotals() bool {
 	return slices.ContainsFunc(o.keys, func(key int) bool {
 		blanks := o.Rows - o.Columns[key].Filled
-		return blanks > 0 && blanks < o.Rows/100 && o.gaps[key] == 0 && slices.ContainsFunc(o.measures, func(m measure) bool {
+		return blanks > 0 && blanks < o.Rows/100 && o.gaps[key] <= 1 && slices.ContainsFunc(o.measures, func(m measure) bool {
 			c := &o.Columns[m.place]
 			return 3*float64(blanks)*max(c.Most, -c.Least) >= math.Abs(c.Sum)
 		})
@@ -164,9 +166,8 @@ func (o *outline) addToRun(row *grid.Row) {
 		run.setOff = setOff
 	}
 	run.count, run.lastAt = run.count+1, row.At
-	for i, m := range o.measures {
-		n, _ := o.Columns[m.place].Number(row.Cell(m.place), row.Kind(m.place)) // anything else adds 0
-		run.figures[i].value += n.Real
+	for i := range o.measures {
+		run.figures[i].value += o.number(row, i)
 	}
 	o.noteGaps(row)
 }

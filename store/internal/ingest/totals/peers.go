@@ -11,9 +11,10 @@ const maxPeerKeys = 4
 
 // peers sum up rows by their cells in some places.
 type peers struct {
-	places []int
-	blocks map[string]*block
-	key    []byte
+	places   []int
+	labelled bool // or else their totals lack a key, and so the peers must have all
+	blocks   map[string]*block
+	key      []byte
 }
 
 // findByPeers finds the totals of rows that may stand anywhere: for "Total, EUR, 2026, 150",
@@ -32,8 +33,9 @@ func (o *outline) findByPeers() error {
 	}
 	err := o.Scan(func(row *grid.Row) bool {
 		for _, p := range all {
-			if b := p.blocks[string(p.keyOf(row))]; b != nil && !HasLabel(row.Cells) {
-				b.add(o.describe(row), 1)
+			b := p.blocks[string(p.keyOf(row))]
+			if b != nil && !HasLabel(row.Cells) && (p.labelled || o.patternOf(row) == 0) {
+				o.addRow(b, row)
 			}
 		}
 		return true
@@ -41,15 +43,26 @@ func (o *outline) findByPeers() error {
 	var found []*entry
 	proved := false
 	for _, e := range o.rows {
-		if b := blocks[e]; b != nil && b.rows > 0 && e.bearsOutLabel(o.compare(e, *b)) {
+		b := blocks[e]
+		if b == nil || b.rows == 0 {
+			continue
+		}
+		p := proof{fit: o.compare(e, *b), last: -1}
+		if p.sums > 0 && acceptMarked(e, p, true) {
 			proved = proved || b.rows > 1
 			if e.isOpen() {
-				found, e.proof = append(found, e), proof{fit: o.compare(e, *b), last: -1}
+				found, e.proof = append(found, e), p
 			}
 		}
 	}
-	if proved && len(found) > 0 {
+	if proved {
 		setKind(found, Total)
+		o.dismissChance(slices.DeleteFunc(slices.Clone(found), func(e *entry) bool { return e.label != None }))
+	}
+	if slices.ContainsFunc(found, func(e *entry) bool { return e.kind == Total }) {
+		for _, e := range o.rows {
+			e.dismissed = false
+		}
 		o.findMarked() // those rows were taken for data, which hid the totals that cover them
 	}
 	return err
@@ -57,22 +70,23 @@ func (o *outline) findByPeers() error {
 
 // peersOf returns the block for the peers of a row, or nil if it names no group.
 func (o *outline) peersOf(e *entry, all *[]*peers) *block {
-	if e.label != Exact {
+	if e.label != Exact && (e.label != None || !e.marked || e.event || e.count == 0) {
 		return nil
 	}
 	var places []int
 	for place := range min(len(e.Cells), len(o.Columns)) {
-		isMeasure := slices.ContainsFunc(o.measures, func(m measure) bool { return m.place == place })
-		if cell := e.Cells[place]; len(cell) > 0 && !isMeasure && LabelOf(cell) != Exact {
+		_, isMeasure := slices.BinarySearchFunc(o.measures, place, func(m measure, place int) int { return m.place - place })
+		if cell := e.Cells[place]; isText(cell) && !isMeasure && LabelOf(cell) != Exact {
 			places = append(places, place)
 		}
 	}
-	at := slices.IndexFunc(*all, func(p *peers) bool { return slices.Equal(p.places, places) })
+	labelled := e.label != None
+	at := slices.IndexFunc(*all, func(p *peers) bool { return p.labelled == labelled && slices.Equal(p.places, places) })
 	if places == nil || at < 0 && len(*all) == maxPeerKeys {
 		return nil
 	}
 	if at < 0 {
-		at, *all = len(*all), append(*all, &peers{places: places, blocks: map[string]*block{}})
+		at, *all = len(*all), append(*all, &peers{places: places, labelled: labelled, blocks: map[string]*block{}})
 	}
 	p := (*all)[at]
 	key := string(p.keyOf(&e.Row))

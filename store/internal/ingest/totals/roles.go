@@ -48,6 +48,9 @@ func roleOf(cell []byte) role {
 	if len(cell) > maxLabel {
 		return noRole
 	}
+	if len(cell) > 4 && 2*bytes.Count(cell, []byte(" "))+1 == len(cell) { // S A L D O
+		cell = bytes.ReplaceAll(cell, []byte(" "), nil)
+	}
 	var room [2 * maxLabel]byte
 	var words int
 	var opensStatistic, endsStatistic, resultNoun, net, balanceNoun, timed bool

@@ -12,10 +12,9 @@ import (
 func (o *outline) findSuspects() {
 	votes, covered := o.votes(), o.covered()
 	isReport := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total })
-	atEnd := true // only rows with its label follow
+	atEnd := true // no unlabelled row of data follows
 	for i, e := range slices.Backward(o.rows) {
-		below := o.row(i + 1)
-		atEnd = atEnd && (e.label != None || !e.isData()) && (below.label == None || below.isOdd() && below.kind != MaybeLabelled || e.name == below.name)
+		atEnd = atEnd && (e.label != None || !e.isData())
 		if e.isOdd() || e.isRun || e.count == 0 && !(atEnd && e.label == Exact) {
 			continue
 		}
@@ -24,7 +23,7 @@ func (o *outline) findSuspects() {
 		case e.role == balance, e.role == maybeBalance && (e.sparse || e.atEdge && e.dated && o.isAlone(e)):
 			e.kind = MaybeBalance
 		case e.label > NameLike || e.label == NameLike && (e.sparse || isReport && !covered[e] && !e.record):
-			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || v.totals > 0 && !covered[e] || e.label == Exact && isPartial(e.name) {
+			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || (v.totals > 0 || isReport && !e.record && e.label == Qualified) && !covered[e] || e.label == Exact && isPartial(e.name) {
 				e.kind = MaybeLabelled
 			}
 		case e.event || covered[e] && !e.atEdge && !e.marked:
@@ -121,8 +120,18 @@ func (o *outline) findFragments() {
 	if values > 1 && len(lone) > 1 && lone[0] == o.rows[0] && !slices.Contains(lone, o.rows[len(o.rows)-1]) && 2*len(lone) < len(o.rows) {
 		setKind(lone, Heading)
 	}
-	if values > 1 {
-		setKind(slices.DeleteFunc(lacking, func(e *entry) bool { return len(e.Cell(first)) > 0 }), Fragment)
+	longest := 0 // of the names of rows with figures
+	for _, e := range o.rows {
+		if e.count > 0 {
+			longest = max(longest, len(e.Cell(first)))
+		}
+	}
+	for _, e := range lacking {
+		name := e.Cell(first)
+		isSentence := e.Filled() == 1 && 2*len(name) > 3*longest && bytes.Count(name, []byte(" ")) > 1
+		if !e.isOdd() && (values > 1 && len(name) == 0 || isSentence) {
+			e.kind = Fragment
+		}
 	}
 }
 

@@ -116,7 +116,9 @@ func (o *outline) judge(whole bool) error {
 	if statistics, results := o.findStatistics(), o.findResults(); statistics || results {
 		o.findMarked()
 	}
-	o.findUnmarked()
+	if o.findUnmarked() {
+		o.findResults()
+	}
 	o.findGroupings()
 	o.findSuspects()
 	o.findFragments()
@@ -137,9 +139,14 @@ func (o *outline) findings() Findings {
 		}
 	}
 	for _, e := range o.rows {
-		if e.isOdd() {
-			f.Rows = append(f.Rows, Odd{e.Row, e.kind, e.namePlace, e.namePlace >= 0 && ofData[string(e.Cells[e.namePlace])]})
+		if !e.isOdd() {
+			continue
 		}
+		odd := Odd{Row: e.Row, Kind: e.kind, Name: -1}
+		if e.namePlace >= 0 && (e.unique || e.label != None || e.role != noRole) {
+			odd.Name, odd.Namesake = e.namePlace, ofData[string(e.Cells[e.namePlace])]
+		}
+		f.Rows = append(f.Rows, odd)
 	}
 	return f
 }
