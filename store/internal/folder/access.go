@@ -51,6 +51,9 @@ func (a *access) Open(name string) (fs.File, error) {
 	if at, ok := f.(io.ReaderAt); ok && err == nil {
 		return accessedFile{f, at, a}, nil
 	}
+	if errors.Is(err, fs.ErrNotExist) && isBeside(name) {
+		return f, err
+	}
 	return f, a.note(err)
 }
 

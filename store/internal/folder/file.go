@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"reckon/store/internal/ingest"
@@ -17,7 +18,8 @@ type file struct {
 	info fs.FileInfo // nil if err is not
 	err  error
 
-	byPattern bool // it is listed only because a files setting matches it
+	beside    []file // the log and the journal of a database
+	byPattern bool   // it is listed only because a files setting matches it
 
 	access  *access   // is also File.FS; a new one has the file read again
 	written time.Time // when it last changed
@@ -27,6 +29,13 @@ type file struct {
 }
 
 func stat(folder folder, name string) file {
+	if ingest.IsDatabase(name) {
+		return statDatabase(folder, name)
+	}
+	return statOne(folder, name)
+}
+
+func statOne(folder folder, name string) file {
 	f := file{path: filepath.Join(folder.path, name), access: &access{files: folder.files}}
 	f.File = ingest.File{FS: f.access, Name: name}
 	f.info, f.err = fs.Stat(folder.files, name)
@@ -53,7 +62,7 @@ func (f file) sameContent(g file) bool {
 	if f.info == nil && g.info == nil {
 		return f.path == g.path
 	}
-	return f.sameFile(g) && f.info.Size() == g.info.Size() &&
+	return f.sameFile(g) && f.info.Size() == g.info.Size() && slices.EqualFunc(f.beside, g.beside, file.sameContent) &&
 		f.info.Mode() == g.info.Mode() && f.info.ModTime().Equal(g.info.ModTime())
 }
 
@@ -70,6 +79,11 @@ func (f file) readable() error {
 	}
 	if !f.info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not an ordinary file.", f.Name)
+	}
+	for _, other := range f.beside {
+		if err := other.readable(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -59,9 +59,11 @@ func names(t config.Table, file string) bool {
 }
 
 // accountsFor reports whether a table has no dataset for a reason other than a typing
-// mistake: its file cannot be read, was not asked for, or may lie in a path that is missing.
+// mistake: its file cannot be read, was not asked for, or may lie in a path that is missing or a database that is not read.
 func (c *Contents) accountsFor(t config.Table, listing Listing) bool {
-	if listing.missing != nil && !slices.ContainsFunc(hidden(t), c.shows) {
+	isUnknown := func(p table.Problem) bool { return ingest.IsDatabase(p.File) } // so are the names of its tables
+	mayLieUnseen := listing.missing != nil || slices.ContainsFunc(c.Problems, isUnknown) || slices.ContainsFunc(listing.unread, ingest.IsDatabase)
+	if mayLieUnseen && !slices.ContainsFunc(hidden(t), c.shows) {
 		return true
 	}
 	name := strings.ToLower(t.Name)

@@ -92,7 +92,7 @@ func (w *Watcher) listSettings(l *Listing) []folder {
 	return folders
 }
 
-// listData finds the data files, naming none twice. Those at the top come first, so that they keep their names.
+// listData finds the data files, naming none twice.
 func (w *Watcher) listData(l *Listing, folders []folder) {
 	reports, _ := os.Stat(w.Reports) // one that is not there cannot be entered
 	seen := map[string]bool{}
@@ -112,7 +112,7 @@ func (w *Watcher) listData(l *Listing, folders []folder) {
 		l.passedFiles, l.passedFolders = append(l.passedFiles, found.passedFiles...), append(l.passedFolders, found.passedFolders...)
 		l.entries += found.entries
 	}
-	// A file that was given as a path may also lie in a subfolder of another.
+	// A file that was given as a path may also lie in a subfolder of another. It counts as the former.
 	given := map[string]bool{}
 	slices.SortStableFunc(l.data, func(f, g file) int { return min(1, strings.Count(f.Name, "/")) - min(1, strings.Count(g.Name, "/")) })
 	l.data = slices.DeleteFunc(l.data, func(f file) bool {

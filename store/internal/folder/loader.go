@@ -223,7 +223,7 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, s in
 // dataset describes one of the unit's tables. The result shares nothing that shaping changes.
 func (im *imported) dataset(t ingest.Table) *table.Dataset {
 	d := &table.Dataset{Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices)}
-	d.Files = t.Files
+	d.Files, d.Joins = t.Files, slices.Clone(t.Joins)
 	for _, f := range im.files {
 		d.Sources = append(d.Sources, table.Source{File: f.Name, Modified: f.info.ModTime()})
 	}

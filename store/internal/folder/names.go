@@ -45,6 +45,9 @@ func (n namer) name(u unit, sheet string) naming {
 	if sheet != "" {
 		wanted = nameOf(u.name + " " + sheet)
 	}
+	if sheet != "" && u.isDatabase() {
+		wanted = nameOf(sheet)
+	}
 	name := wanted
 	for i := 2; n.taken[name]; i++ {
 		name = nameOf(fmt.Sprint(wanted, " ", i))

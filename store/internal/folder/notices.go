@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -30,10 +31,10 @@ func (l Listing) passedOver() []table.Notice {
 			"To have one read, the user can put a line such as tables: {%s: {files: %q}} in reckon.yaml.", what, someOf(names), nameOf(ingest.Stem(names[0])), pattern)})
 	}
 	if folders := l.passedFolders; folders != nil {
-		add(folders, "Subfolders that were passed over", folders[0]+"/**/*.csv", table.ErrSubfolder)
+		add(folders, "Subfolders that were passed over", folders[0]+"/**", table.ErrSubfolder)
 	}
 	if files := slices.DeleteFunc(slices.Clone(l.passedFiles), ingest.MustBeNamed); len(files) > 0 {
-		add(files, "Files in subfolders that were passed over", files[0], table.ErrSubfolder)
+		add(files, "Files in subfolders that were passed over", cmp.Or(ingest.PartsFolder(files[0]), files[0]), table.ErrSubfolder)
 	}
 	if files := slices.DeleteFunc(slices.Clone(l.passedFiles), func(name string) bool { return !ingest.MustBeNamed(name) }); len(files) > 0 {
 		add(files, "Text files and databases that were passed over, since they may not be meant for a model", files[0], nil)

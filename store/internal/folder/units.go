@@ -3,6 +3,7 @@ package folder
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
@@ -17,7 +18,7 @@ type unit struct {
 	files    []file
 }
 
-// units shares the files out. Stacks come first, so that they get the names that they were given.
+// units shares the files out.
 func units(files []file, c *config.Config) []unit {
 	var all []unit
 	inStack := map[string]bool{}
@@ -27,6 +28,9 @@ func units(files []file, c *config.Config) []unit {
 			if matches(t.Files, f.Name) {
 				stack.files, inStack[f.whole()] = append(stack.files, f), true
 			}
+		}
+		if stack.isDatabase() && len(t.Sheets) == 0 { // the pattern only asks for it to be read
+			stack.key, stack.stacked = "database "+stack.name, false
 		}
 		if stack.files != nil {
 			all = append(all, stack)
@@ -45,8 +49,25 @@ func units(files []file, c *config.Config) []unit {
 			all = append(all, unit{key: key, name: nameOf(ingest.Stem(f.Name)), stacked: key != f.path, files: []file{f}})
 		}
 	}
+	slices.SortStableFunc(all, func(a, b unit) int { return a.rank() - b.rank() })
 	return all
 }
+
+// rank orders the units by their claim to a name.
+func (u unit) rank() int {
+	switch {
+	case u.stacked && u.patterns != nil: // it was given its name
+		return 0
+	case u.isDatabase():
+		return 2
+	case strings.Contains(u.files[0].Name, "/"):
+		return 3
+	}
+	return 1
+}
+
+// isDatabase reports whether the unit is one database, whose tables are each a dataset unless it is stacked.
+func (u unit) isDatabase() bool { return len(u.files) == 1 && ingest.IsDatabase(u.files[0].Name) }
 
 // whole returns the path of the file or, if it is a part, of its folder.
 func (f file) whole() string {
@@ -59,6 +80,9 @@ func (f file) whole() string {
 
 // mayLack returns why some of the unit's files may not have been listed, or "".
 func (u unit) mayLack(l Listing) string {
+	if !u.stacked {
+		return ""
+	}
 	if u.patterns != nil && l.missing != nil {
 		return l.missing[0].Reason
 	}

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"slices"
 	"time"
+
+	"reckon/store/internal/ingest"
 )
 
 // How long a file must stand still to count as complete.
@@ -92,6 +94,9 @@ func (f *file) follow(before file, now time.Time, pause time.Duration) {
 			f.written = f.info.ModTime()
 		}
 		f.quiet = f.written.Add(pause)
+	}
+	if ingest.IsDatabase(f.Name) {
+		return // its copy is whole at any moment
 	}
 	f.held = mayBeHeld && f.readable() == nil && now.Sub(f.written) < heldPause && hasWriter(f.access.files, f.Name)
 	f.writing = f.held || now.Before(f.quiet)

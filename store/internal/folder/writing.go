@@ -16,7 +16,7 @@ func (im *imported) checkAgain() {
 	hides := slices.ContainsFunc(im.tables, func(t ingest.Table) bool { return len(t.Hidden) > 0 })
 	im.seen = slices.Clone(im.seen)
 	for i, f := range im.seen {
-		if f.info == nil {
+		if f.info == nil || ingest.IsDatabase(f.Name) { // the copy of a database is whole, whatever came after it
 			continue
 		}
 		now := f.current()

@@ -71,6 +71,7 @@ type Table struct {
 	Hidden  []string       // the names of the columns that Hide dropped
 	Notices []string       // what the import did, such as leaving out a total row
 	Doubts  []doubt.Doubt  // about the table, and then about each of its columns
+	Joins   []table.Join   // that its file declares
 	Pages   *pages.Table
 	Surveys []*Survey        // from Stack: of each file, or nil where it could not be read
 	Files   []table.FileRows // from Stack: of each file that is in the table
@@ -87,7 +88,7 @@ func CheckEncoding(name string) error {
 }
 
 // Read imports one file. It calls settings once for each table, in order: with
-// "" unless the file is a workbook with several sheets that hold data.
+// "" unless the file is a workbook with several sheets that hold data, or a database.
 func Read(ctx context.Context, f File, settings func(sheet string) Settings, o Options) ([]Table, error) {
 	file, err := open(f, o)
 	if err != nil {
@@ -114,6 +115,7 @@ func Read(ctx context.Context, f File, settings func(sheet string) Settings, o O
 		t.Pages = join([]*part{p})
 		tables = append(tables, t)
 	}
+	addJoins(tables, parts)
 	return tables, nil
 }
 

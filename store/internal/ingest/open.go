@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/store/internal/ingest/database"
 	"reckon/store/internal/ingest/delimited"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
@@ -40,7 +41,12 @@ var formats = map[string]format{
 	".xlsx":    {read: xlsx.Read},
 	".xlsm":    {read: xlsx.Read},
 	".parquet": {read: parquet.Read},
+	".sqlite":  sqliteFormat,
+	".sqlite3": sqliteFormat,
+	".db":      sqliteFormat,
 }
+
+var sqliteFormat = format{read: database.Read, onRequest: true, isDatabase: true}
 
 func readDelimited(_ context.Context, text *io.SectionReader, _ *grid.Budget) ([]grid.Sheet, error) {
 	sheet, err := delimited.Open(text)
@@ -84,14 +90,18 @@ type openFile struct {
 
 func open(f File, o Options) (*openFile, error) {
 	if !Supports(f.Name) {
-		return nil, errors.New("is not a kind of file that reckon reads. Save it as .csv, .tsv, .xlsx, .parquet, .json or .jsonl.")
+		return nil, errors.New("is not a kind of file that reckon reads. Save it as .csv, .tsv, .xlsx, .parquet, .json, .jsonl or .sqlite.")
 	}
 	file, err := f.FS.Open(f.Name)
 	if err != nil {
 		return nil, err
 	}
 	opened := &openFile{File: file, budget: grid.NewBudget(o.MaxBytes)}
-	if err := opened.measure(); err != nil {
+	err = opened.measure()
+	if err == nil && IsDatabase(f.Name) {
+		opened.data, err = database.Copy(f.FS, f.Name, &opened.budget.Unpacked)
+	}
+	if err != nil {
 		file.Close()
 		return nil, err
 	}
@@ -145,6 +155,9 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	}
 	if len(parts) == 0 {
 		return nil, errEmpty
+	}
+	if IsDatabase(f.Name) {
+		return parts, nil
 	}
 	return withoutNotes(parts), nil
 }

@@ -136,6 +136,12 @@ func surveyOf(ctx context.Context, f File, s Settings, o Options, firstRow int64
 	if err != nil {
 		return nil, err
 	}
+	if IsDatabase(f.Name) {
+		survey.parts, err = tableToStack(survey.parts, s)
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, p := range survey.parts {
 		if err := p.survey(ctx, s); err != nil {
 			return nil, err
@@ -150,6 +156,19 @@ func surveyOf(ctx context.Context, f File, s Settings, o Options, firstRow int64
 	}
 	survey.unpacked = file.budget.Unpacked.Spent()
 	return survey, nil
+}
+
+// tableToStack picks among the tables of a database, which unlike a workbook's sheets are seldom parts of one.
+func tableToStack(parts []*part, s Settings) ([]*part, error) {
+	if len(parts) == 1 {
+		return parts, nil
+	}
+	at := slices.IndexFunc(parts, func(p *part) bool { return key(p.Name) == key(s.Dataset) })
+	if at < 0 {
+		return nil, fmt.Errorf("has no table %s. To stack another of its tables, name that under sheets in reckon.yaml. "+
+			"To have each of them as a dataset, give the file an entry of its own.", s.Dataset)
+	}
+	return parts[at : at+1], nil
 }
 
 // clone copies what writing changes. The findings and the pages are shared.

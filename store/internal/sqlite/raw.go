@@ -18,6 +18,7 @@ import (
 )
 
 const (
+	codeError    = lib.SQLITE_ERROR
 	codeNoMemory = lib.SQLITE_NOMEM
 	codeFull     = lib.SQLITE_FULL
 	codeTooBig   = lib.SQLITE_TOOBIG
@@ -143,6 +144,11 @@ func (h handle) setLimits() {
 	h.limit(lib.SQLITE_LIMIT_ATTACHED, 0) // query_only alone lets ATTACH and VACUUM INTO create files
 	h.limit(lib.SQLITE_LIMIT_LENGTH, maxValue)
 	h.limit(lib.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, maxPattern)
+}
+
+// dropModules takes away the code of all virtual tables, so that no schema can have it run.
+func (h handle) dropModules() {
+	withTLS(func(tls *libc.TLS) int32 { return lib.Xsqlite3_drop_modules(tls, h.db, 0) })
 }
 
 // The connections being stopped, by their tls. The count spares the usual case a look-up.

@@ -6,8 +6,6 @@ import (
 	"sync"
 
 	"modernc.org/sqlite/vfs"
-
-	"reckon/store/internal/pages"
 )
 
 const (
@@ -15,8 +13,14 @@ const (
 	tempChunk = 256<<10 - 64 // with the allocator's header, a whole number of its pages
 )
 
-// images holds each open database's *pages.Image by its file name.
+// images holds each open database's image by its file name.
 var images sync.Map
+
+// An image is the bytes of a database.
+type image interface {
+	io.ReaderAt
+	Size() int64
+}
 
 // registerVFS returns the name of the file system that all databases live in.
 var registerVFS = sync.OnceValues(func() (string, error) {
@@ -38,20 +42,20 @@ func (fileSystem) Open(name string, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag,
 	if name == tempName {
 		return &tempFile{}, flags, nil
 	}
-	image, found := images.Load(name)
+	stored, found := images.Load(name)
 	if !found {
 		return nil, 0, fs.ErrNotExist
 	}
-	return imageFile{image.(*pages.Image)}, vfs.OpenReadOnly, nil
+	return imageFile{stored.(image)}, vfs.OpenReadOnly, nil
 }
 
 func (fileSystem) Delete(string, bool) error                   { return fs.ErrPermission }
 func (fileSystem) Access(string, vfs.AccessFlag) (bool, error) { return false, nil }
 func (fileSystem) FullPathname(name string) (string, error)    { return name, nil }
 
-type imageFile struct{ *pages.Image }
+type imageFile struct{ image }
 
-func (f imageFile) Size() (int64, error)             { return f.Image.Size(), nil }
+func (f imageFile) Size() (int64, error)             { return f.image.Size(), nil }
 func (imageFile) WriteAt([]byte, int64) (int, error) { return 0, fs.ErrPermission }
 func (imageFile) Truncate(int64) error               { return fs.ErrPermission }
 func (imageFile) Sync(vfs.SyncFlag) error            { return nil }

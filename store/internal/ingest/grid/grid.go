@@ -148,6 +148,15 @@ type Sheet struct {
 	Paging Paging
 
 	Listed []table.Notice // for the list of datasets; see ingest.Table
+
+	References []Reference // its foreign keys, in a database
+}
+
+// A Reference leads from a place in the rows of one sheet to a place in those of a sheet of the same file.
+type Reference struct {
+	Place    int
+	Sheet    string
+	KeyPlace int
 }
 
 // A Doubt is on a line, and is of no account unless that is under the header.

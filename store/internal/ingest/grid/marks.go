@@ -1,6 +1,6 @@
 package grid
 
-// Marks are what a workbook says of a cell besides its kind. They change no value.
+// Marks are what a format says of a cell besides its kind.
 // A Row keeps them in the upper bits of its Kinds, so that they go wherever the cell goes.
 type Marks uint8
 
@@ -10,7 +10,11 @@ const (
 	InHiddenColumn       // hidden in the workbook, which has nothing to do with the setting hide
 	Duration             // a number of days that is shown as hours
 	Formula              // a formula's result, from a program that may not have calculated it
+	Cut                  // a database's value past MaxCell, of which only the first CutTo bytes were kept
 )
+
+// CutTo is how many bytes are left of a value that is Cut.
+const CutTo = 1000
 
 const kindBits = 3
 

@@ -63,7 +63,7 @@ func (m *Memory) Add(row *Row) error {
 			return TooLong(row.Line)
 		}
 		if len(cell) > 0 {
-			b.data = append(binary.AppendUvarint(b.data, uint64(i)), byte(row.Kind(i).With(row.Marks(i))))
+			b.data = binary.AppendUvarint(binary.AppendUvarint(b.data, uint64(i)), uint64(row.Kind(i).With(row.Marks(i))))
 			b.data = append(binary.AppendUvarint(b.data, uint64(len(cell))), cell...)
 			m.left = min(m.left, i)
 		}

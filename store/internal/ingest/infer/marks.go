@@ -11,12 +11,13 @@ import (
 
 // marked counts the cells of a column by what their workbook says of them.
 type marked struct {
-	hidden, durations int64
-	formulas, zeros   int64 // results that may not have been calculated, and those of them that are 0
+	hidden, durations, cut int64
+	formulas, zeros        int64 // results that may not have been calculated, and those of them that are 0
 }
 
 func (m *marked) merge(other marked) {
 	m.hidden += other.hidden
+	m.cut += other.cut
 	m.durations += other.durations
 	m.formulas += other.formulas
 	m.zeros += other.zeros
@@ -26,6 +27,9 @@ func (m *marked) merge(other marked) {
 func (t *Tally) Mark(cell []byte, marks grid.Marks) {
 	if marks.Has(grid.InHiddenColumn) {
 		t.marked.hidden++
+	}
+	if marks.Has(grid.Cut) {
+		t.marked.cut++
 	}
 	if marks.Has(grid.Duration) {
 		t.marked.durations++
@@ -55,6 +59,12 @@ func (j *judge) doubtMarks() {
 			Kind: doubt.Reading, Rows: m.durations,
 			Fact:   "holds durations as numbers of days: what the workbook shows as 36:00 hours is 1.5.",
 			Remedy: "Multiply by 24 for hours. To confirm days, put " + j.setting("type: number"),
+		})
+	}
+	if m.cut > 0 {
+		j.raise(doubt.Doubt{
+			Kind: doubt.Reading, Rows: m.cut,
+			Fact: fmt.Sprintf("has %s larger than the limit of 1 MiB, cut to the first 1,000 bytes.", Count(m.cut, "value")),
 		})
 	}
 	if m.hidden > 0 {

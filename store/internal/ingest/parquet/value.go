@@ -2,21 +2,18 @@ package parquet
 
 import (
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"math"
 	"math/big"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
-	"reckon/store/internal/ingest/number"
 )
 
 const (
@@ -37,7 +34,7 @@ func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
 	case *format.DecimalType:
 		return appendDecimal(text, v, int(logical.Scale)), grid.Number
 	case *format.Float16Type:
-		return appendFloat(text, halfFloat(binary.LittleEndian.Uint16(v.ByteArray())), 64)
+		return grid.AppendFloat(text, halfFloat(binary.LittleEndian.Uint16(v.ByteArray())), 64)
 	case *format.UUIDType:
 		b := v.ByteArray()
 		return fmt.Appendf(text, "%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]), grid.Text
@@ -57,14 +54,11 @@ func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
 		n := v.Int96()
 		return date.Append(text, time.Unix((int64(n[2])-julian1970)*secondsPerDay, int64(n[1])<<32|int64(n[0])).UTC()), grid.Text
 	case parquet.Float:
-		return appendFloat(text, float64(v.Float()), 32)
+		return grid.AppendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
-		return appendFloat(text, v.Double(), 64)
+		return grid.AppendFloat(text, v.Double(), 64)
 	}
-	if isText := f.logical != nil || v.Kind() == parquet.ByteArray; isText && utf8.Valid(v.ByteArray()) {
-		return append(text, v.ByteArray()...), grid.Text
-	}
-	return append(hex.AppendEncode(append(text, "x'"...), v.ByteArray()), '\''), grid.Text
+	return grid.AppendBytes(text, v.ByteArray(), f.logical != nil || v.Kind() == parquet.ByteArray), grid.Text
 }
 
 func integer(v parquet.Value) int64 {
@@ -96,16 +90,6 @@ func halfFloat(bits uint16) float64 {
 		return math.Inf(int(sign))
 	}
 	return math.NaN()
-}
-
-func appendFloat(text []byte, f float64, bits int) ([]byte, grid.Kind) {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return strconv.AppendFloat(text, f, 'g', -1, bits), grid.Text
-	case size >= number.MaxExact || size < 1e-6 && size != 0:
-		return strconv.AppendFloat(text, f, 'e', -1, bits), grid.Number
-	}
-	return strconv.AppendFloat(text, f, 'f', -1, bits), grid.Number
 }
 
 func appendDecimal(text []byte, v parquet.Value, scale int) []byte {
