@@ -56,7 +56,7 @@ func (c *coder) code(cell pages.Cell) (code uint32) {
 
 // readTogether builds the dictionaries of some columns of one dataset in one pass, so many rows at a time.
 func (e *Engine) readTogether(ctx context.Context, columns []*table.Column, length, rowsAtOnce int) ([]*coded, error) {
-	rows := e.places[columns[0]].rows()
+	rows := e.places[columns[0]].Rows()
 	if err := e.afford(4 * rows * len(columns)); err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (e *Engine) readTogether(ctx context.Context, columns []*table.Column, leng
 		for from := first; from < end; from += rowsAtOnce {
 			for _, c := range coders {
 				at := e.places[c.column]
-				for row, cell := range at.table.Column(at.index, from, min(from+rowsAtOnce, end)) {
+				for row, cell := range at.Table.Column(at.Index, from, min(from+rowsAtOnce, end)) {
 					c.codes[row] = c.code(cell)
 				}
 			}

@@ -25,35 +25,47 @@ type Evaluator func(ctx context.Context, e *rel.Expr, columns []rel.Ref, rows []
 // An Engine answers queries on the datasets of one snapshot. It is safe for concurrent use.
 type Engine struct {
 	tables   map[*table.Dataset]*pages.Table
-	places   map[*table.Column]place
+	places   map[*table.Column]pages.Part
 	evaluate Evaluator
 	cache
 }
 
-// A place is where a column's cells are.
-type place struct {
-	table *pages.Table
-	index int
-}
-
-func (p place) rows() int { return int(p.table.Rows()) }
-
 // New returns an engine whose kept arrays take at most budget bytes. No single array or query takes more than half of that.
 // evaluate works out the expressions that the engine has no arithmetic of its own for.
 func New(datasets table.Datasets, tables []*pages.Table, budget int64, evaluate Evaluator) *Engine {
+	parts := make([][]pages.Part, len(datasets))
+	for i, d := range datasets {
+		parts[i] = tables[i].Parts(len(d.Columns))
+	}
+	e := NewOfParts(datasets, parts, budget, evaluate)
+	for i, d := range datasets {
+		e.tables[d] = tables[i]
+	}
+	return e
+}
+
+// NewOfParts is like New for datasets whose columns may lie in different tables. The engine groups and computes, but lists no rows.
+func NewOfParts(datasets table.Datasets, parts [][]pages.Part, budget int64, evaluate Evaluator) *Engine {
 	e := &Engine{
 		tables:   map[*table.Dataset]*pages.Table{},
-		places:   map[*table.Column]place{},
+		places:   map[*table.Column]pages.Part{},
 		evaluate: evaluate,
 		cache:    cache{budget: budget, slots: map[string]*slot{}},
 	}
 	for i, d := range datasets {
-		e.tables[d] = tables[i]
 		for c := range d.Columns {
-			e.places[&d.Columns[c]] = place{tables[i], c}
+			e.places[&d.Columns[c]] = parts[i][c]
 		}
 	}
 	return e
+}
+
+// firstPart returns the cells of the first column of a query's first source. They have no table unless that is one of the engine's datasets.
+func (e *Engine) firstPart(q *rel.Query) pages.Part {
+	if d := q.From[0].Dataset; d != nil && len(d.Columns) > 0 {
+		return e.places[&d.Columns[0]]
+	}
+	return pages.Part{}
 }
 
 // afford declines work that needs more than its share of the memory.

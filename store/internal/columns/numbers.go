@@ -69,12 +69,12 @@ func (e *Engine) numbers(ctx context.Context, f field) (*numbers, error) {
 
 func (e *Engine) readNumbers(ctx context.Context, c *table.Column) (*numbers, error) {
 	at := e.places[c]
-	if c.Type == table.String || e.afford(8*at.rows()) != nil {
+	if c.Type == table.String || e.afford(8*at.Rows()) != nil {
 		return nil, ErrDeclined
 	}
-	values := make([]float64, at.rows())
+	values := make([]float64, at.Rows())
 	err := InBlocks(ctx, len(values), Shares(len(values)), func(_, first, end int) error {
-		for row, cell := range at.table.Column(at.index, first, end) {
+		for row, cell := range at.Table.Column(at.Index, first, end) {
 			v, ok := math.NaN(), true
 			switch {
 			case cell.IsNull():

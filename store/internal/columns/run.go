@@ -26,6 +26,8 @@ func (e *Engine) Run(ctx context.Context, q *rel.Query, withTotal bool) (*table.
 	var err error
 	if q.IsGrouped() {
 		result, err = e.aggregate(ctx, q, withTotal)
+	} else if e.tables[q.From[0].Dataset] == nil {
+		err = ErrDeclined
 	} else {
 		result, err = e.list(ctx, q)
 	}
@@ -38,7 +40,7 @@ func (e *Engine) Run(ctx context.Context, q *rel.Query, withTotal bool) (*table.
 
 // takes reports whether a query is of the form that Run answers, and reads only its own stored columns.
 func (e *Engine) takes(q *rel.Query) bool {
-	if !q.IsSelect() || q.Unclear || q.Distinct || q.Having != nil || len(q.From) == 0 || e.tables[q.From[0].Dataset] == nil {
+	if !q.IsSelect() || q.Unclear || q.Distinct || q.Having != nil || len(q.From) == 0 || e.firstPart(q).Table == nil {
 		return false
 	}
 	if len(q.GroupBy) > maxKeys {
@@ -68,7 +70,7 @@ func (e *Engine) takes(q *rel.Query) bool {
 	return !slices.ContainsFunc(clauses, func(clause *rel.Expr) bool { return clause.Resolved().Has(foreign) })
 }
 
-func (e *Engine) rowsOf(q *rel.Query) int { return int(e.tables[q.From[0].Dataset].Rows()) }
+func (e *Engine) rowsOf(q *rel.Query) int { return e.firstPart(q).Rows() }
 
 func (e *Engine) aggregate(ctx context.Context, q *rel.Query, withTotal bool) (*table.Result, error) {
 	g, err := e.groups(ctx, q)

@@ -10,10 +10,10 @@ func (e *Engine) Sample(c *table.Column, size int) []string {
 		return nil
 	}
 	var values []string
-	size = min(size, p.rows())
+	size = min(size, p.Rows())
 	for i := range size {
-		first, end := p.rows()*i/size, p.rows()*(i+1)/size
-		for _, cell := range p.table.Column(p.index, first, min(end, first+patience)) {
+		first, end := p.Rows()*i/size, p.Rows()*(i+1)/size
+		for _, cell := range p.Table.Column(p.Index, first, min(end, first+patience)) {
 			if !cell.IsNull() {
 				values = append(values, cell.Value().String())
 				break

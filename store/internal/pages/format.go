@@ -54,6 +54,9 @@ func valueSize(serial int) int {
 
 // appendVarint appends n, which is below 2^56, in SQLite's big-endian varint form.
 func appendVarint(b []byte, n int) []byte {
+	if n < 0x80 {
+		return append(b, byte(n))
+	}
 	for shift := 7 * (varintSize(n) - 1); shift > 0; shift -= 7 {
 		b = append(b, byte(n>>shift)|0x80)
 	}

@@ -26,6 +26,14 @@ type leaf struct {
 	page   *page
 	first  int64   // the number of its first row, from 0
 	spills []spill // in the order of their rows
+	loose  *loose  // in a strip, in place of the page
+}
+
+func (l *leaf) rows() int {
+	if l.loose != nil {
+		return l.loose.count
+	}
+	return cellCount(l.page)
 }
 
 // A spill is the part of a record that did not fit its leaf.
@@ -39,6 +47,7 @@ type spill struct {
 func Join(writers ...*Writer) *Table {
 	t := &Table{}
 	for _, w := range writers {
+		w.endLooseLeaf()
 		if len(w.leaves) == 0 {
 			continue
 		}
@@ -77,23 +86,50 @@ func (t *Table) Row(n int64) []table.Value {
 // Column yields one column's cells, with their row numbers, for the rows from first up to end.
 func (t *Table) Column(column, first, end int) iter.Seq2[int, Cell] {
 	return func(yield func(int, Cell) bool) {
-		marks, steps := t.marksBefore(column), column%markEvery
-		for n, i := first, t.leafOf(int64(first)); n < end; i++ {
-			l := &t.leaves[i]
-			for stop := min(end, int(l.first)+cellCount(l.page)); n < stop; n++ {
-				var cell Cell
-				if r := l.record(n - int(l.first)); marks != nil {
-					cell = r.cell(r.skip(marks[n], steps))
-				} else if r.rest != nil {
-					cell = r.cell(r.skip(r.start(), steps))
-				} else {
-					cell = cellOf(r.local, steps)
-				}
-				if !yield(n, cell) {
-					return
-				}
+		c := cursor{table: t, marks: t.marksBefore(column), steps: column % markEvery}
+		for n := first; n < end; n++ {
+			if !yield(n, c.cell(n)) {
+				return
 			}
 		}
+	}
+}
+
+// A cursor reads the cells of one column, row after row.
+type cursor struct {
+	table *Table
+	marks []place
+	steps int // from a row's mark, or its start, to the cell
+
+	leaf *leaf // that holds the present row
+	end  int   // the first row after that leaf
+	rest loose // of that leaf's cells, in a strip
+}
+
+// moveTo finds the leaf of a row.
+func (c *cursor) moveTo(row int) {
+	c.leaf = &c.table.leaves[c.table.leafOf(int64(row))]
+	c.end = int(c.leaf.first) + c.leaf.rows()
+	if c.leaf.loose != nil {
+		c.rest = c.leaf.loose.from(row - int(c.leaf.first))
+	}
+}
+
+// cell must be called for one row after another.
+func (c *cursor) cell(row int) Cell {
+	if row >= c.end {
+		c.moveTo(row)
+	}
+	if c.leaf.loose != nil {
+		return c.rest.next()
+	}
+	switch r := c.leaf.record(row - int(c.leaf.first)); {
+	case c.marks != nil:
+		return r.cell(r.skip(c.marks[row], c.steps))
+	case r.rest != nil:
+		return r.cell(r.skip(r.start(), c.steps))
+	default:
+		return cellOf(r.local, c.steps)
 	}
 }
 

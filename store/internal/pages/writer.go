@@ -17,6 +17,9 @@ type Writer struct {
 	// The row being written.
 	serials, values []byte
 	record          []byte
+	pending         int // cells of a strip that are in serials and values
+
+	_ [128]byte // keeps the writers of two cores off one cache line
 }
 
 // NewWriter returns a writer whose first row has firstRow rows before it.
@@ -64,6 +67,16 @@ func (w *Writer) EndRow() {
 	// The header's size counts the varint that states it.
 	header := len(w.serials) + varintSize(len(w.serials)+varintSize(len(w.serials)))
 	size := header + len(w.values)
+	if size <= maxLocal { // as nearly every row is, so it goes straight into its leaf
+		length := varintSize(size) + varintSize(int(w.next+1)) + size
+		l, at := w.room(length)
+		cell := appendVarint(appendVarint(appendVarint(l.page[at:at], size), int(w.next+1)), header)
+		copy(l.page[at+len(cell)+copy(l.page[at+len(cell):], w.serials):], w.values)
+		w.serials, w.values = w.serials[:0], w.values[:0]
+		w.next++
+		w.size += int64(length + 2) // with its pointer
+		return
+	}
 	cell := appendVarint(appendVarint(w.record[:0], size), int(w.next+1))
 	local := len(cell) + localSize(size)
 	cell = append(append(appendVarint(cell, header), w.serials...), w.values...)
@@ -141,19 +154,24 @@ func (w *Writer) Moved(firstRow int64) *Writer {
 	return moved
 }
 
-// Row stores a whole row of numbers, texts and NULLs.
+// Value adds a number, a text or NULL to the row.
+func (w *Writer) Value(v table.Value) {
+	switch v.Kind() {
+	case table.KindNull:
+		w.Null()
+	case table.KindInt:
+		w.Int(v.Int())
+	case table.KindReal:
+		w.Real(v.Float())
+	default:
+		w.Text([]byte(v.String()))
+	}
+}
+
+// Row stores a whole row.
 func (w *Writer) Row(row []table.Value) {
 	for _, v := range row {
-		switch v.Kind() {
-		case table.KindNull:
-			w.Null()
-		case table.KindInt:
-			w.Int(v.Int())
-		case table.KindReal:
-			w.Real(v.Float())
-		default:
-			w.Text([]byte(v.String()))
-		}
+		w.Value(v)
 	}
 	w.EndRow()
 }

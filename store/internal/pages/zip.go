@@ -6,6 +6,9 @@ type Part struct {
 	Index int
 }
 
+// Rows returns the number of rows of a part that has a table.
+func (p Part) Rows() int { return int(p.Table.rows) }
+
 // Parts returns the table's first columns.
 func (t *Table) Parts(count int) []Part {
 	parts := make([]Part, count)
@@ -19,7 +22,7 @@ func (t *Table) Parts(count int) []Part {
 type run struct {
 	Part
 	count int
-	leaf  int // that holds the present row
+	cursor
 }
 
 // Zip writes the rows from first up to end of a table that has the parts as its columns.
@@ -27,41 +30,58 @@ type run struct {
 func (w *Writer) Zip(parts []Part, first, end int, keep []bool) {
 	var runs []run
 	for _, part := range parts {
-		switch last := len(runs) - 1; {
-		case part.Table == nil:
-			runs = append(runs, run{})
-		case last >= 0 && part == Part{runs[last].Table, runs[last].Index + runs[last].count}:
+		if last := len(runs) - 1; last >= 0 && part == (Part{runs[last].Table, runs[last].Index + runs[last].count}) {
 			runs[last].count++
-		default:
-			runs = append(runs, run{part, 1, part.Table.leafOf(int64(first))})
+		} else {
+			runs = append(runs, run{part, 1, cursor{table: part.Table}})
 		}
 	}
 	for row := first; row < end; row++ {
-		if keep != nil && !keep[row] {
-			continue
-		}
+		kept := keep == nil || keep[row]
 		for i := range runs {
-			w.copyCells(&runs[i], row)
+			from := &runs[i]
+			if from.Table != nil && row >= from.end {
+				from.moveTo(row)
+			}
+			switch {
+			case from.Table != nil && from.leaf.loose != nil:
+				if cell := from.rest.next(); kept {
+					w.serials, w.values = appendVarint(w.serials, cell.serial), append(w.values, cell.data...)
+				}
+			case !kept:
+			case from.Table == nil:
+				w.Null()
+			default:
+				w.copyCells(from.leaf.record(row-int(from.leaf.first)), from.Index, from.count)
+			}
 		}
-		w.EndRow()
+		if kept {
+			w.EndRow()
+		}
 	}
 }
 
-func (w *Writer) copyCells(from *run, row int) {
-	if from.Table == nil {
-		w.Null()
+// copyCells adds some cells of a record to the row.
+func (w *Writer) copyCells(r record, first, count int) {
+	if r.rest != nil {
+		start := r.skip(r.start(), first)
+		end := r.skip(start, count)
+		w.serials = append(w.serials, r.bytes(int(start.serial), int(end.serial-start.serial))...)
+		w.values = append(w.values, r.bytes(int(start.value), int(end.value-start.value))...)
 		return
 	}
-	leaves := from.Table.leaves
-	for from.leaf+1 < len(leaves) && leaves[from.leaf+1].first <= int64(row) {
-		from.leaf++
+	value, serial := varint(r.local, 0)
+	serial, value = skipLocal(r.local, serial, value, first)
+	lastSerial, lastValue := skipLocal(r.local, serial, value, count)
+	w.serials, w.values = append(w.serials, r.local[serial:lastSerial]...), append(w.values, r.local[value:lastValue]...)
+}
+
+// skipLocal is the quick way past some cells of a record that lies whole in its leaf.
+func skipLocal(local []byte, serialAt, valueAt, cells int) (int, int) {
+	for range cells {
+		var serial int
+		serial, serialAt = varint(local, serialAt)
+		valueAt += valueSize(serial)
 	}
-	r := leaves[from.leaf].record(row - int(leaves[from.leaf].first))
-	start := r.start()
-	if from.Index > 0 {
-		start = r.skip(start, from.Index)
-	}
-	end := r.skip(start, from.count)
-	w.serials = append(w.serials, r.bytes(int(start.serial), int(end.serial-start.serial))...)
-	w.values = append(w.values, r.bytes(int(start.value), int(end.value-start.value))...)
+	return serialAt, valueAt
 }

@@ -142,14 +142,14 @@ func (e *fileEngine) replace(d *draft, p *product) outcome {
 	return p.outcome
 }
 
-// commonTable returns the table in which each part is at its own place, or nil. Parts with no table do not count.
+// commonTable returns the table in which each part is at its own place and which SQLite can read, or nil. Parts with no table do not count.
 func commonTable(parts []pages.Part) *pages.Table {
 	var common *pages.Table
 	for i, part := range parts {
 		if part.Table == nil {
 			continue
 		}
-		if part.Index != i || common != nil && part.Table != common {
+		if part.Index != i || part.Table.IsStrip() || common != nil && part.Table != common {
 			return nil
 		}
 		common = part.Table
@@ -174,17 +174,33 @@ func (e *fileEngine) tableFor(ctx context.Context, j job, d *table.Dataset) (*pa
 	return zip(ctx, needed, int(d.Rows), nil, e.limits.Data)
 }
 
+// executor returns one over what the job reads.
+func (e *fileEngine) executor(ctx context.Context, j job) (*exec.Executor, error) {
+	datasets := j.datasets()
+	together := func() (tables []*pages.Table, err error) {
+		tables = make([]*pages.Table, len(datasets))
+		for i := 0; i < len(datasets) && err == nil; i++ {
+			tables[i], err = e.tableFor(ctx, j, datasets[i])
+		}
+		return tables, err
+	}
+	if j.key != "sql" {
+		var parts [][]pages.Part
+		for _, d := range datasets {
+			parts = append(parts, e.partsOf(d))
+		}
+		return exec.OnParts(datasets, parts, e.limits.Memory, together), nil
+	}
+	tables, err := together()
+	if err != nil {
+		return nil, err
+	}
+	return exec.OnFiles(datasets, tables, e.limits.Memory)
+}
+
 // execute lends work an executor over what the job reads, and adds the doubts that a query would get.
 func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*exec.Executor) error) error {
-	datasets := j.datasets()
-	tables := make([]*pages.Table, len(datasets))
-	for i, d := range datasets {
-		var err error
-		if tables[i], err = e.tableFor(ctx, j, d); err != nil {
-			return err
-		}
-	}
-	x, err := exec.OnFiles(datasets, tables, e.limits.Memory)
+	x, err := e.executor(ctx, j)
 	if err != nil {
 		return err
 	}
@@ -197,7 +213,7 @@ func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*
 	if err := work(x); err != nil {
 		return err
 	}
-	p.doubts = append(p.doubts, review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: datasets, Facts: profile.Files{Executor: x}})...)
+	p.doubts = append(p.doubts, review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: j.datasets(), Facts: profile.Files{Executor: x}})...)
 	return context.Cause(ctx) // a review that was cut short must not pass for a clean one
 }
 

@@ -51,7 +51,7 @@ func zip(ctx context.Context, parts []pages.Part, rows int, keep []bool, limit i
 	return pages.Join(writers...), nil
 }
 
-// A result stores rows that arrive in shares, and notes what kinds of value each column has.
+// A result stores rows that arrive in shares, and notes what kinds of value each column has. One column is stored as a strip.
 type result struct {
 	names  []string
 	shares []*share
@@ -104,9 +104,16 @@ func (s *share) Row(row []table.Value) error {
 		s.found = make([]kinds, len(row))
 	}
 	for i, v := range row {
-		s.found[i] |= kindOf(v)
+		if kind := kindOf(v); s.found[i]&kind != kind {
+			s.found[i] |= kind
+		}
 	}
-	s.writer.Row(row)
+	if len(row) == 1 {
+		s.writer.Value(row[0])
+		s.writer.EndCell()
+	} else {
+		s.writer.Row(row)
+	}
 	owed := s.writer.Size() - s.paid
 	if owed < payEvery {
 		return nil

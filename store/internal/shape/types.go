@@ -123,7 +123,7 @@ func (c cells) rewritten(ctx context.Context, write func(*pages.Writer, table.Va
 			} else {
 				write(w, cell.Value())
 			}
-			w.EndRow()
+			w.EndCell()
 		}
 		return nil
 	})
