@@ -27,6 +27,7 @@ const calls = {
   chart: [{ sql, kind: "bar" }, "68572"],
   save_report: [{ title: "By region", markdown: "North leads.", figures: [{ title: "Revenue", sql }] }, "Saved reports/by-region"],
   export: [{ title: "By region", sql }, '"rows":4'],
+  define: [{ yaml: "kpis: {sold: {from: orders, value: sum(revenue)}}", preview: true }, '"total":160090'],
 };
 
 async function transport() {

@@ -96,5 +96,5 @@ func (d *definition) summary() Summary {
 			text += ", against " + d.Target.Column + " per " + d.Target.Per
 		}
 	}
-	return Summary{d.Name, text + d.describeParams()}
+	return Summary{Name: d.Name, Description: text + d.describeParams(), Saved: d.IsSaved()}
 }

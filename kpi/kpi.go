@@ -17,6 +17,7 @@ import (
 type Summary struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
+	Saved       bool   `json:"saved,omitempty"` // it comes from reckon.saved.yaml
 }
 
 // A Request says which KPI to compute and how to slice it.

@@ -136,7 +136,7 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 	if rows.Truncated {
 		q.notice("The result has more than %d rows and is cut, but total covers all. Narrow the range, filter, or use a longer grain.", len(rows.Rows))
 	}
-	rows.Notices = q.notices
+	rows.Notices = q.snapshot.JoinNotices(q.notices, q.dated())
 
 	result := &Result{Summary: q.summary(), Result: *rows, Fractions: slices.Clone(q.fractions)}
 	for _, name := range q.columns[len(q.measures):] {
@@ -145,4 +145,16 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 		}
 	}
 	return result, nil
+}
+
+// dated returns the datasets whose time settings the answer depends on.
+func (q *question) dated() table.Datasets {
+	switch {
+	case q.target != nil:
+		return table.Datasets{q.scope.Dataset, q.target.scope.Dataset}
+	case q.time != nil:
+		return table.Datasets{q.scope.Dataset}
+	default:
+		return nil
+	}
 }

@@ -22,7 +22,7 @@ func (s *Snapshot) Profile(ctx context.Context, d *table.Dataset, columns []*tab
 	for _, c := range columns {
 		notices = append(notices, c.Doubts...)
 	}
-	profile.Notices = append(notices, profile.Notices...)
+	profile.Notices = s.JoinNotices(append(notices, profile.Notices...), table.Datasets{d})
 	profile.Joins, err = s.likelyJoins(ctx, d, columns)
 	if err != nil || d.Remote { // to count the rows that match would scan both tables
 		return profile, err

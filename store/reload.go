@@ -12,32 +12,56 @@ const pollEvery = 200 * time.Millisecond
 
 var errClosed = errors.New("The store is closed.")
 
-// watch loads the first snapshot, and another after each change, until ctx ends.
-func (s *Store) watch(ctx context.Context) {
+// A gate is a lock that one can give up waiting for.
+type gate chan struct{}
+
+func newGate() gate { return make(gate, 1) }
+
+// with calls f while it holds the gate.
+func (g gate) with(ctx context.Context, f func() error) error {
+	select {
+	case g <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	defer func() { <-g }()
+	return f()
+}
+
+// watch loads the first snapshot, and another after each change, until the store is closed. It starts out holding the busy gate.
+func (s *Store) watch() {
 	defer close(s.stopped)
-	defer s.publish(&Snapshot{err: errClosed})
-	s.publish(s.source.load(ctx))
+	s.publish(s.source.load(s.life))
+	<-s.busy
 
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
 	for {
 		select {
-		case <-ctx.Done():
+		case <-s.life.Done():
+			s.busy <- struct{}{} // for good
+			s.publish(&Snapshot{err: errClosed})
 			return
 		case <-ticker.C:
 		}
-		if !s.source.changed() {
-			continue
+		s.busy <- struct{}{}
+		if s.source.changed() {
+			s.reload()
 		}
-		// New calls wait from here on, so that none is answered from files known to be old.
-		s.mu.Lock()
-		s.loading = make(chan struct{})
-		listeners := s.onReload
-		s.mu.Unlock()
-		s.publish(s.source.load(ctx))
-		for _, f := range listeners {
-			f()
-		}
+		<-s.busy
+	}
+}
+
+// reload replaces the snapshot. The caller holds the busy gate.
+func (s *Store) reload() {
+	// New calls wait from here on, so that none is answered from files known to be old.
+	s.mu.Lock()
+	s.loading = make(chan struct{})
+	listeners := s.onReload
+	s.mu.Unlock()
+	s.publish(s.source.load(s.life))
+	for _, f := range listeners {
+		f()
 	}
 }
 

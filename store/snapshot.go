@@ -43,7 +43,7 @@ type Snapshot struct {
 func newSnapshot(data *shape.Data, settings *config.Config, x *exec.Executor, e explorer) *Snapshot {
 	datasets := data.Datasets
 	misfits, doubts := settings.Apply(datasets)
-	index := doubt.NewIndex(datasets, slices.Concat(data.Doubts, doubts))
+	index := doubt.NewIndex(datasets, markSaved(datasets, slices.Concat(data.Doubts, doubts), settings))
 	return &Snapshot{
 		executor: x, explorer: e, datasets: datasets, config: settings,
 		problems: slices.Concat(data.Problems, misfits), failed: data.Failed,
@@ -68,17 +68,24 @@ func (s *Snapshot) Dataset(name string) (*table.Dataset, error) {
 func (s *Snapshot) About() string { return s.config.About }
 
 // Notices returns what to know about the data as a whole, such as files that were passed over. They must not be changed.
-func (s *Snapshot) Notices() []table.Notice { return s.notices }
+func (s *Snapshot) Notices() []table.Notice {
+	notices := slices.Clip(s.notices)
+	for _, d := range s.config.LeftOut() {
+		notices = append(notices, table.Notice{Text: d.String()})
+	}
+	return notices
+}
 
 // MaxRows returns the row cap.
 func (s *Snapshot) MaxRows() int { return s.maxRows }
 
 // Problems returns the files and table settings that could not be used.
 func (s *Snapshot) Problems(ctx context.Context) []table.Problem {
-	return slices.Concat(s.problems, s.joinProblems(ctx))
+	return attributed(slices.Concat(s.problems, s.joinProblems(ctx)))
 }
 
 // Find returns the stored values that contain the text or are close to it, best first.
 func (s *Snapshot) Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error) {
-	return s.explorer.Find(ctx, text, in, limit)
+	matches, notices, err = s.explorer.Find(ctx, text, in, limit)
+	return matches, append(doubt.Notices(s.config.LeftOut()), notices...), err
 }

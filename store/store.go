@@ -1,6 +1,6 @@
 // Package store owns a user's data. It opens folders of files or a Trino schema,
 // keeps up with their changes, and lends out snapshots that answer guarded SQL
-// and plans within limits. Nothing in it can write to the data.
+// and plans within limits. Nothing in it can write to the data: the one file that it writes is reckon.saved.yaml.
 package store
 
 import (
@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"reckon/store/internal/config"
 	"reckon/store/internal/failure"
 	"reckon/store/internal/folder"
 	"reckon/store/table"
@@ -42,8 +43,10 @@ type Options struct {
 	// The others are listed as problems, and are read when they appear.
 	AllowMissing bool
 
-	Recursive bool   // read subfolders too
-	Reports   string // the folder that reports are saved in, which is never read as a subfolder
+	Recursive bool // read subfolders too
+	// Reports is the folder that reports are saved in, which is never read as a subfolder.
+	// For OpenFS and for Trino, reckon.saved.yaml lies there too, unless there is a Config for it to lie beside.
+	Reports string
 }
 
 // A Store serves the latest snapshot of some data. It is safe for concurrent use.
@@ -54,6 +57,10 @@ type Store struct {
 	stop    context.CancelFunc
 	stopped chan struct{}
 
+	life     context.Context // ends at Close
+	busy     gate            // is held to use the source
+	defining gate            // is held by a Define
+
 	// mu guards the fields below and each snapshot's count of users.
 	mu       sync.Mutex
 	current  *Snapshot
@@ -61,12 +68,17 @@ type Store struct {
 	onReload []func()
 }
 
-// A source makes snapshots. One goroutine calls changed and load.
+// A source makes snapshots. Only the holder of the store's busy gate calls its methods, apart from the last two.
 type source interface {
 	// changed reports whether the last snapshot is out of date.
 	changed() bool
 	// load returns a snapshot, whose err says if it has no data to show.
 	load(ctx context.Context) *Snapshot
+	// savedFile returns the file that definitions go into, as the last load saw it.
+	savedFile() config.SavedFile
+	// try is like load with another text in that file. The source stays as it
+	// was, unless keep is called, after which it reuses what the trial has read.
+	try(ctx context.Context, saved string) (s *Snapshot, keep func())
 	// progress returns the bytes read and to be read by the load under way.
 	progress() (done, total int64)
 	dialect() string
@@ -99,7 +111,7 @@ func Open(paths []string, o Options) (*Store, error) {
 
 // OpenFS is like Open for the files at the root of fsys, which must implement io.ReaderAt.
 func OpenFS(fsys fs.FS, o Options) (*Store, error) {
-	return openFiles(&folder.Watcher{FS: fsys, Settings: o.Config}, o.withDefaults())
+	return openFiles(&folder.Watcher{FS: fsys, Settings: o.Config, Reports: o.Reports}, o.withDefaults())
 }
 
 func (o Options) withDefaults() Options {
@@ -118,8 +130,10 @@ func start(src source, o Options) *Store {
 		slots:   make(chan struct{}, max(16, 2*runtime.GOMAXPROCS(0))),
 		stopped: make(chan struct{}),
 		loading: make(chan struct{}),
+		life:    ctx, busy: newGate(), defining: newGate(),
 	}
-	go s.watch(ctx)
+	s.busy <- struct{}{} // until the first load has ended
+	go s.watch()
 	return s
 }
 
@@ -169,7 +183,11 @@ func (s *Store) View(ctx context.Context, f func(context.Context, *Snapshot) err
 	if snapshot.err != nil {
 		return &UnavailableError{snapshot.err, snapshot.problems}
 	}
+	return s.limited(ctx, func(ctx context.Context) error { return f(ctx, snapshot) })
+}
 
+// limited calls f when it has a slot, with a context that ends at the time limit.
+func (s *Store) limited(ctx context.Context, f func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeLimit(s.options.Timeout))
 	defer cancel()
 	select {
@@ -178,7 +196,8 @@ func (s *Store) View(ctx context.Context, f func(context.Context, *Snapshot) err
 	case <-ctx.Done():
 		return fmt.Errorf("The call spent its time waiting for other queries to end. Send fewer at once. %w", context.Cause(ctx))
 	}
-	if err = f(ctx, snapshot); err != nil && ctx.Err() != nil {
+	err := f(ctx)
+	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err

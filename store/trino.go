@@ -42,7 +42,7 @@ func openTrino(paths []string, o Options) (*Store, error) {
 	if err := errors.Join(err, o.checkConfig()); err != nil {
 		return nil, err
 	}
-	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config}, timeout: o.Timeout}
+	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config, Reports: o.Reports}, timeout: o.Timeout}
 	return start(src, o), nil
 }
 
@@ -66,7 +66,8 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 	if err != nil {
 		return &Snapshot{err: err}
 	}
-	data := &shape.Data{Datasets: e.Datasets, Doubts: e.Doubts, Problems: slices.Clone(settings.Problems)}
+	settings.AddSaved(src.loaded.Saved(), settings.Limits(e.Datasets, strings.ToLower))
+	data := &shape.Data{Datasets: e.Datasets, Doubts: slices.Concat(e.Doubts, settings.SavedDoubts(e.Datasets)), Problems: slices.Clone(settings.Problems)}
 	shape.OnTrino(ctx, data, e, settings, src.timeout)
 	data.Problems, src.expires = append(data.Problems, unusedSettings(settings, data)...), data.Expires
 	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: e.Rules(data.Datasets.Names())}

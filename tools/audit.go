@@ -14,6 +14,8 @@ type auditRecord struct {
 	Time     time.Time `json:"time"`
 	Tool     string    `json:"tool"`
 	SQL      string    `json:"sql,omitempty"`
+	YAML     string    `json:"yaml,omitempty"`
+	Preview  bool      `json:"preview,omitempty"`
 	Outcome  string    `json:"outcome"`
 	Rows     int64     `json:"rows"`
 	Duration float64   `json:"duration_ms"`

@@ -41,7 +41,7 @@ func folderOf(t testing.TB, files map[string]string) string {
 	dir := t.TempDir()
 	for name, content := range files {
 		path, written := filepath.Join(dir, name), time.Now().Add(-time.Hour)
-		if err := errors.Join(os.WriteFile(path, []byte(content), 0o600), os.Chtimes(path, written, written)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600), os.Chtimes(path, written, written)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -70,7 +70,7 @@ func connectAs(t *testing.T, server *tools.Server, era string, o *mcp.ClientOpti
 
 func connect(t *testing.T, data *store.Store) client {
 	t.Helper()
-	return connectAs(t, tools.NewServer(data, tools.Options{Reports: t.TempDir()}), eras[1], nil)
+	return connectAs(t, tools.NewServer(data, tools.Options{Reports: t.TempDir(), Define: true}), eras[1], nil)
 }
 
 type reply struct {

@@ -58,6 +58,12 @@ func conform(raw json.RawMessage, schema *jsonschema.Schema, path string) (json.
 			return nil, fmt.Errorf("%s must be a whole number below 2 billion, not %.60s.", path, raw)
 		}
 		return encode(int(n)), nil
+	case "boolean":
+		truth, err := strconv.ParseBool(strings.Trim(string(raw), `"`))
+		if err != nil {
+			return nil, fmt.Errorf("%s must be true or false, not %.60s.", path, raw)
+		}
+		return encode(truth), nil
 	}
 	switch {
 	case raw[0] == '[' || raw[0] == '{' || isNull(raw):

@@ -21,13 +21,14 @@ type listArgs struct {
 }
 
 type listing struct {
-	About     string          `json:"about,omitempty"`
-	Datasets  []listedDataset `json:"datasets"`
-	More      []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
-	KPIs      []kpi.Summary   `json:"kpis"`
-	Problems  []table.Problem `json:"problems"`
-	Truncated bool            `json:"truncated,omitempty"`
-	Notices   []string        `json:"notices,omitempty"`
+	About      string          `json:"about,omitempty"`
+	AboutSaved bool            `json:"about_saved,omitempty"`
+	Datasets   []listedDataset `json:"datasets"`
+	More       []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
+	KPIs       []kpi.Summary   `json:"kpis"`
+	Problems   []table.Problem `json:"problems"`
+	Truncated  bool            `json:"truncated,omitempty"`
+	Notices    []string        `json:"notices,omitempty"`
 }
 
 type listedDataset struct {
@@ -35,6 +36,7 @@ type listedDataset struct {
 	Rows    table.Value `json:"rows"`
 	Columns []string    `json:"columns"`
 	About   string      `json:"about,omitempty"`
+	Saved   bool        `json:"saved,omitempty"`
 }
 
 func listDatasets() *tool {
@@ -45,7 +47,7 @@ func listDatasets() *tool {
 		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
 			kpis, problems := kpi.List(ctx, c.Snapshot)
 			l := newListing(kpis, append(c.Problems(ctx), problems...))
-			l.About = cut(c.About(), maxAbout)
+			l.About, l.AboutSaved = cut(c.About(), maxAbout), c.AboutIsSaved()
 			l.addNotices(c.Notices())
 			l.addDatasets(c.Datasets(), args.Filter)
 			c.record.Rows = int64(len(l.Datasets))
@@ -105,7 +107,7 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 		if !strings.Contains(strings.ToLower(d.Name), strings.ToLower(filter)) {
 			continue
 		}
-		listed := listedDataset{Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(), About: cut(d.About, maxCell)}
+		listed := listedDataset{Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(), About: cut(d.About, maxCell), Saved: d.Saved}
 		for i, name := range listed.Columns {
 			listed.Columns[i] = cut(name, maxCell)
 		}

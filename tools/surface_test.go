@@ -34,6 +34,7 @@ var demoCalls = map[string][2]string{
 	"chart":            {`{"kind": "bar", "sql": ` + byRegion + `}`, `["North",68572]`},
 	"save_report":      {`{"title": "Q3 revenue", "markdown": "North leads.", "figures": [{"title": "By region", "kind": "bar", "sql": ` + byRegion + `}]}`, "Saved reports/q3-revenue.md"},
 	"export":           {`{"title": "Orders", "sql": "SELECT * FROM orders, regions"}`, `"rows":480`},
+	"define":           {`{"yaml": "kpis: {sold: {from: orders, value: sum(revenue)}}", "preview": true}`, `{"name":"sold","total":160090}`},
 }
 
 func (c client) tools() []*mcp.Tool {
@@ -47,7 +48,7 @@ func (c client) tools() []*mcp.Tool {
 
 func TestEveryToolInBothEras(t *testing.T) {
 	for _, era := range eras {
-		c := connectAs(t, tools.NewServer(openData(t, "", store.Options{}), tools.Options{Reports: t.TempDir()}), era, nil)
+		c := connectAs(t, tools.NewServer(openData(t, "", store.Options{Reports: t.TempDir()}), tools.Options{Reports: t.TempDir(), Define: true}), era, nil)
 		if got := c.InitializeResult(); got.ProtocolVersion != era || got.Instructions == "" || len(got.Instructions) > 2048 {
 			t.Errorf("%s: the server says %+v", era, got)
 		}
@@ -110,12 +111,12 @@ func TestSchemaSnapshots(t *testing.T) {
 			}
 		}
 	}
-	if size >= 9000 {
+	if size >= 13_000 {
 		t.Errorf("the tools take %d bytes of a model's context", size)
 	}
 }
 
-func TestWithoutAReportsFolderNoToolWrites(t *testing.T) {
+func TestNoToolWritesUnlessItIsAskedFor(t *testing.T) {
 	data := openData(t, "", store.Options{})
 	var writing []string
 	for _, tool := range connect(t, data).tools() {
@@ -123,7 +124,7 @@ func TestWithoutAReportsFolderNoToolWrites(t *testing.T) {
 			writing = append(writing, tool.Name)
 		}
 	}
-	if !slices.Equal(writing, []string{"export", "save_report"}) {
+	if !slices.Equal(writing, []string{"define", "export", "save_report"}) {
 		t.Errorf("these are marked as writing: %q", writing)
 	}
 	c := connectAs(t, tools.NewServer(data, tools.Options{}), eras[0], nil)

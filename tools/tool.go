@@ -30,6 +30,8 @@ type spec[Args, Result any] struct {
 	name, title, description string
 	writes                   *mcp.ToolAnnotations // nil for a tool that only reads
 	handle                   func(ctx context.Context, c call, args Args) (Result, error)
+	// change stands in place of handle for a tool that needs more than one snapshot.
+	change func(ctx context.Context, data *store.Store, record *auditRecord, args Args) (Result, error)
 	// unavailable, if not nil, answers when the store has no data to show.
 	unavailable func(*store.UnavailableError) Result
 }
@@ -50,11 +52,7 @@ func (sp spec[Args, Result]) build() *tool {
 		if err := decode(arguments, input, &args); err != nil {
 			return nil, err
 		}
-		var result Result
-		err := data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) (err error) {
-			result, err = sp.handle(ctx, call{snapshot, record}, args)
-			return err
-		})
+		result, err := sp.answer(ctx, data, record, args)
 		if unavailable, ok := errors.AsType[*store.UnavailableError](err); ok && sp.unavailable != nil && unavailable.Problems != nil {
 			result, err = sp.unavailable(unavailable), nil
 		}
@@ -73,6 +71,17 @@ func (sp spec[Args, Result]) build() *tool {
 		return structured, nil
 	}
 	return t
+}
+
+func (sp spec[Args, Result]) answer(ctx context.Context, data *store.Store, record *auditRecord, args Args) (result Result, err error) {
+	if sp.change != nil {
+		return sp.change(ctx, data, record, args)
+	}
+	err = data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) (err error) {
+		result, err = sp.handle(ctx, call{snapshot, record}, args)
+		return err
+	})
+	return result, err
 }
 
 // call runs a tool and logs it. Whatever goes wrong becomes an error result.

@@ -29,6 +29,7 @@ type dataFlags struct {
 	reports  string
 	readOnly bool
 	audit    string
+	define   bool // the server may offer the tool of that name
 	// hint is what the user may have meant by a PATH that does not exist.
 	hint string
 }
@@ -63,18 +64,19 @@ func (f *dataFlags) openStore(cmd *cobra.Command, paths []string) (*store.Store,
 		return nil, usagef("--max-memory must be %s or more.", new(byteSize(minMemory)))
 	case slices.Contains(paths, ""):
 		return nil, usagef("A PATH is empty. Give a folder of data files or one file, or no PATH for the demo.")
-	case len(paths) == 0:
-		// The demo's orders must not pass for those in the user's working folder.
-		if isTerminal(cmd.ErrOrStderr()) {
-			cmd.PrintErrln("No PATH was given, so this is the built-in demo.")
-		}
-		return store.OpenFS(seed.FS(), f.options)
 	}
 	reports, err := f.reportsDir(paths)
 	if err != nil {
 		return nil, err
 	}
 	f.options.Reports = reports
+	if len(paths) == 0 {
+		// The demo's orders must not pass for those in the user's working folder.
+		if isTerminal(cmd.ErrOrStderr()) {
+			cmd.PrintErrln("No PATH was given, so this is the built-in demo.")
+		}
+		return store.OpenFS(seed.FS(), f.options)
+	}
 	data, err := store.Open(paths, f.options)
 	err = tools.WithHint(err)
 	if err != nil && f.hint != "" && slices.ContainsFunc(paths, isMissing) {
@@ -97,9 +99,7 @@ func (f *dataFlags) serving(cmd *cobra.Command, paths []string, use func(*store.
 	defer data.Close()
 	options := tools.Options{Version: buildVersion()}
 	if !f.readOnly {
-		if options.Reports, err = f.reportsDir(paths); err != nil {
-			return err
-		}
+		options.Reports, options.Define = f.options.Reports, f.define
 	}
 	if f.audit != "" {
 		log, err := os.OpenFile(f.audit, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

@@ -23,18 +23,23 @@ func serveCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 	}
 	data := addDataFlags(cmd)
-	var overHTTP bool
+	var overHTTP, allowDefine bool
 	var o tools.HTTPOptions
 	var port string
 	cmd.Flags().BoolVar(&overHTTP, "http", false, "serve over HTTP; RECKON_TOKEN sets a bearer token")
 	cmd.Flags().StringVar(&o.Host, "host", "", "the `ADDRESS` to listen on (default: HOST, or 127.0.0.1)")
 	cmd.Flags().StringVar(&port, "port", "", "the `PORT` to listen on (default: PORT, or 3000)")
 	cmd.Flags().StringSliceVar(&o.AllowHosts, "allow-host", nil, "another `NAME` that clients reach this server by")
+	cmd.Flags().BoolVar(&allowDefine, "allow-define", false, "let every HTTP client save definitions")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := checkNeeded(cmd, "http", overHTTP, "host", "port", "allow-host"); err != nil {
+		if err := checkNeeded(cmd, "http", overHTTP, "host", "port", "allow-host", "allow-define"); err != nil {
 			return err
 		}
+		if allowDefine && data.readOnly {
+			return usagef("--allow-define cannot go with --read-only.")
+		}
+		data.define = allowDefine || !overHTTP
 		data.options.AllowMissing = true
 		if len(paths) > 0 && !cmd.HasParent() && isMissing(paths[0]) {
 			data.options.AllowMissing = filepath.Base(paths[0]) != paths[0] // a bare word may be a mistyped command

@@ -45,6 +45,7 @@ type Dataset struct {
 
 	Time         string // the column that periods apply to, or ""
 	TimeDeclared bool   // reckon.yaml names that column, or says that there is none
+	Saved        bool   // some of its settings come from reckon.saved.yaml
 
 	// Notices say what the import did to the file, such as leaving out a total row.
 	Notices []string

@@ -13,6 +13,9 @@ type Result struct {
 	Total   []Value // a value for each of the last len(Total) columns: the measures over all those rows
 }
 
+// SavedNotice starts the notice that names the saved definitions behind a result.
+const SavedNotice = "This depends on saved definitions, in reckon.saved.yaml: "
+
 // A Sink takes a result as it is computed. An error from it stops the query.
 type Sink interface {
 	// Columns is called once, before any row.

@@ -59,6 +59,11 @@ func (e Entry) check(path string, node *yaml.Node, t reflect.Type, choices []str
 	return nil
 }
 
+const commaAdvice = "Inside {}, a comma ends a value, so put double quotes around one that holds a comma."
+
+// isAbsent reports whether nothing at all follows a key.
+func isAbsent(value *yaml.Node) bool { return isNull(value) && value.Value == "" }
+
 func describe(path string) string {
 	if path == "" {
 		return "the entry"
@@ -81,7 +86,11 @@ func (e Entry) checkMapping(path string, node *yaml.Node, t reflect.Type) error 
 
 		field, known := fieldFor(t, key.Value)
 		if !known {
-			return e.Wrap(inner, &table.UnknownError{Kind: "key", Name: key.Value, In: path, Choices: keysOf(t)})
+			var err error = &table.UnknownError{Kind: "key", Name: key.Value, In: path, Choices: keysOf(t)}
+			if node.Style == yaml.FlowStyle && isAbsent(value) {
+				err = fmt.Errorf("%w %s", err, commaAdvice)
+			}
+			return e.Wrap(inner, err)
 		}
 		if err := e.check(inner, value, field.Type, choicesOf(field)); err != nil {
 			return err
@@ -115,7 +124,7 @@ func rejoinAbout(node *yaml.Node, keys []string) {
 	for i := 2; node.Style == yaml.FlowStyle && i < len(node.Content); {
 		about, key, value := node.Content[i-1], node.Content[i], node.Content[i+1]
 		setting := slices.Contains(keys, key.Value) || hides(key) || strings.Contains(key.Value, ":")
-		if node.Content[i-2].Value != "about" || !isNull(value) || value.Value != "" || setting {
+		if node.Content[i-2].Value != "about" || !isAbsent(value) || setting {
 			i += 2
 			continue
 		}

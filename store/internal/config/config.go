@@ -28,6 +28,9 @@ type Config struct {
 	// Unsafe says that a fault may have cost a hide, so that no data may be shown.
 	Unsafe bool
 
+	parts []string // the keys of the top level that have been read
+	saved savedState
+
 	places      map[string]int // of each of KPIs, by its folded name
 	listOnce    sync.Once
 	definitions []KPI
@@ -161,6 +164,7 @@ type Entry struct {
 	Err  error  `json:"-"` // why the definition could not be read, or nil
 
 	lines map[string]int // by key path, such as "columns.zip"; "" is the entry itself
+	origin
 }
 
 // Wrap returns err with the file and line of one of the entry's keys in front.
@@ -172,7 +176,7 @@ func (e Entry) Wrap(key string, err error) error {
 	if !found {
 		line = e.lines[""]
 	}
-	return fmt.Errorf("%s line %d, %s: %w", e.File, line, e.Name, err)
+	return fmt.Errorf("%s line %d, %s: %w", e.fileOf(key), line, e.Name, err)
 }
 
 // Table returns the settings of the named dataset, which are empty if it has none.

@@ -25,7 +25,6 @@ type document struct {
 // Add reads one more file into c. A fault costs only the entry that it is in,
 // unless it could have cost a hide.
 func (c *Config) Add(file string, text []byte) {
-	fail := func(err error) { c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()}) }
 	root, err := parse(text)
 	var broken []KPI
 	if err != nil {
@@ -33,7 +32,7 @@ func (c *Config) Add(file string, text []byte) {
 		root, err = parse(text)
 	}
 	if err != nil {
-		fail(fmt.Errorf("%s cannot be read: %s. %s", file, strings.TrimPrefix(err.Error(), "yaml: "), syntaxAdvice))
+		c.report(file, notYAML(file, err))
 		c.Unsafe = true
 		return
 	}
@@ -41,41 +40,55 @@ func (c *Config) Add(file string, text []byte) {
 		c.addKPI(k)
 	}
 	for key, part := range pairs(root) {
-		switch {
-		case key.Value == "about" && part.Kind == yaml.ScalarNode:
-			c.About = strings.TrimSpace(c.About + "\n" + textOf(part))
-		case key.Value == "about":
-			fail(fmt.Errorf("%s line %d: about takes one text. Put quotes around a text that holds a colon.", file, key.Line))
-			c.Unsafe = c.Unsafe || hides(part)
-		case key.Value != "tables" && key.Value != "kpis":
-			unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
-			err := fmt.Errorf("%s line %d: %w", file, key.Line, unknown)
-			fail(err)
-			c.Unsafe = c.Unsafe || unknown.Nearest() == "tables" || hides(key, part)
-			c.withholdBuiltIns(file, key, part, err)
-		case part.Kind != yaml.MappingNode && !isNull(part):
-			fail(fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
-			c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
-		case key.Value == "tables":
-			for name, node := range pairs(part) {
-				var t Table
-				if t.Entry = read(file, name, node, &t); t.Err == nil && c.Table(t.Name).Name != "" {
-					t.Err = t.Wrap("", errors.New("this table is already described above, or in another reckon.yaml. Keep one entry."))
-				}
-				if c.Tables = append(c.Tables, t); t.Err != nil {
-					fail(t.Err)
-					c.Unsafe = true
-				}
+		c.addPart(file, key, part)
+	}
+}
+
+func notYAML(what string, err error) error {
+	return fmt.Errorf("%s cannot be read: %s. %s", what, strings.TrimPrefix(err.Error(), "yaml: "), syntaxAdvice)
+}
+
+func (c *Config) report(file string, err error) {
+	c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()})
+}
+
+// addPart reads one key of the top level.
+func (c *Config) addPart(file string, key, part *yaml.Node) {
+	c.parts = append(c.parts, key.Value)
+	switch {
+	case key.Value == "about" && part.Kind == yaml.ScalarNode:
+		c.About = strings.TrimSpace(c.About + "\n" + textOf(part))
+	case key.Value == "about":
+		c.report(file, fmt.Errorf("%s line %d: about takes one text. Put quotes around a text that holds a colon.", file, key.Line))
+		c.Unsafe = c.Unsafe || hides(part)
+	case key.Value != "tables" && key.Value != "kpis":
+		unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
+		err := fmt.Errorf("%s line %d: %w", file, key.Line, unknown)
+		c.report(file, err)
+		c.Unsafe = c.Unsafe || unknown.Nearest() == "tables" || hides(key, part)
+		c.withholdBuiltIns(file, key, part, err)
+	case part.Kind != yaml.MappingNode && !isNull(part):
+		c.report(file, fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
+		c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
+	case key.Value == "tables":
+		for name, node := range pairs(part) {
+			var t Table
+			if t.Entry = read(file, name, node, &t); t.Err == nil && c.Table(t.Name).Name != "" {
+				t.Err = t.Wrap("", errors.New("this table is already described above, or in another reckon.yaml. Keep one entry."))
 			}
-		default:
-			for name, node := range pairs(part) {
-				var k KPI
-				if k.Entry = read(file, name, node, &k); k.Err != nil && hides(name, node) {
-					fail(k.Err)
-					c.Unsafe = true
-				}
-				c.addKPI(k)
+			if c.Tables = append(c.Tables, t); t.Err != nil {
+				c.report(file, t.Err)
+				c.Unsafe = true
 			}
+		}
+	default:
+		for name, node := range pairs(part) {
+			var k KPI
+			if k.Entry = read(file, name, node, &k); k.Err != nil && hides(name, node) {
+				c.report(file, k.Err)
+				c.Unsafe = true
+			}
+			c.addKPI(k)
 		}
 	}
 }
@@ -165,7 +178,7 @@ func hides(nodes ...*yaml.Node) bool {
 
 // read decodes one named definition into *into, and returns its entry.
 func read[T Table | KPI](file string, name, node *yaml.Node, into *T) Entry {
-	e := Entry{Name: name.Value, File: file, lines: map[string]int{"": name.Line}}
+	e := Entry{Name: name.Value, File: file, lines: map[string]int{"": name.Line}, origin: origin{node: node}}
 	if isNull(node) {
 		return e
 	}

@@ -22,6 +22,7 @@ const (
 	Spelling  Kind = "spelling"  // one thing is spelled in several ways
 	Repeated  Kind = "repeated"  // a join counts a row more than once
 	Settings  Kind = "settings"  // reckon.yaml does not fit the data
+	Saved     Kind = "saved"     // a definition that a model saved changes the data
 	Query     Kind = "query"     // the SQL runs, but may not mean what its author did
 )
 
@@ -45,13 +46,10 @@ func (d Doubt) String() string { return strings.TrimSpace(d.Fact + " " + d.Remed
 // Notices returns each doubt as a notice, with no repeats.
 func Notices(doubts []Doubt) []string {
 	var notices []string
-	seen := map[string]bool{}
 	for _, d := range doubts {
-		if notice := d.String(); !seen[notice] {
-			notices, seen[notice] = append(notices, notice), true
-		}
+		notices = append(notices, d.String())
 	}
-	return notices
+	return Join(notices)
 }
 
 // An Index holds the doubts about the datasets of one snapshot. The zero Index has none.

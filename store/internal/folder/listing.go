@@ -31,6 +31,7 @@ type folder struct {
 type Listing struct {
 	data     []file
 	settings []file
+	saved    []savedFile     // in the places where one may be; definitions go into the first
 	unread   []string        // data files that lie beside those asked for
 	missing  []table.Problem // the paths that cannot be opened
 	away     []string        // those of them that are folders
@@ -44,7 +45,8 @@ type Listing struct {
 func (l Listing) Equal(other Listing) bool {
 	return slices.EqualFunc(l.data, other.data, file.sameState) && slices.EqualFunc(l.settings, other.settings, file.sameState) &&
 		slices.Equal(l.missing, other.missing) && slices.Equal(l.closed, other.closed) &&
-		slices.Equal(l.passedFiles, other.passedFiles) && slices.Equal(l.passedFolders, other.passedFolders)
+		slices.Equal(l.passedFiles, other.passedFiles) && slices.Equal(l.passedFolders, other.passedFolders) &&
+		slices.EqualFunc(l.saved, other.saved, savedFile.equal)
 }
 
 // Bytes returns the size of all the data files.

@@ -20,6 +20,7 @@ type Loader struct {
 	Options  ingest.Options // Encoding applies where reckon.yaml names none
 	known    map[string]*imported
 	settings Settings
+	unsaved  map[string]*imported // like known, with the user's settings alone
 }
 
 // Contents are what a listing holds. If Config.Err is not nil, none of it may be shown.
@@ -56,9 +57,9 @@ type surveyed struct {
 	survey *ingest.Survey
 }
 
-// Load imports the files that changed since the last load, and reuses the others.
-func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
-	c := &Contents{Config: l.settings.Read(listing), Problems: listing.problems(), Failed: map[string]error{}}
+// load imports the files that changed since the last load, and reuses the others.
+func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Config) (*Contents, error) {
+	c := &Contents{Config: settings, Problems: listing.problems(), Failed: map[string]error{}}
 	if c.Config.Unsafe {
 		return c, nil
 	}

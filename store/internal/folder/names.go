@@ -56,7 +56,7 @@ func (n namer) name(u unit, sheet string) naming {
 
 	columns := map[string]ingest.ColumnSettings{}
 	t := n.config.Table(name)
-	for column, c := range t.Columns {
+	for column, c := range t.ColumnsForImport() {
 		columns[strings.ToLower(column)] = ingest.ColumnSettings{Name: column, Hide: c.Hide, From: c.From, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
 	}
 	// What is hidden under a name stays hidden in a second file, a sheet or a stack that has it.

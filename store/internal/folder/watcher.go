@@ -26,9 +26,10 @@ type Watcher struct {
 	Paths    []string // absolute, of folders and files
 	FS       fs.FS    // if not nil, its root is read in place of Paths
 	Settings string   // the path of the one reckon.yaml to use, or "" for those in the folders
+	Draft    string   // if not "", it stands for the text of the saved file that definitions go into
 
 	Recursive bool   // subfolders are read too
-	Reports   string // the path of a folder that is never read, or ""
+	Reports   string // the path of a folder that is never read for data, or ""; with neither Paths nor Settings, the saved file lies there
 
 	own      Settings // what the user wrote, which alone can add files to a listing
 	patterns []string // of its files settings
@@ -59,6 +60,7 @@ func (w *Watcher) Look() Listing {
 	w.readPatterns(l)
 	w.listData(&l, folders)
 	follow(l.data)
+	l.saved = w.listSaved(l, folders)
 	w.last, w.lastLook = l, time.Now()
 	return l
 }

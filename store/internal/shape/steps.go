@@ -196,7 +196,8 @@ func (s *shaper) compute(ctx context.Context, st step) error {
 	column := &d.Columns[place]
 	*column = found.columns[0]
 	column.About = "Computed as " + j.text
-	d.setDoubts(column, slices.Concat(passed, found.doubts))
+	saved := slices.DeleteFunc(slices.Clone(d.doubts[column.Name]), func(old doubt.Doubt) bool { return old.Kind != doubt.Saved })
+	d.setDoubts(column, slices.Concat(saved, passed, found.doubts))
 	d.Notices = append(d.Notices, found.notices...)
 	return nil
 }

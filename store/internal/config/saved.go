@@ -1,0 +1,269 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"reckon/store/table"
+)
+
+// SavedName is the name of the file that holds the definitions that a model has saved.
+const SavedName = "reckon.saved.yaml"
+
+// A SavedFile is the content of a reckon.saved.yaml at one time. One that does not exist has no text.
+type SavedFile struct {
+	Path string
+	Text string
+	Err  error // why it cannot be read
+}
+
+// An origin says where the keys of an entry were written.
+type origin struct {
+	node  *yaml.Node      // the entry as it was read
+	saved []keyPath       // the settings that were saved
+	added map[string]bool // the key paths whose lines are in the saved file
+	// closed says that the table's files are read as if nothing was saved.
+	closed bool
+}
+
+// A keyPath leads from an entry to one of its settings, such as columns, net, value.
+type keyPath []string
+
+func (p keyPath) String() string { return strings.Join(p, ".") }
+
+// setting returns the column that the path is about, or "" for the dataset itself, and the key that it sets there.
+func (p keyPath) setting() (column, key string) {
+	if p[0] == "columns" {
+		return p[1], p[2]
+	}
+	return "", p[0]
+}
+
+// savedState is what the saved files did, apart from the entries that they gave.
+type savedState struct {
+	parts      []string // the keys of the top level, other than tables and kpis, that they set
+	leftOut    string   // if not "", what is not in force for any result
+	incomplete []string // the tables some of whose saved settings are not in force
+	userTables []Table  // as they were before
+
+	datasetName func(entry string) string
+}
+
+// IsSaved reports whether any of the entry comes from reckon.saved.yaml.
+func (e Entry) IsSaved() bool { return e.File == SavedName || len(e.saved) > 0 }
+
+// fileOf returns the file in which one of the entry's keys stands.
+func (e Entry) fileOf(key string) string {
+	if e.added[key] {
+		return SavedName
+	}
+	return e.File
+}
+
+// ColumnsForImport returns the settings of the columns that say how a file is read.
+// A change to any other is no reason to read it again.
+func (t Table) ColumnsForImport() map[string]Column {
+	columns := maps.Clone(t.Columns)
+	maps.DeleteFunc(columns, func(name string, c Column) bool {
+		if t.closed && t.added["columns."+name] {
+			return true // a type was allowed there only for what the column's value gives
+		}
+		return !c.Hide && c.From == nil && c.Type+c.Dates+c.Decimal == ""
+	})
+	return columns
+}
+
+// AddSaved merges the saved files into the user's, key by key. It comes after the last Add.
+// Whatever is wrong with them, or is not within the limits, is left out and reported. They never make c unsafe.
+func (c *Config) AddSaved(files []SavedFile, limits *Limits) {
+	c.saved.userTables, c.Tables = c.Tables, slices.Clone(c.Tables)
+	c.saved.datasetName = limits.name
+	for _, f := range files {
+		root, err := f.parse()
+		if err != nil {
+			c.report(SavedName, err)
+			c.saved.leftOut = SavedName + " cannot be read, so its definitions were left out."
+			continue
+		}
+		for key, part := range pairs(root) {
+			c.addSavedPart(key, part, limits)
+		}
+	}
+}
+
+func (f SavedFile) parse() (*yaml.Node, error) {
+	if f.Err != nil {
+		return nil, f.Err
+	}
+	root, err := parsePlain(SavedName, []byte(f.Text))
+	if err != nil {
+		return nil, err
+	}
+	return root, checkParts(SavedName, root)
+}
+
+// holdsEntries reports whether a key of the top level takes names, each with its settings.
+func holdsEntries(key string) bool { return key == "tables" || key == "kpis" }
+
+// checkParts reports a top level that is not that of reckon.yaml.
+func checkParts(what string, root *yaml.Node) error {
+	known := keysOf(reflect.TypeFor[document]())
+	for key, part := range pairs(root) {
+		switch {
+		case !slices.Contains(known, key.Value):
+			return fmt.Errorf("%s line %d: %w", what, key.Line, &table.UnknownError{Kind: "key", Name: key.Value, Choices: known})
+		case holdsEntries(key.Value) && part.Kind != yaml.MappingNode && !isNull(part):
+			return fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", what, key.Line, key.Value)
+		}
+	}
+	return nil
+}
+
+func (c *Config) addSavedPart(key, part *yaml.Node, limits *Limits) {
+	switch {
+	case key.Value == "tables":
+		for name, node := range pairs(part) {
+			c.addSavedTable(name, node, limits)
+		}
+	case key.Value == "kpis":
+		for name, node := range pairs(part) {
+			c.addSavedKPI(name, node)
+		}
+	case slices.Contains(c.parts, key.Value):
+		c.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, key.Value, alreadySet(key.Value, "reckon.yaml")))
+	default:
+		unsafe := c.Unsafe
+		c.addPart(SavedName, key, part)
+		c.Unsafe, c.saved.parts = unsafe, append(c.saved.parts, key.Value)
+	}
+}
+
+func alreadySet(key, file string) error {
+	return fmt.Errorf("%s is set in %s, and can be changed only there.", key, file)
+}
+
+func (c *Config) addSavedKPI(name, node *yaml.Node) {
+	var k KPI
+	k.Entry = read(SavedName, name, node, &k)
+	if at := c.indexOfKPI(k.Name); at >= 0 {
+		c.report(SavedName, k.Wrap("", fmt.Errorf("This KPI is defined in %s, and can be changed only there. "+
+			"Give this one another name. Its value may use that KPI.", c.KPIs[at].File)))
+		return
+	}
+	c.addKPI(k)
+}
+
+func (c *Config) addSavedTable(name, node *yaml.Node, limits *Limits) {
+	var saved Table
+	saved.Entry = read(SavedName, name, node, &saved)
+	if saved.Err != nil {
+		c.report(SavedName, saved.Err)
+		c.saved.incomplete = append(c.saved.incomplete, saved.Name)
+		return
+	}
+	at := slices.IndexFunc(c.Tables, func(t Table) bool { return strings.EqualFold(t.Name, saved.Name) })
+	own := Entry{Name: saved.Name, File: SavedName, lines: saved.lines, origin: origin{node: newMapping()}}
+	if at >= 0 {
+		own = c.Tables[at].Entry
+	}
+	if own.Err != nil {
+		return
+	}
+
+	m := merger{config: c, limits: limits, own: own, saved: saved, origin: origin{saved: slices.Clip(own.saved), added: map[string]bool{}}}
+	maps.Copy(m.origin.added, own.added)
+	m.origin.node = m.merge(nil, own.node, node, reflect.TypeFor[Table]())
+	if len(m.origin.saved) == len(own.saved) {
+		return
+	}
+	var t Table
+	t.Entry = read(own.File, &yaml.Node{Value: own.Name, Line: own.lines[""]}, m.origin.node, &t)
+	t.origin, t.closed = m.origin, limits.of(t.Name).level >= FixedCells
+	switch {
+	case t.Err != nil:
+		c.report(SavedName, saved.Wrap("", errors.New("These settings cannot be merged with those in reckon.yaml. Move them there.")))
+		c.saved.incomplete = append(c.saved.incomplete, saved.Name)
+	case at >= 0:
+		c.Tables[at] = t
+	default:
+		c.Tables = append(c.Tables, t)
+	}
+}
+
+// A merger adds the saved settings of one table to those that it has.
+type merger struct {
+	config *Config
+	limits *Limits
+	own    Entry
+	saved  Table
+	origin origin // of the result
+}
+
+// merge returns a mapping with the keys of own, and those of saved that may be added. It changes neither.
+func (m *merger) merge(path keyPath, own, saved *yaml.Node, t reflect.Type) *yaml.Node {
+	merged := newMapping()
+	for key, value := range pairs(own) {
+		merged.Content = append(merged.Content, key, value)
+	}
+	for key, value := range pairs(saved) {
+		at := indexOfKey(merged, key.Value)
+		field, _ := fieldFor(t, key.Value) // the saved entry has been checked
+		isGroup := field.Type.Kind() == reflect.Map || field.Type.Kind() == reflect.Struct
+		if at >= 0 {
+			inner := append(slices.Clip(path), merged.Content[at].Value)
+			if isGroup {
+				merged.Content[at+1] = m.merge(inner, merged.Content[at+1], value, field.Type)
+			} else {
+				m.report(key, alreadySet(inner.String(), m.own.fileOf(inner.String())))
+			}
+			continue
+		}
+
+		inner := append(slices.Clip(path), key.Value)
+		if isGroup {
+			value = m.merge(inner, newMapping(), value, field.Type)
+			if len(value.Content) == 0 {
+				continue
+			}
+		} else if err := m.limits.refuse(m.saved, inner, len(own.Content) == 0); err != nil {
+			m.report(key, err)
+			m.config.saved.incomplete = append(m.config.saved.incomplete, m.saved.Name)
+			continue
+		} else {
+			m.origin.saved = append(m.origin.saved, inner)
+		}
+		merged.Content = append(merged.Content, key, value)
+		m.markAdded(inner.String(), value)
+	}
+	return merged
+}
+
+func (m *merger) report(key *yaml.Node, err error) {
+	m.config.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, m.saved.Name, err))
+}
+
+func (m *merger) markAdded(path string, value *yaml.Node) {
+	m.origin.added[path] = true
+	for key, inner := range pairs(value) {
+		m.markAdded(path+"."+key.Value, inner)
+	}
+}
+
+// DropSavedTables takes back all that AddSaved did to the tables, and reports why.
+func (c *Config) DropSavedTables(why error) {
+	c.Tables = c.saved.userTables
+	c.report(SavedName, why)
+	c.saved.leftOut = "The settings of tables in " + SavedName + " cannot be used, so they were left out."
+}
+
+// HasTables reports whether the file can be read, and has settings for any table.
+func (f SavedFile) HasTables() bool {
+	root, err := f.parse()
+	return err == nil && len(valueOf(root, "tables").Content) > 0
+}

@@ -1,0 +1,100 @@
+package config
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/doubt"
+	"reckon/store/table"
+)
+
+// maxQuoted is how many characters of a saved where its notice repeats.
+const maxQuoted = 80
+
+// SavedDoubts returns a doubt for each saved setting that changes the rows or the values of one of the datasets,
+// or silences a doubt about them, and for those that were left out. It names the columns and the datasets
+// that shaping has yet to make, too.
+func (c *Config) SavedDoubts(datasets table.Datasets) (doubts []doubt.Doubt) {
+	for _, t := range c.Tables {
+		for _, saved := range t.saved {
+			column, key := saved.setting()
+			if key == "about" || key == "joins" || key == "time" { // see SavedTimes for the last
+				continue
+			}
+			for _, d := range c.datasetsOf(t.Name, key, datasets) {
+				doubts = append(doubts, savedDoubt(t, d, column, key))
+			}
+		}
+	}
+	for _, name := range slices.Compact(c.saved.incomplete) {
+		for _, d := range c.datasetsOf(name, "sheets", datasets) {
+			doubts = append(doubts, doubt.Doubt{
+				Kind: doubt.Settings, Dataset: d.Name, Remedy: "The list of problems says why.",
+				Fact: "Some of what " + SavedName + " says of " + d.Name + " cannot be used, and was left out.",
+			})
+		}
+	}
+	return doubts
+}
+
+func savedDoubt(t Table, d *table.Dataset, column, key string) doubt.Doubt {
+	if column == "" {
+		setting := key + " of " + d.Name
+		if key == "where" {
+			condition := []rune(strings.Join(strings.Fields(t.Where), " "))
+			if len(condition) > maxQuoted {
+				condition = append(condition[:maxQuoted], '…')
+			}
+			setting += " (" + string(condition) + ")"
+		}
+		return doubt.OfSaved(d.Name, "", setting)
+	}
+	if known, err := d.Column(column); err == nil {
+		column = known.Name
+	}
+	return doubt.OfSaved(d.Name, column, key+" of "+d.Name+"."+column)
+}
+
+// datasetsOf returns the datasets that a key of an entry applies to. The first is the one of the entry's name,
+// which has nothing else if shaping has yet to make it. The rest are the other tables of the file of that name.
+func (c *Config) datasetsOf(name, key string, datasets table.Datasets) table.Datasets {
+	own, err := datasets.Find(name)
+	if err != nil {
+		own = &table.Dataset{Name: c.saved.datasetName(name)}
+	}
+	found := table.Datasets{own}
+	if key != "encoding" && key != "sheets" {
+		return found
+	}
+	fromFile := func(s table.Source) bool {
+		return c.saved.datasetName(strings.TrimSuffix(s.File, path.Ext(s.File))) == own.Name
+	}
+	for _, d := range datasets {
+		if strings.HasPrefix(d.Name, own.Name+"_") && slices.ContainsFunc(d.Sources, fromFile) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// SavedTimes returns a doubt for each of the datasets whose time setting is saved.
+func (c *Config) SavedTimes(datasets table.Datasets) (doubts []doubt.Doubt) {
+	for _, d := range datasets {
+		if t := c.Table(d.Name); t.Time != "" && t.fileOf("time") == SavedName {
+			doubts = append(doubts, doubt.OfSaved(d.Name, "", "time of "+d.Name+" ("+t.Time+")"))
+		}
+	}
+	return doubts
+}
+
+// LeftOut returns the doubt that goes with every result while the saved file cannot be used, or none.
+func (c *Config) LeftOut() []doubt.Doubt {
+	if c.saved.leftOut == "" {
+		return nil
+	}
+	return []doubt.Doubt{{Kind: doubt.Settings, Fact: c.saved.leftOut, Remedy: "The list of problems says why. Mend or delete the file."}}
+}
+
+// IsSaved reports whether a key of the top level, such as about, comes from reckon.saved.yaml.
+func (c *Config) IsSaved(key string) bool { return slices.Contains(c.saved.parts, key) }

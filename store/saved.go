@@ -1,0 +1,52 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
+	"reckon/store/table"
+)
+
+// markSaved marks the datasets that have saved settings. It returns the doubts with, for each dataset, that on a saved file that was left out.
+func markSaved(datasets table.Datasets, doubts []doubt.Doubt, settings *config.Config) []doubt.Doubt {
+	var leftOut []doubt.Doubt
+	for _, d := range datasets {
+		d.Saved = settings.Table(d.Name).IsSaved()
+		for _, about := range settings.LeftOut() {
+			about.Dataset = d.Name
+			leftOut = append(leftOut, about)
+		}
+	}
+	return slices.Concat(leftOut, doubts)
+}
+
+// JoinNotices returns the notices of several results as those of one, with no repeats and one notice on all saved definitions.
+// dated are the datasets whose time settings decide its periods.
+func (s *Snapshot) JoinNotices(notices []string, dated table.Datasets) []string {
+	return doubt.Join(slices.Concat(notices, doubt.Notices(s.config.SavedTimes(dated))))
+}
+
+// AboutIsSaved reports whether About comes from reckon.saved.yaml.
+func (s *Snapshot) AboutIsSaved() bool { return s.config.IsSaved("about") }
+
+func (src *fileSource) savedFile() config.SavedFile { return src.loaded.SavedFile() }
+
+func (src *fileSource) try(ctx context.Context, saved string) (*Snapshot, func()) {
+	watcher := *src.watcher
+	watcher.Draft = saved
+	trial := &fileSource{watcher: &watcher, options: src.options, loader: src.loader, shaper: src.shaper, started: true}
+	return trial.load(ctx), func() {
+		src.loader.Reuse(&trial.loader)
+		src.shaper = trial.shaper
+	}
+}
+
+func (src *trinoSource) savedFile() config.SavedFile { return src.loaded.SavedFile() }
+
+func (src *trinoSource) try(ctx context.Context, saved string) (*Snapshot, func()) {
+	trial := *src
+	trial.watcher.Draft = saved
+	return trial.load(ctx), func() {}
+}
