@@ -33,7 +33,9 @@ const (
 // classify returns the class of a cell, and notes in t what else it shows of its column.
 func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	if len(cell) >= len(time.DateOnly) && date.IsStored(cell) {
-		return t.stored(cell)
+		t.see(timed, len(cell) > len(time.DateOnly))
+		t.noteStoredDay(cell)
+		return anyOrder
 	}
 	if (kind != grid.Text || t.forced == table.Number) && t.forced != table.Date {
 		if digits, decimals, ok := number.Plain(cell); ok {
@@ -63,13 +65,9 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	return word
 }
 
-// stored takes a date that is written as it is stored.
-func (t *Tally) stored(cell []byte) class {
-	t.see(timed, len(cell) > len(time.DateOnly))
-	if !t.has(dayOver12) {
-		t.noteDay(int(cell[8]-'0')*10+int(cell[9]-'0'), int(cell[5]-'0')*10+int(cell[6]-'0'))
-	}
-	return anyOrder
+// noteStoredDay is noteDay for a date that is written as it is stored.
+func (t *Tally) noteStoredDay(cell []byte) {
+	t.noteDay(int(cell[8]-'0')*10+int(cell[9]-'0'), int(cell[5]-'0')*10+int(cell[6]-'0'))
 }
 
 // noteDay takes a date whose spelling fixes the order.
@@ -78,15 +76,23 @@ func (t *Tally) noteDay(day, month int) {
 	t.see(swappable, day != month)
 }
 
+// plain takes what number.Plain has read.
 func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
-	value := float64(digits)
-	t.see(bare|unsided, digits != 0)
 	if decimals == 0 {
-		t.see(integer, digits != 0)
-		t.include(value, value)
-		return anyStyle
+		return t.plainInteger(digits)
 	}
-	value = number.Scale(digits, decimals)
+	return t.plainDecimal(number.Scale(digits, decimals), digits, decimals, kind)
+}
+
+func (t *Tally) plainInteger(digits int64) class {
+	t.see(bare|unsided|integer, digits != 0)
+	value := float64(digits)
+	t.include(value, value)
+	return anyStyle
+}
+
+func (t *Tally) plainDecimal(value float64, digits int64, decimals int, kind grid.Kind) class {
+	t.see(bare|unsided, digits != 0)
 	fraction := value != math.Trunc(value)
 	t.note(number.Point, fraction, decimals)
 	if kind == grid.Number {
@@ -94,7 +100,7 @@ func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
 		t.include(value, value)
 		return anyStyle
 	}
-	t.places |= 1 << decimals
+	t.places |= 1 << uint(decimals)
 	t.see(paddedFraction, !t.has(paddedFraction) && fraction && digits%10 == 0)
 	if size := math.Abs(value); decimals == 3 && size >= 1 && size < 1000 {
 		t.see(unrounded, digits%10 != 0)
@@ -144,7 +150,7 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 		t.see(ornate, bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent)
 		t.see(unrounded, comma.Int%10 != 0)
 	}
-	if s.Unit == "" && s.Side == number.Unmarked {
+	if (n.Scientific || math.Abs(n.Real) >= inexactFrom) && s.Unit == "" && s.Side == number.Unmarked {
 		t.noteLength(n, cell, kind)
 	}
 	if t.forced != table.Number && (n.Huge || n.Code && kind != grid.Number) {

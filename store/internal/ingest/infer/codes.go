@@ -82,15 +82,22 @@ func (j *judge) acceptFractions() bool {
 	return true
 }
 
+// Sizes of numbers.
+const (
+	scientificFrom = 1e11 // a spreadsheet saves them as 1E+11
+	inexactFrom    = 1e15 // and drops digits
+	longestUsualID = 1e22
+	longestID      = 1e40
+)
+
 // noteLength tallies a number that may be a long id, of which a spreadsheet keeps 15 digits and saves only 6 as text.
 func (t *Tally) noteLength(n number.Number, cell []byte, kind grid.Kind) {
-	const scientificFrom, inexactFrom, longestID = 1e11, 1e15, 1e40
 	size := math.Abs(n.Real)
-	switch scientific := bytes.ContainsAny(cell, "eE"); {
-	case scientific && (size < scientificFrom || size > longestID):
+	switch {
+	case n.Scientific && (size < scientificFrom || size > longestID):
 		t.see(smallScientific, true)
-	case scientific && (kind != grid.Number || size >= inexactFrom):
-		t.see(abbreviated, kind != grid.Number && bytes.Contains(cell, []byte("E+")))
+	case n.Scientific && (kind != grid.Number || size >= inexactFrom):
+		t.see(abbreviated, kind != grid.Number && size < longestUsualID && bytes.Contains(cell, []byte("E+")))
 		t.see(longScientific, true)
 		t.addRounded(cell)
 	case size >= inexactFrom && cell[len(cell)-1] == '0':
@@ -113,7 +120,7 @@ func (j *judge) doubtRoundedIDs() {
 	if t.rounded == 0 || j.Type == table.Number || t.has(smallScientific) {
 		return
 	}
-	bySpreadsheet := t.has(abbreviated) && !t.fraction[number.Point] && !t.fraction[number.Comma]
+	bySpreadsheet := t.has(abbreviated) && max(t.decimals[number.Point], t.decimals[number.Comma]) == 0
 	allEndInZero := t.rounded >= 3 && !t.has(longAndExact) // fewer may do so by chance
 	if bySpreadsheet || (t.has(longScientific) || allEndInZero) && j.namedLikeCode() {
 		j.raise(doubt.Doubt{

@@ -24,19 +24,28 @@ func Draft(w *pages.Writer, row *grid.Row, tallies []Tally, readers []Reader) {
 			w.Text(Compose(cell))
 			continue
 		case r.form == asDay && len(cell) == len(time.DateOnly) && date.IsStored(cell):
-			t.add(t.stored(cell), cell, row.Line)
+			if !t.has(dayOver12) { // after which the days tell nothing more
+				t.noteStoredDay(cell)
+			}
+			t.add(anyOrder, cell, row.Line)
 			w.Text(cell)
 			continue
 		case (r.form == asInt || r.form == asReal) && kind != grid.Text:
 			digits, decimals, ok := number.Plain(cell)
 			if ok && r.form == asInt && decimals == 0 {
-				t.add(t.plain(digits, 0, kind), cell, row.Line)
+				t.add(t.plainInteger(digits), cell, row.Line)
 				w.Int(digits)
 				continue
 			}
+			if ok && r.form == asReal && decimals == 0 {
+				t.add(t.plainInteger(digits), cell, row.Line)
+				w.Real(float64(digits))
+				continue
+			}
 			if ok && r.form == asReal && r.style == number.Point {
-				t.add(t.plain(digits, decimals, kind), cell, row.Line)
-				w.Real(number.Scale(digits, decimals))
+				value := number.Scale(digits, decimals)
+				t.add(t.plainDecimal(value, digits, decimals, kind), cell, row.Line)
+				w.Real(value)
 				continue
 			}
 		}

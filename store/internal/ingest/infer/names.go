@@ -15,9 +15,9 @@ var (
 	// deadlineName is for dates that may well lie decades ahead.
 	deadlineName = regexp.MustCompile(`(?i)matur|expir|retire|until|fällig|ablauf|échéance|vencim|scadenza|(^|[^\pL])(due|end|ends|to)($|[^\pL])`)
 
-	codeName = regexp.MustCompile(`[a-z](ID|Id|No|Ref)$|#|(?i:code|código|codigo|codice|nummer|number|numéro|número|version|` +
+	codeName = regexp.MustCompile(`[a-z](ID|Id|No|Ref|Version)$|#|(?i:code|código|codigo|codice|nummer|number|numéro|número|` +
 		`(^|[^\pL])(id|no|nr|num|ref|reference|key|sku|ean|upc|gtin|isbn|imei|iban|card|serial|tracking|phone|` +
-		`account|acct|konto|compte|cuenta|release|section|clause|chapter|wbs|bin)\.?$)`)
+		`version|account|acct|konto|compte|cuenta|release|section|clause|chapter|wbs|bin)\.?$)`)
 
 	amountName = regexp.MustCompile(`(?i)amount|price|total|balance|revenue|sales|salary|debit|credit|quantity|weight|hours|` +
 		`betrag|preis|umsatz|saldo|montant|prix|importe|monto|precio|(^|[^\pL])(cost|value|rate|fee|tax|qty|net|gross|sum)s?$`)

@@ -28,6 +28,8 @@ type Number struct {
 	Whole    bool
 	Code     bool // more likely a name than an amount: 007, 12E3, +4930123456 or Huge
 	Huge     bool // an integer past int64, which Real only comes near
+
+	Scientific bool // written with an exponent
 }
 
 var powers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -94,8 +96,8 @@ func (s Spelling) Read(style Style) (Number, bool) {
 		}
 		digits, rest = append(digits, rest[1:1+n.Decimals]...), rest[1+n.Decimals:]
 	}
-	scientific := len(rest) > 0
-	if scientific {
+	n.Scientific = len(rest) > 0
+	if n.Scientific {
 		if rest[0]|0x20 != 'e' || len(rest) > len("e+308") || len(digits) == 1 {
 			return Number{}, false
 		}
@@ -112,32 +114,43 @@ func (s Spelling) Read(style Style) (Number, bool) {
 	if s.negative {
 		digits[0] = '-'
 	}
-	return n.withValue(digits, scientific)
+	return n.withValue(digits)
 }
 
 // isPaddedAmount reports whether zeros before so many whole digits fill a fixed width, as in +0001900,00.
 // The codes 007, 01.11 and 0101.21 have no sign, no unit and no comma, and are short.
 func (s Spelling) isPaddedAmount(whole int, rest []byte) bool {
 	const longestCode = 5
-	if len(rest) < len(".0") || !isDigit(rest[1]) || rest[0] != '.' && rest[0] != ',' {
+	if len(rest) == 0 || rest[0] != '.' && rest[0] != ',' {
 		return false
 	}
 	return s.plus || s.negative || s.Side != Unmarked || s.Unit != "" || rest[0] == ',' || whole > longestCode
 }
 
 // withValue sets the value to digits, which has a sign, over ten to the n.Decimals.
-func (n Number) withValue(digits []byte, scientific bool) (Number, bool) {
+func (n Number) withValue(digits []byte) (Number, bool) {
 	places := n.Decimals
 	for places > 0 && len(digits) > 2 && digits[len(digits)-1] == '0' {
 		digits, places = digits[:len(digits)-1], places-1
 	}
-	if places == 0 && !scientific {
+	if places == 0 && !n.Scientific {
 		var err error
 		if n.Int, err = strconv.ParseInt(string(digits), 10, 64); err == nil {
 			n.Real, n.Whole = float64(n.Int), true
 			return n, true
 		}
 		n.Code, n.Huge = true, true
+	}
+	if places > 0 && places < len(powers) && len(digits) <= len(powers) { // as in Scale, both operands are exact
+		var value int64
+		for _, digit := range digits[1:] {
+			value = value*10 + int64(digit-'0')
+		}
+		if digits[0] == '-' {
+			value = -value
+		}
+		n.Real, n.Whole = Scale(value, places), value == 0
+		return n, true
 	}
 	zero := len(bytes.TrimLeft(digits[1:], "0")) == 0
 	var err error

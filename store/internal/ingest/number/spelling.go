@@ -44,16 +44,18 @@ func Split(cell []byte) (Spelling, bool) {
 	if len(s.figure) == len(cell) {
 		return s, true
 	}
-	before, ok := readAffix(cell[:start])
+	prefix, suffix := s.cutSide(cell[:start], cell[end:])
+	before, ok := readAffix(prefix)
 	if !ok {
 		return s, false
 	}
-	rest, mark, side := cutSide(s.figure, cell[end:])
-	after, ok := readAffix(cutNoCents(rest))
+	after, ok := readAffix(cutNoCents(suffix))
 	minuses := before.minus + after.minus + before.open
-	signs := minuses + before.plus + min(len(mark), 1)
-	s.Unit, s.negative, s.plus = before.unit+after.unit, minuses > 0 || side == Debit, before.plus > 0
-	s.Side, s.SideByLetter = side, len(mark) == 1
+	signs := minuses + before.plus
+	if s.Side != Unmarked {
+		signs++
+	}
+	s.Unit, s.negative, s.plus = before.unit+after.unit, minuses > 0 || s.Side == Debit, before.plus > 0
 	ok = ok && !isName(cell[:start], s.figure) && after.unit != "R"
 	if before.unit != "" && after.unit != "" {
 		s.Unit = after.unit
