@@ -78,7 +78,11 @@ func (p *part) remarkOnLayout() {
 		})
 	}
 	if l.Units != nil {
-		p.notice("Left out a row of units or marks under the header (line %d)%s.", l.Units.Line, p.showing(l.Units))
+		var units lines
+		for _, row := range l.Units {
+			units.add(row.Line)
+		}
+		p.notice("Left out %s of metadata, units or marks under the header (%s)%s.", units.rows(), units, p.showing(&l.Units[0]))
 	}
 }
 

@@ -35,7 +35,7 @@ type Layout struct {
 	Skipped   []grid.Row // above the header
 	Header    *grid.Row  // nil if the table has none
 	Groups    *grid.Row  // the upper row of a header of two
-	Units     *grid.Row  // under the header
+	Units     []grid.Row // under the header: units, or other metadata
 	FirstNote *grid.Row  // the row at Notes
 	Doubtful  bool       // Header may be a row of data
 	Prose     bool       // there is no table, only a few sentences
@@ -60,8 +60,8 @@ func Find(source grid.Source, end int64, working *grid.Allowance) (*Layout, erro
 	case at > 0 && !h.gapAbove(at) && completes(&h[at-1], &h[at]):
 		l.Groups, l.Skipped = &h[at-1], h[:at-1]
 	}
-	if l.Header != nil && h.isUnits(at+1) {
-		l.Units, l.Body, body = &h[at+1], h[at+1].At+1, h[at+2:]
+	if units := h.describing(at + 1); l.Header != nil && len(units) > 0 {
+		l.Units, l.Body, body = units, units[len(units)-1].At+1, body[len(units):]
 	}
 	l.First = body
 	l.name(body)

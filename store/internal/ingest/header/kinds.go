@@ -105,7 +105,7 @@ func countsColumns(row *grid.Row) bool {
 
 // isGroups reports whether the row at names groups of the columns that the next row names.
 func (h rows) isGroups(at int) bool {
-	if at+2 >= len(h) || !isNames(&h[at+1]) {
+	if at+2 >= len(h) || !isNames(&h[at+1]) || h.metadata(at+1) > 2 {
 		return false
 	}
 	upper, lower := &h[at], &h[at+1]

@@ -30,7 +30,7 @@ func (h rows) locate() int {
 	if at > 0 && (isComment(&h[at-1]) || isMarked(&h[at-1])) && h[at-1].Filled() >= h[at:].usual((*grid.Row).Extent) && isNames(&h[at-1]) && h.isData(at) {
 		return at - 1
 	}
-	return at
+	return h.aboveMetadata(at)
 }
 
 // firstWide returns the first row of several cells, unless the table has one column.

@@ -1,0 +1,66 @@
+package header
+
+import (
+	"slices"
+
+	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
+)
+
+const maxMetadata = 30 // rows
+
+// describing returns the rows from at that describe the columns and are no data: units, or more than that.
+func (h rows) describing(at int) rows {
+	count := h.metadata(at)
+	if count == 0 && h.isUnits(at) {
+		count = 1
+	}
+	return h[at : at+count]
+}
+
+// metadata counts the rows from at that each have a key of their own where the rows under them begin with a date or
+// a number, as "Release date" and "Ticker" do. At least half must have no value at all, and the last none that fits.
+func (h rows) metadata(at int) int {
+	keyed := h[at:min(len(h), at+maxMetadata)]
+	end := slices.IndexFunc(keyed, func(row grid.Row) bool { return infer.ShapeOf(row.Cell(0)) != infer.Worded })
+	if end <= 0 || len(h)-at-end < 2 {
+		return 0
+	}
+	typed := h.typedColumns(at + end - 1)
+	if len(typed) < 2 || typed[0].index != 0 {
+		return 0
+	}
+	count, bare := 0, 0
+	seen := map[string]bool{}
+	for _, name := range h[at-1].Cells {
+		seen[string(name)] = true
+	}
+	for i, row := range keyed[:end] {
+		if seen[string(row.Cells[0])] || h.gapAbove(at+i) {
+			return 0 // they are a table of their own
+		}
+		seen[string(row.Cells[0])] = true
+		if !slices.ContainsFunc(row.Cells, infer.IsValue) {
+			bare++
+		}
+		if !slices.ContainsFunc(typed, func(c column) bool { return infer.ShapeOf(row.Cell(c.index)) == c.shape }) {
+			count = i + 1
+		}
+	}
+	if 2*bare < count {
+		return 0
+	}
+	return count
+}
+
+// aboveMetadata returns the header of a table that seems to begin at a row.
+// That row may be in the middle of the metadata under an earlier one.
+func (h rows) aboveMetadata(at int) int {
+	top := at
+	for i := at - 1; i >= max(0, at-maxMetadata) && !h.gapAbove(i+1) && h[i].Extent() <= h[at].Extent() && !isComment(&h[i]); i-- {
+		if h[i].Filled() == h[at].Extent() && isNames(&h[i]) && h.metadata(i+1) > at-i {
+			top = i
+		}
+	}
+	return top
+}
