@@ -137,6 +137,19 @@ func TestValuesOfADatabaseKeepTheirMeaning(t *testing.T) {
 	want(t, f.ask("SELECT substr(photo, 1, 9), length(photo) FROM a_b_c LIMIT 2"), "[[x'6f616b' 9] [x'0000000 1001]]", "1 value larger than the limit")
 }
 
+func TestEveryRowOfADatabaseIsKept(t *testing.T) {
+	t.Parallel()
+	f := openDatabase(t, `CREATE TABLE costs (name, amount); INSERT INTO costs VALUES ('Rent', 110), ('Fuel', 25), ('Total', 135);
+		CREATE TABLE sparse (name, day, amount);
+		INSERT INTO sparse VALUES ('North', NULL, NULL), (NULL, '2026-01-02', 1), (NULL, '2026-01-03', 5), (NULL, NULL, NULL),
+			('name', NULL, NULL), (NULL, '2026-01-04', 9), (NULL, '2026-01-05', 2);`, "")
+	want(t, f.ask("SELECT count(*), count(name), sum(amount) FROM sparse"), "[[7 2 17]] []")
+	doubted := f.ask("SELECT sum(amount) FROM costs")
+	want(t, doubted, "[[270]]", "equal to the sum of other rows")
+	f.change("reckon.yaml", offered(t, doubted))
+	want(t, f.ask("SELECT sum(amount) FROM costs"), "[[135]]")
+}
+
 func TestSettingsApplyToTheTablesOfADatabase(t *testing.T) {
 	t.Parallel()
 	const search = "CREATE VIRTUAL TABLE search USING fts5(salary); INSERT INTO search SELECT salary FROM staff;"

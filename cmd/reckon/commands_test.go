@@ -130,6 +130,24 @@ func TestDescribeShowsProblems(t *testing.T) {
 	wantIn(t, u.run("describe", "data", "--format", "csv").stderr, "broken.xlsx")
 }
 
+func TestRecursiveLeavesOutTheReportsFolder(t *testing.T) {
+	u := withSales(t)
+	u.write("data/old/stock.csv", "item\npen\n")
+	u.write("data/out/export.csv", "n\n1\n")
+	for _, flags := range []string{"", " --read-only"} {
+		listed := u.typed("describe data --recursive --reports data/out --format csv" + flags)
+		if want := "dataset,rows,columns\nsales,4,\"day, city, n\"\nstock,1,item\n"; listed.stdout != want {
+			t.Errorf("got %q, want %q", listed.stdout, want)
+		}
+	}
+	if plain := u.typed("describe data"); !strings.Contains(plain.stderr, "passed over: old, out.") {
+		t.Errorf("the subfolders are not named in %q", plain.stderr)
+	}
+	if entry := u.typed("install cursor data --recursive --print"); !strings.Contains(entry.stdout, "--recursive") {
+		t.Errorf("the flag is not passed on in %q", entry.stdout)
+	}
+}
+
 func TestFilters(t *testing.T) {
 	u := withSales(t)
 	for want, filters := range map[string][]string{

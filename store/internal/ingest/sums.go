@@ -30,6 +30,9 @@ func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
 		return totals.Findings{}, err
 	}
 	found, err := totals.Find(t)
+	if IsDatabase(p.file.Name) {
+		found = asRecords(found)
+	}
 	for _, row := range found.Rows {
 		if row.Kind.IsProved() {
 			p.dropped = append(p.dropped, row.At)
