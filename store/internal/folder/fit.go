@@ -23,7 +23,8 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 		applies := false
 		for _, im := range all {
 			for i, read := range im.tables {
-				if strings.EqualFold(read.Name, t.Name) || im.namings[i].sheet != "" && names(t, im.files[0].Name) {
+				place := im.namings[i].place
+				if containsFold([]string{read.Name, place.First}, t.Name) || place != (ingest.Place{}) && names(t, im.files[0].Name) {
 					applies, dropped = true, append(dropped, read.Hidden...)
 				}
 			}
@@ -34,7 +35,7 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 		if len(t.Files) > 0 && !slices.ContainsFunc(listing.data, func(f file) bool { return matches(t.Files, f.Name) }) {
 			applies, unknown = false, fmt.Errorf("No file matches %q.", t.Files)
 		}
-		if !applies && len(hidden(t)) == 0 {
+		if !applies && len(hidden(t)) == 0 && !choosesSheets(t, all) {
 			c.Problems = append(c.Problems, table.Problem{File: t.File, Reason: t.Wrap("", unknown).Error()})
 		}
 		for _, column := range hidden(t) {

@@ -36,6 +36,7 @@ type Contents struct {
 
 // imported is a unit as it was last read.
 type imported struct {
+	unit     unit
 	seen     []file // when it was last tried
 	encoding string
 	namings  []naming
@@ -63,18 +64,19 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 	if c.Config.Unsafe {
 		return c, nil
 	}
-	names, known := namer{c.Config, map[string]bool{}}, map[string]*imported{}
+	listed := units(listing.data, c.Config)
+	names, known := newNamer(c.Config, listed), map[string]*imported{}
 	tables := map[*table.Dataset]*pages.Table{}
 	var all []*imported
-	for _, u := range units(listing.data, c.Config) {
-		im := l.refresh(ctx, u, names)
+	for _, u := range listed {
+		im := l.refresh(ctx, withSheets(u, c.Config), names)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		known[u.key], all = im, append(all, im)
-		c.Problems = append(c.Problems, im.problems...)
+		c.Problems = append(c.Problems, im.located(c.Config)...)
 		if im.tables == nil && im.problems != nil {
-			c.Failed[u.name] = im.failure()
+			c.Failed[u.name] = im.locate(im.failure(), c.Config)
 			names.taken[u.name] = true // no other file may pass for it
 		}
 		for _, t := range im.tables {
@@ -98,6 +100,7 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 		// Later faults name the columns, which beside a failed hide may be values.
 		return c, nil
 	}
+	c.checkChosen(all)
 	c.withholdRenamed(all)
 	c.Notices = slices.Concat(listing.passedOver(), c.Notices, c.stackable(listing, all))
 	for _, d := range c.Datasets {
@@ -113,13 +116,13 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 	var renamed []naming
 	if old != nil {
 		for _, n := range old.namings {
-			renamed = append(renamed, names.name(u, n.sheet))
+			renamed = append(renamed, names.name(u, n.place))
 		}
-		if !reflect.DeepEqual(renamed, old.namings) {
+		if !reflect.DeepEqual(renamed, old.namings) || !readsSameSheets(slices.Concat(old.seen, old.files), u, names.config) {
 			old = nil // it was read with other settings, which may have hidden less
 		} else if old.encoding == encoding && slices.EqualFunc(old.seen, u.files, file.unchanged) {
 			l.Options.Progress(sizeOf(u.files))
-			old.seen = u.files
+			old.unit, old.seen = u, u.files
 			return old
 		}
 		names.release(renamed)
@@ -136,7 +139,7 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 	}
 	names.release(im.namings)
 	for _, n := range old.namings {
-		names.name(u, n.sheet)
+		names.name(u, n.place)
 	}
 	im.namings, im.tables, im.files, im.stale = old.namings, old.tables, old.files, true
 	im.surveys = known
@@ -163,10 +166,10 @@ func (im *imported) failed(f file) bool {
 }
 
 func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string, known surveys) *imported {
-	im, options := &imported{seen: u.files, encoding: encoding}, l.Options
+	im, options := &imported{unit: u, seen: u.files, encoding: encoding}, l.Options
 	options.Encoding = encoding
-	settings := func(sheet string) ingest.Settings {
-		im.namings = append(im.namings, names.name(u, sheet))
+	settings := func(place ingest.Place) ingest.Settings {
+		im.namings = append(im.namings, names.name(u, place))
 		return im.namings[len(im.namings)-1].settings
 	}
 	var files []file
@@ -182,7 +185,7 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 	switch {
 	case files == nil:
 	case u.stacked:
-		err = im.stack(ctx, files, known, settings(""), options)
+		err = im.stack(ctx, files, known, settings, options)
 	default:
 		im.tables, err = ingest.Read(ctx, files[0].File, settings, options)
 	}
@@ -201,8 +204,8 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 	return im
 }
 
-// stack imports the files as one table, and reads only those of which no survey is known.
-func (im *imported) stack(ctx context.Context, files []file, known surveys, s ingest.Settings, o ingest.Options) error {
+// stack imports the files together, and reads only those of which no survey is known.
+func (im *imported) stack(ctx context.Context, files []file, known surveys, settings func(ingest.Place) ingest.Settings, o ingest.Options) error {
 	inputs := make([]ingest.File, len(files))
 	for i, f := range files {
 		inputs[i] = f.File
@@ -210,15 +213,19 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, s in
 			inputs[i].Survey = old.survey
 		}
 	}
-	stack, problems, err := ingest.Stack(ctx, inputs, s, o)
-	im.tables, im.problems, im.surveys = []ingest.Table{stack}, append(im.problems, problems...), surveys{}
-	for i, survey := range stack.Surveys {
-		im.surveys[files[i].path] = surveyed{files[i], survey}
-	}
+	tables, problems, err := ingest.Stack(ctx, inputs, settings, o)
+	im.tables, im.problems, im.surveys = tables, append(im.problems, problems...), surveys{}
 	if err != nil {
 		clear(known) // a file may have changed without a sign
+		return err
 	}
-	return err
+	for i, survey := range tables[0].Surveys {
+		im.surveys[files[i].path] = surveyed{files[i], survey}
+	}
+	im.namings = slices.DeleteFunc(im.namings, func(n naming) bool {
+		return !slices.ContainsFunc(tables, func(t ingest.Table) bool { return t.Name == n.settings.Dataset })
+	})
+	return nil
 }
 
 // dataset describes one of the unit's tables. The result shares nothing that shaping changes.

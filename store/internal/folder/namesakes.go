@@ -10,11 +10,11 @@ import (
 	"reckon/store/table"
 )
 
-// A namesake is one of the tables that a hide applies to: a dataset, its sheets, or a second file of its name.
+// A namesake is one of the tables that a hide applies to: a dataset, its sheets, their further tables, or a second file of its name.
 type namesake struct {
 	ingest.Table
-	wanted string
-	from   *imported
+	naming
+	from *imported
 }
 
 // withholdRenamed leaves out each dataset in which a hidden column may go by another name.
@@ -28,7 +28,7 @@ func (c *Contents) withholdRenamed(all []*imported) {
 				file := n.from.files[0].Name
 				err := fmt.Errorf("%s, from %s, is left out. It lacks the column %q, which is hidden in %s, and has "+
 					"another that could be the same one. Give it the same header, hide that column too, "+
-					"or put it in a file of another name.",
+					"put it in a file of another name, or put the hide under the name of the one dataset that has the column.",
 					n.Name, file, column, t.Name)
 				c.Failed[n.Name] = err
 				c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()})
@@ -42,8 +42,8 @@ func namesakes(t config.Table, all []*imported) (group []namesake) {
 	for _, im := range all {
 		for i, read := range im.tables {
 			n := im.namings[i]
-			if containsFold([]string{read.Name, n.wanted, n.unit}, t.Name) {
-				group = append(group, namesake{read, n.wanted, im})
+			if containsFold([]string{read.Name, n.wanted, n.unit, n.place.First}, t.Name) {
+				group = append(group, namesake{read, n, im})
 			}
 		}
 	}
@@ -51,6 +51,7 @@ func namesakes(t config.Table, all []*imported) (group []namesake) {
 }
 
 // mayRename returns the tables that lack the hidden column, and show one that the tables with it do not have.
+// The further tables of such a sheet go with it.
 func mayRename(group []namesake, column string) (suspects []namesake) {
 	lacks := func(n namesake) bool { return !containsFold(n.Hidden, column) }
 	having := slices.DeleteFunc(slices.Clone(group), lacks)
@@ -61,12 +62,20 @@ func mayRename(group []namesake, column string) (suspects []namesake) {
 		}
 	}
 	unknown := func(c table.Column) bool { return !known[strings.ToLower(c.Name)] }
+	// If only further tables have it, the hide's own table may be the one that has lost it.
+	onlyFurther := !slices.ContainsFunc(having, func(n namesake) bool { return n.place.First == "" || n.BesideHidden })
 	for _, n := range group {
-		if lacks(n) && !n.isOtherTable(having) && slices.ContainsFunc(n.Columns, unknown) {
+		isOther := n.BesideHidden && slices.ContainsFunc(having, n.sharesSheet) || !onlyFurther && n.isOtherTable(having)
+		underSuspect := lacks(n) && slices.ContainsFunc(suspects, func(s namesake) bool { return s.Name == n.place.First })
+		if underSuspect || lacks(n) && !isOther && slices.ContainsFunc(n.Columns, unknown) {
 			suspects = append(suspects, n)
 		}
 	}
 	return suspects
+}
+
+func (n namesake) sharesSheet(other namesake) bool {
+	return n.from == other.from && n.place.Sheet == other.place.Sheet
 }
 
 // isOtherTable reports whether n merely shares a workbook with a table that has the hidden column:

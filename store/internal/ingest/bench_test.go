@@ -23,7 +23,7 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Read(b.Context(), file, func(string) Settings { return Settings{} }, Options{}); err != nil {
+		if _, err := Read(b.Context(), file, func(Place) Settings { return Settings{} }, Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -61,7 +61,7 @@ func fileOf(name, data string) File {
 }
 
 func (e example) read(t testing.TB, chunkSize int64) (Table, error) {
-	settings := func(string) Settings { return Settings{Dataset: "data", Columns: e.columns} }
+	settings := func(Place) Settings { return Settings{Dataset: "data", Columns: e.columns} }
 	tables, err := Read(t.Context(), fileOf(e.file, e.data), settings, Options{Encoding: e.encoding, chunkSize: chunkSize})
 	if err != nil {
 		return Table{}, err

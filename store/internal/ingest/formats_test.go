@@ -38,7 +38,7 @@ func packed(t testing.TB, data string) string {
 	return out.String()
 }
 
-func noSettings(sheet string) Settings { return Settings{Dataset: sheet} }
+func noSettings(p Place) Settings { return Settings{Dataset: p.Sheet + p.Other} }
 
 func TestNames(t *testing.T) {
 	for name, stem := range map[string]string{"Sales.csv.gz": "Sales", "a.b.XLSX": "a.b", "x.JSONL.GZ": "x", "p.parquet": "p", "t.tsv": "t"} {
@@ -333,7 +333,7 @@ func TestAStackOfAllPagesLacksNone(t *testing.T) {
 		return fileOf(fmt.Sprint(n, ".json"), fmt.Sprintf(`{"page": %d, "total": 3, "has_more": %t, "data": [{"a": %[1]d}]}`, n, n < 3))
 	}
 	for want, files := range [][]File{{page(1), page(2), page(3)}, {page(1), page(3)}} {
-		got, _, err := Stack(t.Context(), files, Settings{}, Options{})
+		got, _, err := stackOf(t, files, Settings{}, Options{})
 		if err != nil || len(got.Doubts) != want {
 			t.Errorf("%d pages gave %v and the doubts %v", len(files), err, got.Doubts)
 		}

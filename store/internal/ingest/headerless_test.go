@@ -2,21 +2,21 @@ package ingest
 
 import "testing"
 
-const noHeader = "not a header"
+const keptFirst = "not a header"
 
 func TestFilesWithNoHeader(t *testing.T) {
 	const three = "column_1|column_2|column_3"
 	check(t, []example{
-		{name: "one row", data: "17 Mar 2026,POS,9.40\n", want: three + " / @2026-03-17|POS|~9.4", notices: said(noHeader)},
-		{name: "one row, with a decimal comma", data: "Miete;-5,5;EUR", want: three + " / Miete|~-5.5|EUR", notices: said(noHeader)},
-		{name: "one row, with a semicolon", data: "Rent; flat,5.5,EUR", want: three + " / Rent; flat|~5.5|EUR", notices: said(noHeader)},
-		{name: "one row, with two dates", data: "2026-01-05,2026-01-06,Rent", want: three + " / @2026-01-05|@2026-01-06|Rent", notices: said(noHeader)},
-		{name: "one row under a title", data: "Account 7\n\n2026-01-05,Rent,5\n", want: three + " / @2026-01-05|Rent|#5", notices: said("Skipped", noHeader)},
+		{name: "one row", data: "17 Mar 2026,POS,9.40\n", want: three + " / @2026-03-17|POS|~9.4", notices: said(keptFirst)},
+		{name: "one row, with a decimal comma", data: "Miete;-5,5;EUR", want: three + " / Miete|~-5.5|EUR", notices: said(keptFirst)},
+		{name: "one row, with a semicolon", data: "Rent; flat,5.5,EUR", want: three + " / Rent; flat|~5.5|EUR", notices: said(keptFirst)},
+		{name: "one row, with two dates", data: "2026-01-05,2026-01-06,Rent", want: three + " / @2026-01-05|@2026-01-06|Rent", notices: said(keptFirst)},
+		{name: "one row under a title", data: "Account 7\n\n2026-01-05,Rent,5\n", want: three + " / @2026-01-05|Rent|#5", notices: said("Skipped", keptFirst)},
 		{name: "only a header, with a year", data: "land,2026\n", want: "land|2026"},
 		{name: "only a header, with days", data: "land,2026-01-01,2026-01-02\n", want: "land|2026-01-01|2026-01-02"},
 		{name: "an amount like a year", data: "2026-01-05,Rent,2000\n2026-01-06,Tea,3\n",
-			want: three + " / @2026-01-05|Rent|#2000 / @2026-01-06|Tea|#3", notices: said(noHeader)},
-		{name: "a last cell that is seldom filled", data: "a,1,\nb,2,late\nc,3,\n", want: three + " / a|#1| / b|#2|late / c|#3|", notices: said(noHeader)},
+			want: three + " / @2026-01-05|Rent|#2000 / @2026-01-06|Tea|#3", notices: said(keptFirst)},
+		{name: "a last cell that is seldom filled", data: "a,1,\nb,2,late\nc,3,\n", want: three + " / a|#1| / b|#2|late / c|#3|", notices: said(keptFirst)},
 	})
 }
 
@@ -46,7 +46,7 @@ func TestLinesQuotedWhole(t *testing.T) {
 		{name: "with a line end in a cell", data: "\"a,b\"\n\"\"\"x\ny\"\",1\"\n\"z,2\"\n", want: "a|b / x\ny|#1 / z|#2"},
 		{name: "one column of names", data: "\"Last, first\"\n\"Lark, J\"\n\"Wren, A\"\n", want: "Last, first / Lark, J / Wren, A"},
 		{name: "one column of lists", data: "\"tags\"\n\"a,b\"\n\"c,d\"\n", want: "tags / a,b / c,d"},
-		{name: "one column of numbers", data: "\"1,5\"\n\"2,5\"\n", want: "column_1 / ~1.5 / ~2.5", notices: said(noHeader)},
+		{name: "one column of numbers", data: "\"1,5\"\n\"2,5\"\n", want: "column_1 / ~1.5 / ~2.5", notices: said(keptFirst)},
 		{name: "a title and a note", data: "\"Stock, March\"\na,b\nx,1\ny,2\n\n\"Value: 1,250\"\n", want: "a|b / x|#1 / y|#2", notices: said("Skipped", "notes")},
 		{name: "a cell of a valid file", data: "a,b\n\"x,y\",\nz,2\n", want: "a|b / x,y| / z|#2"},
 	})

@@ -3,9 +3,13 @@ package ingest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/header"
 	"reckon/store/internal/ingest/slips"
 )
 
@@ -58,4 +62,92 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 		}
 		return unsafe
 	})
+}
+
+func (s Settings) hides() bool {
+	for _, c := range s.Columns {
+		if c.Hide {
+			return true
+		}
+	}
+	return false
+}
+
+// hidesByPlace reports whether a column is hidden by its number, as column_3 is.
+func (s Settings) hidesByPlace() bool {
+	for name, c := range s.Columns {
+		if c.Hide && strings.HasPrefix(key(name), sparePrefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropsHidden reports whether the header that was located names a hidden column, and the chosen one does not.
+func dropsHidden(located, chosen *header.Layout, s Settings) bool {
+	for name, c := range s.Columns {
+		isName := func(written string) bool { return key(written) == key(name) }
+		if c.Hide && slices.ContainsFunc(located.Names, isName) && !slices.ContainsFunc(chosen.Names, isName) {
+			return true
+		}
+	}
+	return false
+}
+
+// confineToShown keeps the division of a surveyed sheet from uncovering anything. Where the sheet,
+// read as one table, has a hidden column, no table is made of rows that this one would leave out.
+func (p *part) confineToShown(sheet *header.Sheet, s Settings) {
+	sheet.KeepColumns = s.hidesByPlace()
+	if p.slips == nil {
+		return
+	}
+	sheet.View = sheet.View.Rows(0, grid.Span{To: p.end})
+	sheet.SkipAbove = true
+	sheet.KeepColumns = sheet.KeepColumns || p.found.slipped.count > 0 || s.inStack
+}
+
+// mayShow reports whether a further table of a surveyed sheet may be a dataset. See confineToShown.
+// Its header may have been taken for a row that slipped, if it names the hidden columns in their places.
+func (p *part) mayShow(other *part) bool {
+	slipped := p.found.slipped
+	switch {
+	case p.slips == nil:
+		return true
+	case other.layout.Start.At >= p.layout.Notes || slipped.count > maxLinesShown:
+		return false
+	case slipped.count == 0:
+		return true
+	}
+	for place, f := range p.fields {
+		if f.Hide && (place >= len(other.layout.Names) || place >= len(p.layout.Names) || key(other.layout.Names[place]) != key(p.layout.Names[place])) {
+			return false
+		}
+	}
+	return slices.Max(slipped.first) <= other.line()
+}
+
+// withoutOthers leaves out the tables of a sheet that have other columns than the first. In a stack that hides a column,
+// any of them could be that column's table under another header.
+func withoutOthers(tables []*part) []*part {
+	var withheld lines
+	first := tables[0]
+	tables = slices.DeleteFunc(tables, func(p *part) bool {
+		other := p.headerKey() != first.headerKey()
+		if other {
+			withheld.add(p.line())
+		}
+		return other
+	})
+	first.remarkOnWithheld(withheld)
+	return tables
+}
+
+func (p *part) remarkOnWithheld(headers lines) {
+	if headers.count > 0 {
+		p.raise(doubt.Doubt{
+			Kind:   doubt.Layout,
+			Fact:   fmt.Sprintf("Left out the rows where another table seems to begin (%s), since a hidden value could show there.", headers),
+			Remedy: "Give it the header of the first table, or save it as a file of its own.",
+		})
+	}
 }

@@ -1,7 +1,8 @@
 // Package ingest turns the bytes of a file into typed tables, and says what it did to them.
 //
 // Each format is first reduced to a grid.Source. The header is found among its
-// first rows, and any notes among its last. A survey then tallies every cell, in chunks and in parallel, and
+// first rows, and any notes among its last. A sheet that turns out to hold several tables is read again, as a view of each.
+// A survey then tallies every cell, in chunks and in parallel, and
 // holds back the few rows that may not be data; a review settles those. From
 // the tallies each column gets its type, and a last parallel pass writes the
 // rows as pages, unless the survey's draft of a chunk turns out to be right.
@@ -9,10 +10,12 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"strconv"
 
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
@@ -25,6 +28,8 @@ import (
 type File struct {
 	FS   fs.FS
 	Name string // its path from the data folder
+
+	Sheets []string // of a workbook, to read; nil for all
 
 	// Survey, if not nil, spares Stack from reading the file. It must come from
 	// a Stack with the same settings and encoding, and the file must not have changed since.
@@ -50,6 +55,8 @@ type Settings struct {
 	FileColumn string   // the name of an added column that holds each row's File.Name, or ""
 	Header     string   // the line or row of the header, from 1; "none"; or "" to look for it
 	Missing    []string // texts that mean an empty cell
+
+	inStack bool
 }
 
 // Options say how the bytes of a file are read.
@@ -76,6 +83,12 @@ type Table struct {
 	Surveys []*Survey        // from Stack: of each file, or nil where it could not be read
 	Files   []table.FileRows // from Stack: of each file that is in the table
 
+	Sheets []string // all that its workbooks have, whether or not they were read
+
+	// BesideHidden says that the table was split from a sheet with a hidden column,
+	// and shows only cells that the sheet would show as one table.
+	BesideHidden bool
+
 	// Listed are the notices for the list of datasets, which is read before any is described.
 	// Those of its sheets have the dataset's name and the file's in front.
 	Listed []table.Notice
@@ -87,36 +100,84 @@ func CheckEncoding(name string) error {
 	return err
 }
 
-// Read imports one file. It calls settings once for each table, in order: with
-// "" unless the file is a workbook with several sheets that hold data, or a database.
-func Read(ctx context.Context, f File, settings func(sheet string) Settings, o Options) ([]Table, error) {
+// A Place says which of a file's tables is meant.
+type Place struct {
+	Sheet string // "" unless the file is a workbook with several sheets that hold data, or a database
+
+	// For the further tables of a sheet:
+	First string // the dataset of its first table
+	Other string // the name that the workbook gives this one, or else its number, from 2
+}
+
+// Read imports one file. It calls settings once for each table, in order: for the first of each sheet, and then for the others.
+func Read(ctx context.Context, f File, settings func(Place) Settings, o Options) ([]Table, error) {
 	file, err := open(f, o)
 	if err != nil {
 		return nil, named(ctx, f, err)
 	}
 	defer file.Close()
-	parts, err := file.parts(ctx, f, o)
+	sheets, err := file.parts(ctx, f, o)
 	if err != nil {
 		return nil, named(ctx, f, err)
 	}
-	var tables []Table
-	for _, p := range parts {
-		s := settings(p.Name)
-		if err := p.survey(ctx, s); err != nil {
-			return nil, named(ctx, f, err)
-		}
-		t, columns, err := assemble([]*part{p}, s)
+	tables, err := readSheets(ctx, sheets, settings)
+	if err != nil {
+		return nil, named(ctx, f, err)
+	}
+	addJoins(tables, sheets)
+	return tables, nil
+}
+
+func readSheets(ctx context.Context, sheets []*part, settings func(Place) Settings) ([]Table, error) {
+	tables, divided := make([]Table, len(sheets)), make([][]*part, len(sheets))
+	for i, sheet := range sheets {
+		s := settings(Place{Sheet: sheet.Name})
+		var err error
+		divided[i], err = sheet.divide(ctx, s)
 		if err == nil {
-			err = p.write(ctx, p.slotsIn(columns), 0)
+			tables[i], err = divided[i][0].finish(ctx, s)
 		}
 		if err != nil {
-			return nil, named(ctx, f, err)
+			return nil, err
 		}
-		t.Pages = join([]*part{p})
-		tables = append(tables, t)
 	}
-	addJoins(tables, parts)
+	for i, parts := range divided {
+		if len(parts) == 1 {
+			continue
+		}
+		others, lines := make([]Table, len(parts)-1), []int{parts[0].line()}
+		all := []*Table{&tables[i]}
+		for n, p := range parts[1:] {
+			place := Place{Sheet: p.Name, First: tables[i].Name, Other: cmp.Or(p.tableName, strconv.Itoa(n+2))}
+			var err error
+			others[n], err = p.finish(ctx, settings(place))
+			if err != nil {
+				return nil, err
+			}
+			all, lines = append(all, &others[n]), append(lines, p.line())
+		}
+		mentionOthers(all, parts[0].label()+" holds", lines)
+		tables = append(tables, others...)
+	}
 	return tables, nil
+}
+
+// finish makes a table of the part alone. It surveys the part unless that has been done.
+func (p *part) finish(ctx context.Context, s Settings) (Table, error) {
+	if p.chunks == nil {
+		if err := p.survey(ctx, s); err != nil {
+			return Table{}, err
+		}
+	}
+	t, columns, err := assemble([]*part{p}, s)
+	if err == nil {
+		err = p.write(ctx, p.slotsIn(columns), 0)
+	}
+	if err != nil {
+		return Table{}, err
+	}
+	t.Pages, t.Sheets, t.BesideHidden = join([]*part{p}), p.sheetNames, p.besideHidden
+	return t, nil
 }
 
 // named makes a sentence of an error, whose text follows the name of its file.

@@ -23,6 +23,13 @@ func (l *lines) add(line int) {
 	}
 }
 
+func linesOf(numbers []int) (l lines) {
+	for _, line := range numbers {
+		l.add(line)
+	}
+	return l
+}
+
 // merge adds later lines, whose numbers are short by offset.
 func (l *lines) merge(later lines, offset int) {
 	for _, line := range later.first {

@@ -25,7 +25,7 @@ func TestMissingTexts(t *testing.T) {
 		sheetOf(t, "xlsx", [][]any{{"a", "b"}, {"x", 2}, {"NULL", 3}, {"y", -999}}, nil, "a|b / x|#2 / |#3 / y|"),
 	} {
 		t.Run(e.name, func(t *testing.T) {
-			settings := func(string) Settings { return Settings{Missing: missing} }
+			settings := func(Place) Settings { return Settings{Missing: missing} }
 			for _, size := range []int64{0, 1 + int64(len(e.data))/5} {
 				tables, err := Read(t.Context(), fileOf(e.file, e.data), settings, Options{chunkSize: size})
 				must(t, err)
@@ -37,6 +37,6 @@ func TestMissingTexts(t *testing.T) {
 
 func TestMissingTextsInAFileThatIsReadAgain(t *testing.T) {
 	files := []File{fileOf("a.csv", "k,n\nNULL,1\nx,-999\n"), fileOf("b.csv", "k,n\ny,1.5\n")}
-	got, _, err := Stack(t.Context(), files, Settings{Missing: []string{"NULL", "-999"}}, Options{})
+	got, _, err := stackOf(t, files, Settings{Missing: []string{"NULL", "-999"}}, Options{})
 	example{want: "k|n / |~1 / x| / y|~1.5"}.compare(t, got, err)
 }

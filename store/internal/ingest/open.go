@@ -125,7 +125,7 @@ func (file *openFile) measure() error {
 	return file.budget.Unpacked.Check(info.Size())
 }
 
-// parts locates the file's tables.
+// parts locates a table in each of the sheets to read. It clears the name of a sheet that is the only one.
 func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, error) {
 	var reported int64
 	if o.Progress != nil {
@@ -140,11 +140,24 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	if err != nil {
 		return nil, err
 	}
+	var names []string
+	for _, sheet := range sheets {
+		if sheet.Name != "" {
+			names = append(names, sheet.Name)
+		}
+	}
+	if err := f.checkSheets(names); err != nil {
+		return nil, err
+	}
 	var parts []*part
 	for i, sheet := range sheets {
+		if !f.reads(sheet.Name) {
+			continue
+		}
 		p := &part{
 			Sheet: sheet, file: File{FS: f.FS, Name: f.Name}, index: i, options: o, budget: file.budget,
 			size: (file.data.Size() - reported) / int64(len(sheets)), end: math.MaxInt64,
+			origin: origin{view: grid.Everything(), sheetNames: names},
 		}
 		if err := p.locate(); err != nil {
 			return nil, err
@@ -159,7 +172,13 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	if IsDatabase(f.Name) {
 		return parts, nil
 	}
-	return withoutNotes(parts), nil
+	if f.Sheets == nil {
+		parts = withoutNotes(parts)
+	}
+	if len(parts) == 1 {
+		parts[0].Name = ""
+	}
+	return parts, nil
 }
 
 func (file *openFile) sheets(ctx context.Context, name string, o Options) (sheets []grid.Sheet, err error) {
@@ -189,15 +208,10 @@ func (p *part) locate() error {
 		}
 		return nil
 	}
-	ends, err := p.Cuts(math.MaxInt64 / 2)
-	if err == nil {
-		p.layout, err = header.Find(p, ends[len(ends)-1], &p.budget.Working)
-	}
-	return err
+	return p.locateIn(p.view, header.Start{})
 }
 
-// withoutNotes leaves out the sheets of a workbook that only hold a few lines
-// of prose, and clears the name of a sheet that is then the only one.
+// withoutNotes leaves out the sheets of a workbook that only hold a few lines of prose.
 func withoutNotes(parts []*part) []*part {
 	isNotes := func(p *part) bool { return p.layout.Prose }
 	if slices.ContainsFunc(parts, func(p *part) bool { return !isNotes(p) }) {
@@ -210,9 +224,6 @@ func withoutNotes(parts []*part) []*part {
 		if parts = slices.DeleteFunc(parts, isNotes); len(notes) > 0 {
 			parts[0].notice("Sheets that hold notes and no table were left out: %s.", strings.Join(notes, ", "))
 		}
-	}
-	if len(parts) == 1 {
-		parts[0].Name = ""
 	}
 	return parts
 }

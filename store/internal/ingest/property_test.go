@@ -142,9 +142,18 @@ func outcome(t Table, err error) string {
 	return fmt.Sprintf("%s %q", render(t), remarksOf(t))
 }
 
+func outcomes(tables []Table, err error) string {
+	text := fmt.Sprint(err)
+	for _, t := range tables {
+		text += "\n" + outcome(t, nil)
+	}
+	return text
+}
+
 func sameInAnyChunks(t *testing.T, e example, size int64) {
 	t.Helper()
-	whole, parts := outcome(e.read(t, 0)), outcome(e.read(t, size))
+	d := division{data: e.data, settings: Settings{Columns: e.columns}}
+	whole, parts := outcomes(d.read(t, 0)), outcomes(d.read(t, size))
 	if whole != parts || !utf8.ValidString(whole) {
 		t.Fatalf("%q\nwhole:        %q\nin chunks of %d: %q", e.data, whole, size, parts)
 	}

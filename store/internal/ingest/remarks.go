@@ -6,6 +6,7 @@ import (
 
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/header"
 	"reckon/store/internal/ingest/infer"
 )
 
@@ -50,22 +51,23 @@ func (p *part) remarkOnLayout() {
 			p.raise(doubt.Doubt{
 				Kind: doubt.Layout, Rows: skipped.count,
 				Fact:   text,
-				Remedy: "They look like a table too: if you need it, save it as a file of its own.",
+				Remedy: "They look like a table too. If it begins there, " + p.headerAmong(l.Skipped),
 			})
 		} else {
 			p.notice("%s", text)
 		}
 	}
 	switch {
+	case l.Start.Role == header.IsData: // the settings or the workbook say so
 	case l.Header == nil && p.Columns == nil:
-		p.notice("The first row looks like data and not a header, so it was kept and the columns are named column_1 and so on. " +
-			"To name them, add a header row of words to the file.")
+		p.notice("The first row looks like data and not a header, so it was kept and the columns are named column_1 and so on. "+
+			"If it is the header, %s", p.headerAt(l.Line()))
 	case l.Groups != nil && l.Doubtful:
 		p.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: 1,
 			Fact: fmt.Sprintf("The header is ambiguous: it was read as two rows, and columns are named by the lower one "+
 				"(line %d), which has words over numbers or dates.", l.Header.Line),
-			Remedy: "If that line is data, empty those cells. If not, remove the line above it.",
+			Remedy: fmt.Sprintf("If that line is data, use header: %d. If it is the header, %s", l.Groups.Line, p.headerAt(l.Header.Line)),
 		})
 	case l.Groups != nil:
 		p.notice("The header has two rows (lines %d and %d). Columns are named by the lower one, with the upper one added where that is not enough.",
@@ -74,7 +76,7 @@ func (p *part) remarkOnLayout() {
 		p.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: 1,
 			Fact:   fmt.Sprintf("Line %d was read as the header, but it is much like the rows under it.", l.Header.Line),
-			Remedy: "If it is data, add a header row above it.",
+			Remedy: fmt.Sprintf("If it is data, %s; if not, use header: %d", p.headerAt(0), l.Header.Line),
 		})
 	}
 	if l.Units != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,62 +35,112 @@ type Survey struct {
 // reported; the caller owes every result that news. It is an error when none can be read,
 // when together they pass the limit, or when one changes on the way.
 //
+// Where the files hold several tables, those with one header make a further table. Stack calls
+// settings once for each, in order, and also for one whose files then turn out to be unreadable.
+//
 // One file is open at a time. Its rows are written as if it stood alone, and
 // it is read again only if the other files give the table other columns or types.
-func Stack(ctx context.Context, files []File, s Settings, o Options) (Table, []table.Problem, error) {
-	var problems []table.Problem
-	leaveOut := func(f File, err error) {
-		err = named(ctx, f, err)
-		problems = append(problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
+func Stack(ctx context.Context, files []File, settings func(Place) Settings, o Options) ([]Table, []table.Problem, error) {
+	k := &stack{files: files, options: o, router: newRouter(settings), budget: grid.NewBudget(o.MaxBytes), rows: map[string]int64{}}
+	if err := k.survey(ctx); err != nil {
+		return nil, k.problems, err
 	}
-	failed := func(err error) (Table, []table.Problem, error) {
-		return Table{}, problems, named(ctx, File{Name: "The dataset " + s.Dataset}, err)
+	var tables []*Table
+	for i, s := range k.router.datasets {
+		parts := slices.DeleteFunc(slices.Clone(k.parts), func(p *part) bool { return p.dataset != s.Dataset })
+		parts = keepHidden(parts, func(f File, err error) { k.leaveOut(ctx, f, err) })
+		if len(parts) == 0 && i == 0 {
+			return nil, k.problems, noneRead(s.Dataset, k.problems)
+		}
+		if len(parts) > 0 {
+			t, err := k.write(ctx, parts, s)
+			if err != nil {
+				return nil, k.problems, err
+			}
+			tables = append(tables, &t)
+		}
 	}
+	tables[0].Surveys = k.surveys
+	mentionOthers(tables, "The files of "+tables[0].Name+" hold", nil)
+	var all []Table
+	for _, t := range tables {
+		all = append(all, *t)
+	}
+	return all, k.problems, nil
+}
 
-	budget, surveys := grid.NewBudget(o.MaxBytes), make([]*Survey, len(files))
-	var parts []*part
-	var rows int64
-	for i, f := range files {
-		survey, err := surveyOf(ctx, f, s, o, rows)
+// A stack is the state of one call of Stack.
+type stack struct {
+	files   []File
+	options Options
+	router  *router
+	budget  *grid.Budget
+
+	surveys  []*Survey
+	parts    []*part
+	rows     map[string]int64 // so far, by dataset
+	problems []table.Problem
+}
+
+func (k *stack) leaveOut(ctx context.Context, f File, err error) {
+	err = named(ctx, f, err)
+	k.problems = append(k.problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
+}
+
+// failed makes a sentence of an error that is no one file's.
+func (k *stack) failed(ctx context.Context, err error) error {
+	return named(ctx, File{Name: "The dataset " + k.router.datasets[0].Dataset}, err)
+}
+
+func (k *stack) survey(ctx context.Context) error {
+	k.surveys = make([]*Survey, len(k.files))
+	for i, f := range k.files {
+		survey, err := k.surveyOf(ctx, f)
 		if ctx.Err() != nil {
-			return Table{}, nil, ctx.Err()
+			k.problems = nil
+			return ctx.Err()
 		}
 		if err != nil {
-			leaveOut(f, err)
+			k.leaveOut(ctx, f, err)
 			continue
 		}
-		if err := survey.moveTo(budget); err != nil {
-			return failed(err)
+		if err := survey.moveTo(k.budget); err != nil {
+			return k.failed(ctx, err)
 		}
-		surveys[i], parts = survey, append(parts, survey.parts...)
+		k.surveys[i], k.parts = survey, append(k.parts, survey.parts...)
 		for _, p := range survey.parts {
-			rows += p.found.rows
+			k.rows[p.dataset] += p.found.rows
 		}
 	}
-	parts = keepHidden(parts, leaveOut)
-	if len(parts) == 0 {
-		return Table{}, problems, noneRead(s.Dataset, problems)
-	}
+	return nil
+}
+
+// write makes one table of surveyed parts.
+func (k *stack) write(ctx context.Context, parts []*part, s Settings) (Table, error) {
 	t, columns, err := assemble(parts, s)
+	if err == nil {
+		err = k.budget.Working.Spend(perSlot * int64(len(parts)) * int64(len(columns)))
+	}
 	if err != nil {
-		return failed(err)
+		return Table{}, k.failed(ctx, err)
 	}
-	if err := budget.Working.Spend(perSlot * int64(len(parts)) * int64(len(columns))); err != nil {
-		return failed(err)
-	}
-	w := &stackWriter{columns: columns, parts: parts, options: o}
-	for i, survey := range surveys {
-		err := w.add(ctx, files[i], survey)
+	w := &stackWriter{columns: columns, parts: parts, options: k.options}
+	for i, survey := range k.surveys {
+		err := w.add(ctx, k.files[i], survey)
 		if _, tooLarge := errors.AsType[grid.SizeError](err); tooLarge {
-			return failed(err)
+			return Table{}, k.failed(ctx, err)
 		}
 		if err != nil {
-			return Table{}, problems, named(ctx, files[i], err)
+			return Table{}, named(ctx, k.files[i], err)
 		}
 	}
-	t.Pages, t.Surveys = join(parts), surveys
-	t.Files = rowsByFile(parts)
-	return t, problems, nil
+	t.Pages, t.Files = join(parts), rowsByFile(parts)
+	for i, p := range parts {
+		if i == 0 || p.file.Name != parts[i-1].file.Name {
+			t.Sheets = append(t.Sheets, p.sheetNames...)
+		}
+	}
+	return t, nil
 }
 
 // rowsByFile adds up the rows of each file's parts.
@@ -114,9 +165,10 @@ func noneRead(dataset string, problems []table.Problem) error {
 }
 
 // surveyOf returns a survey that the caller may change: a copy of the file's own, or else a new one
-// whose rows are numbered from firstRow.
-func surveyOf(ctx context.Context, f File, s Settings, o Options, firstRow int64) (*Survey, error) {
-	if f.Survey != nil {
+// whose rows are numbered on from those of the files before it.
+func (k *stack) surveyOf(ctx context.Context, f File) (*Survey, error) {
+	o := k.options
+	if f.Survey != nil && k.router.stillRoutes(f.Survey) {
 		if o.Progress != nil {
 			o.Progress(f.Survey.size)
 		}
@@ -132,24 +184,26 @@ func surveyOf(ctx context.Context, f File, s Settings, o Options, firstRow int64
 	if err != nil {
 		return nil, err
 	}
-	survey.parts, err = file.parts(ctx, f, o)
+	sheets, err := file.parts(ctx, f, o)
 	if err != nil {
 		return nil, err
 	}
 	if IsDatabase(f.Name) {
-		survey.parts, err = tableToStack(survey.parts, s)
+		sheets, err = tableToStack(sheets, k.router.datasets[0])
 		if err != nil {
 			return nil, err
 		}
 	}
+	survey.parts, err = k.router.survey(ctx, sheets)
+	if err != nil {
+		return nil, err
+	}
+	rows := maps.Clone(k.rows)
 	for _, p := range survey.parts {
-		if err := p.survey(ctx, s); err != nil {
+		if err := p.write(ctx, p.slotsFor(&p.found), rows[p.dataset]); err != nil {
 			return nil, err
 		}
-		if err := p.write(ctx, p.slotsFor(&p.found), firstRow); err != nil {
-			return nil, err
-		}
-		firstRow += p.found.rows
+		rows[p.dataset] += p.found.rows
 		// Only what it takes to write the rows again is kept.
 		p.Source, p.slips, p.options = nil, nil, Options{}
 		p.layout = &header.Layout{Names: p.layout.Names, Body: p.layout.Body}
@@ -223,7 +277,7 @@ func (w *stackWriter) add(ctx context.Context, f File, survey *Survey) error {
 			defer file.Close()
 		}
 		if file != nil {
-			p.Source = sheets[p.index].Source
+			p.Source = p.view.Of(sheets[p.index].Source)
 		}
 		if err := p.write(ctx, slots, w.rows); err != nil {
 			return err

@@ -11,7 +11,17 @@ import (
 	"testing/fstest"
 
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/table"
 )
+
+// stackOf returns the first table of a stack.
+func stackOf(t *testing.T, files []File, s Settings, o Options) (Table, []table.Problem, error) {
+	tables, problems, err := Stack(t.Context(), files, func(Place) Settings { return s }, o)
+	if err != nil {
+		return Table{}, problems, err
+	}
+	return tables[0], problems, nil
+}
 
 func TestStack(t *testing.T) {
 	for _, c := range []struct {
@@ -36,7 +46,7 @@ func TestStack(t *testing.T) {
 			for i, data := range c.files {
 				files = append(files, fileOf(fmt.Sprintf("%d.csv", i), data))
 			}
-			got, problems, err := Stack(t.Context(), files, Settings{Dataset: "data", Columns: c.columns}, Options{})
+			got, problems, err := stackOf(t, files, Settings{Dataset: "data", Columns: c.columns}, Options{})
 			c.compare(t, got, err)
 			var left []string
 			for _, p := range problems {
@@ -98,7 +108,7 @@ func (w *watchedFolder) stack(t *testing.T, o Options) (Table, error) {
 		files = append(files, File{FS: w, Name: name, Survey: w.surveys[name]})
 	}
 	w.opened = nil
-	got, problems, err := Stack(t.Context(), files, Settings{Dataset: "data"}, o)
+	got, problems, err := stackOf(t, files, Settings{Dataset: "data"}, o)
 	if len(problems) > 0 || w.open > 0 || w.mostOpen > 1 {
 		t.Errorf("got the problems %v, with %d files left open and %d open at once", problems, w.open, w.mostOpen)
 	}

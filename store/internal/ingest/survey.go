@@ -33,7 +33,8 @@ type part struct {
 	budget  *grid.Budget
 	size    int64 // its share of the file, for progress
 	layout  *header.Layout
-	end     int64 // the position from which rows belong to another table, and are left out
+	origin
+	end int64 // the position from which rows belong to another table, and are left out
 
 	fields   []field
 	added    []added

@@ -121,7 +121,7 @@ func TestDates(t *testing.T) {
 func TestTheDocsQuoteANotice(t *testing.T) {
 	page, err := os.ReadFile("../../../docs/types.md")
 	must(t, err)
-	ledger := func(string) Settings { return Settings{Dataset: "ledger"} }
+	ledger := func(Place) Settings { return Settings{Dataset: "ledger"} }
 	tables, err := Read(t.Context(), fileOf("", "posted\n03/04/2026\n"), ledger, Options{})
 	must(t, err)
 	if notice := tables[0].Doubts[0].String(); !strings.Contains(strings.Join(strings.Fields(string(page)), " "), notice) {

@@ -141,6 +141,7 @@ type Sheet struct {
 	Columns   []string // nil where the header is among the rows
 	Separator byte     // of delimited text, whose cells can slip into the wrong column; else 0
 	Marked    bool     // some of its cells have Marks
+	Tables    []Table  // that it declares
 	Notices   []string // on what its reader did
 	Doubts    []Doubt  // on what its reader could not do
 
@@ -157,6 +158,20 @@ type Reference struct {
 	Place    int
 	Sheet    string
 	KeyPlace int
+}
+
+// A Table is a range of cells that a workbook declares to be one.
+type Table struct {
+	Name        string
+	Top, Bottom int // its first line and its last
+	Left, Right int // its first column, and the one after its last
+	HasHeader   bool
+	Totals      int // how many of its last lines hold totals
+}
+
+// Overlaps reports whether two tables share a cell.
+func (t Table) Overlaps(other Table) bool {
+	return t.Top <= other.Bottom && other.Top <= t.Bottom && t.Left < other.Right && other.Left < t.Right
 }
 
 // A Doubt is on a line, and is of no account unless that is under the header.

@@ -39,6 +39,9 @@ func NewMemory(ctx context.Context, budget *Budget) *Memory {
 // Rows returns the number of rows added.
 func (m *Memory) Rows() int64 { return m.rows }
 
+// Margin returns the number of columns that SkipMargin leaves out.
+func (m *Memory) Margin() int { return m.left }
+
 // Add copies a row.
 func (m *Memory) Add(row *Row) error {
 	if row.Extent() > MaxColumns {

@@ -1,4 +1,4 @@
-// Package header finds where a table begins and ends among the rows of a file,
+// Package header finds the tables among the rows of a file: where each begins and ends,
 // and what its columns are called.
 package header
 
@@ -23,6 +23,7 @@ const (
 
 // A Layout is how a table stands in its file.
 type Layout struct {
+	Start Start    // its role is Begins, unless more was known
 	Names []string // as written, so some may be empty or repeated
 	Body  int64    // the position from which rows are data
 	Notes int64    // the position from which they are notes under the table, if a row begins just there
@@ -41,17 +42,49 @@ type Layout struct {
 	Prose     bool       // there is no table, only a few sentences
 }
 
-// Find returns the layout of a source that ends at end, or nil if it has no rows.
-func Find(source grid.Source, end int64, working *grid.Allowance) (*Layout, error) {
+// A Start is what is known of where a table begins.
+type Start struct {
+	At   int64 // the position of a row
+	Role Role
+}
+
+// A Role is what the row of a Start is to its table.
+type Role uint8
+
+// The roles.
+const (
+	Unknown Role = iota // the start is to be looked for
+	Begins              // the row is the header, the upper row of one, or else the first row of data
+	Heads               // it is the header
+	IsData              // there is no header
+)
+
+// Line returns the line of the header or, with none, of the first row.
+func (l *Layout) Line() int {
+	if l.Header == nil {
+		return l.First[0].Line
+	}
+	return l.Header.Line
+}
+
+// Find returns the layout of a source, or nil if it has no rows.
+func Find(source grid.Source, start Start, working *grid.Allowance) (*Layout, error) {
+	end, err := grid.End(source)
+	if err != nil {
+		return nil, err
+	}
 	h, err := readHead(source, end, working)
 	if err != nil || len(h) == 0 {
 		return nil, err
 	}
-	at := h.locate()
-	l := &Layout{Skipped: h[:at], Header: &h[at], Body: h[at].At + 1, Notes: math.MaxInt64}
+	at := h.indexOf(start)
+	l := &Layout{
+		Start: Start{h[at].At, max(start.Role, Begins)}, Skipped: h[:at], Header: &h[at], Body: h[at].At + 1, Notes: math.MaxInt64,
+	}
 	body := h[at+1:]
 	switch {
-	case h.isData(at):
+	case start.Role == Heads:
+	case start.Role == IsData || h.isData(at):
 		l.Header, l.Body, body = nil, h[at].At, h[at:]
 	case h.isGroups(at):
 		l.Groups, l.Header, l.Body, body = &h[at], &h[at+1], h[at+1].At+1, h[at+2:]
@@ -65,6 +98,7 @@ func Find(source grid.Source, end int64, working *grid.Allowance) (*Layout, erro
 	}
 	l.First = body
 	l.name(body)
+	l.Doubtful = l.Doubtful && start.Role != Heads
 	l.Wordy = body.wordy(len(l.Names))
 	l.Prose = h.isProse()
 	l.findNotes(body, readTail(source, end))
@@ -86,7 +120,7 @@ func readHead(source grid.Source, end int64, working *grid.Allowance) (rows, err
 		} else if cells += len(row.Cells); row.Filled() > 1 && !isComment(row) {
 			wide++
 		}
-		return wide < wideRows && len(h)-comments < maxRows && cells < maxCells && row.At < maxBytes
+		return wide < wideRows && len(h)-comments < maxRows && cells < maxCells && row.At-h[0].At < maxBytes
 	})
 	return h, cmp.Or(err, tooLarge)
 }
@@ -154,13 +188,15 @@ func Name(cell []byte) string {
 
 // Repeats reports whether a row is the header again, as in files that were joined end to end.
 func (l *Layout) Repeats(row *grid.Row) bool {
-	if l.Header == nil || len(l.Names) < 2 {
-		return false // in a single column it could well be a value
-	}
-	for i := max(len(row.Cells), len(l.Names)) - 1; i > 0; i-- {
-		if !bytes.Equal(row.Cell(i), l.Header.Cell(i)) {
+	// In a single column it could well be a value.
+	return l.Header != nil && len(l.Names) > 1 && repeats(row, l.Header)
+}
+
+func repeats(row, header *grid.Row) bool {
+	for i := max(len(row.Cells), len(header.Cells)) - 1; i > 0; i-- {
+		if !bytes.Equal(row.Cell(i), header.Cell(i)) {
 			return false
 		}
 	}
-	return Name(row.Cell(0)) == Name(l.Header.Cell(0))
+	return Name(row.Cell(0)) == Name(header.Cell(0))
 }

@@ -8,6 +8,22 @@ import (
 	"reckon/store/internal/ingest/infer"
 )
 
+// indexOf returns the row that a table with this start begins with.
+func (h rows) indexOf(start Start) int {
+	switch start.Role {
+	case Unknown:
+		return h.locate()
+	case IsData:
+		// Only comments, and titles that are set off, can be told from data.
+		at := h.firstWide()
+		if h.gapAbove(at) || h[:at].count(isComment) == at {
+			return at
+		}
+		return 0
+	}
+	return max(0, slices.IndexFunc(h, func(row grid.Row) bool { return row.At >= start.At }))
+}
+
 // locate returns the row that the table begins with: the first that could be
 // a header, unless a later one has the better claim.
 func (h rows) locate() int {

@@ -29,6 +29,8 @@ type sheetReader struct {
 	style               format
 	hasFormula, hasSlot bool
 
+	tableIDs []string
+
 	uncalculated, merged grid.Doubt // on the lowest such cell and range
 }
 
@@ -41,6 +43,9 @@ func (w *workbook) readSheet(name string) (grid.Sheet, error) {
 		if d.Fact != "" {
 			sheet.Doubts = append(sheet.Doubts, d)
 		}
+	}
+	if err == nil {
+		sheet.Tables, err = w.readTables(name, r.tableIDs, r.rows.Margin())
 	}
 	return sheet, err
 }
@@ -68,6 +73,10 @@ func (r *sheetReader) start(element xml.StartElement) error {
 		r.hasFormula = true
 	case "v":
 		r.hasSlot = true
+	case "tablePart":
+		if len(r.tableIDs) < maxTables {
+			r.tableIDs = append(r.tableIDs, attribute(element, "id"))
+		}
 	case "mergeCell":
 		area := attribute(element, "ref")
 		from, to, _ := strings.Cut(area, ":")

@@ -1,0 +1,230 @@
+package header
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"reckon/store/internal/ingest/grid"
+)
+
+// A scanner goes down the rows of a view and gives each to a section.
+type scanner struct {
+	*divider
+	layout *Layout  // of the view taken as one table, or nil
+	main   *section // that has its header
+
+	sections []*section
+	byHeader map[string]*section
+	current  *section // or nil, above the first
+	titles   map[string]bool
+
+	spacing  int
+	lastLine int
+	queue    rows       // that wait for the rows under them to be known
+	loose    []looseRow // the last rows, if they are no data of the current section
+}
+
+// A looseRow is a note under one table, or a title above the next.
+type looseRow struct {
+	at      int64
+	line    int
+	gap     bool // a blank line is above it
+	lone    bool // it has one cell
+	isTitle bool // it begins as one of the titles above the first table does
+}
+
+// sections divides a view where another header begins. A header that was seen before goes on with its section.
+func (d *divider) sections(view grid.View, l *Layout) ([]*section, error) {
+	s := &scanner{divider: d, layout: l, byHeader: map[string]*section{}, titles: map[string]bool{}, spacing: 1}
+	if l != nil {
+		s.main, s.spacing = sectionOf(l), spacingOf(l.First)
+		if l.Header != nil {
+			s.byHeader[keyOf(l.Header)] = s.main
+		}
+	}
+	err := d.each(view, func(row *grid.Row) bool {
+		if len(s.queue) == 0 && s.passes(row) {
+			return true
+		}
+		s.queue = append(s.queue, row.Clone())
+		s.work(lookBelow + 1)
+		return !d.TooMany
+	})
+	s.work(0)
+	for _, section := range s.sections {
+		section.View = view.Rows(section.firstRow, section.spans...)
+	}
+	return s.sections, err
+}
+
+func (s *scanner) hasGapAbove(row *grid.Row) bool { return row.Line > s.lastLine+s.spacing }
+
+// isAboveBody reports whether a row is no later than the layout's header.
+func (s *scanner) isAboveBody(row *grid.Row) bool {
+	return s.layout != nil && row.At < max(s.layout.Body, s.layout.Start.At+1)
+}
+
+// passes goes past a row that is plainly data of the current section, and reports whether it was.
+func (s *scanner) passes(row *grid.Row) bool {
+	if s.current == nil || s.loose != nil || s.hasGapAbove(row) || s.isAboveBody(row) || !s.current.isPlain(row) {
+		return false
+	}
+	s.lastLine = row.LastLine
+	return true
+}
+
+// work settles the rows of the queue that have so many under them.
+func (s *scanner) work(under int) {
+	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
+		if s.passes(&s.queue[0]) {
+			continue
+		}
+		if len(s.queue) <= under {
+			return
+		}
+		s.settle(&s.queue[0], s.queue[1:])
+		s.lastLine = s.queue[0].LastLine
+	}
+}
+
+func (s *scanner) settle(row *grid.Row, below rows) {
+	if s.isAboveBody(row) && row.At >= s.layout.Start.At {
+		if row.At == s.layout.Start.At {
+			s.open(s.main, row, s.layout.Body)
+		}
+		return
+	}
+	if mayHead(row) && !(s.SkipAbove && s.isAboveBody(row)) {
+		next := s.byHeader[keyOf(row)]
+		if next == nil {
+			next = s.headedBy(row, below)
+		}
+		if next != nil {
+			s.byHeader[keyOf(row)] = next
+			s.open(next, row, row.At+1)
+			return
+		}
+	}
+	gap, isTitle := s.hasGapAbove(row), s.titles[string(row.Cell(row.First()))]
+	isUpperHeader := gap && row.First() > 0 && isNames(row)
+	if s.current != nil && s.current.fits(row) && !isTitle && !isUpperHeader {
+		if isRecord(row) && (gap || slices.ContainsFunc(s.loose, looseRow.hasGap)) {
+			s.current.gaps++
+		}
+		s.loose = nil
+		return
+	}
+	if s.current == nil && len(s.titles) < lookBelow {
+		s.titles[string(row.Cell(row.First()))] = true
+	}
+	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], looseRow{row.At, row.Line, gap, row.Filled() == 1, isTitle})
+}
+
+func (r looseRow) hasGap() bool { return r.gap }
+
+// titlesAbove returns the loose rows that belong to a header: those after the first blank line,
+// or with none, those right above it that look like titles.
+func (s *scanner) titlesAbove(row *grid.Row, next *section) []looseRow {
+	if at := slices.IndexFunc(s.loose, looseRow.hasGap); at >= 0 {
+		return s.loose[at:]
+	}
+	// Above a repeated header, a lone cell may be a short row, unless the first header has a title too.
+	mayBeLone := !s.hasGapAbove(row) && (next != s.current || len(s.titles) > 0)
+	at := len(s.loose)
+	for at > 0 && (s.loose[at-1].isTitle || s.loose[at-1].lone && mayBeLone) {
+		at--
+	}
+	return s.loose[at:]
+}
+
+// open makes a section the current one, at a header whose rows begin at body.
+func (s *scanner) open(next *section, header *grid.Row, body int64) {
+	titles := s.titlesAbove(header, next)
+	s.loose = nil
+	if next == s.current && len(titles) == 0 && repeats(header, next.header) {
+		return // the survey leaves it out
+	}
+	from, line := header.At, header.Line
+	if len(titles) > 0 {
+		from, line = titles[0].at, titles[0].line
+	}
+	if s.current == nil {
+		from = 0
+	} else {
+		s.current.spans[len(s.current.spans)-1].To = from
+	}
+	if next.spans == nil {
+		next.firstRow, s.sections = line, append(s.sections, next)
+		s.TooMany = s.TooMany || len(s.sections) > MaxTables
+		if header.At < next.Start.At {
+			next.Start.At, next.Line = header.At, header.Line
+		}
+	} else {
+		from = body
+		for _, title := range titles {
+			next.Between = append(next.Between, title.line)
+		}
+		next.Between = append(next.Between, header.Line)
+	}
+	next.spans, s.current = append(next.spans, grid.Span{From: from, To: math.MaxInt64}), next
+}
+
+// headedBy returns the new section that a row is the header of, or nil. It notes a row that merely may be one.
+func (s *scanner) headedBy(row *grid.Row, below rows) *section {
+	above := s.isAboveBody(row)
+	if above {
+		below = below[:len(below)-below.count(func(r *grid.Row) bool { return r.At >= s.layout.Start.At })]
+	}
+	if len(below) > 0 && below[0].Line > row.LastLine+s.spacing && isNames(&below[0]) {
+		below = nil // they have a title or a header of their own
+	}
+	header := *row
+	next := newSection(Start{At: row.At, Role: Begins}, row.Line, &header, slices.Clone(below.block(s.spacing)))
+	current := s.current
+	setOff := s.hasGapAbove(row) || len(s.titlesAbove(row, next)) > 0
+	switch {
+	case current != nil && current.sharesNames(row):
+		if next.isHeaded() || setOff && len(next.sample) == 0 {
+			return next
+		}
+		return nil
+	case !next.isHeaded() || next.sample.holdAnyOf(row):
+		return nil
+	case (current == nil || above || s.layout != nil && row.At >= s.layout.Notes) && !next.standsAlone():
+		return nil
+	case current == nil:
+		return next
+	case current.sample.holdAnyOf(row):
+		return nil
+	}
+	// A blank line proves little in a table that has others.
+	setOff = setOff && (current.gaps == 0 || s.loose != nil)
+	unlike, several, named := current.isUnlike(next), next.sample.count(isRecord) > 1, namedColumns(current, next)
+	switch {
+	case !unlike && below.untilGap(s.spacing).holdAnyOf(row):
+	case unlike && (setOff || next.typed) && (several || setOff && next.typed), setOff && named > 0:
+		return next
+	case named > 1 || unlike && (setOff || next.typed):
+		s.Headers = append(s.Headers, row.Line)
+	}
+	return nil
+}
+
+// namedColumns counts the columns in which the next section's header is the one name among values, above and below.
+func namedColumns(current, next *section) int {
+	named := 0
+	for i, cell := range next.header.Cells {
+		isName := len(cell) > 0 && (!isYear(cell) || isYearAfter(cell, next.header.Cell(max(0, i-1))))
+		if isName && current.holdsOnlyValues(i) && next.holdsOnlyValues(i) {
+			named++
+		}
+	}
+	return named
+}
+
+// isYearAfter tells a series of years from amounts that look like years.
+func isYearAfter(cell, before []byte) bool {
+	year, _ := strconv.Atoi(string(cell))
+	return string(before) == strconv.Itoa(year-1) || string(before) == strconv.Itoa(year+1)
+}
