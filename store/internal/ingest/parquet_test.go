@@ -133,7 +133,7 @@ func TestParquetOfOtherWriters(t *testing.T) {
 	packedLevels := newHandmade(t, spec.Int32, spec.Uncompressed)
 	packedLevels.rows = 1
 	packedLevels.page(spec.PageHeader{Type: spec.DataPage, DataPageHeader: thrift.New(spec.DataPageHeader{
-		NumValues: 1, DefinitionLevelEncoding: spec.BitPacked, //nolint:staticcheck // as old writers did
+		NumValues: 1, DefinitionLevelEncoding: spec.BitPacked,
 	})}, nil, append([]byte{0x80}, plainSeven...))
 	file := func(name, data, want, err string, notices ...string) example {
 		return example{name: name, file: "d.parquet", data: data, want: want, err: err, notices: notices}
