@@ -14,6 +14,21 @@ import (
 
 // The doubts here are on a table that holds more or less than its user may think.
 
+// listShownSheets tells the hidden ones among the sheets of a workbook which the others are.
+func listShownSheets(sheets []*part) {
+	var shown []string
+	for _, p := range sheets {
+		if p.Hidden == nil {
+			shown = append(shown, p.Name)
+		}
+	}
+	for _, p := range sheets {
+		if p.Hidden != nil {
+			p.Hidden.Shown = shown
+		}
+	}
+}
+
 // doubtHiddenSheets says which of a table's sheets their workbook does not show, since its owner may not know of them.
 func (t *Table) doubtHiddenSheets(parts []*part, s Settings) {
 	var hidden, shown []string

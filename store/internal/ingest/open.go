@@ -175,6 +175,7 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	if f.Sheets == nil {
 		parts = withoutNotes(parts)
 	}
+	listShownSheets(parts)
 	if len(parts) == 1 {
 		parts[0].Name = ""
 	}

@@ -124,3 +124,20 @@ func TestProgressMovesWhileAFileIsReadWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestMarksFollowTablesSideBySide(t *testing.T) {
+	data := workbook(t, func(f *excelize.File) {
+		setRows(t, f, "Sheet1", 1, 1, []any{"region", "sales"}, []any{"North", 1}, []any{"South", 2})
+		setRows(t, f, "Sheet1", 4, 1, []any{"product", "cost"}, []any{"Awl", 3}, []any{"Saw", 4}, []any{"Axe", 5})
+		must(t, f.AddTable("Sheet1", &excelize.Table{Range: "A1:B3"}), f.AddTable("Sheet1", &excelize.Table{Range: "D1:E4"}))
+		must(t, f.SetColVisible("Sheet1", "E", false), f.SetRowVisible("Sheet1", 4, false))
+	})
+	tables, err := Read(t.Context(), fileOf("d.xlsx", data), noSettings, Options{})
+	if err != nil || len(tables) != 2 {
+		t.Fatalf("got %d tables and %v", len(tables), err)
+	}
+	left, right := strings.Join(remarksOf(tables[0]), " "), strings.Join(remarksOf(tables[1]), " ")
+	if strings.Contains(left, "hidden") || !strings.Contains(right, `"cost" is hidden`) || !strings.Contains(right, "filtered out (line 4)") {
+		t.Errorf("got %q and %q", left, right)
+	}
+}

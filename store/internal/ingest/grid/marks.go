@@ -35,5 +35,5 @@ func (m Marks) Has(mark Marks) bool { return m&mark != 0 }
 // A HiddenSheet is one that its workbook does not show.
 type HiddenSheet struct {
 	Name  string
-	Shown []string // the sheets with cells that it does show
+	Shown []string // the other sheets that are read, which the importer fills in
 }

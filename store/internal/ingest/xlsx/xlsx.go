@@ -94,7 +94,6 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		return nil, err
 	}
 	var sheets []grid.Sheet
-	var shown []string
 	for _, s := range book.Sheets {
 		sheet, err := w.readSheet(links[s.ID])
 		if err != nil {
@@ -104,15 +103,8 @@ func (w *workbook) read() ([]grid.Sheet, error) {
 		sheet.Name = s.Name
 		if s.State == "hidden" || s.State == "veryHidden" {
 			sheet.Hidden = &grid.HiddenSheet{Name: s.Name}
-		} else if sheet.Source.(*grid.Memory).Rows() > 0 {
-			shown = append(shown, s.Name)
 		}
 		sheets = append(sheets, sheet)
-	}
-	for _, sheet := range sheets {
-		if sheet.Hidden != nil {
-			sheet.Hidden.Shown = shown
-		}
 	}
 	return sheets, nil
 }
