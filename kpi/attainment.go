@@ -67,10 +67,12 @@ func (q *question) noticeTarget() {
 		q.notice("The range is %s, so the target is %s × %s, which is per %s.", q.days, share, source, t.per)
 	}
 	if column := q.members.maybeTime; column != "" {
-		q.notice("Each target is taken to hold for every %s. If %q says which %[1]s it is for, set time: %[2]s for %s in reckon.yaml. If not, set time: none.", t.per, column, name)
+		q.notice("Each target is taken to hold for every %s. If %q says which %[1]s it is for, put this in reckon.yaml: "+
+			"tables: {%[3]s: {time: %[4]s}}; otherwise use time: none", t.per, column, name, table.YAMLText(column))
 	}
-	if t.links == nil && !t.sameRows && sharesAName(q.scope.Dataset, t) {
-		q.notice("No join leads from %s to %s, so its target is taken to be for everything. If it is for one member, declare the join in reckon.yaml.", q.scope.Dataset.Name, name)
+	if shared := sharedName(q.scope.Dataset, t); t.links == nil && !t.sameRows && shared != "" {
+		q.notice("No join leads from %s to %s, so its target is taken to be for everything. If it is for one member, declare the join in reckon.yaml: "+
+			"tables: {%[1]s: {joins: {%[3]s: %[4]s}}}", q.scope.Dataset.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
 	}
 }
 
@@ -105,10 +107,12 @@ func (q *question) noticeLacking(ctx context.Context) error {
 	return nil
 }
 
-// sharesAName reports whether the target's table has a column, apart from dates and the target, that is named like one of the KPI's dataset.
-func sharesAName(d *table.Dataset, t *target) bool {
-	return slices.ContainsFunc(t.scope.Dataset.Columns, func(c table.Column) bool {
-		_, err := d.Column(c.Name)
-		return err == nil && c.Type != table.Date && c.Name != t.column.Column.Name
-	})
+// sharedName returns a column of the table of targets that d has too, and that could join them; or "".
+func sharedName(d *table.Dataset, t *target) string {
+	for _, c := range t.scope.Dataset.Columns {
+		if _, err := d.Column(c.Name); err == nil && c.Type != table.Date && c.Name != t.column.Column.Name {
+			return c.Name
+		}
+	}
+	return ""
 }

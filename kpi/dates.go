@@ -29,7 +29,7 @@ func timeField(d *table.Dataset) (*plan.Field, error) {
 	}
 	if err == nil {
 		return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
-			"give it {type: date} in reckon.yaml.", column.Name, d.Name)}, column.Doubts...), " "))
+			"put this in reckon.yaml: tables: {%[2]s: {columns: {%[3]s: {type: date}}}}", column.Name, d.Name, table.YAMLText(column.Name))}, column.Doubts...), " "))
 	}
 	var dates, doubts []string
 	for _, c := range d.Columns {
@@ -41,9 +41,10 @@ func timeField(d *table.Dataset) (*plan.Field, error) {
 		}
 	}
 	if len(dates) == 0 {
-		return nil, errors.New(strings.Join(append([]string{d.Name + " has no date column, so it has no periods. A column of years, quarters or months such as 2026-07 becomes one with {type: date} in reckon.yaml."}, doubts...), " "))
+		return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%s has no date column, so it has no periods. "+
+			"A column of years, quarters or months such as 2026-07 becomes one with this in reckon.yaml: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)}, doubts...), " "))
 	}
-	return nil, fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}", d.Name, strings.Join(dates, ", "), dates[0])
+	return nil, fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}", d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
 }
 
 // requested returns the range that the request names. An end that it leaves open is the zero time.

@@ -27,7 +27,7 @@ func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, err
 	}
 	t := &target{scope: d.scope, per: plan.Grain(d.Target.Per), timeless: d.scope.Dataset.TimeDeclared && d.scope.Dataset.Time == ""}
 	if _, err := timeField(d.scope.Dataset); err != nil && !t.timeless {
-		return nil, fmt.Errorf("%w If all of it is one %s, set time: none for it.", err, t.per)
+		return nil, fmt.Errorf("%w If all of it is one %s, use tables: {%s: {time: none}}", err, t.per, t.scope.Dataset.Name)
 	}
 
 	name := d.Target.Column

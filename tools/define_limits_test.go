@@ -1,7 +1,9 @@
 package tools_test
 
 import (
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -50,6 +52,22 @@ type keptBack struct {
 
 const logCSV = "k,open,flag,day,price\nfine,1,a,03/01/2026,1.500\nSECRET,0,b,01/03/2026,2.500\n"
 
+// databaseOf returns a SQLite file that the script has filled.
+func databaseOf(t *testing.T, script string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "new.db")
+	db, err := sql.Open("sqlite", path)
+	if err == nil {
+		_, err = db.ExecContext(t.Context(), script)
+		err = errors.Join(err, db.Close())
+	}
+	content, readErr := os.ReadFile(path)
+	if err := errors.Join(err, readErr); err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
 func keptBackCases(t *testing.T) []keptBack {
 	log := map[string]string{"log.csv": logCSV, "other.csv": "k,n\nfine,1\n"}
 	with := func(more map[string]string) map[string]string {
@@ -59,6 +77,8 @@ func keptBackCases(t *testing.T) []keptBack {
 	}
 	lookups := with(map[string]string{"flags.csv": "flag,ok,team\na,1,x\nb,0,y\n", "teams.csv": "team,ok\nx,1\ny,0\n"})
 	book := workbookOf(t, "Open:k,n\nfine,1", "Closed:k,n\nSECRET,2", "More:k,n\nfine,3")
+	shop := databaseOf(t, `CREATE TABLE flags (flag TEXT PRIMARY KEY, ok INT); INSERT INTO flags VALUES ('a', 1), ('b', 0);
+		CREATE TABLE log (k TEXT, flag TEXT REFERENCES flags); INSERT INTO log VALUES ('fine', 'a'), ('SECRET', 'b')`)
 	return []keptBack{
 		{
 			name: "hide", tables: "staff: {columns: {salary: {hide: true}}}",
@@ -147,6 +167,11 @@ func keptBackCases(t *testing.T) []keptBack {
 			name: "where on a sheet", tables: "book_closed: {where: n = 0}", files: map[string]string{"book.xlsx": book, "other.csv": "k,n\nfine,0\n"},
 			refused: []string{"book: {sheets: [Closed]}", "book: {files: book.xlsx}", "copy: {files: book.xlsx, sheets: [Closed]}", "book_closed: {files: other.csv}", "book: {header: none}"},
 			allowed: []string{"book_open: {where: n > 0}"},
+		},
+		{
+			name: "where on a foreign key", tables: "shop: {files: shop.db}, log: {where: flags.ok = 1}", files: map[string]string{"shop.db": shop},
+			refused: []string{"flags: {columns: {ok: {value: '1'}}}", "copy: {files: shop.db, sheets: [log]}", "copy: {files: shop.db}", "shop: {sheets: [log]}"},
+			allowed: []string{"log: {columns: {ok2: {value: flags.ok * 2}}}"},
 		},
 		{
 			name: "files that are not served", tables: "",

@@ -369,3 +369,35 @@ func TestTheExampleInDefinesDescriptionWorks(t *testing.T) {
 		t.Errorf("the schema: %v, %v", schema, err)
 	}
 }
+
+func TestASavedKPIDoesNotChangeTheUsersByReplacingABuiltInOne(t *testing.T) {
+	c := connect(t, openData(t, folderOf(t, map[string]string{
+		"visits.csv": "status,duration_min\ncompleted,10\nmissed,\n", "reckon.yaml": "kpis: {missed: {from: visits, value: 1 - completion_rate}}",
+	}), store.Options{}))
+	c.define("kpis: {completion_rate: {from: visits, value: count(*)}}").fails(t, "would change missed")
+	c.define("kpis: {avg_duration_min: {from: visits, value: sum(duration_min) / count(*)}}").wants(t, `"total":5,"total_before":10`)
+}
+
+func TestTrinoDefinitions(t *testing.T) {
+	l := newLake(t)
+	l.exec("CREATE TABLE sales AS SELECT * FROM (VALUES (100, 'paid'), (40, 'void'), (60, 'paid')) AS t(amount, status)")
+	l.exec("CREATE TABLE log AS SELECT * FROM (VALUES ('fine', 1), ('SECRET', 0)) AS t(k, shown)")
+	options := store.Options{Reports: t.TempDir()}
+	c := connect(t, l.open(t, options))
+	c.define("tables: {sales: {where: amount > 50, columns: {half: {value: amount / 2}}}}\nkpis: {halves: {from: sales, value: sum(half)}}").
+		wants(t, `"total":80`, `"rows_before":3,"rows_after":2`)
+	c.define("tables: {sales: {header: 2}}").fails(t, "applies only to files")
+	c.define("kpis: {wrong: {from: sales, value: sum(amuont)}}").fails(t, `Did you mean "amount"?`)
+	connect(t, l.open(t, options)).call("get_kpi", `{"name": "halves"}`).wants(t, "[[80]]", "where of sales (amount > 50); value of sales.half")
+
+	dir := folderOf(t, map[string]string{"reckon.yaml": "tables: {log: {where: shown = 1}}", savedName: "tables: {log: {columns: {shown: {value: '1'}, k: {hide: true}}}}"})
+	l.config = filepath.Join(dir, "reckon.yaml")
+	c = connect(t, l.open(t, options))
+	c.sql("SELECT k FROM log").wants(t, `[["fine"]]`, "was left out")
+	c.define("tables: {log: null}").wants(t, `"saved":true`)
+	schema := l.url[strings.LastIndex(l.url, "/")+1:]
+	for _, source := range []string{"log", schema + ".log", "memory." + schema + ".log"} {
+		c.define("tables: {copy: {sql: SELECT k FROM "+source+"}}").omits(t, "SECRET")
+		c.sql("SELECT k FROM copy").omits(t, "SECRET")
+	}
+}

@@ -213,3 +213,20 @@ func TestServeSurvivesAMissingPath(t *testing.T) {
 	call(t, session, "export", `{"title":"One","sql":"SELECT 7 AS seven"}`)
 	wantIn(t, u.read("reports/one.csv"), "seven")
 }
+
+func TestWhereDefineIsOffered(t *testing.T) {
+	const west = `{"yaml":"kpis: {west: {from: orders, value: sum(revenue), where: region = 'West'}}"}`
+	u := newUser(t)
+	overHTTP := func(args ...string) mcp.Transport {
+		return &mcp.StreamableClientTransport{Endpoint: u.serveOverHTTP(append(args, "--port", "0")...)}
+	}
+	wantIn(t, call(t, connect(t, &mcp.CommandTransport{Command: u.command("--read-only")}, ""), "define", west), "Unknown tool")
+	wantIn(t, call(t, connect(t, overHTTP(), ""), "define", west), "Unknown tool")
+	wantIn(t, call(t, connect(t, overHTTP("--allow-define"), ""), "define", west), `"total":24259`)
+	wantIn(t, call(t, connect(t, &mcp.CommandTransport{Command: u.command()}, ""), "define", west), `"total_before":24259`)
+
+	wantIn(t, u.read("reckon/reports/reckon.saved.yaml"), "west:")
+	wantIn(t, u.run("kpi", "west", "--read-only").stdout, "24,259")
+	wantIn(t, u.run("serve", "--allow-define").stderr, "--allow-define needs --http")
+	wantIn(t, u.run("serve", "--http", "--allow-define", "--read-only").stderr, "cannot go with --read-only")
+}

@@ -9,6 +9,7 @@ import (
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/number"
 	"reckon/store/internal/rel"
+	"reckon/store/table"
 )
 
 // textOrder warns where a text column is sorted, or its largest or smallest value is taken,
@@ -52,8 +53,8 @@ func checkOrder(r *review, e *rel.Expr) {
 	slices.Sort(values)
 	const fact = "%q is a text column, so it is sorted letter by letter, and not as the %s that it holds, such as %s.\n"
 	if example, ok := misorderedDates(values); ok {
-		r.warnAbout(about(doubt.Reading, o), fact+"Give it type: date in reckon.yaml, or compute a date column from it.",
-			o.Column.Name, "dates", quote(example))
+		r.warnAbout(about(doubt.Reading, o), fact+"Compute a date column from it, or put this in reckon.yaml: tables: {%s: {columns: {%s: {type: date}}}}",
+			o.Column.Name, "dates", quote(example), o.Dataset.Name, table.YAMLText(o.Column.Name))
 	} else if example, ok := misorderedNumbers(values); ok {
 		r.warnAbout(about(doubt.Reading, o), fact+"Use CAST(... AS REAL) where the values begin with a plain number, or compute a number column from it.",
 			o.Column.Name, "numbers", quote(example))

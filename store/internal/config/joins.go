@@ -82,8 +82,13 @@ func CheckJoin(d *table.Dataset, from *table.Column, to *table.Dataset, key *tab
 	if from.Type == key.Type {
 		return nil
 	}
-	return fmt.Errorf("%s.%s is a %s but %s.%s is a %s, so they would not match. Give both the setting {type: string}.",
-		d.Name, from.Name, from.Type, to.Name, key.Name, key.Type)
+	dataset, notText := d, from
+	if from.Type == table.String {
+		dataset, notText = to, key
+	}
+	return fmt.Errorf("%s.%s is a %s but %s.%s is a %s, so they would not match. "+
+		"Read both as text: tables: {%s: {columns: {%s: {type: string}}}}",
+		d.Name, from.Name, from.Type, to.Name, key.Name, key.Type, dataset.Name, table.YAMLText(notText.Name))
 }
 
 // A Lookup is a join that reckon.yaml declares, and whose key must be unique.

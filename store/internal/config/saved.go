@@ -156,7 +156,26 @@ func (c *Config) addSavedKPI(name, node *yaml.Node) {
 			"Give this one another name. Its value may use that KPI.", c.KPIs[at].File)))
 		return
 	}
+	if user, found := c.builtOn(k.Name); found {
+		c.report(SavedName, k.Wrap("", fmt.Errorf("This would change %s in reckon.yaml, which uses the built-in KPI of this name. Give it another name.", user)))
+		return
+	}
 	c.addKPI(k)
+}
+
+// builtOn returns one of the user's KPIs that may use a built-in one of that name, and reports whether there is any.
+func (c *Config) builtOn(name string) (user string, found bool) {
+	if builtIn().indexOfKPI(name) < 0 {
+		return "", false
+	}
+	for _, k := range c.KPIs {
+		var used mentions
+		used.add(k.Value)
+		if !k.IsSaved() && slices.ContainsFunc(slices.Concat(used.names, k.Also), func(other string) bool { return strings.EqualFold(other, name) }) {
+			return k.Name, true
+		}
+	}
+	return "", false
 }
 
 func (c *Config) addSavedTable(name, node *yaml.Node, limits *Limits) {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -51,4 +52,17 @@ func (im *imported) modified() time.Time {
 		}
 	}
 	return latest
+}
+
+// offerEncoding adds the setting that mends a file of the unit which is not in the encoding that it was read with.
+func offerEncoding(problems []table.Problem, unit, encoding string) {
+	other := "windows-1252"
+	if strings.EqualFold(encoding, other) {
+		other = "utf-8"
+	}
+	for i, p := range problems {
+		if errors.Is(p.Err, table.ErrEncoding) {
+			problems[i].Reason += fmt.Sprintf(" For example: tables: {%s: {encoding: %s}}", unit, other)
+		}
+	}
 }

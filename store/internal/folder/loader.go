@@ -201,6 +201,7 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 	if err != nil {
 		im.tables = nil
 	}
+	offerEncoding(im.problems, u.name, encoding)
 	return im
 }
 

@@ -151,7 +151,7 @@ func TestEncodings(t *testing.T) {
 		{name: "UTF-16 without its mark", data: "a\x00,\x00b\x00\n\x00", err: "not UTF-8"},
 		{name: "half a surrogate pair", data: "\xff\xfea\x00\n\x00\x00\xd8b\x00", err: "not valid.*line 2"},
 		{name: "a bad byte far in", data: "a,b\r\n" + strings.Repeat("\"x\r\ny\",1\r\n", 20_000) + "caf\xe9,2\r\n",
-			err: `^data.csv is not UTF-8 \(line 40002\).*CSV UTF-8.*encoding:.*reckon.yaml`},
+			err: `^data.csv is not UTF-8 \(line 40002\).*CSV UTF-8.*encoding.*reckon.yaml`},
 		{name: "a bad byte after a BOM", data: "\ufeffa\n\xe9", encoding: "windows-1252", err: "not UTF-8.*line 2"},
 		{name: "UTF-8 by name", data: "a\n\xe9", encoding: "UTF-8", err: "not UTF-8"},
 		{name: "Cyrillic", data: "a\n\xc6\n", encoding: "windows-1251", want: "a / Ж"},

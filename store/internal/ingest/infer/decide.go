@@ -3,9 +3,7 @@ package infer
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"reckon/store/internal/doubt"
@@ -94,8 +92,6 @@ func (j *judge) raise(d doubt.Doubt) {
 	}
 }
 
-var plainKey = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
-
 func (j *judge) setting(text string) string { return j.Setting(text) }
 
 // Setting spells the line of reckon.yaml that gives the column a setting.
@@ -104,12 +100,7 @@ func (r Request) Setting(text string) string {
 }
 
 // Key spells a name as a key of YAML.
-func Key(name string) string {
-	if plainKey.MatchString(name) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(name)) {
-		return name
-	}
-	return strconv.Quote(name)
-}
+func Key(name string) string { return table.YAMLText(name) }
 
 // misfits are the cells that a type cannot take.
 type misfits struct {

@@ -83,7 +83,7 @@ func decode(ctx context.Context, file *io.SectionReader, o Options) (*io.Section
 	if i := bytes.Index(decoded.Bytes(), []byte("\ufffd")); i >= 0 {
 		return nil, &grid.LineError{
 			Fault: "has bytes that are not valid in its encoding", Line: 1 + Lines(decoded.Bytes()[:i]),
-			Remedy: `Save it as "CSV UTF-8", or name the right encoding with "encoding:" in reckon.yaml.`,
+			Remedy: `Save it as "CSV UTF-8", or name the right encoding in reckon.yaml.`,
 			Cause:  table.ErrEncoding,
 		}
 	}
@@ -150,7 +150,7 @@ func Check(text []byte, line int) error {
 func NotUTF8(line int) error {
 	return &grid.LineError{
 		Fault: "is not UTF-8", Line: line,
-		Remedy: `Save it as "CSV UTF-8", or name its encoding: set "encoding: windows-1252" for it in reckon.yaml.`,
+		Remedy: `Save it as "CSV UTF-8", or name its encoding in reckon.yaml.`,
 		Cause:  table.ErrEncoding,
 	}
 }
