@@ -67,7 +67,7 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 		return &Snapshot{err: err}
 	}
 	settings.AddSaved(src.loaded.Saved(), settings.Limits(e.Datasets, strings.ToLower))
-	data := &shape.Data{Datasets: e.Datasets, Doubts: slices.Concat(e.Doubts, settings.SavedDoubts(e.Datasets)), Problems: slices.Clone(settings.Problems)}
+	data := &shape.Data{Datasets: e.Datasets, Doubts: slices.Concat(e.Doubts, settings.SavedDoubts(e.Datasets, nil)), Problems: slices.Clone(settings.Problems)}
 	shape.OnTrino(ctx, data, e, settings, src.timeout)
 	data.Problems, src.expires = append(data.Problems, unusedSettings(settings, data)...), data.Expires
 	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: e.Rules(data.Datasets.Names())}

@@ -169,6 +169,22 @@ func keptBackCases(t *testing.T) []keptBack {
 			allowed: []string{"book_open: {where: n > 0}"},
 		},
 		{
+			name: "sheets", tables: "book: {sheets: [Open]}", files: map[string]string{"book.xlsx": book, "other.csv": "k\nfine\n"},
+			refused: []string{"book: {sheets: [Closed]}", "book: {sheets: null}", "copy: {files: book.xlsx}", "book: {files: other.csv}", "book_closed: {files: '*.xlsx'}", "book_closed: {sheets: [Closed]}"},
+			allowed: []string{"book: {header: none}", "book: {columns: {n: {type: string}}}"},
+		},
+		{
+			name: "where on the second table of a file", tables: "log_2: {where: open = 1}",
+			files:   map[string]string{"log.csv": "item,qty,unit,bin\nawl,1,box,A\nsaw,2,box,B\n\nk,open,note\nfine,1,x\nSECRET,0,y\n", "other.csv": "k,open\nfine,1\n"},
+			refused: []string{"log: {header: none}", "log: {header: 5}", "log_2: {sql: SELECT 1 AS open}", "log_2: {files: other.csv}", "copy: {files: log.csv, header: 5}"},
+			allowed: []string{"log: {where: qty > 1}"},
+		},
+		{
+			name: "hide in a database", tables: "shop: {files: shop.db}, log: {columns: {k: {hide: true}}}", files: map[string]string{"shop.db": shop},
+			refused: []string{"copy: {files: shop.db, sheets: [log]}", "shop: {sheets: [log]}", "log: {columns: {x: {from: [k]}}}", "shop: {columns: {x: {from: [k]}}}"},
+			allowed: []string{"flags: {where: ok = 1}"},
+		},
+		{
 			name: "where on a foreign key", tables: "shop: {files: shop.db}, log: {where: flags.ok = 1}", files: map[string]string{"shop.db": shop},
 			refused: []string{"flags: {columns: {ok: {value: '1'}}}", "copy: {files: shop.db, sheets: [log]}", "copy: {files: shop.db}", "shop: {sheets: [log]}"},
 			allowed: []string{"log: {columns: {ok2: {value: flags.ok * 2}}}"},

@@ -401,3 +401,10 @@ func TestTrinoDefinitions(t *testing.T) {
 		c.sql("SELECT k FROM copy").omits(t, "SECRET")
 	}
 }
+
+func TestWhatIsSavedForAWorkbookIsNamedInTheResultsOfItsSheets(t *testing.T) {
+	c, _ := serveSales(t, map[string]string{"book.xlsx": workbookOf(t, "A:k,n\nx,1\ny,-", "B:k,n\nz,2"), "book_c.csv": "n\n3\n"})
+	c.define("tables: {book: {missing: [y]}}").wants(t, `"saved":true`, `{"name":"book_a","rows_before":2,"rows_after":2}`)
+	c.sql("SELECT count(k) FROM book_a").wants(t, "[[1]]", "missing of book_a")
+	c.sql("SELECT n FROM book_c").omits(t, "notices")
+}

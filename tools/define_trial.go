@@ -76,7 +76,7 @@ func (c *comparison) compareDatasets(ctx context.Context) error {
 		before, _ := c.Before.Datasets().Find(name) // nil stands for none
 		after, _ := c.After.Datasets().Find(name)
 		change, named := c.change("tables", name)
-		if !named && before != nil && after != nil && before.Rows == after.Rows {
+		if !named && before != nil && after != nil && before.Rows == after.Rows && slices.Equal(doubtsOf(before), doubtsOf(after)) {
 			continue
 		}
 		// Counting a remote table is slow, so it is done only where the count can change.
@@ -126,20 +126,22 @@ func newColumns(before, after *table.Dataset) (columns []string) {
 	return fitting(columns, maxCell)
 }
 
+// doubtsOf returns the doubts about a dataset, which may be nil, and about its columns. They name the saved settings that it depends on.
+func doubtsOf(d *table.Dataset) []string {
+	if d == nil {
+		return nil
+	}
+	doubts := slices.Clone(d.Doubts)
+	for _, column := range d.Columns {
+		doubts = append(doubts, column.Doubts...)
+	}
+	return doubts
+}
+
 // newDoubts returns the doubts that a dataset or its columns have gained.
 func newDoubts(before, after *table.Dataset) []string {
-	all := func(d *table.Dataset) (doubts []string) {
-		if d == nil {
-			return nil
-		}
-		doubts = slices.Clone(d.Doubts)
-		for _, column := range d.Columns {
-			doubts = append(doubts, column.Doubts...)
-		}
-		return doubts
-	}
-	old := all(before)
-	return slices.DeleteFunc(all(after), func(doubt string) bool { return slices.Contains(old, doubt) || isOnSaved(doubt) })
+	old := doubtsOf(before)
+	return slices.DeleteFunc(doubtsOf(after), func(doubt string) bool { return slices.Contains(old, doubt) || isOnSaved(doubt) })
 }
 
 // isOnSaved reports whether a notice only says that saved definitions apply, which is no news to one who is saving them.

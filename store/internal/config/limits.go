@@ -95,22 +95,39 @@ func (l *Limits) of(name string) *limit {
 // Any reports whether the user keeps anything back.
 func (l *Limits) Any() bool { return len(l.tables) > 0 }
 
-// ShareFile is told of all the names that the tables of one file or stack go by. It closes the
-// file under each of them as far as it is closed under any, and returns that level. If the file
-// could not be read, its sheets are unknown, and any name that starts with one of these may be one.
-func (l *Limits) ShareFile(names []string, unread bool) Level {
+// A Unit is a file or a stack, as the user's settings alone have it read.
+type Unit struct {
+	Names    []string // all under which settings may apply to it
+	Prefixes []string // if it could not be read, those with which the names of its tables may start
+	Hides    bool     // a hide applies to it
+}
+
+// CloseUnit closes a unit under each of its names as far as it is closed under any, and returns that level.
+func (l *Limits) CloseUnit(u Unit) Level {
 	var most limit
-	var sharing []string
-	for _, closed := range slices.Sorted(maps.Keys(l.tables)) {
-		inFile := func(name string) bool {
-			return closed == foldName(name) || unread && strings.HasPrefix(closed, foldName(name)+"_")
-		}
-		if slices.ContainsFunc(names, inFile) && l.tables[closed].level > most.level {
-			most, sharing = *l.tables[closed], names
+	consider := func(closed *limit) {
+		if closed.level > most.level {
+			most = *closed
 		}
 	}
+	for _, name := range u.Names {
+		consider(l.of(name))
+	}
+	for _, prefix := range u.Prefixes {
+		for _, name := range slices.Sorted(maps.Keys(l.tables)) {
+			if strings.HasPrefix(name, foldName(prefix)) {
+				consider(l.tables[name])
+			}
+		}
+	}
+	if u.Hides {
+		consider(&limit{level: FixedCells, because: "a hide"})
+	}
 	level := min(most.level, FixedCells)
-	for _, name := range sharing {
+	if level == Open {
+		return Open
+	}
+	for _, name := range u.Names {
 		l.close(name, level, most.because)
 	}
 	return level

@@ -51,8 +51,6 @@ type savedState struct {
 	leftOut    string   // if not "", what is not in force for any result
 	incomplete []string // the tables some of whose saved settings are not in force
 	userTables []Table  // as they were before
-
-	datasetName func(entry string) string
 }
 
 // IsSaved reports whether any of the entry comes from reckon.saved.yaml.
@@ -83,7 +81,6 @@ func (t Table) ColumnsForImport() map[string]Column {
 // Whatever is wrong with them, or is not within the limits, is left out and reported. They never make c unsafe.
 func (c *Config) AddSaved(files []SavedFile, limits *Limits) {
 	c.saved.userTables, c.Tables = c.Tables, slices.Clone(c.Tables)
-	c.saved.datasetName = limits.name
 	for _, f := range files {
 		root, err := f.parse()
 		if err != nil {

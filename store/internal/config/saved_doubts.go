@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,21 +13,25 @@ const maxQuoted = 80
 
 // SavedDoubts returns a doubt for each saved setting that changes the rows or the values of one of the datasets,
 // or silences a doubt about them, and for those that were left out. It names the columns and the datasets
-// that shaping has yet to make, too.
-func (c *Config) SavedDoubts(datasets table.Datasets) (doubts []doubt.Doubt) {
+// that shaping has yet to make, too. inFile has the datasets of each file or stack, by the name of its entry.
+func (c *Config) SavedDoubts(datasets table.Datasets, inFile map[string][]string) (doubts []doubt.Doubt) {
 	for _, t := range c.Tables {
 		for _, saved := range t.saved {
 			column, key := saved.setting()
 			if key == "about" || key == "joins" || key == "time" { // see SavedTimes for the last
 				continue
 			}
-			for _, d := range c.datasetsOf(t.Name, key, datasets) {
+			var sharing []string
+			if closedFrom(key) <= FixedCells && key != "sql" { // it says how the whole file is read
+				sharing = inFile[strings.ToLower(t.Name)]
+			}
+			for _, d := range datasetsOf(t.Name, sharing, datasets) {
 				doubts = append(doubts, savedDoubt(t, d, column, key))
 			}
 		}
 	}
 	for _, name := range slices.Compact(c.saved.incomplete) {
-		for _, d := range c.datasetsOf(name, "sheets", datasets) {
+		for _, d := range datasetsOf(name, inFile[strings.ToLower(name)], datasets) {
 			doubts = append(doubts, doubt.Doubt{
 				Kind: doubt.Settings, Dataset: d.Name, Remedy: "The list of problems says why.",
 				Fact: "Some of what " + SavedName + " says of " + d.Name + " cannot be used, and was left out.",
@@ -56,24 +59,14 @@ func savedDoubt(t Table, d *table.Dataset, column, key string) doubt.Doubt {
 	return doubt.OfSaved(d.Name, column, key+" of "+d.Name+"."+column)
 }
 
-// datasetsOf returns the datasets that a key of an entry applies to. The first is the one of the entry's name,
-// which has nothing else if shaping has yet to make it. The rest are the other tables of the file of that name.
-func (c *Config) datasetsOf(name, key string, datasets table.Datasets) table.Datasets {
-	own, err := datasets.Find(name)
-	if err != nil {
-		own = &table.Dataset{Name: c.saved.datasetName(name)}
-	}
-	found := table.Datasets{own}
-	if key != "encoding" && key != "sheets" {
-		return found
-	}
-	fromFile := func(s table.Source) bool {
-		return c.saved.datasetName(strings.TrimSuffix(s.File, path.Ext(s.File))) == own.Name
-	}
-	for _, d := range datasets {
-		if strings.HasPrefix(d.Name, own.Name+"_") && slices.ContainsFunc(d.Sources, fromFile) {
-			found = append(found, d)
+// datasetsOf returns the dataset of an entry's name, which has nothing but that name if shaping has yet to make it, and then the others.
+func datasetsOf(name string, others []string, datasets table.Datasets) (found table.Datasets) {
+	for _, name := range slices.Compact(slices.Concat([]string{name}, others)) {
+		d, err := datasets.Find(name)
+		if err != nil {
+			d = &table.Dataset{Name: strings.ToLower(name)}
 		}
+		found = append(found, d)
 	}
 	return found
 }

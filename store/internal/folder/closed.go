@@ -54,10 +54,17 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 
 func (l *Loader) loadWithSaved(ctx context.Context, listing Listing, settings *config.Config) (*Contents, error) {
 	c, err := l.load(ctx, listing, settings)
-	if err == nil {
-		c.Doubts = append(c.Doubts, settings.SavedDoubts(c.Datasets)...)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	inFile := map[string][]string{}
+	for _, im := range l.known {
+		for _, t := range im.tables {
+			inFile[im.unit.name] = append(inFile[im.unit.name], t.Name)
+		}
+	}
+	c.Doubts = append(c.Doubts, settings.SavedDoubts(c.Datasets, inFile)...)
+	return c, nil
 }
 
 // closeFiles extends the limits to all the names of each unit that they touch. It returns the level of those units, by their keys.
@@ -66,7 +73,7 @@ func closeFiles(units map[string]*imported, settings *config.Config, limits *con
 	var files []file
 	for _, key := range slices.Sorted(maps.Keys(units)) {
 		im := units[key]
-		if level := limits.ShareFile(im.allNames(settings), im.tables == nil); level > config.Open {
+		if level := limits.CloseUnit(im.describe(settings)); level > config.Open {
 			closed[key], files = level, append(files, im.seen...)
 		}
 	}
@@ -76,15 +83,26 @@ func closeFiles(units map[string]*imported, settings *config.Config, limits *con
 	return closed
 }
 
-// allNames returns each name under which settings may apply to the unit.
-func (im *imported) allNames(settings *config.Config) (names []string) {
+// describe says which settings may apply to the unit.
+func (im *imported) describe(settings *config.Config) config.Unit {
+	u := config.Unit{Names: []string{im.unit.name}}
+	for _, f := range im.unit.files {
+		u.Names = append(u.Names, otherNames(f, settings)...)
+	}
 	for _, n := range im.namings {
-		names = append(names, n.unit, n.wanted, n.settings.Dataset)
+		u.Names = append(u.Names, n.wanted, n.settings.Dataset)
+		for _, column := range n.settings.Columns {
+			u.Hides = u.Hides || column.Hide
+		}
 	}
-	for _, f := range im.seen {
-		names = append(names, otherNames(f, settings)...)
+	switch {
+	case im.tables != nil:
+	case im.unit.isDatabase():
+		u.Prefixes = []string{""} // its tables could have any name
+	default:
+		u.Prefixes = []string{im.unit.name + "_"}
 	}
-	return names
+	return u
 }
 
 // share has the loader reuse what was read with the user's settings alone, except for a unit

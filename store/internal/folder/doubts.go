@@ -62,7 +62,8 @@ func offerEncoding(problems []table.Problem, unit, encoding string) {
 	}
 	for i, p := range problems {
 		if errors.Is(p.Err, table.ErrEncoding) {
-			problems[i].Reason += fmt.Sprintf(" For example: tables: {%s: {encoding: %s}}", unit, other)
+			problems[i].Err = fmt.Errorf("%w For example: tables: {%s: {encoding: %s}}", p.Err, unit, other)
+			problems[i].Reason = problems[i].Err.Error()
 		}
 	}
 }
