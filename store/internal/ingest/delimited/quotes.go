@@ -115,14 +115,17 @@ func (p *parser) drop(cell []byte, first, second byte) []byte {
 
 // reconsider looks again at a record of several lines, since two stray quotes can happen to enclose whole rows.
 // A record of the usual width is valid, so it always stands, and is only marked if its lines look like rows.
-// Of any other, the first line is read alone if all would pass as rows.
+// So does one as wide as other rows, such as those of a second table. Of any other, the first line is read alone if all would pass as rows.
 func (p *parser) reconsider(start, end int) int {
 	record := p.window[start:end]
 	figures, full, ok := p.asRows(record)
 	switch {
 	case !ok:
 	case len(p.row.Cells) != p.width && (full || slices.Contains(figures[min(p.spanning, p.width):], true)):
-		return p.cells(start, start+bytes.IndexAny(record, "\r\n"))
+		if cells := len(p.row.Cells); cells == 1 || p.widths[cells] == 0 && p.row.Extent() != p.width {
+			return p.cells(start, start+bytes.IndexAny(record, "\r\n"))
+		}
+		p.row.Flaw = grid.MaySpan
 	case !p.isProse(record) && (slices.Contains(figures, true) || full && p.breaks > 1):
 		p.row.Flaw = grid.MaySpan
 	}

@@ -18,7 +18,8 @@ const (
 type dialect struct {
 	separator byte
 	class     [256]uint8
-	width     int // the cells in the usual row
+	width     int         // the cells in the usual row
+	widths    map[int]int // how many of the first rows have each number of cells
 
 	wrappedWidth int  // the cells in a line that is quoted whole, if it is a row; or 0
 	allWrapped   bool // every such line is a row
@@ -54,11 +55,9 @@ type parser struct {
 // record reads the record at start into p.row, and returns where the next begins.
 func (p *parser) record(start int) int {
 	end := p.cells(start, len(p.window))
-	if p.breaks > 0 {
+	wrapped := len(p.row.Cells) == 1 && p.window[start] == '"' && p.unwrap()
+	if p.breaks > 0 && !wrapped {
 		end = p.reconsider(start, end)
-	}
-	if len(p.row.Cells) == 1 && p.window[start] == '"' && (p.allWrapped || p.wrappedWidth > 1) {
-		p.unwrap()
 	}
 	if end < len(p.window) && p.window[end] == '\r' {
 		end++

@@ -170,8 +170,8 @@ func (c claim) beats(best claim, lines []line) bool {
 		return c.score > 0
 	case c.quoted != best.quoted && c.score == best.score:
 		return c.quoted // under the other, the quotes would be invalid
-	case best.score == 1 && c.score > 1, c.score > 4*best.score && c.usual > best.usual:
-		return true // best rests on a footnote
+	case best.score == 1 && c.score > 1, c.score > 4*best.score && (c.usual > best.usual || lines[best.first].counts[c.separator] > 0):
+		return true // best rests on a footnote, or on a few cells
 	case c.first == best.first && c.score == best.score && c.figures != best.figures && !best.isEven():
 		return c.figures > best.figures // there is no header to go by, and rows may be uneven
 	default:
@@ -245,6 +245,6 @@ func (s *source) learnWidth() error {
 		rows++
 		return rows < sampleRows && row.At < maxSniffBytes
 	})
-	s.width = width
+	s.width, s.widths = width, seen
 	return err
 }

@@ -10,27 +10,35 @@ import (
 // A wrapped line is a whole row inside one quoted cell. A spreadsheet that expects another separator reads
 // each line as one cell, and on saving it quotes all of them, or those that hold a quote.
 
-// unwrap splits a record of one quoted cell, if that cell is a row of the table.
+// unwrap splits a record of one quoted cell, if that cell is a row of the table, and reports whether it did.
 // A valid file of several columns has no such record.
-func (p *parser) unwrap() {
+func (p *parser) unwrap() bool {
+	if !p.allWrapped && p.wrappedWidth < 2 {
+		return false
+	}
 	if p.single == nil {
 		p.single = &parser{dialect: p.dialect}
 	}
 	text, inner := p.row.Cells[0], p.single
 	inner.window = text
 	if inner.cells(0, len(text)) < len(text) {
-		return
+		return false
 	}
-	if p.allWrapped || len(inner.row.Cells) == p.wrappedWidth && !isPhrase(text, p.separator) {
-		p.row.Cells = append(p.row.Cells[:0], inner.row.Cells...)
-		p.row.Flaw, p.row.Spaced, p.crowded = inner.row.Flaw, inner.row.Spaced, inner.crowded
+	if !p.allWrapped && (len(inner.row.Cells) != p.wrappedWidth || isPhrase(text, p.separator)) {
+		return false
 	}
+	p.row.Cells = append(p.row.Cells[:0], inner.row.Cells...)
+	p.row.Flaw, p.row.Spaced, p.crowded = inner.row.Flaw, inner.row.Spaced, inner.crowded
+	return true
 }
 
 // isPhrase reports whether each separator in a text is punctuation: a space follows it, or it is inside a number.
 func isPhrase(text []byte, separator byte) bool {
 	pieces := bytes.Split(text, []byte{separator})
-	if isFigure(pieces[0]) {
+	switch {
+	case bytes.Contains(text, []byte{separator, '"'}) || bytes.Contains(text, []byte{'"', separator}):
+		return false
+	case isFigure(pieces[0]):
 		return number.Is(text)
 	}
 	for i, piece := range pieces[1:] {
