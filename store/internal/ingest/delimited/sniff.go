@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reckon/store/internal/ingest/grid"
+	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/number"
 	"reckon/store/internal/ingest/text"
 )
@@ -67,10 +68,12 @@ func (l line) isWhole() bool { return l.counts == [len(separators)]int{} }
 func (l line) isNote() bool { return l.isWhole() || bytes.HasPrefix(l.text, []byte("# ")) }
 
 // figures returns how many of the line's digits are in numbers or dates that fill a cell, under one of separators.
+// It leaves out years, which a header may have too.
 func (l line) figures(separator int) int {
 	digits := 0
 	for cell := range bytes.SplitSeq(l.text, []byte{separators[separator]}) {
-		if !isFigure(bytes.Trim(cell, `" `)) {
+		cell = bytes.Trim(cell, `" `)
+		if !infer.IsValue(cell) || year.Match(cell) {
 			continue
 		}
 		for _, b := range cell {
@@ -81,6 +84,8 @@ func (l line) figures(separator int) int {
 	}
 	return digits
 }
+
+var year = regexp.MustCompile(`^(?:19|20)\d\d$`)
 
 func countSeparators(head []byte) []line {
 	p := parser{dialect: newDialect([]byte(separators)...), window: head}
@@ -127,7 +132,8 @@ type claim struct {
 	usual     int  // the commonest count on a line
 	regular   int  // lines with that count
 	quoted    bool // it stands beside a quoted cell
-	figures   int  // digits of numbers and dates that it sets apart in the first lines, if the very first has any
+	figures   int  // digits of numbers and dates that it sets apart in the first lines
+	headless  bool // the very first has some
 }
 
 func newClaim(lines []line, separator int) claim {
@@ -143,7 +149,8 @@ func newClaim(lines []line, separator int) claim {
 			}
 		}
 	}
-	if c.score > 0 && lines[c.first].figures(separator) > 0 {
+	if c.score > 0 {
+		c.headless = lines[c.first].figures(separator) > 0
 		for _, l := range lines[c.first:min(len(lines), c.first+sniffLines)] {
 			c.figures += l.figures(separator)
 		}
@@ -163,6 +170,9 @@ func newClaim(lines []line, separator int) claim {
 // isEven reports whether the separator gives several lines one width.
 func (c claim) isEven() bool { return c.regular == c.score && c.score > 1 }
 
+// outreads reports whether there is no header to go by, and c leaves more numbers and dates whole than the other.
+func (c claim) outreads(other claim) bool { return c.headless && c.figures > other.figures }
+
 // beats reports whether c is right although best has the preferred separator.
 func (c claim) beats(best claim, lines []line) bool {
 	switch {
@@ -172,8 +182,12 @@ func (c claim) beats(best claim, lines []line) bool {
 		return c.quoted // under the other, the quotes would be invalid
 	case best.score == 1 && c.score > 1, c.score > 4*best.score && (c.usual > best.usual || lines[best.first].counts[c.separator] > 0):
 		return true // best rests on a footnote, or on a few cells
-	case c.first == best.first && c.score == best.score && c.figures != best.figures && !best.isEven():
-		return c.figures > best.figures // there is no header to go by, and rows may be uneven
+	case c.quoted && !best.quoted && c.score > best.score && lines[best.first].counts[c.separator] > 0:
+		return true
+	case c.first == best.first && c.score == best.score && best.outreads(c):
+		return false
+	case c.first == best.first && c.score == best.score && c.outreads(best) && (!best.isEven() || best.figures == 0):
+		return true
 	default:
 		// A header has the separator, but seldom what the cells under it hold.
 		return lines[best.first].counts[c.separator] == c.usual && c.score >= best.score && c.regular > best.regular ||

@@ -113,6 +113,9 @@ func (h rows) restarts(at, next int) bool {
 	if next-at > maxPreamble || next+1 == len(h) || row.Filled() < min(2, h[next+1].Filled()) || !isNames(row) || !isDistinct(row) {
 		return false
 	}
+	if !h.gapAbove(next) && hasDateUnderDate(before, row) {
+		return false
+	}
 	typed := h.typedColumns(next)
 	if len(typed) == 0 { // a table of text, under a title that is no header
 		return h.gapAbove(next) && !h.gapAbove(next+1) && h[at].First() == 0 && h[at].Filled() < row.Filled() && next-at < lookBelow
@@ -132,6 +135,15 @@ func (h rows) restarts(at, next int) bool {
 		marked := before.Filled() == 1 && row.Filled() > 1 || bytes.HasPrefix(before.Cell(0), []byte("#"))
 		return alike == 0 && (marked || !isNames(&h[at]) || len(typed) > 1 && next-at > 1)
 	}
+}
+
+func hasDateUnderDate(upper, lower *grid.Row) bool {
+	for i, cell := range lower.Cells {
+		if upper.Filled() == lower.Filled() && infer.ShapeOf(cell) == infer.Dated && infer.ShapeOf(upper.Cell(i)) == infer.Dated {
+			return true
+		}
+	}
+	return false
 }
 
 // outweighs reports whether the rows from at to next are the file's table, and those from next a summary under it.
