@@ -192,7 +192,7 @@ func TestWhatWasPassedOverIsNamedWithASettingThatReadsIt(t *testing.T) {
 		if strings.HasSuffix(name, ".parquet") {
 			content = part(t, 5)
 		}
-		f := open(t, store.Options{}, map[string]string{"t.csv": oneRow, name: content, "notes.md": "text", ".git/x.csv": oneRow})
+		f := open(t, store.Options{}, map[string]string{"t.csv": oneRow, name: content, "notes.md": "text", "Thumbs.db": "x", ".git/x.csv": oneRow})
 		want(t, f.list(), "[t] []")
 		f.change("reckon.yaml", offered(t, f.notices()))
 		want(t, f.ask("SELECT n FROM "+dataset), "[[5]] []")
@@ -208,10 +208,11 @@ func TestWhatWasPassedOverIsNamedWithASettingThatReadsIt(t *testing.T) {
 func TestFilesWithOneHeaderAreOfferedAsAStack(t *testing.T) {
 	t.Parallel()
 	for files, wanted := range map[string]string{
-		"Sales 2025-12.csv,Sales 2026-01.csv": `tables: {sales: {files: "Sales *.csv"}}`,
-		"t_jan.csv,t_jun.csv":                 `tables: {t_all: {files: ["t_jan.csv", "t_jun.csv"]}}`,
-		"2025/sales.csv,2026/sales.csv":       `tables: {sales: {files: "**/sales.csv"}}`,
-		"north.csv,south.csv":                 `tables: {data: {files: ["north.csv", "south.csv"]}}`,
+		"Sales 2025-12.csv,Sales 2026-01.csv":   `tables: {sales: {files: "Sales *.csv"}}`,
+		"t_jan.csv,t_jun.csv":                   `tables: {t_all: {files: ["t_jan.csv", "t_jun.csv"]}}`,
+		"2025/sales.csv,2026/sales.csv":         `tables: {sales: {files: "**/sales.csv"}}`,
+		"log/y=1/part-0.csv,log/y=2/part-1.csv": `tables: {log: {files: "log/**/part-*.csv"}}`,
+		"north.csv,south.csv":                   `tables: {data: {files: ["north.csv", "south.csv"]}}`,
 	} {
 		content := map[string]string{"t.csv": "a,b\n1,2\n", "t_other.csv": "c,d\n1,2\n"}
 		for name := range strings.SplitSeq(files, ",") {

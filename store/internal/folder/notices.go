@@ -97,7 +97,11 @@ func (c *Contents) nameFor(files []string) string {
 	for _, name := range files {
 		stems = append(stems, ingest.Stem(name))
 	}
-	name := nameOf(strings.TrimFunc(commonStart(stems), func(r rune) bool { return !unicode.IsLetter(r) }))
+	shared := strings.TrimFunc(commonStart(stems), func(r rune) bool { return !unicode.IsLetter(r) })
+	if folder := commonFolder(files); folder != "." && (shared == "" || shared == "part") {
+		shared = path.Base(folder)
+	}
+	name := nameOf(shared)
 	isTaken := func(name string) bool {
 		d, err := c.Datasets.Find(name)
 		return c.Config.Table(name).Name != "" || err == nil && !slices.Contains(files, d.Sources[0].File)
@@ -110,13 +114,13 @@ func (c *Contents) nameFor(files []string) string {
 
 // patternFor spells a files setting that matches those files and no other.
 func patternFor(files []string, listing Listing) string {
-	var bases, folders, quoted []string
+	var bases, quoted []string
 	for _, name := range files {
-		bases, folders, quoted = append(bases, path.Base(name)), append(folders, path.Dir(name)), append(quoted, strconv.Quote(name))
+		bases, quoted = append(bases, path.Base(name)), append(quoted, strconv.Quote(name))
 	}
-	folder := folders[0]
-	if len(slices.Compact(folders)) > 1 {
-		folder = anyFolders
+	folder := commonFolder(files)
+	if slices.ContainsFunc(files, func(name string) bool { return path.Dir(name) != folder }) {
+		folder = path.Join(folder, anyFolders)
 	}
 	pattern := path.Join(folder, commonStart(bases)+"*"+path.Ext(bases[0]))
 	if len(slices.Compact(slices.Clone(bases))) == 1 {
@@ -128,10 +132,21 @@ func patternFor(files []string, listing Listing) string {
 			matched = append(matched, name)
 		}
 	}
-	if slices.Equal(matched, files) && (folder != anyFolders || listing.passedFolders == nil) {
+	if slices.Equal(matched, files) {
 		return strconv.Quote(pattern)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// commonFolder returns the lowest folder that holds all the files.
+func commonFolder(files []string) string {
+	folder := path.Dir(files[0])
+	for _, name := range files {
+		for folder != "." && !strings.HasPrefix(name, folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
 }
 
 // commonStart returns the whole words that all the texts begin with, so that sales_2025 and sales_2026 give "sales_".

@@ -194,7 +194,7 @@ func isSettings(entry fs.DirEntry) bool { return containsFold(settingsNames, ent
 func isSkipped(name string) bool {
 	base := path.Base(name)
 	isMarker := strings.HasPrefix(base, "_") && !strings.Contains(base, "=") && ingest.PartsFolder(name) != "" // _SUCCESS, _temporary
-	return isMarker || strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~$")
+	return isMarker || strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~$") || strings.EqualFold(base, "Thumbs.db")
 }
 
 // isData reports whether a file may be meant as data. That includes spreadsheets
