@@ -214,6 +214,21 @@ func TestOneTableOfSeveralDatabasesIsStacked(t *testing.T) {
 	want(t, f.ask("SELECT source, sum(salary) FROM staff GROUP BY 1"), "[[a.db 16665] [b.db 0.5]] []")
 	f.change("reckon.yaml", "tables: {all: {files: '*.db'}}")
 	want(t, f.list(), "[] ", "a.db has no table all", "sheets")
+	f.change("reckon.yaml", "tables: {pay: {files: '*.db', sheets: [Staff]}}")
+	want(t, f.ask("SELECT sum(salary) FROM pay"), "[[16665.5]] []")
+	f.change("reckon.yaml", "tables: {both: {files: b.db, sheets: [x, staff]}}")
+	want(t, f.about("both"), "[n string, name string, salary number]")
+}
+
+func TestSheetsKeepsTablesOfADatabaseBack(t *testing.T) {
+	t.Parallel()
+	f := openDatabase(t, shopSchema, "tables: {shop: {sheets: [Order Lines]}}")
+	want(t, f.list(), "[order_lines] []")
+	want(t, f.about("order_lines"), "joins []")
+	for _, saved := range []string{"copy: {files: shop.db}", "staff: {files: '*.db', sheets: [staff]}", "shop: {sheets: [staff]}"} {
+		f.change("reckon.saved.yaml", "tables: {"+saved+"}")
+		want(t, f.list(), "[order_lines] ")
+	}
 }
 
 func TestALogIsReadAndNothingIsWritten(t *testing.T) {
@@ -264,6 +279,8 @@ func TestAHalfDoneWriteIsNeverServed(t *testing.T) {
 	f.write("reckon.yaml", "tables: {staff: {columns: {salary: {hide: true}}}}")
 	f = f.openPaths(store.Options{}, "shop.db")
 	want(t, f.list(), "[] ", "in the middle of a write")
+	want(t, f.ask("SELECT * FROM staff"), "in the middle of a write")
+	want(t, f.about("staff"), "in the middle of a write")
 	p.run("COMMIT")
 	<-f.reloaded
 	want(t, f.ask("SELECT sum(amount) FROM order_lines"), "[[0]] []")

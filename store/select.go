@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"reckon/guard"
 	"reckon/store/internal/bind"
@@ -32,8 +31,8 @@ func (s *Snapshot) guard(st Statement) (guard.Select, error) {
 		rules.Params = append(rules.Params, name)
 	}
 	checked, err := guard.Check(st.SQL, rules)
-	if unknown, ok := errors.AsType[*guard.TableError](err); ok && s.failed[strings.ToLower(unknown.Name)] != nil {
-		return checked, s.failed[strings.ToLower(unknown.Name)]
+	if unknown, ok := errors.AsType[*guard.TableError](err); ok {
+		return checked, s.whyAbsent(unknown.Name, s.advisor.Explain(st.SQL, err))
 	}
 	return checked, s.advisor.Explain(st.SQL, err)
 }

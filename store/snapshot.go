@@ -10,6 +10,8 @@ import (
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/exec"
+	"reckon/store/internal/failure"
+	"reckon/store/internal/ingest"
 	"reckon/store/internal/shape"
 	"reckon/store/table"
 )
@@ -58,10 +60,23 @@ func (s *Snapshot) Datasets() table.Datasets { return s.datasets }
 // Dataset returns the dataset of that name, ignoring case, or an error that says why there is none.
 func (s *Snapshot) Dataset(name string) (*table.Dataset, error) {
 	d, err := s.datasets.Find(name)
-	if why := s.failed[strings.ToLower(name)]; err != nil && why != nil {
-		return nil, why
+	if err != nil {
+		return nil, s.whyAbsent(name, err)
 	}
-	return d, err
+	return d, nil
+}
+
+// whyAbsent improves on the error for a name that no dataset has, where a file that cannot be read is or may be the cause.
+func (s *Snapshot) whyAbsent(name string, unknown error) error {
+	if why := s.failed[strings.ToLower(name)]; why != nil {
+		return why
+	}
+	for _, p := range s.problems {
+		if ingest.IsDatabase(p.File) {
+			return failure.New(unknown.Error()+" It may be in a database that could not be read: "+p.Reason, unknown, p.Err)
+		}
+	}
+	return unknown
 }
 
 // About returns what reckon.yaml says of the data as a whole, or "".

@@ -188,7 +188,7 @@ func (k *stack) surveyOf(ctx context.Context, f File) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	if IsDatabase(f.Name) {
+	if IsDatabase(f.Name) && f.Sheets == nil {
 		sheets, err = tableToStack(sheets, k.router.datasets[0])
 		if err != nil {
 			return nil, err
