@@ -167,6 +167,16 @@ func TestSettingsApplyToTheTablesOfADatabase(t *testing.T) {
 	want(t, f.list(), "No data is shown")
 }
 
+func TestAnEntryForAWholeDatabase(t *testing.T) {
+	t.Parallel()
+	f := openDatabase(t, shopSchema+"CREATE TABLE pets (id, name, kind)", "tables: {shop: {columns: {salary: {hide: true}}}}")
+	want(t, f.list(), "[order_lines pets staff] []")
+	f.change("reckon.yaml", "tables: {shop: {where: amount > 2}}")
+	want(t, f.ask("SELECT sum(amount) FROM order_lines"), "error: reckon.yaml line 1", "Put them under the dataset's name")
+	f.change("reckon.yaml", "tables: {order_lines: {where: amount > 2, columns: {who: {value: staff.name}}}}")
+	want(t, f.ask("SELECT who, amount FROM order_lines"), "[[Bo 4] [ 8]]")
+}
+
 func TestNothingInADatabaseIsRun(t *testing.T) {
 	t.Parallel()
 	// Each would never end, or fail, if it were run.

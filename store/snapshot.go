@@ -72,7 +72,7 @@ func (s *Snapshot) whyAbsent(name string, unknown error) error {
 		return why
 	}
 	for _, p := range s.problems {
-		if ingest.IsDatabase(p.File) {
+		if ingest.IsDatabase(p.File) && p.Err != nil {
 			return failure.New(unknown.Error()+" It may be in a database that could not be read: "+p.Reason, unknown, p.Err)
 		}
 	}

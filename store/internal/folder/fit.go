@@ -54,6 +54,31 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 	}
 }
 
+// withholdUnshaped leaves out the tables of a workbook or a database whose own entry would shape rows.
+// That entry has no dataset, so they would be served as if it were not there.
+func (c *Contents) withholdUnshaped(all []*imported) {
+	for _, im := range all {
+		t := c.Config.Table(im.unit.name)
+		_, unknown := c.Datasets.Find(t.Name)
+		if unknown == nil || c.Failed[im.unit.name] != nil || t.SQL != "" || t.Where == "" && t.Unpivot == nil && t.Computed() == nil {
+			continue
+		}
+		for i, read := range im.tables {
+			if im.namings[i].place.Sheet != "" {
+				c.withhold(read.Name, t.File, t.Wrap("", fmt.Errorf("%s is left out, because where, value and unpivot are for one dataset, "+
+					"and %s stands for all the tables of %s. Put them under the dataset's name.", read.Name, t.Name, im.files[0].Name)))
+			}
+		}
+	}
+}
+
+// withhold leaves a dataset out, with a problem of that file.
+func (c *Contents) withhold(dataset, file string, why error) {
+	c.Failed[dataset] = why
+	c.Problems = append(c.Problems, table.Problem{File: file, Reason: why.Error()})
+	c.Datasets = slices.DeleteFunc(c.Datasets, func(d *table.Dataset) bool { return d.Name == dataset })
+}
+
 // names reports whether the table's settings are meant for the file.
 func names(t config.Table, file string) bool {
 	return matches(t.Files, file) || strings.EqualFold(t.Name, nameOf(ingest.Stem(file)))

@@ -102,6 +102,7 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 	}
 	c.checkChosen(all)
 	c.withholdRenamed(all)
+	c.withholdUnshaped(all)
 	c.Notices = slices.Concat(listing.passedOver(), c.Notices, c.stackable(listing, all))
 	for _, d := range c.Datasets {
 		c.Tables = append(c.Tables, tables[d])

@@ -30,9 +30,7 @@ func (c *Contents) withholdRenamed(all []*imported) {
 					"another that could be the same one. Give it the same header, hide that column too, "+
 					"put it in a file of another name, or put the hide under the name of the one dataset that has the column.",
 					n.Name, file, column, t.Name)
-				c.Failed[n.Name] = err
-				c.Problems = append(c.Problems, table.Problem{File: file, Reason: err.Error()})
-				c.Datasets = slices.DeleteFunc(c.Datasets, func(d *table.Dataset) bool { return d.Name == n.Name })
+				c.withhold(n.Name, file, err)
 			}
 		}
 	}
@@ -80,10 +78,11 @@ func (n namesake) sharesSheet(other namesake) bool {
 
 // isOtherTable reports whether n merely shares a workbook with a table that has the hidden column:
 // no such table is the same sheet of another workbook, or has most of its other columns in n too.
+// The tables of one database are always other tables.
 func (n namesake) isOtherTable(having []namesake) bool {
 	sameFile := func(h namesake) bool { return h.from == n.from }
 	sameTable := func(h namesake) bool { return h.wanted == n.wanted || n.hasMostOf(h.Columns) }
-	return slices.ContainsFunc(having, sameFile) && !slices.ContainsFunc(having, sameTable)
+	return slices.ContainsFunc(having, sameFile) && (n.from.unit.isDatabase() || !slices.ContainsFunc(having, sameTable))
 }
 
 func (n namesake) hasMostOf(columns []table.Column) bool {
