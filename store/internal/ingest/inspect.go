@@ -29,13 +29,15 @@ func (p *part) inspect(ctx context.Context) error {
 					delete(searches, place)
 				}
 			}
-			if row.Marks(row.First()).Has(grid.InHiddenRow) {
-				hiddenRows.add(row.Line)
-			}
+			var marks grid.Marks
 			for place, cell := range row.Cells[:min(len(row.Cells), len(p.found.tallies))] {
 				if len(cell) > 0 {
 					p.found.tallies[place].Mark(cell, row.Marks(place))
+					marks |= row.Marks(place)
 				}
+			}
+			if marks.Has(grid.InHiddenRow) {
+				hiddenRows.add(row.Line)
 			}
 			return true
 		})
