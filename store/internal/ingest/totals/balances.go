@@ -17,7 +17,7 @@ func (o *outline) findBalances() {
 	between := o.newBlock()
 	hasDates := slices.ContainsFunc(o.Columns, func(c Column) bool { return c.Shape == infer.Dated })
 	for i, e := range o.rows {
-		isNamed := e.role == balance || e.role == maybeBalance
+		isNamed := e.role.isBalance()
 		isUndatedEdge := e.atEdge && e.marked && e.label == None && !e.dated && hasDates
 		if !isNamed && !isUndatedEdge || e.count == 0 {
 			if e.label <= NameLike {
@@ -28,7 +28,7 @@ func (o *outline) findBalances() {
 		if earlier != nil && o.bridges(earlier, between, e) {
 			earlier.kind, e.kind = Balance, Balance
 		}
-		if isNamed && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
+		if (e.role == balance || isNamed && e.atEdge && e.sparse && hasDates) && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
 			e.kind = Balance
 		}
 		earlier = e
@@ -93,7 +93,7 @@ func (o *outline) bridges(a *entry, between block, b *entry) bool {
 func (o *outline) continues(e, neighbour *entry) bool {
 	own, isSole := o.soleFigure(e)
 	hasAmount := slices.ContainsFunc(e.figures, func(f figure) bool { return f.measure != own.measure && f.value != 0 && f.value == own.value })
-	if neighbour.isRun || len(neighbour.figures) < 2 || e.role != balance && !e.marked && !e.sparse || hasAmount {
+	if neighbour.isRun || len(neighbour.figures) < 2 || hasAmount {
 		return false
 	}
 	running, ok := neighbour.value(own.measure)

@@ -49,7 +49,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 		case f.digits == 0 || f.unexplained >= f.sums || !isNamed && f.rounded:
 		case totals > 0 && (isNamed || used > 1 && (bits >= fair+2 || totals == used && f.isExact())):
 			e.kind = Derived
-		case totals > 0 && bits >= fair, e.role == result && used > 1, used > 1 && bits-math.Log2(float64(len(o.rows))) >= strong:
+		case totals > 0 && bits >= fair, e.role == result && used > 1, used > 1 && o.isStrong(bits-2):
 			e.kind = MaybeDerived
 		}
 		return e.isOdd()
@@ -98,17 +98,19 @@ func (o *outline) findStatistics() (proved bool) {
 	for i, e := range o.rows {
 		above, below := o.row(i-1), o.row(i+1)
 		inFooter := above.kind == Total || above.kind == Derived
-		isNamed := e.role == statistic
-		standsOut := inFooter || e.marked || e.sparse || isNamed && (above.role == statistic || below.role == statistic) && e.atEdge
-		if e.isOpen() && !e.event && (isNamed && (standsOut || e.atEdge) || inFooter || e.marked && e.atEdge && last < i && i > len(o.rows)-maxTerms) {
-			if o.isStatistic(e, o.rows[first:last+1], standsOut) || e.atEdge && isNamed && o.isStatistic(e, o.rows, standsOut) {
+		isNamed := e.role.isStatistic()
+		hasFellow := below.role.isStatistic() && below.name != e.name && e.atEdge && below.atEdge && (e.role == average || e.sparse == below.sparse)
+		standsOut := isNamed && (inFooter || hasFellow || e.sparse && (e.role == average || e.echoes(above)))
+		isLast := e.atEdge && i >= len(o.rows)-maxTerms
+		if e.isOpen() && !e.event && (standsOut || inFooter || isLast && (e.marked || e.role == average)) {
+			if o.isStatistic(e, o.rows[first:last+1], standsOut) || isLast && o.isStatistic(e, o.rows, standsOut) {
 				e.kind, proved = Derived, true
 			}
 		}
 		switch {
 		case e.kind == Total && e.proof.last == i-1 && e.proof.last-e.proof.first < sketchRows || e.kind == Total && e.atEdge:
 			first, last = e.proof.first, e.proof.last
-		case e.isData() && !(isNamed && standsOut):
+		case e.isData() && !standsOut:
 			if last < i-1 {
 				first = i
 			}
@@ -127,7 +129,7 @@ func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
 		var values []float64
 		sum, rows := 0.0, 0
 		for _, other := range of {
-			if value, ok := other.value(f.measure); ok && other != e && other.isData() && other.label != Exact && (other.role != statistic || !other.atEdge) {
+			if value, ok := other.value(f.measure); ok && other != e && other.isData() && other.label != Exact && !(other.role.isStatistic() && other.atEdge) {
 				sum, rows = sum+value, rows+other.count
 				if !other.isRun {
 					values = append(values, value)
@@ -149,11 +151,11 @@ func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
 			misses++
 		}
 	}
-	if e.role == statistic && standsOut {
+	if standsOut {
 		return means+others > misses
 	}
 	if means <= others+misses {
 		return false
 	}
-	return bits >= strong || e.role == statistic && bits >= fair-2 || bits >= fair+2 && standsOut && e.atEdge
+	return bits >= strong || e.role == average && bits >= fair-2 || bits >= fair+2 && e.atEdge && (e.sparse || !e.marked)
 }

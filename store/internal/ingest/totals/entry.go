@@ -27,13 +27,15 @@ type entry struct {
 	pattern   uint64 // stands for the keys that it lacks; 0 if it has all
 	setOff    bool   // by a blank line above it
 
-	atEdge bool // no unlabelled row with figures is above it, or none under it
-	marked bool // it has a label, or lacks some keys, unlike most rows
-	sparse bool // it lacks a cell that all unlabelled rows have, or has a word in place of a value
-	record bool // it is not sparse, and has text beside its label as other rows have
-	dated  bool
-	unique bool // it has a text that neither of its neighbours has
-	event  bool // it has a date and a text of its own, so it is data whatever it equals
+	atEdge   bool // no usual row is above it, or none under it
+	marked   bool // it has a label, or lacks some keys, unlike most rows
+	sparse   bool // it lacks a cell that all plain rows have, or has a word in place of a value
+	record   bool // it is not sparse, and has text beside its label as other rows have
+	unnamed  bool // it lacks the first key, or one of text
+	dated    bool
+	numbered bool // it has its own number in a column that numbers the rows
+	unique   bool // it has a text that neither of its neighbours has
+	event    bool // it has a date and a text of its own, so it is data whatever it equals
 
 	kind      Kind
 	proof     proof
@@ -53,6 +55,9 @@ func (e *entry) isOdd() bool { return e.kind != Data }
 
 // isOpen reports whether the entry is a row with figures that may still turn out not to be data.
 func (e *entry) isOpen() bool { return e.kind == Data && !e.isRun && e.count > 0 }
+
+// isPlain reports whether the entry has figures, and no word that sets it apart.
+func (e *entry) isPlain() bool { return e.count > 0 && e.label == None && e.role == noRole }
 
 // isData reports whether the entry has figures that stay in the table.
 func (e *entry) isData() bool { return e.count > 0 && !e.kind.IsProved() }
@@ -155,19 +160,17 @@ func (o *outline) prepare() {
 	counts := map[uint64]int{}
 	usual, unlabelled := &nothing, 0
 	for _, e := range o.rows {
-		if e.isOpen() && e.label == None {
-			counts[e.pattern]++
-			unlabelled++
+		if e.label == None && e.count > 0 && e != o.rest {
+			counts[e.pattern] += e.count
+			unlabelled += e.count
 			if n, most := counts[e.pattern], counts[usual.pattern]; usual == &nothing || n > most || n == most && e.Filled() > usual.Filled() {
 				usual = e
 			}
 		}
 	}
-	isPlain := func(e *entry) bool {
-		return e.count > 0 && e.label == None && e.role == noRole && (e.pattern == usual.pattern || e.pattern == 0)
-	}
-	first, last := slices.IndexFunc(o.rows, func(e *entry) bool { return e.isRun || isPlain(e) }), len(o.rows)-1
-	for last > 0 && !o.rows[last].isRun && !isPlain(o.rows[last]) {
+	isUsual := func(e *entry) bool { return e.isRun || e.isPlain() && (e.pattern == usual.pattern || e.pattern == 0) }
+	first, last := slices.IndexFunc(o.rows, isUsual), len(o.rows)-1
+	for last > 0 && !isUsual(o.rows[last]) {
 		last--
 	}
 	for i, e := range o.rows {
@@ -175,7 +178,7 @@ func (o *outline) prepare() {
 			continue
 		}
 		e.atEdge = i == 0 || i == len(o.rows)-1 || i < first || i > last
-		e.marked = e.label != None || e.pattern != 0 && 2*counts[e.pattern] <= unlabelled
+		e.marked = e.label != None || e.pattern != 0 && (2*counts[e.pattern] <= unlabelled || e.namePlace < 0 && !e.dated)
 		o.compareCells(e, o.row(i-1), o.row(i+1))
 	}
 }
@@ -183,8 +186,8 @@ func (o *outline) prepare() {
 // compareCells notes how a row differs from the others, and from its neighbours.
 func (o *outline) compareCells(e, above, below *entry) {
 	var own int64 // its part in the gaps
-	if e.label == None {
-		own = int64(e.count)
+	if e.isPlain() {
+		own = 1
 	}
 	hasText, ownDate := false, false
 	for place, c := range o.Columns {
@@ -202,9 +205,14 @@ func (o *outline) compareCells(e, above, below *entry) {
 		}
 	}
 	e.record = hasText && !e.sparse
-	e.event = e.dated && (!e.marked || e.unique && ownDate)
+	e.unnamed = e.marked && slices.ContainsFunc(o.keys, func(place int) bool {
+		return (place == o.keys[0] || !o.Columns[place].Shape.IsValue()) && o.lacks(&e.Row, place)
+	})
+	e.event = e.dated && !e.role.isBalance() && (!e.marked || ownDate && (e.unique || !e.unnamed))
 	for i := range e.figures {
-		place := o.measures[e.figures[i].measure].place
+		m := &o.measures[e.figures[i].measure]
+		place := m.place
+		e.numbered = e.numbered || m.serial
 		e.figures[i].shared = bytes.Equal(e.Cell(place), above.Cell(place)) || bytes.Equal(e.Cell(place), below.Cell(place))
 	}
 }

@@ -11,6 +11,11 @@ const (
 	strong = 13 // where nothing else does
 )
 
+// isStrong reports whether chance hardly gives a match of so many bits anywhere in the table.
+func (o *outline) isStrong(bits float64) bool {
+	return bits-math.Log2(float64(len(o.rows))) >= strong-2
+}
+
 // findMarked finds the totals among the rows that have a label or lack a key.
 // Those that add up by chance are dismissed, and the others tried again without them.
 func (o *outline) findMarked() {
@@ -46,11 +51,11 @@ func acceptMarked(e *entry, p proof, likely bool) bool {
 	return p.rows > 1 && p.bits >= strong
 }
 
-// bestOf runs a search downwards and, unless that explains every marked row, upwards.
+// bestOf runs a search downwards and, unless that finds every marked row under its group, upwards.
 // It keeps the outcome with the better proof, and returns the totals that this adds.
 func (o *outline) bestOf(search func(direction)) []*entry {
 	found := o.newTotals(func() { search(down) })
-	if !slices.ContainsFunc(o.rows, func(e *entry) bool { return e.isOpen() && isMarked(e) }) {
+	if !slices.ContainsFunc(o.rows, func(e *entry) bool { return e.isOpen() && isMarked(e) || o.isOnTop(e) }) {
 		return found
 	}
 	proofs, score := make([]proof, len(found)), weigh(found)
@@ -67,6 +72,9 @@ func (o *outline) bestOf(search func(direction)) []*entry {
 	}
 	return found
 }
+
+// isOnTop reports whether an entry is the total of the rows under it.
+func (o *outline) isOnTop(e *entry) bool { return e.kind == Total && o.rows[e.proof.first].At > e.At }
 
 // newTotals returns the totals that a search finds.
 func (o *outline) newTotals(search func()) []*entry {
@@ -104,6 +112,7 @@ func (e *entry) family() family {
 // A vote is how the rows of a family fared.
 type vote struct {
 	rows, totals int
+	covered      int // the rows that these sum up
 	bits         float64
 	several      bool // one sums up more than a single row
 }
@@ -117,7 +126,10 @@ func (o *outline) votes() map[family]vote {
 		v := votes[e.family()]
 		v.rows++
 		if e.kind == Total {
-			v.totals, v.bits, v.several = v.totals+1, v.bits+max(0, e.proof.bits), v.several || e.proof.rows > 1
+			v.totals, v.covered = v.totals+1, v.covered+e.proof.rows
+			if e.proof.rows > 1 {
+				v.bits, v.several = v.bits+max(0, e.proof.bits), true
+			}
 		}
 		votes[e.family()] = v
 	}
@@ -127,17 +139,13 @@ func (o *outline) votes() map[family]vote {
 // dismissChance takes back the totals that chance explains, and reports whether there were any:
 // among many orders of a customer named Total, or many rows without a note, a few will add up.
 func (o *outline) dismissChance(found []*entry) bool {
-	votes, dismissed := o.votes(), false
+	votes, dataRows, dismissed := o.votes(), o.dataRowsRead(), false
 	for _, e := range found {
 		v := votes[e.family()]
 		if e.label == None {
-			e.kind = e.judgeUnlabelled(v)
-		} else if !e.sparse && !e.atEdge && !e.proof.echoed {
-			// A firm may well have the same figures as the one row before it.
-			isTwin := e.label == NameLike && len(found) == 1 && e.proof.rows == 1
-			if 2*v.totals < v.rows || isTwin {
-				e.kind = Data
-			}
+			e.kind = o.judgeUnlabelled(e, v, dataRows)
+		} else if !e.isSureTotal(v, len(found)) {
+			e.kind = Data
 		}
 		if e.kind != Total {
 			e.dismissed, dismissed = true, true
@@ -146,10 +154,26 @@ func (o *outline) dismissChance(found []*entry) bool {
 	return dismissed
 }
 
-// judgeUnlabelled returns the kind of a row that lacks a key and adds up, given how its family did.
-func (e *entry) judgeUnlabelled(v vote) Kind {
+// isSureTotal reports whether a labelled row that adds up is a total, given how its family did and how many totals there are.
+func (e *entry) isSureTotal(v vote, totals int) bool {
 	p := e.proof
-	nameless := e.namePlace < 0 && p.isExact()
+	switch {
+	case e.label != NameLike:
+		return e.sparse || e.atEdge || p.echoed || 2*v.totals >= v.rows
+	case 2*v.totals < v.rows:
+		return p.rows > 1 && p.bits-math.Log2(float64(v.rows)) >= strong
+	case p.echoed:
+		return true
+	}
+	// A firm may well have the same figures as the one row before it, or small ones that add up.
+	return p.rows > 1 && (p.bits >= fair && p.unexplained <= p.sums || p.bits >= strong || p.isExact() && e.atEdge && p.digits >= 100) || totals > v.totals || v.totals > 1 && v.bits >= strong
+}
+
+// judgeUnlabelled returns the kind of a row that lacks a key and adds up, given how its family did.
+// Most of a true family add up, and together they cover most of the table.
+func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
+	p := e.proof
+	nameless := e.namePlace < 0 && e.unnamed && p.isExact()
 	sure := Total
 	if e.dated && e.unique && !p.echoed {
 		sure = MaybeTotal
@@ -157,11 +181,11 @@ func (e *entry) judgeUnlabelled(v vote) Kind {
 	switch {
 	case !v.several:
 		return Data
-	case p.rows > 1 && p.bits-math.Log2(float64(v.rows)) >= strong:
+	case p.rows > 1 && o.isStrong(p.bits):
 		return sure
-	case 2*v.totals <= v.rows:
+	case 2*v.totals <= v.rows, 2*v.covered < dataRows && !(nameless && e.sparse), e.numbered && v.bits < strong:
 		return Data
-	case (e.atEdge || v.totals > 1) && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair:
+	case (e.atEdge || v.totals > 1) && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair+4:
 		return sure
 	case nameless, (e.atEdge || v.totals > 1) && p.digits >= 100:
 		return MaybeTotal
@@ -191,8 +215,8 @@ func (o *outline) findUnmarked() bool {
 			if o.proveEachOther(found) {
 				return true
 			}
-			if fewest > 1 && o.areUnlikely(found) && weigh(found) > weigh(doubtful) {
-				doubtful = found
+			if unlikely := o.unlikely(found); weigh(unlikely) > weigh(doubtful) {
+				doubtful = unlikely
 			}
 			setKind(found, Data)
 		}
@@ -230,17 +254,23 @@ func (o *outline) proveEachOther(found []*entry) bool {
 		echoes > 1 && echoes+1 >= plain && bits >= fair
 }
 
-// areUnlikely reports whether chance hardly gives so many rows that add up, in a table of this length.
-func (o *outline) areUnlikely(found []*entry) bool {
-	bits := 0.0
+// unlikely returns those of some rows whose adding up chance hardly explains: each alone, or all together.
+func (o *outline) unlikely(found []*entry) []*entry {
+	bits, covered, dataRows := 0.0, 0, o.dataRows()
 	for _, e := range found {
-		p := e.proof
-		if e.atEdge && p.rows > 2 && p.rows >= o.dataRows() && (p.bits >= fair+2 || p.digits >= 100 && p.bits >= fair-2) {
-			return true
+		covered += e.proof.rows
+		if e.proof.rows > 1 { // rows often have the figures of their neighbours
+			bits += e.proof.bits - fair
 		}
-		bits += p.bits - 2
 	}
-	return bits-math.Log2(float64(len(o.rows))) >= strong-2
+	if len(found) > 1 && 2*covered >= o.dataRowsRead() && bits >= fair {
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(e *entry) bool {
+		p := e.proof
+		isGrand := e.atEdge && p.rows > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.digits >= 100 && p.bits >= fair-2)
+		return !isGrand && (p.rows == 1 || !o.isStrong(p.bits))
+	})
 }
 
 func (o *outline) dataRows() (rows int) {
@@ -250,6 +280,13 @@ func (o *outline) dataRows() (rows int) {
 		}
 	}
 	return rows
+}
+
+func (o *outline) dataRowsRead() int {
+	if o.rest != nil {
+		return o.dataRows() - o.rest.count
+	}
+	return o.dataRows()
 }
 
 // covered returns the entries that some total sums up.

@@ -38,7 +38,7 @@ func (o *outline) findGroupings() {
 			return
 		}
 		var rows, bare, several int
-		proved := true
+		proved := o.showsAll(place)
 		for _, g := range groups {
 			count := 0
 			for _, e := range g.rows {
@@ -63,6 +63,17 @@ func (o *outline) findGroupings() {
 	}
 }
 
+// showsAll reports whether no run hides a cell at a place.
+func (o *outline) showsAll(place int) bool {
+	var filled int64
+	for _, e := range o.rows {
+		if len(e.Cell(place)) > 0 {
+			filled++
+		}
+	}
+	return filled >= o.Columns[place].Filled
+}
+
 func (o *outline) isEchoed(top *entry) bool {
 	return slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total && e.echoes(top) })
 }
@@ -71,23 +82,23 @@ func (o *outline) isEchoed(top *entry) bool {
 // or a label comes twice within a group of the columns to its left.
 func (o *outline) groupsAt(place int) (groups []group, ok bool) {
 	seen := map[string]bool{}
-	for i, e := range o.rows {
-		if e.isRun && len(e.Cells) == 0 {
-			break // the rest of a sketch
+	for _, e := range o.rows {
+		if e == o.rest {
+			break
 		}
 		if e.First() < place {
 			clear(seen)
 		}
 		cell := e.Cell(place)
-		isOnTop := e.kind == Total && e.proof.first > i && e.label != Exact
-		if len(cell) > 0 && (isOnTop || !e.kind.IsProved() && e.label <= NameLike || e.label == NameLike && !e.isOdd()) {
+		isOnTop := o.isOnTop(e) && e.label != Exact
+		if isText(cell) && (isOnTop || !e.kind.IsProved() && e.label <= NameLike || e.label == NameLike && !e.isOdd()) {
 			if seen[string(cell)] || e.isRun {
 				return nil, false
 			}
 			seen[string(cell)], groups = true, append(groups, group{top: e})
 		}
 		switch {
-		case !e.isData() || e.label > NameLike:
+		case !e.isData() || e.label > NameLike || len(groups) == 0 && (e.isOdd() || e.marked && e.atEdge):
 		case len(groups) == 0 && o.Columns[place].Filled > o.Rows/2:
 			return nil, false
 		case len(groups) > 0:

@@ -23,8 +23,9 @@ type outline struct {
 	Table
 	measures []measure
 	keys     []int   // the places of the columns that tell rows apart, and that many rows fill
-	gaps     []int64 // by place, the unlabelled rows with figures that leave it empty
+	gaps     []int64 // by place, the plain rows that leave it empty
 	rows     []*entry
+	rest     *entry // the run for the rows that a sketch has not read, or nil
 	spent    int64
 
 	lastLine  int
@@ -63,12 +64,12 @@ func (c *Column) holdsYears() bool {
 	return c.Shape == infer.Numeric && c.Decimals == 0 && c.Least >= 1800 && c.Most <= 2100
 }
 
-// sketch takes the first rows, the last, and one run for those between. It reports whether there is no such run.
-func (o *outline) sketch() (whole bool, err error) {
+// sketch takes the first rows, the last, and one run for those between.
+func (o *outline) sketch() error {
 	most := min(sketchRows, max(3, sketchCells/len(o.Columns)))
 	var tooLarge error
-	whole = true
-	err = o.Scan(func(row *grid.Row) bool {
+	whole := true
+	err := o.Scan(func(row *grid.Row) bool {
 		whole = len(o.rows) < most || row.At >= o.Last.At
 		if whole {
 			tooLarge = o.add(row)
@@ -76,12 +77,12 @@ func (o *outline) sketch() (whole bool, err error) {
 		return whole && tooLarge == nil
 	})
 	if err := cmp.Or(tooLarge, err); err != nil || whole {
-		return whole, err
+		return err
 	}
 	rest := o.newRun(&grid.Row{})
-	o.lastLine = o.Last.Line
+	o.rest, o.lastLine = rest, o.Last.Line
 	if err := o.add(&o.Last); err != nil {
-		return false, err
+		return err
 	}
 	rest.count = int(o.Rows) - len(o.rows) + 1
 	for i, m := range o.measures {
@@ -94,7 +95,7 @@ func (o *outline) sketch() (whole bool, err error) {
 			}
 		}
 	}
-	return false, nil
+	return nil
 }
 
 // mayHideSubtotals reports whether the few rows that leave a column empty could be the subtotals
@@ -152,7 +153,7 @@ func (o *outline) add(row *grid.Row) error {
 	o.spent += size
 	e := o.describe(row)
 	e.setOff = o.isSetOff(row)
-	if e.label == None && len(e.figures) > 0 {
+	if e.isPlain() {
 		o.noteGaps(row)
 	}
 	o.rows = append(o.rows, e)
@@ -173,7 +174,7 @@ func (o *outline) addToRun(row *grid.Row) {
 }
 
 func (o *outline) newRun(first *grid.Row) *entry {
-	run := &entry{Row: first.Clone(), isRun: true, namePlace: -1, figures: make([]figure, len(o.measures))}
+	run := &entry{Row: first.Clone(), isRun: true, pattern: o.patternOf(first), namePlace: -1, figures: make([]figure, len(o.measures))}
 	for i := range run.figures {
 		run.figures[i].measure = i
 	}

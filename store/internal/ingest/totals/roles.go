@@ -11,15 +11,29 @@ type role uint8
 
 const (
 	noRole       role = iota
-	statistic         // Average, East max
+	statistic         // Min, East max, Count
+	average           // Average, East mean
 	result            // Gross profit, EBIT
 	maybeBalance      // Balance, New Balance
 	balance           // Opening balance, Saldo anterior
 )
 
 // The words that a statistic begins or ends with.
-var isStatistic = setOf(`average averages avg mean median min max minimum maximum count durchschnitt mittelwert anzahl moyenne médiane
-	promedio media média mediana gemiddelde gemiddeld medel medelvärde gennemsnit keskiarvo średnia průměr ortalama среднее 平均 平均值 평균`)
+var statistics = func() map[string]role {
+	roles := map[string]role{}
+	for word := range setOf("median min max minimum maximum count anzahl médiane mediana") {
+		roles[word] = statistic
+	}
+	for word := range setOf(`average averages avg mean durchschnitt mittelwert moyenne promedio media média gemiddelde gemiddeld
+		medel medelvärde gennemsnit keskiarvo średnia průměr ortalama среднее 平均 平均值 평균`) {
+		roles[word] = average
+	}
+	return roles
+}()
+
+func (r role) isStatistic() bool { return r == statistic || r == average }
+
+func (r role) isBalance() bool { return r == balance || r == maybeBalance }
 
 // A result or a balance is named by one of its nouns and any of its other words, and by nothing else.
 var (
@@ -37,9 +51,9 @@ var (
 		beginsaldo eindsaldo startsaldo primosaldo ultimosaldo alkusaldo loppusaldo nyitóegyenleg záróegyenleg devir
 		繰越 前月繰越 次月繰越 前期繰越 繰越残高 期首残高 期末残高 期初余额 期末余额 上期余额 이월`)
 	timesBalance = setOf(`opening closing beginning ending starting start end previous prior initial final forward fwd brought carried b c
-		alter anterior inicial atual actual dia ancien précédent iniziale finale precedente vorig ingående utgående inngående
+		alter neuer nouveau nieuw anterior inicial atual actual dia ancien précédent iniziale finale precedente vorig ingående utgående inngående
 		początkowe końcowe otwarcia zamknięcia počáteční konečný nyitó záró açılış kapanış входящий исходящий входящее исходящее начало конец`)
-	qualifiesBalance = setOf(`new neuer nouveau nieuw as at of on per the day month period statement account ledger available f d
+	qualifiesBalance = setOf(`new as at of on per the day month period statement account ledger available f d
 		am vom zum au le du créditeur débiteur do de del al em total contabile disponível на периода`)
 )
 
@@ -53,7 +67,8 @@ func roleOf(cell []byte) role {
 	}
 	var room [2 * maxLabel]byte
 	var words int
-	var opensStatistic, endsStatistic, resultNoun, net, balanceNoun, timed bool
+	var first, last role
+	var resultNoun, net, balanceNoun, timed bool
 	allResult, allBalance := true, true
 	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		lower := room[:0]
@@ -61,8 +76,10 @@ func roleOf(cell []byte) role {
 			lower = utf8.AppendRune(lower, unicode.ToLower(r))
 		}
 		words++
-		endsStatistic = isStatistic[string(lower)]
-		opensStatistic = opensStatistic || endsStatistic && words == 1
+		last = statistics[string(lower)]
+		if words == 1 {
+			first = last
+		}
 		if allResult {
 			noun, adjective := isResult[string(lower)], isNet[string(lower)]
 			resultNoun, net, allResult = resultNoun || noun, net || adjective, noun || adjective || qualifiesNet[string(lower)]
@@ -80,8 +97,6 @@ func roleOf(cell []byte) role {
 		return maybeBalance
 	case allResult && (resultNoun || net && words > 1):
 		return result
-	case opensStatistic || endsStatistic:
-		return statistic
 	}
-	return noRole
+	return max(first, last)
 }

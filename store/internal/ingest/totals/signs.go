@@ -12,6 +12,13 @@ import (
 func (o *outline) findSuspects() {
 	votes, covered := o.votes(), o.covered()
 	isReport := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total })
+	hasBalances := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.role == balance })
+	complete := map[string]int{} // the rows of each name that lack nothing
+	for _, e := range o.rows {
+		if e.isOpen() && !e.sparse && (e.label != None || e.role != noRole) {
+			complete[e.name]++
+		}
+	}
 	atEnd := true // no unlabelled row of data follows
 	for i, e := range slices.Backward(o.rows) {
 		atEnd = atEnd && (e.label != None || !e.isData())
@@ -20,7 +27,11 @@ func (o *outline) findSuspects() {
 		}
 		v := votes[e.family()]
 		switch {
-		case e.role == balance, e.role == maybeBalance && (e.sparse || e.atEdge && e.dated && o.isAlone(e)):
+		case e.role == balance:
+			e.kind = MaybeBalance
+		case (e.label == NameLike && v.totals == 0 || e.label == None && e.role != noRole) && complete[e.name] > 0 && (e.sparse || complete[e.name] > 1):
+			// It is the name of a firm, a person or a grade.
+		case e.role == maybeBalance && hasBalances && (e.atEdge || e.sparse):
 			e.kind = MaybeBalance
 		case e.label > NameLike || e.label == NameLike && (e.sparse || isReport && !covered[e] && !e.record):
 			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || (v.totals > 0 || isReport && !e.record && e.label == Qualified) && !covered[e] || e.label == Exact && isPartial(e.name) {
@@ -28,17 +39,13 @@ func (o *outline) findSuspects() {
 			}
 		case e.event || covered[e] && !e.atEdge && !e.marked:
 		case e.role == result && (isReport && !covered[e] || e.sparse),
-			e.role == statistic && (e.sparse || e.atEdge && o.row(i-1).kind.IsProved()):
+			e.role == average && e.sparse && (e.atEdge || isReport),
+			e.role.isStatistic() && (e.sparse && e.echoes(o.row(i-1)) || e.atEdge && o.row(i-1).kind.IsProved()):
 			e.kind = MaybeDerived
 		case e.marked && e.label == None && (2*v.totals > v.rows || e.atEdge && o.looksLikeSummary(e)):
 			e.kind = MaybeSummary
 		}
 	}
-}
-
-// isAlone reports whether no row in the body of the table has the name of this one.
-func (o *outline) isAlone(e *entry) bool {
-	return !slices.ContainsFunc(o.rows, func(other *entry) bool { return other.name == e.name && !other.atEdge })
 }
 
 // looksLikeSummary reports whether a row at an edge lacks the date that every row of the body begins with,
@@ -61,7 +68,7 @@ func (o *outline) looksLikeSummary(e *entry) bool {
 			return other.isOpen() && !other.atEdge && o.lacks(&other.Row, first)
 		})
 	}
-	return e.namePlace < 0 && !e.dated && slices.ContainsFunc(e.figures, func(f figure) bool {
+	return e.namePlace < 0 && !e.dated && !e.numbered && slices.ContainsFunc(e.figures, func(f figure) bool {
 		c := &o.Columns[o.measures[f.measure].place]
 		return body > 2 && f.value == c.Most && c.Least >= 0 && math.Abs(c.Sum-2*f.value) < f.value/4
 	})
@@ -128,7 +135,7 @@ func (o *outline) findFragments() {
 	}
 	for _, e := range lacking {
 		name := e.Cell(first)
-		isSentence := e.Filled() == 1 && 2*len(name) > 3*longest && bytes.Count(name, []byte(" ")) > 1
+		isSentence := lacking[0].atEdge && lacking[0] != o.rows[0] && e.Filled() == 1 && 2*len(name) > 3*max(longest, 14) && bytes.Count(name, []byte(" ")) > 1
 		if !e.isOdd() && (values > 1 && len(name) == 0 || isSentence) {
 			e.kind = Fragment
 		}

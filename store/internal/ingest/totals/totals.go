@@ -86,14 +86,14 @@ type Findings struct {
 // and reads the others only if those, or the tallies, give a reason.
 func Find(t Table) (Findings, error) {
 	o := newOutline(t)
-	whole, err := o.sketch()
+	err := o.sketch()
 	if err == nil {
-		err = o.judge(whole)
+		err = o.judge()
 	}
-	if err == nil && !whole && (t.Labelled || o.mayHideSubtotals() || slices.ContainsFunc(o.rows, (*entry).isOdd)) {
+	if err == nil && o.rest != nil && (t.Labelled || o.mayHideSubtotals() || slices.ContainsFunc(o.rows, (*entry).isOdd)) {
 		o, err = o.readAll()
 		if err == nil {
-			err = o.judge(true)
+			err = o.judge()
 		}
 	}
 	t.Working.Refund(o.spent)
@@ -101,20 +101,22 @@ func Find(t Table) (Findings, error) {
 }
 
 // judge gives each row its kind. Each step sees only the rows that the earlier ones left as data.
-func (o *outline) judge(whole bool) error {
+func (o *outline) judge() error {
 	o.prepare()
 	o.findNotes()
 	o.findBalances()
 	o.findStatistics()
 	o.findMarked()
-	if whole {
+	if o.rest == nil {
 		if err := o.findByPeers(); err != nil {
 			return err
 		}
 	}
-	// A result among the rows hides the totals that cover it.
-	if statistics, results := o.findStatistics(), o.findResults(); statistics || results {
-		o.findMarked()
+	// A statistic or a result among the rows hides the totals that cover it.
+	for _, find := range []func() bool{o.findStatistics, o.findResults} {
+		if find() {
+			o.findMarked()
+		}
 	}
 	if o.findUnmarked() {
 		o.findResults()

@@ -1,0 +1,177 @@
+package ingest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	leftTotals   = "Left out .* with the total"
+	leftDerived  = "Left out .* worked out from"
+	leftBalances = "Left out .* with the balance"
+	filledIn     = "were given its label"
+)
+
+func TestSubtotalsWithoutAKnownWord(t *testing.T) {
+	const head, want = "region,item,n\n", "region|item|n / East|Bolt|#130 / East|Nut|#245 / West|Bolt|#41 / West|Nut|#58"
+	const east, west = "East,Bolt,130\nEast,Nut,245\n", "West,Bolt,41\nWest,Nut,58\n"
+	check(t, []example{
+		{name: "in any language", data: head + east + "East 集計,,375\n" + west + "West 集計,,99\n", want: want, notices: said(leftTotals + ".*lines 4, 7")},
+		{name: "from ROLLUP", data: head + east + "East,NULL,375\n" + west + "West,NULL,99\nNULL,NULL,474\n", want: want, notices: said(leftTotals)},
+		{name: "from CUBE", data: head + east + west + "East,,375\nWest,,99\n,Bolt,171\n,Nut,303\n,,474\n", want: want, notices: said("Left out 5 rows")},
+		{name: "in two columns", data: "a,n\nDoğu,130\nDoğu,245\nDoğu Yekûn,375\nBatı,41\nBatı,58\nBatı Yekûn,99\n",
+			want: "a|n / Doğu|#130 / Doğu|#245 / Batı|#41 / Batı|#58", notices: said(leftTotals)},
+		{name: "of a pivot table in one column", data: "a,n\nEast,375\nBolt,130\nNut,245\nNorth,77\nBolt,77\nWest,99\nBolt,41\nNut,58\nGrand Total,551\n",
+			want: "a|n / Bolt|#130 / Nut|#245 / Bolt|#77 / Bolt|#41 / Nut|#58", notices: said(leftTotals + `.*"East", "North", "West"`)},
+		{name: "of such a table with no grand total", data: "a,n\nEast,3750\nBolt,1303\nNut,2447\nWest,991\nBolt,412\nNut,579\n",
+			want:    "a|n / East|#3750 / Bolt|#1303 / Nut|#2447 / West|#991 / Bolt|#412 / Nut|#579",
+			notices: said(`!equal to the sum.*where: "coalesce\(a, ''\) NOT IN \('East', 'West'\)"`)},
+		{name: "beside the numbers of accounts", data: "Konto;Beleg;Betrag\n4100;234;130,00\n4100;251;245,10\n4100;;375,10\n4300;377;8,00\n4300;379;-8,00\n4300;;0,00\n;;375,10\n",
+			want: "Konto|Beleg|Betrag / #4100|#234|~130 / #4100|#251|~245.1 / #4300|#377|~8 / #4300|#379|~-8", notices: said("Left out 3 rows")},
+		{name: "on top, with rates", data: "ad,window,reach,views,cpm,day\n,7d,5000,6421,27.43,2026-01-01\nA,7d,2100,3308,41.88,2026-01-01\nB,7d,3000,3113,12.25,2026-01-01\n",
+			want: "ad|window|reach|views|cpm|day / A|7d|#2100|#3308|~41.88|@2026-01-01 / B|7d|#3000|#3113|~12.25|@2026-01-01", notices: said(leftTotals + ".*line 2")},
+		{name: "in a trailer", data: "kind,day,n\nD,2026-01-01,5.50\nD,2026-01-02,7.25\nT,2,12.75\n",
+			want: "kind|day|n / D|@2026-01-01|~5.5 / D|@2026-01-02|~7.25", notices: said(leftTotals)},
+		{name: "of rows that a filter has taken out", data: head + east + west + ",,490\n", want: want + " / ||#490", notices: said(`!line 6.*where: "region IS NOT NULL"`)},
+		{name: "not a payment", data: "day,kind,ref,n\n2026-01-01,Bill,A,100\n2026-01-05,Bill,B,51\n2026-01-09,Paid,,151\n",
+			want: "day|kind|ref|n / @2026-01-01|Bill|A|#100 / @2026-01-05|Bill|B|#51 / @2026-01-09|Paid||#151"},
+		{name: "not a dated firm", data: "day,who,n\n2026-01-01,A,1001\n2026-01-05,B,512\n2026-01-09,Total Gas,1513\n",
+			want: "day|who|n / @2026-01-01|A|#1001 / @2026-01-05|B|#512 / @2026-01-09|Total Gas|#1513"},
+		{name: "not a round amount", data: "a,note,n\nRent,x,1000\nPay,x,2000\nTax,,3000\nAds,y,500\n", want: "a|note|n / Rent|x|#1000 / Pay|x|#2000 / Tax||#3000 / Ads|y|#500"},
+		{name: "not the next id", data: "id,who\n1,A\n2,B\n3,\n4,D\n", want: "id|who / #1|A / #2|B / #3| / #4|D"},
+	})
+}
+
+func TestTotalsOfLongTables(t *testing.T) {
+	var whole, grouped, want strings.Builder
+	all := 0
+	for group := range 3 {
+		sum := 0
+		for row := range 1500 {
+			n := 100 + (row*row+group)%877
+			sum += n
+			fmt.Fprintf(&whole, "G%d,x,%d\n", group, n)
+			fmt.Fprintf(&grouped, "G%d,x,%d\n", group, n)
+			fmt.Fprintf(&want, " / G%d|x|#%d", group, n)
+		}
+		fmt.Fprintf(&grouped, "G%d,,%d\n", group, sum)
+		all += sum
+	}
+	const head = "a,b,n\n"
+	total := fmt.Sprintf(",,%d\n", all)
+	check(t, []example{
+		{name: "none", data: head + whole.String(), want: "a|b|n" + want.String()},
+		{name: "last", data: head + whole.String() + total, want: "a|b|n" + want.String(), notices: said(leftTotals + ".*line 4502")},
+		{name: "first", data: head + total + whole.String(), want: "a|b|n" + want.String(), notices: said(leftTotals + ".*line 2")},
+		{name: "of long groups", data: head + grouped.String() + total, want: "a|b|n" + want.String(), notices: said("lines 1502, 3003, 4504, 4505")},
+	})
+}
+
+func TestDerivedRows(t *testing.T) {
+	const scores, wantScores = "who,team,n\nAnn,A,81\nBo,A,67\nCy,B,92\n", "who|team|n / Ann|A|#81 / Bo|A|#67 / Cy|B|#92"
+	check(t, []example{
+		{name: "a statement of profit", data: "a,n\nIncome,\nSales,640\nJobs,\nPlants,130\nPots,50\nTotal Jobs,180\nTotal Income,820\nGross Profit,820\n" +
+			"Costs,\nRent,400\nFuel,100\nTotal Costs,500\nNet Operating Income,320\nOther,\nFees,20\nTotal Other,20\nNet Other Income,-20\nNet Income,300\n",
+			want:    "a|n / Income| / Sales|#640 / Jobs| / Plants|#130 / Pots|#50 / Costs| / Rent|#400 / Fuel|#100 / Other| / Fees|#20",
+			notices: said("Left out 4 rows with the total", "Left out 4 rows worked out", "!4 rows with only a heading")},
+		{name: "one in another language", data: "a,n\nThu,\nHàng,1040\nDịch vụ,515\nCộng thu,1555\nChi,\nNhà,410\nXăng,95\nCộng chi,505\nLãi,1050\n",
+			want: "a|n / Thu| / Hàng|#1040 / Dịch vụ|#515 / Chi| / Nhà|#410 / Xăng|#95", notices: said(leftTotals, leftDerived+`.*"Lãi"`, "!heading")},
+		{name: "one without totals", data: "a,n\nRevenue,1000\nCost,300\nGross profit,700\nRent,100\nPay,200\nNet income,400\n",
+			want: "a|n / Revenue|#1000 / Cost|#300 / Gross profit|#700 / Rent|#100 / Pay|#200 / Net income|#400", notices: said(`!2 rows.*'Gross profit', 'Net income'`)},
+		{name: "a profit that is part of equity", data: "a,n\nCapital,900\nNet Income,164\nTotal Equity,1064\n", want: "a|n / Capital|#900 / Net Income|#164", notices: said(leftTotals)},
+		{name: "measures by year", data: "year,a,n\n2025,Revenue,1000\n2025,Cost,300\n2025,Profit,700\n", want: "year|a|n / #2025|Revenue|#1000 / #2025|Cost|#300 / #2025|Profit|#700"},
+		{name: "an average", data: scores + "Average,,80\n", want: wantScores, notices: said(leftDerived)},
+		{name: "statistics above the total", data: scores + "Average,,80\nMax,,92\nMin,,67\nTotal,,240\n", want: wantScores, notices: said(leftTotals, "Left out 3 rows worked out")},
+		{name: "an average under an unknown word", data: "a,n\nx,812\ny,671\nz,935\nÖsszesen,2418\nÁtlag,806\n", want: "a|n / x|#812 / y|#671 / z|#935", notices: said(leftTotals, leftDerived)},
+		{name: "averages of groups", data: "a,b,n\nA,x,81\nA,y,67\nA Average,,74\nB,x,93\nB,y,50\nB Average,,71.5\nGrand Average,,72.75\n",
+			want: "a|b|n / A|x|#81 / A|y|#67 / B|x|#93 / B|y|#50", notices: said("Left out 3 rows worked out")},
+		{name: "an average that is not theirs", data: scores + "Average,,71\n", want: wantScores + " / Average||#71", notices: said("!line 5")},
+		{name: "a person", data: "who,n\nAnn,81\nBo,67\nMax,81\n", want: "who|n / Ann|#81 / Bo|#67 / Max|#81"},
+		{name: "a grade", data: "grade,n\nGood,30\nPoor,10\nAverage,20\n", want: "grade|n / Good|#30 / Poor|#10 / Average|#20"},
+	})
+}
+
+func TestBalances(t *testing.T) {
+	const head, moves = "day,text,n\n", "2026-02-14,Pix,310\n2026-02-17,Bread,-24\n"
+	const want = " / @2026-02-14|Pix|#310 / @2026-02-17|Bread|#-24"
+	check(t, []example{
+		{name: "both", data: head + "2026-01-30,Saldo Anterior,820\n" + moves + "2026-02-28,S A L D O,1106\n", want: "day|text|n" + want, notices: said(leftBalances)},
+		{name: "only the first", data: head + "2026-01-30,Saldo Anterior,820\n" + moves, want: "day|text|n / @2026-01-30|Saldo Anterior|#820" + want,
+			notices: said(`!balance.*tables: \{data: \{where: "text IS NOT 'Saldo Anterior'"\}\}`)},
+		{name: "under unknown words", data: head + ",Upphaf,820\n" + moves + ",Lok,1106\n", want: "day|text|n" + want, notices: said(leftBalances)},
+		{name: "under unknown words, and not adding up", data: head + ",Upphaf,820\n" + moves + ",Lok,7\n", want: "day|text|n / |Upphaf|#820" + want + " / |Lok|#7", notices: said("!lines 2, 5")},
+		{name: "of debits and credits", data: "day,text,out,in\n2026-01-01,Solde précédent,,1200\n2026-01-14,Rent,500,\n2026-01-20,Pay,,2000\n,Total,500,2000\n2026-01-31,Nouveau solde,,2700\n",
+			want: "day|text|out|in / @2026-01-14|Rent|#500| / @2026-01-20|Pay||#2000", notices: said(leftTotals, leftBalances)},
+		{name: "in a running column", data: "day,text,n,left\n2026-01-01,Beginning balance as of 01/01/2026,,1000\n2026-01-13,Tea,-4,996\n",
+			want: "day|text|n|left / @2026-01-13|Tea|#-4|#996", notices: said(leftBalances)},
+		{name: "not a brand or a transfer", data: head + "2026-01-30,Balance transfer,820\n" + moves + "2026-02-28,New Balance,-90\n",
+			want: "day|text|n / @2026-01-30|Balance transfer|#820" + want + " / @2026-02-28|New Balance|#-90"},
+	})
+}
+
+func TestLabelsOnAGroupsFirstRow(t *testing.T) {
+	const head, want = "region,item,n\n", "region|item|n / East|Bolt|#130 / East|Nut|#245 / West|Bolt|#41 / West|Nut|#58"
+	check(t, []example{
+		{name: "on the total above it", data: head + "East,,375\n,Bolt,130\n,Nut,245\nWest,,99\n,Bolt,41\n,Nut,58\n", want: want, notices: said(leftTotals, filledIn)},
+		{name: "on a row of their own", data: head + "East,,\n,Bolt,130\n,Nut,245\nTotal for East,,375\nWest,,\n,Bolt,41\n,Nut,58\nTotal for West,,99\n",
+			want: want, notices: said(leftTotals, "only the label of a group", filledIn)},
+		{name: "with no totals to prove it", data: head + "East,Bolt,130\n,Nut,245\nWest,Bolt,41\n,Nut,58\n",
+			want: "region|item|n / East|Bolt|#130 / |Nut|#245 / West|Bolt|#41 / |Nut|#58", notices: said(`!"region" seems to name each group.*2 rows`)},
+		{name: "not a column with gaps", data: head + "East,Bolt,130\n,Nut,245\nEast,Bolt,41\n,Nut,58\n",
+			want: "region|item|n / East|Bolt|#130 / |Nut|#245 / East|Bolt|#41 / |Nut|#58"},
+		{name: "in a workbook", file: "d.xlsx", want: "year|item|n / #2025|Bolt|#130 / #2025|Nut|#245 / #2026|Bolt|#41 / #2026|Nut|#58", notices: said(leftTotals, filledIn),
+			data: workbook(t, func(f *excelize.File) {
+				setRows(t, f, "Sheet1", 1, 1, []any{"year", "item", "n"}, []any{2025, "Bolt", 130}, []any{nil, "Nut", 245}, []any{"2025 Ergebnis", nil, 375},
+					[]any{2026, "Bolt", 41}, []any{nil, "Nut", 58}, []any{"2026 Ergebnis", nil, 99}, []any{"Gesamtergebnis", nil, 474})
+			})},
+	})
+}
+
+func TestLinesThatAreNoRows(t *testing.T) {
+	const metadata = "of metadata"
+	check(t, []example{
+		{name: "the feet of pages", data: "day,a,n\n2026-01-01,x,5\nPage 1 of 2,,\n2026-01-02,y,7\n2026-01-03,z,1\n",
+			want: "day|a|n / @2026-01-01|x|#5 / @2026-01-02|y|#7 / @2026-01-03|z|#1", notices: said("notes inside the table.*line 3")},
+		{name: "a text that goes on", data: "day,a,n\n2026-01-01,Shop,5\n,Leeds,\n2026-01-02,Pay,7\n",
+			want: "day|a|n / @2026-01-01|Shop|#5 / |Leeds| / @2026-01-02|Pay|#7", notices: said("!none of the dates or numbers.*line 3")},
+		{name: "a sentence at the end", data: "a,n\nx,5\ny,7\nConfidential - do not pass on,\n",
+			want: "a|n / x|#5 / y|#7 / Confidential - do not pass on|", notices: said("!footer.*")},
+		{name: "headings", data: "a,n,m\nNorth,,\nx,1,5\ny,2,7\nSouth,,\nx,4,20\n", want: "a|n|m / North|| / x|#1|#5 / y|#2|#7 / South|| / x|#4|#20", notices: said("!heading.*lines 2, 5")},
+		{name: "a ticker under the header", data: "Price,Close,Volume\nTicker,ABC,ABC\nDate,,\n2026-01-02,243.5,557\n2026-01-03,243.1,402\n",
+			want: "Price|Close|Volume / @2026-01-02|~243.5|#557 / @2026-01-03|~243.1|#402", notices: said(metadata + ".*lines 2, 3")},
+		{name: "keys and values under the header", data: "Title,GDP\nCode,AB\nUnit,m\nScale,1\nReleased,22-12-2025\nNotes,\n2024,980\n2025,1010\n",
+			want: "Title|GDP / #2024|#980 / #2025|#1010", notices: said("5 rows " + metadata)},
+		{name: "not a first row with a code", data: "id,n\nA1,5\n2,6\n3,8\n", want: "id|n / A1|#5 / 2|#6 / 3|#8", notices: said("!kept as text")},
+	})
+}
+
+func TestRowsOfTheWrongWidth(t *testing.T) {
+	const head, want = "id,n,sku,note\n1,5,K-1,\n2,6,K-2,x\n", "id|n|sku|note / #1|#5|K-1| / #2|#6|K-2|x"
+	check(t, []example{
+		{name: "short", data: head + "3,9K-3,y\n", want: want + " / #3||y|", notices: said(`!wrong number of cells \(line 4\).*NULL`)},
+		{name: "short, and fitting", data: head + "3,7.5\n", want: "id|n|sku|note / #1|~5|K-1| / #2|~6|K-2|x / #3|~7.5||", notices: said("!Padded.*line 4")},
+		{name: "with an extra empty cell", data: head + "3,7,,K-3,\n", want: want + " / #3|#7||K-3", notices: said(`!extra, empty cell \(line 4\)`)},
+		{name: "short, where each line ends in a separator", data: "a,n,b\nx,1,p,\ny,2,q,\nz,r,\n", want: "a|n|b / x|#1|p / y|#2|q / z||", notices: said("!wrong number of cells")},
+		{name: "in a column that is text anyway", data: head + "3,many,K-3,\n4,8,K-4,\n5,few,y\n",
+			want: "id|n|sku|note / #1|5|K-1| / #2|6|K-2|x / #3|many|K-3| / #4|8|K-4| / #5|few|y|", notices: said("!Padded", "!kept as text")},
+		{name: "a code in a file of uneven rows", data: "a,zip,b\nx,10001,p\ny,02134\nz,10002\n", want: "a|zip|b / x|10001|p / y|02134| / z|10002|", notices: said("Padded")},
+	})
+}
+
+func TestOddRowsShowNoHiddenValue(t *testing.T) {
+	for _, data := range []string{
+		"email,item,n\nsecret,x,130\n,y,245\nsecret total,,375\nsecret2,x,41\n,y,58\nsecret2 total,,99\n",
+		"email,item,n\nsecret,x,130\n,y,245\nsecret2,x,41\n,y,58\n",
+		"email,n\na,401\nb,302\nc,503\nsecret,1206\n",
+		"day,email,n\n2026-01-01,a,5\n,secret,\n2026-01-02,b,7\n",
+		"day,n,email\nsecret,secret,secret\n2026-01-01,5,a\nsecret line,,\n2026-01-02,7,b\n2026-01-03,8,c\n",
+	} {
+		text := outcome(example{data: data, columns: hideEmail}.read(t, 0))
+		if strings.Contains(text, "secret") || strings.Contains(text, "email") {
+			t.Errorf("%q gave %s", data, text)
+		}
+	}
+}
