@@ -14,7 +14,7 @@ type Change struct {
 	Name string   // of the table or KPI, and otherwise Part
 	Sets bool     // it does more than remove keys
 	Keys []string // of the table or KPI, that it sets or removes
-	Kept []string // that were saved before, and that it leaves alone
+	Had  []string // that were saved before
 }
 
 // A Trial is the data with and without some new definitions. It is valid during the call that is given it.

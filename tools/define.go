@@ -77,9 +77,7 @@ func judge(ctx context.Context, trial *store.Trial, preview bool) (definitions, 
 			continue
 		}
 		out.Defined = append(out.Defined, change.Name)
-		if change.Part == "kpis" && slices.Contains(change.Keys, "value") && len(change.Kept) > 0 {
-			c.notices = append(c.notices, fmt.Sprintf("%s keeps its saved %s. To remove a key, set it to null.", change.Name, strings.Join(change.Kept, ", ")))
-		}
+		c.notices = append(c.notices, surprisesOf(change)...)
 	}
 
 	const share = (maxCharacters - maxNotices - reserve) / 6 // for each of the other fields
@@ -93,6 +91,19 @@ func judge(ctx context.Context, trial *store.Trial, preview bool) (definitions, 
 		out.Notices = append(out.Notices, "All of the text was tried, but only a part of the outcome fits "+sizeLimit+".")
 	}
 	return out, nil
+}
+
+// surprisesOf says where merging key by key may not give what was meant.
+func surprisesOf(change store.Change) []string {
+	kept := slices.DeleteFunc(slices.Clone(change.Had), func(key string) bool { return slices.Contains(change.Keys, key) })
+	switch {
+	case change.Part == "kpis" && slices.Contains(change.Keys, "value") && len(kept) > 0:
+		return []string{fmt.Sprintf("%s keeps its saved %s. To remove a key, set it to null.", change.Name, strings.Join(kept, ", "))}
+	case change.Part == "tables" && slices.Contains(change.Keys, "where") && slices.Contains(change.Had, "where"):
+		return []string{"The saved where of " + change.Name + " no longer applies. To keep it, join it to any new one with AND."}
+	default:
+		return nil
+	}
 }
 
 func (s *Server) addSettingsSchema() {

@@ -59,7 +59,9 @@ func TestRemediesWorkAsGiven(t *testing.T) {
 		"renamed column": {
 			files{"t_1.csv": "k,Amount\na,1\n", "t_2.csv": "k,Net Amount\nb,2\n", "reckon.yaml": "tables: {t: {files: t_*.csv}}"}, "run_select", all, `["b",2]`,
 		},
-		"two date columns": {files{"t.csv": "\"Day, ordered\",shipped,n\n2026-01-31,2026-02-01,5\n", "reckon.yaml": total}, "get_kpi", january, "[[5]]"},
+		"header that may be data": {files{"t.csv": "north,awl\nnorth,saw\nsouth,awl\n"}, "run_select", `{"sql": "SELECT count(*) FROM t"}`, "[[3]]"},
+		"row that may be a total": {files{"t.csv": "item,n\nawl,1\nsaw,2\nfile,4\nTotal,9\n"}, "run_select", `{"sql": "SELECT sum(n) FROM t"}`, "[[7]]"},
+		"two date columns":        {files{"t.csv": "\"Day, ordered\",shipped,n\n2026-01-31,2026-02-01,5\n", "reckon.yaml": total}, "get_kpi", january, "[[5]]"},
 		"types of a join": {
 			files{"t.csv": "zip,n\n1001,5\n", "zips.csv": "zip,town\n1001,Agen\nX1,Nice\nX2,Pau\n", "reckon.yaml": "tables: {t: {joins: {zip: zips.zip}}}"},
 			"list_datasets", `{}`, `"problems":[]`,

@@ -21,11 +21,11 @@ type Edit struct {
 
 // A Change is what an edit does to a table, to a KPI or to another key of the top level.
 type Change struct {
-	Part string // the key of the top level
-	Name string // of the table or KPI, and otherwise Part
-	Sets bool   // it does more than remove keys
-	Keys []string
-	Kept []string // the keys that were saved before, and that it leaves alone
+	Part string   // the key of the top level
+	Name string   // of the table or KPI, and otherwise Part
+	Sets bool     // it does more than remove keys
+	Keys []string // of the table or KPI, that it sets or removes
+	Had  []string // that were saved before
 }
 
 // Edit merges a text in the format of reckon.yaml into the file, key by key. A key that is null is removed.
@@ -75,16 +75,15 @@ func changesOf(root, patch *yaml.Node) (changes []Change) {
 			changes = append(changes, Change{Part: key.Value, Name: key.Value, Sets: sets(part)})
 		case isNull(part):
 			for name, node := range pairs(old) {
-				changes = append(changes, Change{Part: key.Value, Name: name.Value, Keys: keysIn(node)})
+				changes = append(changes, Change{Part: key.Value, Name: name.Value, Keys: keysIn(node), Had: keysIn(node)})
 			}
 		default:
 			for name, node := range pairs(part) {
 				change := Change{Part: key.Value, Name: name.Value, Sets: sets(node), Keys: keysIn(node)}
-				before := keysIn(valueOf(old, name.Value))
+				change.Had = keysIn(valueOf(old, name.Value))
 				if isNull(node) {
-					change.Keys = before
+					change.Keys = change.Had
 				}
-				change.Kept = slices.DeleteFunc(slices.Clone(before), func(key string) bool { return slices.Contains(change.Keys, key) })
 				changes = append(changes, change)
 			}
 		}

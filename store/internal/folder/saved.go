@@ -78,7 +78,7 @@ func (w *Watcher) listSaved(l Listing, data []folder) []savedFile {
 			absent = append(absent, f)
 		}
 	}
-	files := append(present, absent...)
+	files := slices.Concat(present, absent)
 	if w.Draft != "" && files != nil {
 		files[0] = savedFile{SavedFile: config.SavedFile{Path: files[0].Path, Text: w.Draft}}
 	}
