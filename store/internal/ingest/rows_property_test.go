@@ -256,3 +256,21 @@ func TestARandomBrokenRowDecidesNoType(t *testing.T) {
 		return table, fmt.Sprintf("wrong number of cells (line %d)", at+1)
 	})
 }
+
+// Among a thousand columns, some always add up.
+func TestAWideTableLosesNoRow(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 14))
+	var table randomTable
+	table.header(numbered("c%d")[:1000]...)
+	for range 30 {
+		written, want := make([]string, 1000), make([]string, 1000)
+		for i := range written {
+			if r.IntN(10) > 0 {
+				written[i] = strconv.Itoa(r.IntN(99))
+				want[i] = "#" + written[i]
+			}
+		}
+		table.lines, table.want = append(table.lines, written), append(table.want, strings.Join(want, "|"))
+	}
+	check(t, []example{table.example(t, r)})
+}

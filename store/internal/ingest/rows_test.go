@@ -41,6 +41,7 @@ func TestSubtotalsWithoutAKnownWord(t *testing.T) {
 		{name: "not a dated firm", data: "day,who,n\n2026-01-01,A,1001\n2026-01-05,B,512\n2026-01-09,Total Gas,1513\n",
 			want: "day|who|n / @2026-01-01|A|#1001 / @2026-01-05|B|#512 / @2026-01-09|Total Gas|#1513"},
 		{name: "not a round amount", data: "a,note,n\nRent,x,1000\nPay,x,2000\nTax,,3000\nAds,y,500\n", want: "a|note|n / Rent|x|#1000 / Pay|x|#2000 / Tax||#3000 / Ads|y|#500"},
+		{name: "not a list of measures", data: "a,n\nTotal users,10\nTotal orders,31\nTotal sales,977\n", want: "a|n / Total users|#10 / Total orders|#31 / Total sales|#977"},
 		{name: "not the next id", data: "id,who\n1,A\n2,B\n3,\n4,D\n", want: "id|who / #1|A / #2|B / #3| / #4|D"},
 	})
 }
@@ -66,6 +67,8 @@ func TestTotalsOfLongTables(t *testing.T) {
 		{name: "none", data: head + whole.String(), want: "a|b|n" + want.String()},
 		{name: "last", data: head + whole.String() + total, want: "a|b|n" + want.String(), notices: said(leftTotals + ".*line 4502")},
 		{name: "first", data: head + total + whole.String(), want: "a|b|n" + want.String(), notices: said(leftTotals + ".*line 2")},
+		{name: "a late line that goes on", data: "id,a,n\n" + strings.Repeat("7,x,5\n", 1500) + ",more,\n7,y,6\n",
+			want: "id|a|n" + strings.Repeat(" / #7|x|#5", 1500) + " / |more| / #7|y|#6", notices: said("!line 1502")},
 		{name: "of long groups", data: head + grouped.String() + total, want: "a|b|n" + want.String(), notices: said("lines 1502, 3003, 4504, 4505")},
 	})
 }

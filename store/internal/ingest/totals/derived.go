@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// maxTerms is how many rows a result is tried against with every choice of signs.
-const maxTerms = 4
+// How many rows a result is tried against: with every choice of signs, and with all but the first alike.
+const maxTerms, maxLikeTerms = 4, 60
 
 // findResults finds the rows that add and subtract the totals and other rows just above them,
 // as a profit does, and reports whether it proved any. Without a total among its terms a row stays, in doubt:
@@ -33,7 +33,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 	isNamed := e.role == result || e.label > NameLike
 	most := min(len(terms), 2)
 	if isNamed || slices.ContainsFunc(terms[max(0, len(terms)-maxTerms):], (*entry).isOdd) {
-		most = min(len(terms), maxTries)
+		most = min(len(terms), maxLikeTerms)
 	}
 	rest, tried := o.newBlock(), o.newBlock()
 	tries, totals := 0, 0

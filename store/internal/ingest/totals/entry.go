@@ -154,6 +154,9 @@ func (o *outline) lacks(row *grid.Row, place int) bool {
 	return !isText(row.Cell(place))
 }
 
+// maxEdge is how many rows can make the head or the foot of a table.
+const maxEdge = 30
+
 // prepare notes what shows only when the entries are compared.
 func (o *outline) prepare() {
 	o.describeMeasures()
@@ -177,7 +180,7 @@ func (o *outline) prepare() {
 		if e.isRun {
 			continue
 		}
-		e.atEdge = i == 0 || i == len(o.rows)-1 || i < first || i > last
+		e.atEdge = i == 0 || i == len(o.rows)-1 || i < min(first, maxEdge) || first >= 0 && i > max(last, len(o.rows)-maxEdge)
 		e.marked = e.label != None || e.pattern != 0 && (2*counts[e.pattern] <= unlabelled || e.namePlace < 0 && !e.dated)
 		o.compareCells(e, o.row(i-1), o.row(i+1))
 	}

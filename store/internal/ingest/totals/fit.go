@@ -110,8 +110,17 @@ func (o *outline) compare(e *entry, b block) fit {
 	if unsigned { // few rows are as large as many others together
 		found.bits += min(float64(b.rows-1), 2*math.Log2(float64(b.rows)))
 	}
-	found.bits -= 3 * float64(min(found.unexplained, 2))
+	// Among many columns a few will match.
+	found.bits -= max(3*float64(min(found.unexplained, 2)), logChoices(found.sums+found.unexplained, found.sums)+float64(found.unexplained)/4)
 	return found
+}
+
+// logChoices returns the bits that it takes to choose k things of n.
+func logChoices(n, k int) (bits float64) {
+	for i := range k {
+		bits += math.Log2(float64(n-i) / float64(i+1))
+	}
+	return bits
 }
 
 // rarity bounds the bits of a figure that equals the sum of so many rows. It is no surprise

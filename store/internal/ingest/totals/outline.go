@@ -98,16 +98,46 @@ func (o *outline) sketch() error {
 	return nil
 }
 
-// mayHideSubtotals reports whether the few rows that leave a column empty could be the subtotals
-// of groups that are too long for the sketch: some column must have numbers large enough for that.
-func (o *outline) mayHideSubtotals() bool {
-	return slices.ContainsFunc(o.keys, func(key int) bool {
+// hidesStrayLines reports whether the table begins with a column of values that only rows past the sketch lack.
+func (o *outline) hidesStrayLines() bool {
+	if len(o.keys) == 0 || o.gaps[o.keys[0]] > 0 {
+		return false
+	}
+	first := &o.Columns[o.keys[0]]
+	return first.Shape.IsValue() && first.Filled < o.Rows || first.Shape == infer.Dated && first.IsText
+}
+
+// hidesSubtotals reports whether the few rows that lack some key are the subtotals of groups too long for the sketch.
+// If a column has numbers large enough for that, it reads to the end of the first such group.
+func (o *outline) hidesSubtotals() (bool, error) {
+	const maxLevels = 4 // of totals at the top
+	var rare []int
+	for _, key := range o.keys {
 		blanks := o.Rows - o.Columns[key].Filled
-		return blanks > 0 && blanks < o.Rows/100 && o.gaps[key] <= 1 && slices.ContainsFunc(o.measures, func(m measure) bool {
+		if blanks > 1 && blanks < o.Rows/100 && o.gaps[key] <= maxLevels && slices.ContainsFunc(o.measures, func(m measure) bool {
 			c := &o.Columns[m.place]
 			return 3*float64(blanks)*max(c.Most, -c.Least) >= math.Abs(c.Sum)
-		})
+		}) {
+			rare = append(rare, key)
+		}
+	}
+	if rare == nil {
+		return false, nil
+	}
+	group, top, found := o.newBlock(), &nothing, false
+	err := o.Scan(func(row *grid.Row) bool {
+		switch {
+		case !slices.ContainsFunc(rare, func(key int) bool { return len(row.Cell(key)) == 0 }):
+			o.addRow(&group, row)
+		case group.rows == 0:
+			top = o.describe(row)
+		default:
+			found = o.compare(top, group).bits >= strong || o.compare(o.describe(row), group).bits >= strong
+			return false
+		}
+		return true
 	})
+	return found, err
 }
 
 // readAll returns the outline of all rows. Those like the data in the sketch become runs.
@@ -137,7 +167,7 @@ func (o *outline) readAll() (*outline, error) {
 		if standsApart(row) {
 			tooLarge = all.add(row)
 		} else {
-			all.addToRun(row)
+			tooLarge = all.addToRun(row)
 		}
 		return tooLarge == nil
 	})
@@ -146,11 +176,9 @@ func (o *outline) readAll() (*outline, error) {
 
 // add makes an entry of one row.
 func (o *outline) add(row *grid.Row) error {
-	size := 2 * (row.Size() + perEntry + perMeasure*int64(len(o.measures))) // a run may follow it
-	if err := o.Working.Spend(size); err != nil {
+	if err := o.makeRoom(row); err != nil {
 		return err
 	}
-	o.spent += size
 	e := o.describe(row)
 	e.setOff = o.isSetOff(row)
 	if e.isPlain() {
@@ -160,9 +188,22 @@ func (o *outline) add(row *grid.Row) error {
 	return nil
 }
 
-func (o *outline) addToRun(row *grid.Row) {
+// makeRoom counts an entry for a row against the budget.
+func (o *outline) makeRoom(row *grid.Row) error {
+	size := row.Size() + perEntry + perMeasure*int64(len(o.measures))
+	if err := o.Working.Spend(size); err != nil {
+		return err
+	}
+	o.spent += size
+	return nil
+}
+
+func (o *outline) addToRun(row *grid.Row) error {
 	run, setOff := o.rows[len(o.rows)-1], o.isSetOff(row)
 	if !run.isRun {
+		if err := o.makeRoom(row); err != nil {
+			return err
+		}
 		run = o.newRun(row)
 		run.setOff = setOff
 	}
@@ -171,6 +212,7 @@ func (o *outline) addToRun(row *grid.Row) {
 		run.figures[i].value += o.number(row, i)
 	}
 	o.noteGaps(row)
+	return nil
 }
 
 func (o *outline) newRun(first *grid.Row) *entry {

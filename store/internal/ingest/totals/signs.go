@@ -19,7 +19,7 @@ func (o *outline) findSuspects() {
 			complete[e.name]++
 		}
 	}
-	atEnd := true // no unlabelled row of data follows
+	atEnd := slices.ContainsFunc(o.rows, (*entry).isPlain) // no unlabelled row of data follows
 	for i, e := range slices.Backward(o.rows) {
 		atEnd = atEnd && (e.label != None || !e.isData())
 		if e.isOdd() || e.isRun || e.count == 0 && !(atEnd && e.label == Exact) {

@@ -5,8 +5,18 @@ import (
 	"slices"
 )
 
-// maxTries is how many starts of each kind a row is tried against, besides the table's own.
-const maxTries = 200
+const (
+	// How many starts of each kind a row is tried against, besides the table's own.
+	maxTries, fewTries = 200, 3
+	// How many rows of one look may fail for each that adds up, before the rest get only a few tries.
+	patience = 16
+)
+
+// A look is what a sweep takes rows to be alike by.
+type look struct {
+	label   Label
+	pattern uint64
+}
 
 // A direction is the way that a sweep goes: down for totals under their rows, up for totals on top.
 type direction int
@@ -25,6 +35,7 @@ type sweep struct {
 	starts []int // the steps at which a row or a group with its total begins
 	bounds []int // those at which a group is likely to: after a total, a heading or a blank line
 	tried  block
+	misses map[look]int
 }
 
 // sweep marks as totals the candidates that accept lets pass. It is told whether the start is a likely one.
@@ -35,14 +46,22 @@ func (o *outline) sweep(d direction, isCandidate func(*entry) bool, accept func(
 	if o.sums == nil {
 		o.sums = make([]float64, (len(o.rows)+1)*len(o.measures))
 	}
-	s := sweep{outline: o, direction: d, counts: make([]int, len(o.rows)+1), bounds: []int{0}, tried: o.newBlock()}
+	s := sweep{outline: o, direction: d, counts: make([]int, len(o.rows)+1), bounds: []int{0}, tried: o.newBlock(), misses: map[look]int{}}
 	for step := range o.rows {
 		e := s.at(step)
 		if d == down && e.setOff || d == up && s.at(step-1).setOff {
 			s.bound(step)
 		}
 		if e.isOpen() && isCandidate(e) {
-			s.try(step, accept)
+			kind, most := look{e.label, e.pattern}, maxTries
+			if s.misses[kind] >= patience {
+				most = fewTries
+			}
+			s.try(step, most, accept)
+			s.misses[kind]++
+			if e.kind == Total {
+				s.misses[kind] = min(s.misses[kind], patience) - patience
+			}
 		}
 		after := block{s.counts[step], s.before(step + 1)}
 		copy(after.sums, s.before(step))
@@ -77,7 +96,7 @@ func (s *sweep) bound(step int) {
 }
 
 // try looks for the rows that the entry at a step sums up: from the likely starts first, and the nearest of these.
-func (s *sweep) try(step int, accept func(*entry, proof, bool) bool) {
+func (s *sweep) try(step, most int, accept func(*entry, proof, bool) bool) {
 	e, tries := s.at(step), 0
 	from := func(start int, likely bool) bool {
 		s.tried.rows = s.counts[step] - s.counts[start]
@@ -102,15 +121,15 @@ func (s *sweep) try(step int, accept func(*entry, proof, bool) bool) {
 		s.close(start)
 		return true
 	}
-	for _, start := range slices.Backward(latest(s.bounds)) {
+	for _, start := range slices.Backward(latest(s.bounds, most)) {
 		if from(start, true) {
 			return
 		}
 	}
-	if len(s.bounds) > maxTries && from(0, true) || !e.marked {
+	if len(s.bounds) > most && from(0, true) || !e.marked {
 		return
 	}
-	for _, start := range slices.Backward(latest(s.starts)) {
+	for _, start := range slices.Backward(latest(s.starts, most)) {
 		// The row after a total may be a result, such as a profit, which the next total leaves out.
 		if from(start, e.label != None && s.at(start-2).kind == Total) {
 			return
@@ -118,7 +137,7 @@ func (s *sweep) try(step int, accept func(*entry, proof, bool) bool) {
 	}
 }
 
-func latest(steps []int) []int { return steps[max(0, len(steps)-maxTries):] }
+func latest(steps []int, most int) []int { return steps[max(0, len(steps)-most):] }
 
 // isClose reports whether any figure of a row is near enough to its sum to be worth comparing.
 func (o *outline) isClose(e *entry, b block) bool {

@@ -15,6 +15,7 @@ import (
 // A Column is what the tally of one place in the rows shows.
 type Column struct {
 	Shape  infer.Shape
+	IsText bool // whatever most of its cells are
 	Filled int64
 	infer.Figures
 }
@@ -86,17 +87,22 @@ type Findings struct {
 // and reads the others only if those, or the tallies, give a reason.
 func Find(t Table) (Findings, error) {
 	o := newOutline(t)
-	err := o.sketch()
+	defer func() { t.Working.Refund(o.spent) }()
+	if err := o.sketch(); err != nil {
+		return Findings{}, err
+	}
+	if err := o.judge(); err != nil || o.rest == nil {
+		return o.findings(), err
+	}
+	if !t.Labelled && !o.hidesStrayLines() && !slices.ContainsFunc(o.rows, (*entry).isOdd) {
+		if hides, err := o.hidesSubtotals(); !hides {
+			return o.findings(), err
+		}
+	}
+	o, err := o.readAll()
 	if err == nil {
 		err = o.judge()
 	}
-	if err == nil && o.rest != nil && (t.Labelled || o.mayHideSubtotals() || slices.ContainsFunc(o.rows, (*entry).isOdd)) {
-		o, err = o.readAll()
-		if err == nil {
-			err = o.judge()
-		}
-	}
-	t.Working.Refund(o.spent)
 	return o.findings(), err
 }
 

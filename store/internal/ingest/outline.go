@@ -18,7 +18,7 @@ func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
 		Scan: func(visit func(*grid.Row) bool) error { return p.scanTallied(ctx, visit) },
 	}
 	for place, tally := range p.found.tallies {
-		t.Columns = append(t.Columns, totals.Column{Shape: tally.Shape(), Filled: tally.Filled(), Figures: p.figures(place)})
+		t.Columns = append(t.Columns, totals.Column{Shape: tally.Shape(), IsText: p.isText(place), Filled: tally.Filled(), Figures: p.figures(place)})
 	}
 	last := p.found.last
 	_, err := p.Scan(last.At, last.At+1, func(row *grid.Row) bool {
