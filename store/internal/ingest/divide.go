@@ -98,6 +98,14 @@ func (p *part) splitInto(unread part, tables []header.Table) ([]*part, error) {
 		if between := linesOf(t.Between); between.count > 0 {
 			part.notice("Left out %s repeating the header, or with a title above it (%s).", between.rows(), between)
 		}
+		if headings := linesOf(t.Headings); headings.count > 0 {
+			part.raise(doubt.Doubt{
+				Kind: doubt.Layout,
+				Fact: fmt.Sprintf("The header is repeated under another title (%s). "+
+					"The sections were read as one table, so counts and sums run across them.", headings),
+				Remedy: "To tell them apart, give each row its title in a column, or save each section as a file of its own.",
+			})
+		}
 		if totals := linesOf(t.Totals); totals.count > 0 {
 			part.notice("Left out the totals row that the workbook declares for %q (%s).", t.Name, totals)
 		}
@@ -134,7 +142,7 @@ func (p *part) line() int { return p.layout.Line() }
 
 // remarkOnSplit tells of what the division of the part's sheet left open.
 func (p *part) remarkOnSplit(split header.Split) {
-	const ownFile = "save each table as a file of its own."
+	const apart = "make each an Excel Table, or save each as a file of its own."
 	raise := func(rows int64, fact, remedy string) {
 		p.raise(doubt.Doubt{Kind: doubt.Layout, Rows: rows, Fact: fact, Remedy: remedy})
 	}
@@ -144,11 +152,11 @@ func (p *part) remarkOnSplit(split header.Split) {
 	}
 	if headers := linesOf(split.Headers); headers.count > 0 {
 		raise(headers.count, fmt.Sprintf("Kept %s that may be the header of another table (%s).", headers.rows(), headers),
-			"If it is, put an empty line above it, or "+ownFile)
+			"If there are several tables, "+apart)
 	}
 	if beside := linesOf(split.Beside); beside.count > 0 {
 		raise(0, fmt.Sprintf("An empty column divides the header (%s), so each row may join rows of two tables that stand side by side.", beside),
-			"If it is one table, remove that column. If not, make each an Excel Table, or "+ownFile)
+			"If it is one table, remove that column. If they are two, "+apart)
 	}
 	if strays := linesOf(split.Strays); strays.count > 0 {
 		raise(strays.count, fmt.Sprintf("Left out the cells of %s outside the sheet's Excel Tables (%s).", strays.rows(), strays),

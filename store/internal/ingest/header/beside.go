@@ -18,6 +18,11 @@ type strip struct {
 	sections []*section // nil if it is no table by itself
 }
 
+// of returns the strip's cells in a row.
+func (s *strip) of(row *grid.Row) *grid.Row {
+	return &grid.Row{Cells: row.Cells[min(s.left, len(row.Cells)):min(s.right, len(row.Cells))]}
+}
+
 // filledColumns marks the columns that any of the rows fills.
 type filledColumns []bool
 
@@ -108,11 +113,11 @@ func (d *divider) stripsOf(s *section) ([]*strip, error) {
 	}
 	err = d.each(s.View, func(row *grid.Row) bool {
 		for _, strip := range strips {
-			cells := grid.Row{Cells: row.Cells[min(strip.left, len(row.Cells)):min(strip.right, len(row.Cells))]}
+			cells := strip.of(row)
 			if cells.Extent() > 0 {
 				strip.lastCell = row.At
 			}
-			if isRecord(&cells) {
+			if isRecord(cells) {
 				strip.lastRecord = row.At
 			}
 		}
@@ -128,7 +133,7 @@ func (d *divider) stripsOf(s *section) ([]*strip, error) {
 
 func (d *divider) divideStrip(strip *strip, s *section) error {
 	view, start := s.View.Columns(strip.left, strip.right), Start{}
-	if s.Start.Role == Heads && slices.ContainsFunc(s.header.Cells[min(strip.left, len(s.header.Cells)):min(strip.right, len(s.header.Cells))], isFilled) {
+	if s.Start.Role == Heads && strip.of(s.header).Extent() > 0 {
 		start = s.Start
 	}
 	l, err := Find(view.Of(d.Source), start, d.Working)
@@ -142,15 +147,14 @@ func (d *divider) divideStrip(strip *strip, s *section) error {
 	return err
 }
 
-func isFilled(cell []byte) bool { return len(cell) > 0 }
-
 // standApart reports whether two strips are proved to be separate tables. It notes those that merely may be.
 func (d *divider) standApart(left, right *strip) bool {
 	if left.sections == nil || right.sections == nil {
 		return false
 	}
 	a, b := left.sections[0], right.sections[0]
-	sameKey := a.header.Filled() > 0 && keyOf(a.header) == keyOf(b.header)
+	uneven := right.lastCell < left.lastRecord || left.lastCell < right.lastRecord
+	sameKey := keyOf(a.header) == keyOf(b.header)
 	isLabel := func(shape infer.Shape) bool { return shape == infer.Worded || shape == infer.Dated }
 	switch {
 	case !slices.ContainsFunc(b.shapes, isLabel) && a.Line == b.Line && a.shape(0) != b.shape(0):
@@ -158,12 +162,12 @@ func (d *divider) standApart(left, right *strip) bool {
 	case b.gaps > a.gaps:
 		return false // cells that only some rows have
 	case a.Line != b.Line || len(right.sections) > 1 || len(left.sections) > 1:
-		return b.typed || b.standsAlone()
-	case sameKey && isLabel(b.shape(0)):
+		return b.typed || b.standsAlone(true)
+	case (sameKey || len(left.layout.Skipped) > 0 && len(right.layout.Skipped) > 0) && isLabel(b.shape(0)):
 		return true
-	case right.lastCell < left.lastRecord || left.lastCell < right.lastRecord:
-		return b.typed || len(b.body) > 1 && max(len(a.body)-len(b.body), len(b.body)-len(a.body)) > 1
-	case a.typed && b.typed && isLabel(b.shape(0)):
+	case uneven && (b.typed || len(b.body) > 1 && max(len(a.body)-len(b.body), len(b.body)-len(a.body)) > 1):
+		return true
+	case uneven || a.typed && b.typed && isLabel(b.shape(0)):
 		d.Beside = append(d.Beside, a.Line)
 	}
 	return false

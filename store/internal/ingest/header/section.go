@@ -16,14 +16,16 @@ type section struct {
 	spans    []grid.Span
 	firstRow int // the line that the spans begin at
 
-	header *grid.Row // or nil
-	body   rows      // all that are known
-	sample rows      // the first few of them
-	shapes []infer.Shape
-	typed  bool // some column holds numbers, dates or codes
-	width  int
-	cells  int
-	names  map[string]bool
+	header   *grid.Row // or nil
+	body     rows      // all that are known
+	sample   rows      // the first few of them
+	shapes   []infer.Shape
+	typed    bool  // some column holds numbers, dates or codes
+	valuesAt []int // the columns that hold only values, and not just years
+	ragged   bool  // its rows leave off their last cells
+	width    int
+	cells    int
+	names    map[string]bool
 }
 
 func newSection(start Start, line int, header *grid.Row, body rows) *section {
@@ -31,6 +33,12 @@ func newSection(start Start, line int, header *grid.Row, body rows) *section {
 	s.sample = body.block(spacingOf(body))
 	s.shapes, s.width, s.cells = s.sample.shapes(), s.sample.usual((*grid.Row).Extent), s.sample.usual(length)
 	s.typed = slices.ContainsFunc(s.shapes, infer.Shape.IsValue)
+	s.ragged = s.sample.count(func(row *grid.Row) bool { return len(row.Cells) < s.cells && row.Filled() > 1 }) > 1
+	for column := range s.shapes {
+		if s.holdsOnlyValues(column) && slices.ContainsFunc(s.sample, func(row grid.Row) bool { return isFigure(row.Cell(column)) }) {
+			s.valuesAt = append(s.valuesAt, column)
+		}
+	}
 	if header != nil {
 		s.width = max(s.width, header.Extent())
 		for _, cell := range header.Cells {
@@ -106,17 +114,37 @@ func mayHead(row *grid.Row) bool {
 	return names > 1 && isNames(row) && !isComment(row)
 }
 
-// isPlain reports whether a row is data at a glance. It is quick, since it may be asked of every row.
+// isPlain reports whether a row is data at a glance. It is quick, since it is asked of every row.
 func (s *section) isPlain(row *grid.Row) bool {
-	if !s.typed {
-		return len(row.Cells) == s.cells
-	}
-	for _, cell := range row.Cells {
-		if len(cell) > 0 && (cell[0]-'0' <= 9 || cell[0] == '-' || cell[0] == '$') && (len(cell) != len("2026") || !isYear(cell)) {
+	named := false
+	for _, column := range s.valuesAt {
+		cell := row.Cell(column)
+		if isFigure(cell) {
 			return true
 		}
+		named = named || infer.ShapeOf(cell) > infer.Missing
 	}
-	return false
+	switch cells := len(row.Cells); {
+	case named || cells > s.cells || cells < s.cells && !s.ragged:
+		return false
+	case s.valuesAt == nil && cells == s.cells:
+		return true
+	}
+	return row.Filled() > 1
+}
+
+// isFigure reports whether a cell has digits, and is neither a year nor a name such as Q1.
+func isFigure(cell []byte) bool {
+	if len(cell) > 0 && cell[0]-'0' <= 9 {
+		return len(cell) != len("2026") || !isYear(cell)
+	}
+	digits := 0
+	for _, b := range cell {
+		if b-'0' <= 9 {
+			digits++
+		}
+	}
+	return digits > 1 || digits == 1 && (cell[0]|0x20)-'a' > 'z'-'a'
 }
 
 // compare counts the cells of a row that are like the values in their columns, and those that are words among values.
@@ -206,37 +234,12 @@ func (h rows) holdAnyOf(row *grid.Row) bool {
 	return false
 }
 
-// isHeaded reports whether the header names all of the rows under it, as a title or a row of data would not.
-func (s *section) isHeaded() bool {
-	unnamed := min(s.header.First(), 1) // an index may have no name
-	if s.header.Filled()+unnamed < s.sample.usual((*grid.Row).Filled) || s.sample.count(isRecord) == 0 {
-		return false
-	}
-	h := append(rows{*s.header}, s.sample...)
-	if s.typed && mayHead(&h[1]) && !hasValue(&h[1]) && !h.isUnits(1) {
-		return false // the header is the next row
-	}
-	for i, shape := range s.shapes {
-		if shape.IsValue() && i >= unnamed && !h.isNameOver(0, column{i, shape}) {
-			return false
-		}
-	}
-	return s.typed || !h[1:].resemble(s.header)
+func (s *section) valueColumns() int {
+	return len(slices.DeleteFunc(slices.Clone(s.shapes), func(shape infer.Shape) bool { return !shape.IsValue() }))
 }
 
-// standsAlone reports whether the section is more than a list of keys and values, such as preambles and footers are.
-func (s *section) standsAlone() bool {
-	records := s.sample.count(isRecord)
-	switch {
-	case !s.typed:
-		return s.header.Filled() > 2 && records > 1
-	case s.header.Filled() > 2:
-		return true
-	}
-	first, second := s.header.First(), s.header.Extent()-1
-	if !s.holdsOnlyValues(first) && !s.holdsOnlyValues(second) {
-		return false
-	}
-	return records > 2 || records == 2 && s.shape(second) != infer.Dated &&
-		bytes.Equal(outline(s.sample[0].Cell(second)), outline(s.sample[1].Cell(second)))
+// sharesYear reports whether a row has words, and no value but a year that the section's header has too.
+func (s *section) sharesYear(row *grid.Row) bool {
+	isOther := func(cell []byte) bool { return infer.IsValue(cell) && !(isYear(cell) && s.names[string(cell)]) }
+	return row.Filled() > 1 && slices.ContainsFunc(row.Cells, isYear) && !slices.ContainsFunc(row.Cells, isOther) && !infer.IsValue(row.Cell(0))
 }

@@ -3,7 +3,7 @@ package header
 import (
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 
 	"reckon/store/internal/ingest/grid"
 )
@@ -95,7 +95,9 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 		}
 		return
 	}
-	if mayHead(row) && !(s.SkipAbove && s.isAboveBody(row)) {
+	gap, title := s.hasGapAbove(row), titleKey(row)
+	mayBeHeader := mayHead(row) || s.current != nil && (gap || s.loose != nil) && s.current.sharesYear(row)
+	if mayBeHeader && (!s.SkipAbove || !s.isAboveBody(row)) {
 		next := s.byHeader[keyOf(row)]
 		if next == nil {
 			next = s.headedBy(row, below)
@@ -106,7 +108,7 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 			return
 		}
 	}
-	gap, isTitle := s.hasGapAbove(row), s.titles[string(row.Cell(row.First()))]
+	isTitle := s.titles[title]
 	isUpperHeader := gap && row.First() > 0 && isNames(row)
 	if s.current != nil && s.current.fits(row) && !isTitle && !isUpperHeader {
 		if isRecord(row) && (gap || slices.ContainsFunc(s.loose, looseRow.hasGap)) {
@@ -115,10 +117,15 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 		s.loose = nil
 		return
 	}
-	if s.current == nil && len(s.titles) < lookBelow {
-		s.titles[string(row.Cell(row.First()))] = true
+	if s.current == nil && len(s.titles) < lookBelow && title != "" {
+		s.titles[title] = true
 	}
 	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], looseRow{row.At, row.Line, gap, row.Filled() == 1, isTitle})
+}
+
+// titleKey returns how a row begins, without the digits that may number a page.
+func titleKey(row *grid.Row) string {
+	return strings.TrimRight(string(row.Cell(row.First())), "0123456789")
 }
 
 func (r looseRow) hasGap() bool { return r.gap }
@@ -164,67 +171,11 @@ func (s *scanner) open(next *section, header *grid.Row, body int64) {
 		from = body
 		for _, title := range titles {
 			next.Between = append(next.Between, title.line)
+			if title.lone && !title.isTitle {
+				next.Headings = append(next.Headings, title.line)
+			}
 		}
 		next.Between = append(next.Between, header.Line)
 	}
 	next.spans, s.current = append(next.spans, grid.Span{From: from, To: math.MaxInt64}), next
-}
-
-// headedBy returns the new section that a row is the header of, or nil. It notes a row that merely may be one.
-func (s *scanner) headedBy(row *grid.Row, below rows) *section {
-	above := s.isAboveBody(row)
-	if above {
-		below = below[:len(below)-below.count(func(r *grid.Row) bool { return r.At >= s.layout.Start.At })]
-	}
-	if len(below) > 0 && below[0].Line > row.LastLine+s.spacing && isNames(&below[0]) {
-		below = nil // they have a title or a header of their own
-	}
-	header := *row
-	next := newSection(Start{At: row.At, Role: Begins}, row.Line, &header, slices.Clone(below.block(s.spacing)))
-	current := s.current
-	setOff := s.hasGapAbove(row) || len(s.titlesAbove(row, next)) > 0
-	switch {
-	case current != nil && current.sharesNames(row):
-		if next.isHeaded() || setOff && len(next.sample) == 0 {
-			return next
-		}
-		return nil
-	case !next.isHeaded() || next.sample.holdAnyOf(row):
-		return nil
-	case (current == nil || above || s.layout != nil && row.At >= s.layout.Notes) && !next.standsAlone():
-		return nil
-	case current == nil:
-		return next
-	case current.sample.holdAnyOf(row):
-		return nil
-	}
-	// A blank line proves little in a table that has others.
-	setOff = setOff && (current.gaps == 0 || s.loose != nil)
-	unlike, several, named := current.isUnlike(next), next.sample.count(isRecord) > 1, namedColumns(current, next)
-	switch {
-	case !unlike && below.untilGap(s.spacing).holdAnyOf(row):
-	case unlike && (setOff || next.typed) && (several || setOff && next.typed), setOff && named > 0:
-		return next
-	case named > 1 || unlike && (setOff || next.typed):
-		s.Headers = append(s.Headers, row.Line)
-	}
-	return nil
-}
-
-// namedColumns counts the columns in which the next section's header is the one name among values, above and below.
-func namedColumns(current, next *section) int {
-	named := 0
-	for i, cell := range next.header.Cells {
-		isName := len(cell) > 0 && (!isYear(cell) || isYearAfter(cell, next.header.Cell(max(0, i-1))))
-		if isName && current.holdsOnlyValues(i) && next.holdsOnlyValues(i) {
-			named++
-		}
-	}
-	return named
-}
-
-// isYearAfter tells a series of years from amounts that look like years.
-func isYearAfter(cell, before []byte) bool {
-	year, _ := strconv.Atoi(string(cell))
-	return string(before) == strconv.Itoa(year-1) || string(before) == strconv.Itoa(year+1)
 }

@@ -18,8 +18,9 @@ type Table struct {
 	Line  int    // of its header
 	Name  string // that the sheet gives it, or ""
 
-	Between []int // the lines of its repeated headers and of their titles, which View leaves out
-	Totals  []int // the lines that the sheet declares to be its totals, which View leaves out
+	Between  []int // the lines of its repeated headers and of their titles, which View leaves out
+	Headings []int // those of Between that say something new of the rows under them
+	Totals   []int // the lines that the sheet declares to be its totals, which View leaves out
 
 	gaps int // blank lines among its rows
 }
