@@ -90,7 +90,7 @@ func (p *part) splitInto(unread part, tables []header.Table) ([]*part, error) {
 		if part.layout == nil {
 			continue
 		}
-		if parts != nil && !p.mayShow(&part) {
+		if !p.mayShow(&part, parts == nil) {
 			withheld.add(t.Line)
 			continue
 		}

@@ -106,12 +106,16 @@ func (p *part) confineToShown(sheet *header.Sheet, s Settings) {
 	sheet.KeepColumns = sheet.KeepColumns || p.found.slipped.count > 0 || s.inStack
 }
 
-// mayShow reports whether a further table of a surveyed sheet may be a dataset. See confineToShown.
+// mayShow reports whether a table of a surveyed sheet may be a dataset. See confineToShown.
 // Its header may have been taken for a row that slipped, if it names the hidden columns in their places.
-func (p *part) mayShow(other *part) bool {
+func (p *part) mayShow(other *part, isFirst bool) bool {
 	slipped := p.found.slipped
 	switch {
 	case p.slips == nil:
+		return true
+	case other.layout.Start.At < p.layout.Start.At:
+		return false
+	case isFirst && other.layout.Start.At <= p.layout.Body:
 		return true
 	case other.layout.Start.At >= p.layout.Notes || slipped.count > maxLinesShown:
 		return false

@@ -47,13 +47,16 @@ func (p *part) remarkOnLayout() {
 			}
 		}
 		text := fmt.Sprintf("Skipped %s above the table (%s)%s.", skipped.rows(), skipped, p.showing(&l.Skipped[0]))
-		if dataLike > 1 && dataLike*2 >= wide {
+		switch {
+		case dataLike > 1 && dataLike*2 >= wide:
 			p.raise(doubt.Doubt{
 				Kind: doubt.Layout, Rows: skipped.count,
 				Fact:   text,
 				Remedy: "They look like a table too. If it begins there, " + p.headerAmong(l.Skipped),
 			})
-		} else {
+		case wide > 0:
+			p.notice("%s If the header is on another line, give its number as the setting header in reckon.yaml.", text)
+		default:
 			p.notice("%s", text)
 		}
 	}
@@ -70,8 +73,8 @@ func (p *part) remarkOnLayout() {
 			Remedy: fmt.Sprintf("If that line is data, use header: %d. If it is the header, %s", l.Groups.Line, p.headerAt(l.Header.Line)),
 		})
 	case l.Groups != nil:
-		p.notice("The header has two rows (lines %d and %d). Columns are named by the lower one, with the upper one added where that is not enough.",
-			l.Groups.Line, l.Header.Line)
+		p.notice("The header has two rows (lines %d and %d). Columns are named by the lower one, with the upper one added where that is not enough. "+
+			"To use the lower one alone, %s", l.Groups.Line, l.Header.Line, p.headerAt(l.Header.Line))
 	case l.Doubtful:
 		p.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: 1,

@@ -258,6 +258,8 @@ func TestHideHoldsInEveryTable(t *testing.T) {
 			want: []string{salesRead, peopleRead}, notices: said(others)},
 		{name: "an Excel Table below it", file: "d.xlsx", data: laidOut(t, "A1", people+"\nmail,who,bonus\nsecret,Di,5", "A1:C3", "People", "A5:C6", "Pay"),
 			settings: hiding, want: []string{peopleRead}, notices: said(otherTable)},
+		{name: "above an Excel Table", file: "d.xlsx", data: laidOut(t, "A1", "mail,bonus\nsecret1,5\nsecret2,6\n\n"+people, "A5:C7", "People"),
+			settings: hiding, want: []string{peopleRead}, notices: said("outside.*lines 1, 2, 3")},
 		{name: "by its number", data: "region,sales,,a,\nN,10,,x,secret\nS,20,,y,secret\nE,35,,,\n", settings: Settings{Columns: map[string]ColumnSettings{"column_5": {Hide: true}}},
 			want: []string{"region|sales|column_3|a / N|#10||x / S|#20||y / E|#35||"}},
 	})

@@ -97,7 +97,7 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 	}
 	gap, title := s.hasGapAbove(row), titleKey(row)
 	mayBeHeader := mayHead(row) || s.current != nil && (gap || s.loose != nil) && s.current.sharesYear(row)
-	if mayBeHeader && (!s.SkipAbove || !s.isAboveBody(row)) {
+	if mayBeHeader && (!s.SkipAbove || row.At >= s.Layout.Start.At) {
 		next := s.byHeader[keyOf(row)]
 		if next == nil {
 			next = s.headedBy(row, below)
