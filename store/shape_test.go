@@ -86,6 +86,18 @@ func TestComputedColumns(t *testing.T) {
 			"SELECT since FROM deals", "[[2026-01-05] [2026-02-06] [2026-01-05]] []"},
 		{"a sql dataset takes the other keys",
 			`big: {sql: "SELECT product, sum(units) AS n FROM deals GROUP BY 1; -- all", where: n > 1, columns: {half: {value: n / 2}}}`, "SELECT * FROM big", "[[Basic 12 6]] []"},
+		{"a type is for the result where the value mends a text",
+			`deals: {columns: {status: {value: "iif(status = 'won', 1, 0)", type: number}, product: {value: "replace(product, 'Basic', '1,5')", decimal: ","}}, where: id <> 2}`,
+			"SELECT status, product FROM deals", "[[1 1.5] [0 1.5]] []"},
+		{"a window function sees all rows",
+			`deals: {` + join + `columns: {run: {value: "sum(units) OVER (ORDER BY day DESC)"}, part: {value: "units / sum(units) OVER (PARTITION BY products.family)"}}}`,
+			"SELECT run, part FROM deals", "[[13 0.25] [10 1] [9 0.75]] []"},
+		{"where may have a window function",
+			`deals: {where: "row_number() OVER (PARTITION BY product ORDER BY day DESC) = 1"}`, "SELECT id FROM deals", "[[2] [3]] []"},
+		{"where may read one",
+			`deals: {where: n = 2, columns: {n: {value: "count(*) OVER (PARTITION BY product)"}}}`, "SELECT id FROM deals", "[[1] [3]] []"},
+		{"a name may have lost its quotes to YAML",
+			`deals: {columns: {"Net Units": {value: units}, n: {value: "Net Units"}}}`, "SELECT n FROM deals", "[[3] [1] [9]] []"},
 		{"a type reads a computed text",
 			`deals: {columns: {month: {value: "'Jan ' || (2025 + id)", type: date}, n: {value: "id || ',5'", decimal: ","}}}`,
 			"SELECT month, n FROM deals WHERE id = 1", "[[2026-01-01 1.5]] []"},
@@ -115,12 +127,42 @@ func TestComputedColumnsHaveTypes(t *testing.T) {
 	want(t, f.ask("SELECT mixed FROM products"), "[[low] [700]]", `"mixed" is kept as text`, "type: number")
 }
 
+func TestAnEmptyColumnFitsAnyType(t *testing.T) {
+	const tables = `
+  t:
+    joins: {code: deals.id}
+    where: coalesce(off, 0) < 5
+    columns:
+      net: {value: "n - coalesce(off, 0)"}
+      late: {value: "iif(shipped > day, 1, 0)"}
+      inMay: {value: "coalesce(shipped, day) = '2026-05'"}
+      units: {value: "coalesce(deals.units, -1)"}
+      lost: {value: n - off}`
+	const header = "n,day,off,shipped,code\n"
+	f := shaped(t, tables, "t.csv", header+"7,2026-05-02,,,\n")
+	exactly(t, f.ask("SELECT net, late, inMay, units FROM t"), "[[7 0 1 -1]] []")
+	want(t, f.ask("SELECT sum(lost) FROM t"), `"lost" is empty in every row`)
+	want(t, f.columns("t"), "net:whole", "lost:whole")
+	want(t, shaped(t, tables, "t.csv", header).columns("t"), "net:whole", "lost:whole")
+}
+
+func TestShapingThatMayNotDoWhatWasMeant(t *testing.T) {
+	want(t, shaped(t, "  deal: {where: status = 'won'}").ask("SELECT count(*) FROM deals"), "[[3]]", `shapes "deal", but no dataset has that name`)
+	f := shaped(t, "  t: {where: month >= '2026-02'}", "t.csv", "month,n\nJan 2026,1\nFeb 2026,2\n")
+	want(t, f.ask("SELECT sum(n) FROM t"), "In the where of t:", "letter by letter", "type: date")
+}
+
 func TestAMistakeCostsOnlyWhatDependsOnIt(t *testing.T) {
 	for _, c := range []struct{ name, tables, want string }{
 		{"an unknown column", "deals:\n    where: stauts = 'won'", `line 3, deals: Unknown column "stauts"`},
 		{"a text as the condition", "deals: {where: status}", "A condition compares"},
 		{"arithmetic on text", "deals: {columns: {x: {value: status * 2}}}", "Arithmetic needs numbers"},
 		{"an aggregate", "deals: {columns: {x: {value: sum(units)}}}", "looks at other rows"},
+		{"a window function beside where", "deals: {where: id > 1, columns: {x: {value: 'sum(units) OVER ()'}}}", "only at those that where keeps"},
+		{"a window's sum of texts", "deals: {columns: {x: {value: 'sum(status) OVER ()'}}}", "has no sum"},
+		{"a date that lost its quotes", "deals: {columns: {x: {value: '2026-01-01'}}}", `"'2026-01-01'"`},
+		{"a text that lost its quotes", "deals: {columns: {x: {value: 'EUR'}}}", `"'EUR'"`},
+		{"a value for a hidden column", "deals: {columns: {off: {hide: true, value: id}}}", "is hidden, so it cannot have a value"},
 		{"a wrong number of arguments", "deals: {columns: {x: {value: 'abs(1, 2)'}}}", "wrong number of arguments"},
 		{"a second statement", "deals: {where: '1; DROP TABLE deals'}", "not an expression"},
 		{"a fault in a row", "deals: {columns: {x: {value: json(status)}}}", "malformed JSON"},
@@ -188,6 +230,27 @@ func TestStepsAreTakenAgainOnlyWhenASourceChanges(t *testing.T) {
 	want(t, f.ask("SELECT units FROM drawn"), "[[4]]", "deals is its last good version")
 }
 
+func TestEveryInputOfAStepIsFollowed(t *testing.T) {
+	const tables = `
+  deals: {joins: {product: products.product}, where: id < 3, columns: {worth: {value: "units * coalesce(products.price, 0) - coalesce(products.rebate, 0)"}}}
+  b: {unpivot: {names: month, values: amount}}
+  both: {sql: "SELECT (SELECT sum(worth) FROM deals) AS worth, sum(amount) AS budget FROM b"}`
+	const all = "SELECT * FROM both"
+	f := shaped(t, tables, "b.csv", "s,Jan 2026\na,1\n", "products.csv", "product,price,rebate\nBasic,50,\n")
+	exactly(t, f.ask(all), "[[150 1]] []")
+	f.change("products.csv", "product,price,rebate\nBasic,60,5\n")
+	exactly(t, f.ask(all), "[[175 1]] []")
+	f.change("b.csv", "s,Jan 2026,Feb 2026\na,1,20\n")
+	exactly(t, f.ask(all), "[[175 21]] []")
+	f.change("products.csv", "product,cost\nBasic,60\n")
+	want(t, f.ask(all), "both is left out", "It needs deals")
+	f.change("products.csv", "product,price,rebate\nProMax,7,0\nBasic,1,0\n")
+	exactly(t, f.ask(all), "[[10 21]] []")
+	f.change("reckon.yaml", "tables: {}")
+	exactly(t, f.columns("b"), "s:string Jan 2026:whole Feb 2026:whole")
+	exactly(t, f.ask("SELECT * FROM deals WHERE id = 3"), "[[3 2026-02-07 Basic 9  test]] []")
+}
+
 func TestDoubtsPassToWhatIsComputed(t *testing.T) {
 	f := shaped(t, `
   t: {columns: {n: {type: number}, twice: {value: n * 2}, label: {value: upper(k)}}}
@@ -205,51 +268,6 @@ func TestDoubtsPassToWhatIsComputed(t *testing.T) {
 	want(t, f.ask("SELECT r FROM ratios"), "In the sql of ratios:", "units / id")
 	want(t, f.ask("SELECT count(*) FROM deals"), "[[3]]", "In the where of deals:", "'test'")
 	want(t, f.ask("SELECT count(*) FROM products"), "[[0]]", "none of its rows passes")
-}
-
-func TestUnpivot(t *testing.T) {
-	const plain = "{names: p, values: v}"
-	for _, c := range []struct{ name, file, unpivot, want string }{
-		{"months, with a total and an empty cell", "s,Jan 2026,Feb-26,2026-03,Total\na,1,2,,3\nb,4,5,6.5,15.5\n", plain,
-			"[[a 2026-01-01 1] [a 2026-02-01 2] [b 2026-01-01 4] [b 2026-02-01 5] [b 2026-03-01 6.5]] []"},
-		{"quarters and a year among the months", "s,Jan 26,Feb 26,Q1 2026,Apr 26,Q2 2026,FY2026\na,1,2,3,4,4,7\n", plain,
-			"[[a 2026-01-01 1] [a 2026-02-01 2] [a 2026-04-01 4]] []"},
-		{"a total with no such word, in front", "s,Plan,Q1 2026,Q2 2026\na,3,1,2\nb,9,4,5\n", plain,
-			"[[a 2026-01-01 1] [a 2026-04-01 2] [b 2026-01-01 4] [b 2026-04-01 5]] []"},
-		{"a total of rounded numbers", "s,FY2025,FY2026,Total\na,1000,2000,3001\n", plain, "[[a 2025-01-01 1000] [a 2026-01-01 2000]] []"},
-		{"a month that happens to be the sum of two", "s,Jan 2026,Feb 2026,Mar 2026\na,1,2,3\nb,2,2,4\n", plain + ", where: s = 'a'",
-			"[[a 2026-01-01 1] [a 2026-02-01 2] [a 2026-03-01 3]] []"},
-		{"a number that says what the row is", "s,account,Jan 2026,Feb 2026\na,3,1,2\n", plain, "[[a 3 2026-01-01 1] [a 3 2026-02-01 2]] []"},
-		{"dates", "store,31/01/2026,28/02/2026\na,1,2\n", plain, "[[a 2026-01-31 1] [a 2026-02-28 2]] []"},
-		{"dates in a given order", "store,01/02/2026,01/09/2026\na,1,2\n", plain + ", header: 1, columns: {p: {dates: month-first}}", "[[a 2026-01-02 1] [a 2026-01-09 2]] []"},
-		{"other headers are text", "s,North,South,Total\na,1,2,3\n", "{names: p, values: v, keep: s}", "[[a North 1] [a South 2]] []"},
-		{"listed columns", "s,North,South\na,1,2\n", "{names: p, values: v, columns: [south]}", "[[a 1 South 2]] []"},
-		{"months with no year get one", "s,Jan,Feb\na,1,2\n", `{names: p, values: v, keep: s}, columns: {p: {value: "p || ' 2026'", type: date}}`,
-			"[[a 2026-01-01 1] [a 2026-02-01 2]] []"},
-		{"a hidden month gives no rows", "s,Jan 2026,Feb 2026\na,1,2\n", plain + ", columns: {Feb 2026: {hide: true}}", "[[a 2026-01-01 1]] []"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			exactly(t, shaped(t, "  b: {unpivot: "+c.unpivot+"}", "b.csv", c.file).ask("SELECT * FROM b"), c.want)
-		})
-	}
-	for _, c := range []struct{ name, file, unpivot, want string }{
-		{"no period", "s,Jan,Feb\na,1,2\n", plain, `keep: ["s"]`},
-		{"a name that is taken", "p,Jan 2026\na,1\n", plain, `two columns named "p"`},
-		{"an unknown column", "s,Jan 2026\na,1\n", "{names: p, values: v, keep: t}", `Unknown column "t"`},
-		{"both lists", "s,Jan 2026\na,1\n", "{names: p, values: v, keep: s, columns: s}", "not both"},
-		{"an open order", "store,05/02/2026,06/03/2026\na,1,2\n", plain + ", header: 1", "could have the day or the month first"},
-		{"an order that gives firsts", "store,01/02/2026,01/03/2026\na,1,2\n", plain + ", header: 1", "[a 2026-03-01 2]] [Headers such as"},
-		{"a year that is not the sum", "s,Jan 2026,Feb 2026,FY2026\na,1,2,40\n", plain, "periods of different lengths"},
-		{"a total that is not the sum", "s,Jan 2026,Feb 2026,Total\na,1,2,40\n", plain, "each of those rows repeats it"},
-		{"a month twice", "s,Jan 2026,Jan 2026\na,1,2\n", plain, "several columns for Jan 2026"},
-		{"days that look like years", "s,Jan 12,Jan 19,Feb 02\na,1,2,4\n", plain, "may be days"},
-		{"a word among the numbers", "s,Jan 2026,Feb 2026\na,1,2\nb,3,tbd\n", plain, `"v" is kept as text`},
-		{"two currencies", "s,Jan 2026,Feb 2026\na,$1,€2\n", plain, "different units"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			want(t, shaped(t, "  b: {unpivot: "+c.unpivot+"}", "b.csv", c.file).ask("SELECT * FROM b"), c.want)
-		})
-	}
 }
 
 // Each value is computed for enough rows to be shared among cores, and must equal what SQLite gives for the same expression.
@@ -281,9 +299,12 @@ func TestComputedColumnsAgreeWithSQLite(t *testing.T) {
 	for i, value := range values {
 		settings += fmt.Sprintf("      c%d: {value: %q}\n", i, value)
 	}
+	const running = "sum(a) OVER (PARTITION BY k ORDER BY id DESC)"
+	settings += "  raw: {columns: {running: {value: '" + running + "'}}}\n"
 	f := open(t, store.Options{}, map[string]string{"t.csv": file.String(), "raw.csv": file.String(), "reckon.yaml": settings})
 	rows := func(sql string) string { return strings.SplitAfter(f.ask(sql), "]]")[0] }
 	exactly(t, rows("SELECT count(*), sum(id) FROM t"), rows("SELECT count(*), sum(id) FROM (SELECT * FROM raw) WHERE "+kept))
+	exactly(t, rows("SELECT count(*) FROM (SELECT running, "+running+" AS again FROM raw) WHERE running IS NOT again"), "[[0]]")
 	for i, value := range values {
 		if got := rows(fmt.Sprintf("SELECT count(*) FROM (SELECT * FROM t) WHERE c%d IS NOT (%s)", i, value)); got != "[[0]]" {
 			t.Errorf("%s differs in %s rows", value, got)

@@ -12,11 +12,12 @@ import (
 	"reckon/store/table"
 )
 
-// textOrder warns where a text column is sorted, or its largest or smallest value is taken,
+// textOrder warns where a text column is sorted or compared with a text, or its largest or smallest value is taken,
 // though nearly all of its values stand for numbers or dates.
 func textOrder(r *review) {
 	for _, n := range r.nodes {
-		if n.Op == rel.Call && slices.Contains([]string{"min", "max"}, n.Name) {
+		isRange := n.Op == rel.Between || n.Op.IsComparison() && !n.Op.IsEquality()
+		if n.IsCall("min", "max") || isRange && slices.ContainsFunc(n.Args, (*rel.Expr).IsText) {
 			for _, arg := range n.Args {
 				checkOrder(r, arg)
 			}

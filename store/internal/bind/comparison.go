@@ -71,7 +71,7 @@ func wholeDay(date *rel.Expr) *rel.Expr {
 func asField(e *rel.Expr) (plan.Field, bool) {
 	column := e.Ref.Column()
 	switch kind := e.Type.Kind; {
-	case kind == rel.Unknown || e.Op == rel.Literal:
+	case kind == rel.Unknown || kind == rel.Null && column != nil || e.Op == rel.Literal:
 		return plan.Field{}, false
 	case column != nil:
 	case kind.IsDate():

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -133,7 +134,7 @@ func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
 		field, err := f.scope.Field(name)
 		f.noteField(field)
 		if err == nil {
-			return f.joiner.field(field), nil
+			return f.column(field), nil
 		} else if asTruth(e) {
 			return e, nil
 		}
@@ -156,6 +157,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 		return fmt.Errorf("%s cannot be used here. Write the value itself, or a sql dataset.", e)
 	case e.Op == rel.Param || e.Op == rel.Other:
 		return fmt.Errorf("A KPI with value cannot use %s. For parameters, write a sql KPI.", e)
+	case f.forRows && e.Op == rel.Subtract && bareDate.MatchString(e.Text):
+		return fmt.Errorf(`%s would be worked out as a subtraction. A date takes single quotes, which YAML keeps only inside double ones: "'%[1]s'".`, e.Text)
 	case e.Op != rel.Call:
 	case !function.InSQLite:
 		text := fmt.Sprintf("SQLite has no function %.40q.", e.Name)
@@ -163,8 +166,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 			text += fmt.Sprintf(" Did you mean %s?", near)
 		}
 		return errors.New(text)
-	case f.forRows && (e.Window != nil || function.Class != rel.Scalar):
-		return fmt.Errorf("%s looks at other rows than its own. Put it in a subquery, or write a sql dataset or a KPI.", e)
+	case f.forRows:
+		return f.checkCallForRow(e)
 	case e.Window != nil || function.Class == rel.WindowOnly:
 		return fmt.Errorf("%s looks at other rows than those of its group, so it cannot be sliced. Write a sql KPI.", e)
 	case e.IsAggregate() && at == ofRow:
@@ -241,6 +244,8 @@ func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
 	switch {
 	case e.IsAggregate():
 		return aggregate(e)
+	case e.Window != nil && len(e.Args) > 0:
+		return e, cmp.Or(checkAggregated(e, e.Args[0]), checkCondition(e.Filter))
 	case e.Op.IsArithmetic() || e.Op == rel.Prefix:
 		return e, checkNumbers(e.Args...)
 	case e.Op.IsComparison():

@@ -1,7 +1,12 @@
 package bind
 
 import (
+	"fmt"
+	"regexp"
+
+	"reckon/store/internal/compile"
 	"reckon/store/internal/config"
+	"reckon/store/internal/parse"
 	"reckon/store/internal/rel"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -28,6 +33,11 @@ func (c Catalog) RowValue(d *table.Dataset, text string) (Row, error) {
 	r := &resolver{Catalog: c, scope: plan.Scope{Datasets: c.Datasets, Dataset: d}, joiner: newJoiner(d)}
 	r.Config = &config.Config{} // a row's value cannot name a KPI
 	f := &formulaBinder{resolver: r, forRows: true}
+	if _, err := parse.Formula(text, func(string) bool { return true }); err != nil {
+		if _, err := r.scope.Field(text); err == nil { // YAML has taken the quotes off a name
+			text = compile.Name(text)
+		}
+	}
 	value, err := f.read(text, ofRow)
 	row := Row{Query: r.joiner.query, Reads: f.reads}
 	if err != nil {
@@ -47,6 +57,31 @@ func (c Catalog) RowCondition(d *table.Dataset, text string) (Row, error) {
 		return row, err
 	}
 	return row, checkCondition(row.Query.Outputs[0].Expr)
+}
+
+// bareDate matches a date that has lost its quotes.
+var bareDate = regexp.MustCompile(`^(19|20)\d\d-[01]\d(-[0-3]\d)?$`)
+
+// column returns the value of a field. A column with no value is text only for want of one, so it fits any type.
+func (f *formulaBinder) column(field plan.Field) *rel.Expr {
+	e := f.joiner.field(field)
+	if f.forRows && field.Column.Type == table.String && f.IsEmpty(e.Ref.Source.Dataset, field.Column) {
+		e.Type.Kind = rel.Null
+	}
+	return e
+}
+
+// checkCallForRow refuses a function that does not give each row its own value.
+func (f *formulaBinder) checkCallForRow(call *rel.Expr) error {
+	switch {
+	case call.Window == nil && call.Function().Class != rel.Scalar:
+		return fmt.Errorf("%s looks at other rows than its own. Say which with OVER (...), or write a subquery, a sql dataset or a KPI.", call)
+	case call.Window != nil && f.scope.Dataset.Remote:
+		return fmt.Errorf("%s looks at other rows than its own. On Trino, write a sql dataset for that.", call)
+	case call.Window != nil && rel.RowIDName(f.scope.Dataset) == "":
+		return fmt.Errorf("%s needs the numbers of the rows, but the columns rowid, _rowid_ and oid stand in their way. Rename one with from.", call)
+	}
+	return nil
 }
 
 // noteField notes all that is read on the way to a field. Its Column is nil if only the way was found.

@@ -62,6 +62,23 @@ func ParseLabel(text string) (Range, bool) {
 	return Range{from, from.AddDate(0, months, -1)}, true
 }
 
+// ParseHeader returns the period that a column's header names. That of a date is its day.
+func ParseHeader(header string, order date.Order) (Range, bool) {
+	period, ok := ParseLabel(header)
+	if stamp, isDate := date.Parse([]byte(header)); isDate {
+		period.From, ok = stamp.Time(order)
+		period.To = period.From
+	}
+	return period, ok && period.From.Year() >= FirstYear && period.From.Year() <= LastYear
+}
+
+// NamesPeriod reports whether a header names a period, with day and month in either order.
+func NamesPeriod(header string) bool {
+	_, dayFirst := ParseHeader(header, date.DayFirst)
+	_, monthFirst := ParseHeader(header, date.MonthFirst)
+	return dayFirst || monthFirst
+}
+
 // readLabel returns the form of a label, the numbers in it with that of a named month, and whether its year follows FY.
 func readLabel(tokens []string) (form string, numbers []int, fiscal bool) {
 	for i, token := range tokens {

@@ -26,7 +26,7 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 		for _, name := range t.ColumnNames() {
 			if column, err := d.Column(name); err == nil {
 				column.About = cmp.Or(t.Columns[name].About, column.About)
-			} else if !t.Columns[name].Hide {
+			} else if !t.Columns[name].Hide && t.Unpivot == nil { // unpivot checks the names, while it still has all columns
 				report("columns."+name, err)
 			}
 		}

@@ -108,6 +108,9 @@ func (t Table) FileKeys() []string {
 	return slices.Sorted(maps.Keys(isSet))
 }
 
+// Shapes reports whether the table has a where, an unpivot or a computed column.
+func (t Table) Shapes() bool { return t.Where != "" || t.Unpivot != nil || t.Computed() != nil }
+
 // Computed returns the names of the columns that have a value, in the order written.
 func (t Table) Computed() []string {
 	var names []string

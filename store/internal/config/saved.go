@@ -64,19 +64,6 @@ func (e Entry) fileOf(key string) string {
 	return e.File
 }
 
-// ColumnsForImport returns the settings of the columns that say how a file is read.
-// A change to any other is no reason to read it again.
-func (t Table) ColumnsForImport() map[string]Column {
-	columns := maps.Clone(t.Columns)
-	maps.DeleteFunc(columns, func(name string, c Column) bool {
-		if t.closed && t.added["columns."+name] {
-			return true // a type was allowed there only for what the column's value gives
-		}
-		return !c.Hide && c.From == nil && c.Type+c.Dates+c.Decimal == ""
-	})
-	return columns
-}
-
 // AddSaved merges the saved files into the user's, key by key. It comes after the last Add.
 // Whatever is wrong with them, or is not within the limits, is left out and reported. They never make c unsafe.
 func (c *Config) AddSaved(files []SavedFile, limits *Limits) {

@@ -25,6 +25,9 @@ func (x *Executor) Compute(ctx context.Context, tree *rel.Query, sinkFrom func(f
 	}
 	rows, rowID := int(own.Dataset.Rows), own.Column(rel.RowID)
 	shares := columns.Shares(rows)
+	if tree.Outputs[0].Expr.HasWindow() { // it must see all rows at once
+		shares = 1
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	for share := range shares {
 		first, end := columns.ShareStart(rows, share, shares), columns.ShareStart(rows, share+1, shares)

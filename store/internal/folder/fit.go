@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest"
 	"reckon/store/table"
 )
@@ -37,13 +38,16 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 		}
 		if !applies && len(hidden(t)) == 0 && !choosesSheets(t, all) {
 			c.Problems = append(c.Problems, table.Problem{File: t.File, Reason: t.Wrap("", unknown).Error()})
+			c.doubtUnshaped(t)
 		}
 		for _, column := range hidden(t) {
 			if containsFold(dropped, column) {
 				continue
 			}
 			why := unknown
-			if d != nil {
+			if t.SQL != "" {
+				why = errors.New("A sql dataset has only what its SELECT lists. Leave the column out there, or hide it in its file's dataset.")
+			} else if d != nil {
 				// The columns are not listed: in a file that has lost its header, they are values.
 				why = fmt.Errorf("Spell it as the header of %s does, and check that the file has one.", d.Name)
 			}
@@ -54,13 +58,25 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 	}
 }
 
+// doubtUnshaped doubts the dataset that an entry with no dataset was likely meant to shape.
+func (c *Contents) doubtUnshaped(t config.Table) {
+	meant := (&table.UnknownError{Name: t.Name, Choices: c.Datasets.Names()}).Nearest()
+	if meant != "" && t.Shapes() && t.Files == nil && c.Config.Table(meant).Name == "" {
+		c.Doubts = append(c.Doubts, doubt.Doubt{
+			Kind: doubt.Settings, Dataset: meant,
+			Fact:   fmt.Sprintf("%s is as its file has it: %s shapes %q, but no dataset has that name.", meant, t.File, t.Name),
+			Remedy: fmt.Sprintf("If that stands for %s, spell it so.", meant),
+		})
+	}
+}
+
 // withholdUnshaped leaves out the tables of a workbook or a database whose own entry would shape rows.
 // That entry has no dataset, so they would be served as if it were not there.
 func (c *Contents) withholdUnshaped(all []*imported) {
 	for _, im := range all {
 		t := c.Config.Table(im.unit.name)
 		_, unknown := c.Datasets.Find(t.Name)
-		if unknown == nil || c.Failed[im.unit.name] != nil || t.SQL != "" || t.Where == "" && t.Unpivot == nil && t.Computed() == nil {
+		if unknown == nil || c.Failed[im.unit.name] != nil || t.SQL != "" || !t.Shapes() {
 			continue
 		}
 		for i, read := range im.tables {

@@ -132,6 +132,9 @@ func settingsOf(dataset string, entries []config.Table) ingest.Settings {
 			s.Columns[strings.ToLower(name)] = own
 		}
 	}
+	if u := entries[0].UnpivotForImport(); u != nil {
+		s.Wide = &ingest.Wide{Columns: u.Columns, Keep: u.Keep, Cells: s.Columns[strings.ToLower(u.Values)]}
+	}
 	return s
 }
 

@@ -50,6 +50,7 @@ func (p *part) nameFields(s Settings) error {
 		slices.ContainsFunc(l.Groups.Cells, isHidden) && !slices.ContainsFunc(l.Header.Cells, isHidden) {
 		l.TakeUpperRow()
 	}
+	s.Wide.addYears(p.layout)
 	reserved := map[string]bool{} // so that a made-up name never takes one that the file has further on
 	for _, name := range p.layout.Names {
 		reserved[key(name)] = true
@@ -81,7 +82,11 @@ func (p *part) nameFields(s Settings) error {
 		}
 		p.fields[i] = f
 	}
-	return cmp.Or(p.rename(settings), p.addColumns(s, settings))
+	if err := p.rename(settings); err != nil {
+		return err
+	}
+	s.Wide.shareSettings(p.fields)
+	return p.addColumns(s, settings)
 }
 
 const sparePrefix = "column_"

@@ -55,6 +55,7 @@ type Settings struct {
 	FileColumn string   // the name of an added column that holds each row's File.Name, or ""
 	Header     string   // the line or row of the header, from 1; "none"; or "" to look for it
 	Missing    []string // texts that mean an empty cell
+	Wide       *Wide    // nil unless some columns are to become rows
 
 	inStack bool
 }

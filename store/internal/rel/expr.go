@@ -152,6 +152,9 @@ func (e *Expr) Function() Function {
 // IsAggregate reports whether e folds the rows of a group into one value.
 func (e *Expr) IsAggregate() bool { return e.Window == nil && e.Function().Class == Aggregate }
 
+// HasWindow reports whether e calls a window function, outside any subquery.
+func (e *Expr) HasWindow() bool { return e.Has(func(part *Expr) bool { return part.Window != nil }) }
+
 // PicksRow reports whether e is a min or a max, whose row gives SQLite the group's bare columns.
 func (e *Expr) PicksRow() bool { return e.IsAggregate() && e.IsCall("min", "max") }
 

@@ -65,7 +65,7 @@ func TypeOf(c *table.Column) Type {
 // InArithmetic returns the kind that the value has as an operand of arithmetic.
 func (t Type) InArithmetic() Kind {
 	switch {
-	case t.Kind.IsWhole() || t.Digits:
+	case t.Kind.IsWhole() || t.Digits || t.Kind == Null: // NULL leaves the kind to the other operand
 		return Integer
 	case t.Kind == Number:
 		return Number

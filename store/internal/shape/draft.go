@@ -149,6 +149,9 @@ func (d *draft) declare() error {
 		if len(d.Columns) == grid.MaxColumns {
 			return errors.New("With its computed columns, the dataset passes the limit of 2,000 columns. Remove some.")
 		}
+		if d.settings.Columns[name].Hide {
+			return fmt.Errorf("%.60q is hidden, so it cannot have a value. Give the computed column another name.", name)
+		}
 		d.computed[fold(name)] = name
 		if d.place(name) < 0 {
 			d.Columns = append(d.Columns, table.Column{Name: name, Type: table.Number})

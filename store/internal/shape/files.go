@@ -61,6 +61,20 @@ type fileEngine struct {
 
 func (*fileEngine) rules(names []string) guard.Rules { return exec.FileRules(names) }
 
+func (e *fileEngine) isEmpty(d *table.Dataset, c *table.Column) bool {
+	at := slices.IndexFunc(d.Columns, func(other table.Column) bool { return other.Name == c.Name })
+	if e.rows[d] == nil || at < 0 || at >= len(e.rows[d].parts) || e.rows[d].parts[at].Table == nil {
+		return false // it is still to be made
+	}
+	part := e.rows[d].parts[at]
+	for _, cell := range part.Table.Column(part.Index, 0, part.Rows()) {
+		if !cell.IsNull() {
+			return false
+		}
+	}
+	return true
+}
+
 // partsOf returns a part for each column of a dataset.
 func (e *fileEngine) partsOf(d *table.Dataset) []pages.Part {
 	parts := make([]pages.Part, len(d.Columns))
@@ -232,7 +246,7 @@ func (e *fileEngine) query(ctx context.Context, j job) outcome {
 				return err
 			}
 			if err := checkNames(result.names); err != nil {
-				return err
+				return fmt.Errorf("%w List the columns in place of *, and name them with AS.", err)
 			}
 			for i, name := range result.names {
 				cells := result.column(i)
@@ -261,6 +275,13 @@ func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
 			}
 			cells := result.column(0)
 			cells.expected = j.tree.Outputs[0].Type
+			if cells.found == 0 && d.Rows > 0 && !choosesNull(j.tree.Outputs[0].Expr) {
+				p.doubts = append(p.doubts, doubt.Doubt{
+					Kind: doubt.Missing, Rows: d.Rows,
+					Fact:   fmt.Sprintf("%q is empty in every row of %s, as %s gives NULL there.", request.Column, d.Name, rel.Clip(j.text)),
+					Remedy: "Check what it reads: one empty cell makes a sum or a product empty, unless coalesce fills it.",
+				})
+			}
 			return p.addColumn(ctx, cells, request)
 		})
 	})
@@ -270,6 +291,12 @@ func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
 		e.rows[d.Dataset] = &rows{parts: parts}
 	}
 	return p.outcome
+}
+
+// choosesNull reports whether a value may well be meant to be NULL, as that of a CASE or a division is.
+func choosesNull(value *rel.Expr) bool {
+	tests, _ := value.Branches()
+	return tests != nil || value.IsNull() || value.Op == rel.Ratio || value.IsCall("nullif")
 }
 
 func (e *fileEngine) filter(ctx context.Context, j job) outcome {

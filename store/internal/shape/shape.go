@@ -44,6 +44,8 @@ type Limits struct {
 type engine interface {
 	// rules returns what the SQL of a dataset may use, given the names of all datasets.
 	rules(names []string) guard.Rules
+	// isEmpty reports whether a column is known to have no value.
+	isEmpty(d *table.Dataset, c *table.Column) bool
 	// query makes a dataset from its SQL.
 	query(ctx context.Context, j job) outcome
 	// unpivot turns columns into rows.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -141,8 +142,13 @@ func (s *shaper) ready(ctx context.Context, bindOnce func() (job, error)) (job, 
 func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
 
 // work gives an engine's work the time limit.
-func (s *shaper) work(ctx context.Context, do func(context.Context) outcome) outcome {
-	text := fmt.Sprintf("This was stopped at the time limit of %s. Check that every join has a condition and every recursion an end.", s.limit)
+func (s *shaper) work(ctx context.Context, j job, do func(context.Context) outcome) outcome {
+	text := fmt.Sprintf("This was stopped at the time limit of %s.", s.limit)
+	if j.key == "sql" {
+		text += " Check that every join has a condition and every recursion an end."
+	} else if j.tree != nil && len(j.tree.Queries()) > 1 {
+		text += " A subquery that reads the row is run once for each row. A window function, or a join to a sql dataset, is far quicker."
+	}
 	ctx, stop := context.WithTimeoutCause(ctx, s.limit, failure.New(text, table.ErrTimeLimit))
 	defer stop()
 	return do(ctx)
@@ -159,7 +165,7 @@ func (s *shaper) dataset(name string) (*table.Dataset, error) {
 
 // readyRow binds an expression for each row.
 func (s *shaper) readyRow(ctx context.Context, st step, text string) (job, error) {
-	catalog := bind.Catalog{Datasets: s.Datasets, Dataset: s.dataset}
+	catalog := bind.Catalog{Datasets: s.Datasets, Dataset: s.dataset, IsEmpty: s.engine.isEmpty}
 	bindRow := catalog.RowValue
 	if st.key == "where" {
 		bindRow = catalog.RowCondition
@@ -173,10 +179,15 @@ func (s *shaper) readyRow(ctx context.Context, st step, text string) (job, error
 		if dataset, _, isJoined := strings.Cut(unknown.Name, "."); isJoined && s.Failed[fold(dataset)] != nil {
 			return j, s.Failed[fold(dataset)]
 		}
+		if st.key == "value" && unknown.Name == text && unknown.Nearest() == "" {
+			return j, fmt.Errorf(`%w A text takes single quotes, which YAML keeps only inside double ones: "'%s'".`, err, text)
+		}
 	}
 	for i, hop := range j.lookups {
 		from := j.tree.From[i+1].On.Args[1].Ref.Source.Dataset
-		err = errors.Join(err, config.CheckJoin(from, hop.From, hop.To, hop.Key))
+		if !s.engine.isEmpty(from, hop.From) && !s.engine.isEmpty(hop.To, hop.Key) {
+			err = errors.Join(err, config.CheckJoin(from, hop.From, hop.To, hop.Key))
+		}
 	}
 	return j, err
 }
@@ -187,9 +198,13 @@ func (s *shaper) compute(ctx context.Context, st step) error {
 	if err != nil {
 		return err
 	}
+	if isFiltered := s.taken[step{draft: d, key: "where"}]; isFiltered && j.tree.Outputs[0].Expr.HasWindow() {
+		return errors.New("A window function could look at all rows, or only at those that where keeps. " +
+			"To say which, leave one of the two here, and put the other in a sql dataset that reads this one.")
+	}
 	place := d.place(st.column)
 	passed := s.passedOn(j.tree.Lineage(), d)
-	found := s.work(ctx, func(ctx context.Context) outcome { return s.engine.compute(ctx, j, place) })
+	found := s.work(ctx, j, func(ctx context.Context) outcome { return s.engine.compute(ctx, j, place) })
 	if found.err != nil {
 		return found.err
 	}
@@ -207,7 +222,7 @@ func (s *shaper) filter(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	found := s.work(ctx, func(ctx context.Context) outcome { return s.engine.filter(ctx, j) })
+	found := s.work(ctx, j, func(ctx context.Context) outcome { return s.engine.filter(ctx, j) })
 	d.doubts[""] = slices.DeleteFunc(slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), d), found.doubts), func(raised doubt.Doubt) bool {
 		return raised.Filter != "" && strings.Contains(j.text, raised.Filter)
 	})
@@ -228,7 +243,7 @@ func (s *shaper) makeBySQL(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	found := s.work(ctx, func(ctx context.Context) outcome { return s.engine.query(ctx, j) })
+	found := s.work(ctx, j, func(ctx context.Context) outcome { return s.engine.query(ctx, j) })
 	if found.err != nil {
 		return advisor.Explain(j.text, found.err)
 	}
@@ -269,21 +284,29 @@ func (s *shaper) bindSQL(d *draft, checked guard.Select, dialect guard.Dialect) 
 }
 
 func (s *shaper) unpivot(ctx context.Context, d *draft) error {
-	found := s.work(ctx, func(ctx context.Context) outcome { return s.engine.unpivot(ctx, d) })
+	found := s.work(ctx, job{}, func(ctx context.Context) outcome { return s.engine.unpivot(ctx, d) })
 	if found.err != nil {
 		return found.err
 	}
+	s.checkColumnNames(d, slices.Concat(d.Columns, found.columns))
 	d.Columns, d.Notices = slices.Clone(found.columns), append(d.Notices, found.notices...)
 	merged := map[string][]doubt.Doubt{}
 	for name, origins := range found.origins {
-		merged[name] = nil
-		for _, origin := range origins {
-			merged[name] = append(merged[name], d.doubts[origin]...)
+		merged[name] = d.doubtsOfTurned(origins, name)
+	}
+	maps.Copy(d.doubts, merged)
+	d.adopt(slices.DeleteFunc(slices.Clone(found.doubts), func(raised doubt.Doubt) bool {
+		return raised.Remedy != "" && slices.ContainsFunc(merged[raised.Column], func(told doubt.Doubt) bool { return told.Remedy == raised.Remedy })
+	}))
+	return nil
+}
+
+// checkColumnNames reports the settings that are for none of these columns, and make no new one.
+func (s *shaper) checkColumnNames(d *draft, columns []table.Column) {
+	all := table.Dataset{Name: d.Name, Columns: columns}
+	for _, name := range d.settings.ColumnNames() {
+		if _, err := all.Column(name); err != nil && !d.settings.Columns[name].Hide && d.settings.Columns[name].Value == "" {
+			s.Problems = append(s.Problems, table.Problem{File: d.settings.File, Reason: d.settings.Wrap("columns."+name, err).Error()})
 		}
 	}
-	for name, doubts := range merged {
-		d.doubts[name] = doubts
-	}
-	d.adopt(found.doubts)
-	return nil
 }

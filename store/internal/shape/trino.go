@@ -31,6 +31,8 @@ type trinoEngine struct{ *trino.Engine }
 
 func (e trinoEngine) rules(names []string) guard.Rules { return e.Rules(names) }
 
+func (trinoEngine) isEmpty(*table.Dataset, *table.Column) bool { return false }
+
 // advise returns the doubts that can be raised with no look at the rows, which may have changed by the time of a query.
 func (trinoEngine) advise(ctx context.Context, j job) []doubt.Doubt {
 	return review(ctx, j, advice.Advisor{Dialect: guard.Trino, Datasets: j.datasets(), Facts: noFacts{}})

@@ -13,22 +13,6 @@ import (
 	"reckon/store/table"
 )
 
-// periodOf returns the period that a header names. That of a date is its day.
-func periodOf(header string, order date.Order) (calendar.Range, bool) {
-	period, ok := calendar.ParseLabel(header)
-	if stamp, isDate := date.Parse([]byte(header)); isDate {
-		period.From, ok = stamp.Time(order)
-		period.To = period.From
-	}
-	return period, ok && period.From.Year() >= calendar.FirstYear && period.From.Year() <= calendar.LastYear
-}
-
-func namesPeriod(header string) bool {
-	_, dayFirst := periodOf(header, date.DayFirst)
-	_, monthFirst := periodOf(header, date.MonthFirst)
-	return dayFirst || monthFirst
-}
-
 // headers are those of the columns that become rows.
 type headers struct {
 	periods map[string]calendar.Range // of those that name one
@@ -55,7 +39,7 @@ func readHeaders(names []string, r infer.Request) (headers, error) {
 		h.doubt.Fact = fmt.Sprintf("Headers such as %q could have the day or the month first. Each was read as the first day of a month.", names[differs])
 		h.doubt.Remedy = "Say which: " + setting
 	}
-	if unread := slices.IndexFunc(names, func(name string) bool { return namesPeriod(name) && h.periods[name].From.IsZero() }); unread >= 0 && !h.asText {
+	if unread := slices.IndexFunc(names, func(name string) bool { return calendar.NamesPeriod(name) && h.periods[name].From.IsZero() }); unread >= 0 && !h.asText {
 		return h, fmt.Errorf("The header %q has its day and month in another order than the others, or than dates says. Correct it in the file.", names[unread])
 	}
 	if !h.asText && mayBeDays(names, h.periods) {
@@ -68,7 +52,7 @@ func readHeaders(names []string, r infer.Request) (headers, error) {
 func periodsOf(names []string, order date.Order) map[string]calendar.Range {
 	periods := map[string]calendar.Range{}
 	for _, name := range names {
-		if period, ok := periodOf(name, order); ok {
+		if period, ok := calendar.ParseHeader(name, order); ok {
 			periods[name] = period
 		}
 	}
