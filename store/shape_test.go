@@ -148,6 +148,8 @@ func TestAnEmptyColumnFitsAnyType(t *testing.T) {
 
 func TestShapingThatMayNotDoWhatWasMeant(t *testing.T) {
 	want(t, shaped(t, "  deal: {where: status = 'won'}").ask("SELECT count(*) FROM deals"), "[[3]]", `shapes "deal", but no dataset has that name`)
+	want(t, shaped(t, "  products: {columns: {sold: {value: (SELECT units FROM deals WHERE product = products.product)}}}").ask("SELECT sold FROM products"),
+		"In the value of products.sold:", "only the first")
 	f := shaped(t, "  t: {where: month >= '2026-02'}", "t.csv", "month,n\nJan 2026,1\nFeb 2026,2\n")
 	want(t, f.ask("SELECT sum(n) FROM t"), "In the where of t:", "letter by letter", "type: date")
 }

@@ -43,6 +43,7 @@ var rules = []func(*review){
 	excludedNulls,
 	hiddenAliases,
 	ungroupedColumns,
+	firstOfMany,
 }
 
 // An Extent is what a column holds at its edges.

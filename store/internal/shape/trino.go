@@ -43,6 +43,9 @@ func (e trinoEngine) query(ctx context.Context, j job) outcome {
 	if err != nil {
 		return outcome{err: err}
 	}
+	if err := checkNames((&table.Dataset{Columns: columns}).ColumnNames()); err != nil {
+		return outcome{err: err}
+	}
 	j.draft.Rows, j.draft.Remote = -1, true
 	return outcome{columns: columns, doubts: append(doubts, e.advise(ctx, j)...)}
 }

@@ -17,8 +17,8 @@ func (w *wide) raise(kind doubt.Kind, column, fact, remedy string) {
 	w.product.doubts = append(w.product.doubts, doubt.Doubt{Kind: kind, Column: column, Fact: fact, Remedy: remedy})
 }
 
-// setting spells the unpivot that lists these columns under the key.
-func (w *wide) setting(key string, places []int) string {
+// listing spells the unpivot that turns these columns.
+func (w *wide) listing(places []int) string {
 	var names []string
 	for _, name := range w.names(places) {
 		names = append(names, table.YAMLText(name))
@@ -26,8 +26,8 @@ func (w *wide) setting(key string, places []int) string {
 	if len(names) > maxListed {
 		names = append(names[:maxListed], "...")
 	}
-	return fmt.Sprintf("tables: {%s: {unpivot: {names: %s, values: %s, %s: [%s]}}}",
-		table.YAMLText(w.Name), table.YAMLText(w.Names), table.YAMLText(w.Values), key, strings.Join(names, ", "))
+	return fmt.Sprintf("tables: {%s: {unpivot: {names: %s, values: %s, columns: [%s]}}}",
+		table.YAMLText(w.Name), table.YAMLText(w.Names), table.YAMLText(w.Values), strings.Join(names, ", "))
 }
 
 // maxListed is how many columns a remedy spells out: the months of three years.
@@ -35,9 +35,9 @@ const maxListed = 36
 
 // checkTurned raises a doubt wherever the cells that become one column may not be alike.
 func (w *wide) checkTurned() {
-	choose := "List only the right ones, as in " + w.setting("columns", w.details())
+	choose := "List only the right ones, as in " + w.listing(w.details())
 	if w.Keep != nil {
-		choose = "In place of keep, list only the right ones, as in " + w.setting("columns", w.details())
+		choose = "In place of keep, list only the right ones, as in " + w.listing(w.details())
 	}
 	if longer, shorter, found := w.headers.differInLength(w.names(w.turned)); found {
 		w.raise(doubt.Aggregate, w.Values, fmt.Sprintf("%s has rows for periods of different lengths, such as %q and %q, so one may include others.",
@@ -77,13 +77,13 @@ func (w *wide) checkKept() {
 		}
 		if w.Unpivot.Columns == nil && totals.LabelOf([]byte(c.Name)) == totals.Exact {
 			w.raise(doubt.Layout, w.Values, fmt.Sprintf("In some rows of its file, %q is not the sum of the columns that became rows of %s, so %q may be incomplete.",
-				c.Name, w.Name, w.Values), "Correct the file or, if those columns are right, list them: "+w.setting("columns", w.turned))
+				c.Name, w.Name, w.Values), "Correct the file or, if those columns are right, list them: "+w.listing(w.turned))
 		}
 	}
 	if strays != nil {
 		w.raise(doubt.Layout, w.Values, fmt.Sprintf("%s has no rows for %s that may be of a period, such as %q, whose header is repeated or is not just a period with its year.",
 			w.Name, infer.Count(int64(len(strays)), "column"), w.name(strays[0])),
-			"Correct such headers, or rename them with from. If they are rightly left out, list the others: "+w.setting("columns", w.turned))
+			"Correct such headers, or rename them with from. If they are rightly left out, list the others: "+w.listing(w.turned))
 	}
 }
 
@@ -95,7 +95,7 @@ var (
 )
 
 // mayBeOfPeriod reports whether a column's header names a period as the turned ones do, but with more to it or misspelt:
-// "Mar 2026 (forecast)", "Febuary 26" between two months, or "2027E" beside years.
+// "Mar 2026 (forecast)", "Fbr 26" between two months, or "2027E" beside years.
 func (w *wide) mayBeOfPeriod(place int) bool {
 	header := w.name(place)
 	if w.headers.periods[w.name(w.turned[0])].Days() >= 365 {

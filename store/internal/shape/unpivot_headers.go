@@ -25,19 +25,20 @@ func readHeaders(names []string, r infer.Request) (headers, error) {
 	dayFirst, monthFirst := periodsOf(names, date.DayFirst), periodsOf(names, date.MonthFirst)
 	h := headers{periods: dayFirst, asText: r.Type == table.String}
 	differs := slices.IndexFunc(names, func(name string) bool { return dayFirst[name] != monthFirst[name] })
-	setting := fmt.Sprintf("tables: {%s: {columns: {%q: {dates: day-first}}}}; or use dates: month-first", r.Dataset, r.Column)
 	switch {
 	case r.Dates == "month-first", r.Dates == "" && len(monthFirst) > len(dayFirst):
 		h.periods = monthFirst
 	case r.Dates != "" || h.asText || differs < 0 || len(dayFirst) > len(monthFirst):
 	case startMonths(dayFirst) == startMonths(monthFirst):
-		return h, fmt.Errorf("The header %q could have the day or the month first. Say which: %s", names[differs], setting)
+		return h, fmt.Errorf("The header %q could have the day or the month first. Say which: put %s; or use dates: month-first",
+			names[differs], r.Setting("dates: day-first"))
 	default:
+		read, other := "day-first", "month-first"
 		if startMonths(monthFirst) {
-			h.periods = monthFirst
+			h.periods, read, other = monthFirst, other, read
 		}
 		h.doubt.Fact = fmt.Sprintf("Headers such as %q could have the day or the month first. Each was read as the first day of a month.", names[differs])
-		h.doubt.Remedy = "Say which: " + setting
+		h.doubt.Remedy = fmt.Sprintf("To confirm that, put %s; otherwise use dates: %s", r.Setting("dates: "+read), other)
 	}
 	if unread := slices.IndexFunc(names, func(name string) bool { return calendar.NamesPeriod(name) && h.periods[name].From.IsZero() }); unread >= 0 && !h.asText {
 		return h, fmt.Errorf("The header %q has its day and month in another order than the others, or than dates says. Correct it in the file.", names[unread])

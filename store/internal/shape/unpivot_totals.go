@@ -60,7 +60,7 @@ func (w *wide) leaveOutTotals(ctx context.Context) error {
 	for _, place := range dropped {
 		if !isSure[place] && slices.Contains(w.turned, place) {
 			w.raise(doubt.Aggregate, w.Values, fmt.Sprintf("%s has no rows for %q, which is the sum of other columns, though that may be by chance.", w.Name, w.name(place)),
-				"In place of keep, list the right columns, as in "+w.setting("columns", w.turned))
+				"In place of keep, list the right columns, as in "+w.listing(w.turned))
 		}
 	}
 	isDropped := func(place int) bool { return slices.Contains(dropped, place) }
