@@ -107,27 +107,36 @@ func (p *part) confineToShown(sheet *header.Sheet, s Settings) {
 }
 
 // mayShow reports whether a table of a surveyed sheet may be a dataset. See confineToShown.
-// Its header may have been taken for a row that slipped, if it names the hidden columns in their places.
 func (p *part) mayShow(other *part, isFirst bool) bool {
-	slipped := p.found.slipped
+	start, slipped := other.layout.Start.At, p.found.slipped
 	switch {
 	case p.slips == nil:
 		return true
-	case other.layout.Start.At < p.layout.Start.At:
+	case start < p.layout.Start.At || !p.namesHiddenAlike(other):
 		return false
-	case isFirst && other.layout.Start.At <= p.layout.Body:
+	case isFirst && start <= p.layout.Body:
 		return true
-	case other.layout.Start.At >= p.layout.Notes || slipped.count > maxLinesShown:
+	case start >= p.layout.Notes || slipped.count > maxLinesShown:
 		return false
-	case slipped.count == 0:
-		return true
+	}
+	return slipped.count == 0 || slices.Max(slipped.first) <= other.line() // its header may have been taken for a row that slipped
+}
+
+// namesHiddenAlike reports whether a table of the sheet has the same name for each of its hidden columns that it reaches.
+func (p *part) namesHiddenAlike(other *part) bool {
+	nameAt := func(names []string, place int) string {
+		if place < len(names) {
+			return key(names[place])
+		}
+		return ""
 	}
 	for place, f := range p.fields {
-		if f.Hide && (place >= len(other.layout.Names) || place >= len(p.layout.Names) || key(other.layout.Names[place]) != key(p.layout.Names[place])) {
+		reached := place >= other.view.Left && place < other.view.Right
+		if f.Hide && reached && nameAt(other.layout.Names, place-other.view.Left) != nameAt(p.layout.Names, place) {
 			return false
 		}
 	}
-	return slices.Max(slipped.first) <= other.line()
+	return true
 }
 
 // withoutOthers leaves out the tables of a sheet that have other columns than the first. In a stack that hides a column,

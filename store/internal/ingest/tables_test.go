@@ -250,6 +250,9 @@ func TestHideHoldsInEveryTable(t *testing.T) {
 	hiding := Settings{Columns: hideEmail}
 	checkDivisions(t, []division{
 		{name: "below it", data: people + "\nmail,who,bonus\nsecret,Di,5\nsecret,Ed,6\n", settings: hiding, want: []string{peopleRead}, notices: said(otherTable)},
+		{name: "in its place under another name", data: "email,city,day\nsecret@x.org,Ely,2026-01-15\nsecret@y.org,Ayr,2026-01-20\n" +
+			"mail,amount,city\nsecret@x.org,49.59,Ely\nsecret@y.org,91.62,Ely\n",
+			settings: hiding, want: []string{"city|day / Ely|@2026-01-15 / Ayr|@2026-01-20"}, notices: said(otherTable)},
 		{name: "above it", data: "mail,bonus\nsecret,5\nsecret,6\n\n" + people, settings: hiding, want: []string{peopleRead}, notices: said("Skipped")},
 		{name: "with the column in its place", data: people + "\nshop,email,sum\nCafe,secret@z.org,5\n", settings: hiding,
 			want: []string{peopleRead, "shop|sum / Cafe|#5"}, notices: said(others)},
