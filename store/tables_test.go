@@ -112,6 +112,9 @@ func TestSheetsSetting(t *testing.T) {
 	f.change("reckon.yaml", "tables: {b: {sheets: [data]}}")
 	want(t, f.list()+f.ask("SELECT sum(sales) FROM b"), "[b t] []", "[[30]] []")
 
+	f.change("reckon.yaml", "tables: {b: {sheets: []}}")
+	want(t, f.list(), "[t]", "line 1, b: b.xlsx has no sheet that sheets lets it read")
+
 	f.change("reckon.yaml", "tables:\n  b:\n    sheets: [Dta]")
 	want(t, f.list(), "[t]", `line 3, b: b.xlsx has none of the sheets to read. Unknown sheet "Dta"`)
 

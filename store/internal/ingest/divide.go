@@ -17,9 +17,10 @@ const maxTablesNamed = 10
 
 // An origin is where in its file a part stands.
 type origin struct {
-	view       grid.View // of its sheet
-	tableName  string    // that the workbook gives it, or ""
-	sheetNames []string  // of the whole file
+	view       grid.View    // of its sheet
+	tableName  string       // that the workbook gives it, or ""
+	signs      header.Signs // of other tables in its sheet
+	sheetNames []string     // of the whole file
 
 	dataset      string // that it goes into
 	headerEntry  string // of reckon.yaml, whose header setting applies to its sheet
@@ -67,7 +68,8 @@ func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 		}
 	}
 	for _, part := range parts {
-		part.remarkOnSplit(split)
+		part.signs = split.Signs
+		part.remarkOnSigns()
 	}
 	return parts, nil
 }
@@ -140,28 +142,28 @@ func (p *part) locateIn(view grid.View, start header.Start) (err error) {
 // line returns the line that the part begins at.
 func (p *part) line() int { return p.layout.Line() }
 
-// remarkOnSplit tells of what the division of the part's sheet left open.
-func (p *part) remarkOnSplit(split header.Split) {
+// remarkOnSigns tells of what the division of the part's sheet left open.
+func (p *part) remarkOnSigns() {
 	const apart = "make each an Excel Table, or save each as a file of its own."
 	raise := func(rows int64, fact, remedy string) {
 		p.raise(doubt.Doubt{Kind: doubt.Layout, Rows: rows, Fact: fact, Remedy: remedy})
 	}
-	if split.TooMany {
+	if p.signs.TooMany {
 		raise(0, fmt.Sprintf("The sheet or file holds more than %d tables, so it was read as one, with the other headers among its rows.",
 			header.MaxTables), "Give them all one header, or keep fewer in one place.")
 	}
-	if headers := linesOf(split.Headers); headers.count > 0 {
+	if headers := linesOf(p.signs.Headers); headers.count > 0 {
 		raise(headers.count, fmt.Sprintf("Kept %s that may be the header of another table (%s).", headers.rows(), headers),
 			"If there are several tables, "+apart)
 	}
-	if beside := linesOf(split.Beside); beside.count > 0 {
+	if beside := linesOf(p.signs.Beside); beside.count > 0 {
 		raise(0, fmt.Sprintf("An empty column divides the header (%s), so each row may join rows of two tables that stand side by side.", beside),
 			"If it is one table, remove that column. If they are two, "+apart)
 	}
-	if strays := linesOf(split.Strays); strays.count > 0 {
+	if strays := linesOf(p.signs.Strays); strays.count > 0 {
 		raise(strays.count, fmt.Sprintf("Left out the cells of %s outside the sheet's Excel Tables (%s).", strays.rows(), strays),
 			"If they are data, resize the Table to take them in, or convert it to a range.")
-	} else if outside := linesOf(split.Outside); outside.count > 0 {
+	} else if outside := linesOf(p.signs.Outside); outside.count > 0 {
 		p.notice("Left out titles or notes outside the sheet's Excel Tables (%s).", outside)
 	}
 }

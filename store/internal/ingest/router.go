@@ -84,7 +84,9 @@ func (r *router) survey(ctx context.Context, sheets []*part) ([]*part, error) {
 			p := tables[i]
 			if p == sheet && s.Dataset != own.Dataset {
 				p.forget(0)
-				p, unread.size, unread.headerEntry = &unread, 0, own.Dataset
+				p = &unread
+				p.size, p.headerEntry, p.signs = 0, own.Dataset, sheet.signs
+				p.remarkOnSigns()
 				err = p.setHeader(own)
 			}
 			if err == nil && p != sheet {

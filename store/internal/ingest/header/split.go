@@ -28,8 +28,11 @@ type Table struct {
 // A Split is a sheet, divided into its tables.
 type Split struct {
 	Tables []Table // the one whose header Find chose, and then the others from the top
+	Signs
+}
 
-	// Mere signs of other tables, on which nothing was divided.
+// Signs are what may be other tables, and were not made into any.
+type Signs struct {
 	Headers []int // the lines that may be headers
 	Beside  []int // the lines of headers that may be those of two tables side by side
 	TooMany bool  // there are more than MaxTables
@@ -67,7 +70,7 @@ func Divide(ctx context.Context, sheet Sheet) (Split, error) {
 		return Split{}, err
 	}
 	if d.TooMany || len(tables) > MaxTables {
-		return Split{TooMany: true}, nil
+		return Split{Signs: Signs{TooMany: true}}, nil
 	}
 	slices.SortStableFunc(tables, func(a, b Table) int {
 		return cmp.Or(cmp.Compare(a.Start.At, b.Start.At), cmp.Compare(a.View.Left, b.View.Left))
