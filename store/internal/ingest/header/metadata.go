@@ -5,6 +5,7 @@ import (
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
+	"reckon/store/internal/ingest/totals"
 )
 
 const maxMetadata = 30 // rows
@@ -22,12 +23,15 @@ func (h rows) describing(at int) rows {
 // a number, as "Release date" and "Ticker" do. At least half must have no value at all, and the last none that fits.
 func (h rows) metadata(at int) int {
 	keyed := h[at:min(len(h), at+maxMetadata)]
-	end := slices.IndexFunc(keyed, func(row grid.Row) bool { return infer.ShapeOf(row.Cell(0)) != infer.Worded })
+	end := slices.IndexFunc(keyed, func(row grid.Row) bool { return !isKey(row.Cell(0)) })
 	if end <= 0 || len(h)-at-end < 2 {
 		return 0
 	}
 	typed := h.typedColumns(at + end - 1)
-	if len(typed) < 2 || typed[0].index != 0 {
+	isUnlike := func(row grid.Row) bool {
+		return isKey(row.Cell(0)) && !totals.HasLabel(row.Cells) || infer.ShapeOf(row.Cell(0)) <= infer.Missing
+	}
+	if len(typed) == 0 || typed[len(typed)-1].index == 0 || slices.ContainsFunc(h[at+end:min(len(h), at+end+3)], isUnlike) {
 		return 0
 	}
 	count, bare := 0, 0
@@ -51,6 +55,11 @@ func (h rows) metadata(at int) int {
 		return 0
 	}
 	return count
+}
+
+// isKey reports whether a cell is words, and not a period such as 2026 Q1.
+func isKey(cell []byte) bool {
+	return infer.ShapeOf(cell) == infer.Worded && !isYear(cell[:min(len(cell), 4)])
 }
 
 // aboveMetadata returns the header of a table that seems to begin at a row.

@@ -13,12 +13,14 @@ const maxAmounts = 12
 // findBalances finds the rows that look like balances and are borne out: by the rows between two of them,
 // or by a column of running balances.
 func (o *outline) findBalances() {
+	if !o.hasDates() {
+		return // in a plan of cash or a count of stock, they are what is asked for
+	}
 	var earlier *entry
 	between := o.newBlock()
-	hasDates := slices.ContainsFunc(o.Columns, func(c Column) bool { return c.Shape == infer.Dated })
 	for i, e := range o.rows {
 		isNamed := e.role.isBalance()
-		isUndatedEdge := e.atEdge && e.marked && e.label == None && !e.dated && hasDates
+		isUndatedEdge := e.atEdge && e.marked && e.label == None && !e.dated
 		if !isNamed && !isUndatedEdge || e.count == 0 {
 			if e.label <= NameLike {
 				between.add(e, 1)
@@ -28,7 +30,7 @@ func (o *outline) findBalances() {
 		if earlier != nil && o.bridges(earlier, between, e) {
 			earlier.kind, e.kind = Balance, Balance
 		}
-		if (e.role == balance || isNamed && e.atEdge && e.sparse && hasDates) && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
+		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
 			e.kind = Balance
 		}
 		earlier = e
@@ -41,6 +43,10 @@ func (o *outline) findBalances() {
 			}
 		}
 	}
+}
+
+func (o *outline) hasDates() bool {
+	return slices.ContainsFunc(o.Columns, func(c Column) bool { return c.Shape == infer.Dated })
 }
 
 func isSameFigure(a, b figure) bool { return a.measure == b.measure && a.value == b.value }

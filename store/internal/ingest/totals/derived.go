@@ -103,7 +103,7 @@ func (o *outline) findStatistics() (proved bool) {
 		standsOut := isNamed && (inFooter || hasFellow || e.sparse && (e.role == average || e.echoes(above)))
 		isLast := e.atEdge && i >= len(o.rows)-maxTerms
 		if e.isOpen() && !e.event && (standsOut || inFooter || isLast && (e.marked || e.role == average)) {
-			if o.isStatistic(e, o.rows[first:last+1], standsOut) || isLast && o.isStatistic(e, o.rows, standsOut) {
+			if o.isStatistic(e, o.rows[first:last+1], standsOut) || isLast && o.isStatistic(e, o.rows[:i], standsOut) {
 				e.kind, proved = Derived, true
 			}
 		}
@@ -157,5 +157,5 @@ func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
 	if means <= others+misses {
 		return false
 	}
-	return bits >= strong || e.role == average && bits >= fair-2 || bits >= fair+2 && e.atEdge && (e.sparse || !e.marked)
+	return bits >= strong || e.role == average && (bits >= fair-2 || len(of) > 2 && bits > 0) || bits >= fair+2 && e.atEdge && (e.sparse || !e.marked)
 }

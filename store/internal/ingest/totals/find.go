@@ -179,6 +179,8 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 		sure = MaybeTotal
 	}
 	switch {
+	case nameless && dataRows == 1 && (p.sums > 1 || p.digits >= 100): // the total of a report that has one row
+		return Total
 	case !v.several:
 		return Data
 	case p.rows > 1 && o.isStrong(p.bits):

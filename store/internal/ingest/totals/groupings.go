@@ -1,6 +1,7 @@
 package totals
 
 import (
+	"bytes"
 	"slices"
 
 	"reckon/store/internal/ingest/infer"
@@ -34,7 +35,8 @@ func (o *outline) findGroupings() {
 		if ok && len(groups) == 0 {
 			continue // it holds only the marks of totals
 		}
-		if !ok || c.Shape == infer.Numeric && c.Decimals > 0 {
+		// Past the first column, numbers are more likely an amount of the whole group, such as its postage.
+		if !ok || c.Shape == infer.Numeric && (c.Decimals > 0 || o.groupings != nil && !c.holdsYears()) {
 			return
 		}
 		var rows, bare, several int
@@ -42,10 +44,10 @@ func (o *outline) findGroupings() {
 		for _, g := range groups {
 			count := 0
 			for _, e := range g.rows {
-				count += e.count
+				count += max(1, e.count)
 			}
 			rows, bare = rows+count, bare+count
-			if g.top.isData() {
+			if len(g.rows) > 0 && g.rows[0] == g.top {
 				bare--
 			}
 			if len(g.rows) > 1 || len(g.rows) == 1 && g.rows[0] != g.top {
@@ -79,26 +81,27 @@ func (o *outline) isEchoed(top *entry) bool {
 }
 
 // groupsAt returns the groups that the cells at a place open. It fails if a row comes before the first,
-// or a label comes twice within a group of the columns to its left.
+// or a label follows itself within a group of the columns to its left.
 func (o *outline) groupsAt(place int) (groups []group, ok bool) {
-	seen := map[string]bool{}
+	var last []byte
 	for _, e := range o.rows {
 		if e == o.rest {
 			break
 		}
 		if e.First() < place {
-			clear(seen)
+			last = nil
 		}
 		cell := e.Cell(place)
 		isOnTop := o.isOnTop(e) && e.label != Exact
-		if isText(cell) && (isOnTop || !e.kind.IsProved() && e.label <= NameLike || e.label == NameLike && !e.isOdd()) {
-			if seen[string(cell)] || e.isRun {
+		if isText(cell) && (isOnTop || !e.isOdd()) {
+			if bytes.Equal(cell, last) || e.isRun {
 				return nil, false
 			}
-			seen[string(cell)], groups = true, append(groups, group{top: e})
+			last, groups = cell, append(groups, group{top: e})
 		}
+		isMember := !e.isOdd() && (e.count > 0 || len(o.measures) == 0 && e.Extent() > place+1)
 		switch {
-		case !e.isData() || e.label > NameLike || len(groups) == 0 && (e.isOdd() || e.marked && e.atEdge):
+		case !isMember || len(groups) == 0 && e.marked && e.atEdge:
 		case len(groups) == 0 && o.Columns[place].Filled > o.Rows/2:
 			return nil, false
 		case len(groups) > 0:

@@ -101,6 +101,13 @@ func LabelOf(cell []byte) Label {
 	return readLabel(cell)
 }
 
+// endsInWord reports whether a text in a script without spaces ends in a word for a total, as 東京合計 does.
+func endsInWord(text []byte) bool {
+	const size = len("合計")
+	last, _ := utf8.DecodeLastRune(text)
+	return unicode.Is(unicode.Han, last) && len(text) > size && isWord[string(text[len(text)-size:])]
+}
+
 func readLabel(cell []byte) Label {
 	var others, position, at int
 	found, capital := false, false
@@ -114,6 +121,8 @@ func readLabel(cell []byte) Label {
 			continue
 		case isWord[string(lower)] && !found:
 			found, at = true, position
+		case !found && endsInWord(lower):
+			found, at, others = true, position, others+1
 		default:
 			others++
 			capital = capital || found && position == at+1 && unicode.IsUpper(first)

@@ -59,8 +59,17 @@ var (
 
 // roleOf returns the role that a cell gives its row.
 func roleOf(cell []byte) role {
-	if len(cell) > maxLabel {
+	if len(cell) < 3 || len(cell) > maxLabel {
 		return noRole
+	}
+	// A balance may go on with its date, as in "Balance at Jan 31, 2026".
+	if digit := bytes.IndexAny(cell, "0123456789"); digit > 0 {
+		before := bytes.TrimSpace(cell[:digit])
+		for _, start := range [][]byte{before, before[:max(0, bytes.LastIndexByte(before, ' '))]} {
+			if r := roleOf(start); r == balance || r == maybeBalance && bytes.Count(cell, []byte(" ")) > 1 {
+				return r
+			}
+		}
 	}
 	if len(cell) > 4 && 2*bytes.Count(cell, []byte(" "))+1 == len(cell) { // S A L D O
 		cell = bytes.ReplaceAll(cell, []byte(" "), nil)

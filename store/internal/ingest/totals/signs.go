@@ -31,7 +31,7 @@ func (o *outline) findSuspects() {
 			e.kind = MaybeBalance
 		case (e.label == NameLike && v.totals == 0 || e.label == None && e.role != noRole) && complete[e.name] > 0 && (e.sparse || complete[e.name] > 1):
 			// It is the name of a firm, a person or a grade.
-		case e.role == maybeBalance && hasBalances && (e.atEdge || e.sparse):
+		case e.role == maybeBalance && (hasBalances && (e.atEdge || e.sparse) || e.atEdge && o.hasDates() && e.name != "new balance"):
 			e.kind = MaybeBalance
 		case e.label > NameLike || e.label == NameLike && (e.sparse || isReport && !covered[e] && !e.record):
 			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || (v.totals > 0 || isReport && !e.record && e.label == Qualified) && !covered[e] || e.label == Exact && isPartial(e.name) {
@@ -42,10 +42,19 @@ func (o *outline) findSuspects() {
 			e.role == average && e.sparse && (e.atEdge || isReport),
 			e.role.isStatistic() && (e.sparse && e.echoes(o.row(i-1)) || e.atEdge && o.row(i-1).kind.IsProved()):
 			e.kind = MaybeDerived
+		case !covered[e] && o.followsGrandTotal(i):
+			e.kind = MaybeDerived
 		case e.marked && e.label == None && (2*v.totals > v.rows || e.atEdge && o.looksLikeSummary(e)):
 			e.kind = MaybeSummary
 		}
 	}
+}
+
+// followsGrandTotal reports whether a row is one of the few that end a table after the total of all others.
+func (o *outline) followsGrandTotal(i int) bool {
+	return slices.ContainsFunc(o.rows[min(i, max(0, len(o.rows)-1-maxTerms)):i], func(e *entry) bool {
+		return e.kind == Total && e.label == Exact && !isPartial(e.name) && e.proof.first == 0 && e.proof.rows > 1
+	})
 }
 
 // looksLikeSummary reports whether a row at an edge lacks the date that every row of the body begins with,
@@ -92,7 +101,6 @@ func (o *outline) findNotes() {
 // findFragments marks the headings of groups, and the rows that have none of the values that all others have,
 // as a line that goes on with the text of the one above has not.
 func (o *outline) findFragments() {
-	o.findHeadings()
 	isCommon := func(c Column) bool { return c.Filled > 1 && 4*c.Filled >= o.Rows }
 	first := slices.IndexFunc(o.Columns, isCommon)
 	anchor := slices.IndexFunc(o.Columns, func(c Column) bool { return isCommon(c) && c.Shape.IsValue() })
@@ -127,16 +135,51 @@ func (o *outline) findFragments() {
 	if values > 1 && len(lone) > 1 && lone[0] == o.rows[0] && !slices.Contains(lone, o.rows[len(o.rows)-1]) && 2*len(lone) < len(o.rows) {
 		setKind(lone, Heading)
 	}
-	longest := 0 // of the names of rows with figures
-	for _, e := range o.rows {
-		if e.count > 0 {
-			longest = max(longest, len(e.Cell(first)))
+	for _, e := range lacking {
+		if !e.isOdd() && values > 1 && len(e.Cell(first)) == 0 {
+			e.kind = Fragment
 		}
 	}
-	for _, e := range lacking {
-		name := e.Cell(first)
-		isSentence := lacking[0].atEdge && lacking[0] != o.rows[0] && e.Filled() == 1 && 2*len(name) > 3*max(longest, 14) && bytes.Count(name, []byte(" ")) > 1
-		if !e.isOdd() && (values > 1 && len(name) == 0 || isSentence) {
+}
+
+// findFooters marks the phrases that stand alone in the last rows, if they are unlike the other cells of their column:
+// much longer, or the only ones with both words and numbers.
+func (o *outline) findFooters() {
+	isLone := func(e *entry) bool { return e.Filled() == 1 && e.count == 0 && !e.isRun }
+	end := len(o.rows)
+	for end > 0 && (isLone(o.rows[end-1]) || o.rows[end-1].kind.IsProved()) {
+		end--
+	}
+	body := o.rows[:end]
+	if end < 2 || len(o.rows)-end > maxEdge || slices.ContainsFunc(body, func(e *entry) bool { return isLone(e) && !e.isOdd() }) {
+		return
+	}
+	hasDigit := func(cell []byte) bool { return bytes.ContainsAny(cell, "0123456789") }
+	for _, e := range o.rows[end:] {
+		place := e.First()
+		phrase := e.Cell(place)
+		isAsLong := func(other *entry) bool { return 3*max(len(other.Cell(place)), 14) >= 2*len(phrase) }
+		isNumbered := func(other *entry) bool { return hasDigit(other.Cell(place)) }
+		if !e.isOdd() && bytes.Count(phrase, []byte(" ")) > 1 &&
+			(!slices.ContainsFunc(body, isAsLong) || hasDigit(phrase) && !slices.ContainsFunc(body, isNumbered)) {
+			e.kind = Fragment
+		}
+	}
+}
+
+// findDescriptions marks the first rows if they have words in several columns of values, and no value.
+func (o *outline) findDescriptions() {
+	for _, e := range o.rows[:min(len(o.rows), maxEdge)] {
+		words := 0
+		for place, c := range o.Columns {
+			if c.Shape.IsValue() && infer.ShapeOf(e.Cell(place)) == infer.Worded {
+				words++
+			}
+		}
+		if words < 2 || e.count > 0 || e.dated {
+			return
+		}
+		if !e.isOdd() {
 			e.kind = Fragment
 		}
 	}

@@ -127,9 +127,12 @@ func (o *outline) judge() error {
 	if o.findUnmarked() {
 		o.findResults()
 	}
-	o.findGroupings()
 	o.findSuspects()
+	o.findGroupings()
+	o.findHeadings()
+	o.findDescriptions()
 	o.findFragments()
+	o.findFooters()
 	return nil
 }
 
