@@ -97,9 +97,19 @@ func (p *part) remarkOnLeftOut() {
 	if f.repeats.count > 0 {
 		p.notice("Left out %s repeating the header (%s).", f.repeats.rows(), f.repeats)
 	}
-	if f.notes.count > 0 {
-		p.notice("Left out %s of notes under the table (%s)%s.", f.notes.rows(), f.notes, p.showing(p.layout.FirstNote))
+	if f.notes.count == 0 {
+		return
 	}
+	text := fmt.Sprintf("Left out %s of notes under the table (%s)%s.", f.notes.rows(), f.notes, p.showing(p.layout.FirstNote))
+	if !p.layout.NotesFit {
+		p.notice("%s", text)
+		return
+	}
+	p.raise(doubt.Doubt{
+		Kind: doubt.Layout, Rows: f.notes.count,
+		Fact:   text + " Some of them have values that fit the columns.",
+		Remedy: "If they are data, remove the blank line or the text that sets them off.",
+	})
 }
 
 // remarkOnWidths tells of the rows that have too few cells or too many.

@@ -157,6 +157,8 @@ func TestLinesThatAreNoRows(t *testing.T) {
 			want: "day|a|n / @2026-01-01|Shop|#5 / |Leeds| / @2026-01-02|Pay|#7", notices: said("!none of the dates or numbers.*line 3")},
 		{name: "a sentence at the end", data: "a,n\nx,5\ny,7\nConfidential - do not pass on,\n",
 			want: "a|n / x|#5 / y|#7 / Confidential - do not pass on|", notices: said("!footer.*")},
+		{name: "notes that could be data", data: "a,n,m\nx,5,1\ny,7,2\n\nNot yet booked\nz,3\n",
+			want: "a|n|m / x|#5|#1 / y|#7|#2", notices: said("!2 rows of notes.*values that fit")},
 		{name: "a count at the end", data: "a,b,c\nx,p,q\ny,r,s\n2 records found,,\n", want: "a|b|c / x|p|q / y|r|s / 2 records found||", notices: said("!footer")},
 		{name: "keys above quarters", data: "Title,GDP\nCode,AB\nUnit,m\nNotes,\n2025 Q1,980\n2025 Q2,1010\n",
 			want: "Title|GDP / 2025 Q1|#980 / 2025 Q2|#1010", notices: said("3 rows " + metadata)},

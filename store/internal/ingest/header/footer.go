@@ -62,7 +62,7 @@ func (l *Layout) findNotes(body, tail rows) {
 	}
 	for i := start; i < len(tail); i++ {
 		if f.opensNotes(i) {
-			l.Notes, l.FirstNote = tail[i].At, &tail[i]
+			l.Notes, l.FirstNote, l.NotesFit = tail[i].At, &tail[i], slices.ContainsFunc(tail[i:], f.couldBeData)
 			return
 		}
 	}
@@ -89,6 +89,17 @@ func (f footer) misfits(row grid.Row) bool {
 	for i := range row.Cells {
 		if f.isWordAmongValues(&row, i) {
 			return true
+		}
+	}
+	return false
+}
+
+// couldBeData reports whether a note has a value that fits its column, and nothing that does not.
+func (f footer) couldBeData(row grid.Row) bool {
+	for i, shape := range f.Shapes {
+		if shape.IsValue() && infer.ShapeOf(row.Cell(i)) == shape {
+			text := row.Cell(row.First())
+			return !f.misfits(row) && !statistic.Match(text) && !imprint.Match(text)
 		}
 	}
 	return false

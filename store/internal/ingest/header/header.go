@@ -38,6 +38,7 @@ type Layout struct {
 	Groups    *grid.Row  // the upper row of a header of two
 	Units     []grid.Row // under the header: units, or other metadata
 	FirstNote *grid.Row  // the row at Notes
+	NotesFit  bool       // some of the notes would also pass as data
 	Doubtful  bool       // Header may be a row of data
 	Prose     bool       // there is no table, only a few sentences
 }

@@ -24,7 +24,7 @@ var statistics = func() map[string]role {
 	for word := range setOf("median min max minimum maximum count anzahl médiane mediana") {
 		roles[word] = statistic
 	}
-	for word := range setOf(`average averages avg mean durchschnitt mittelwert moyenne promedio media média gemiddelde gemiddeld
+	for word := range setOf(`average averages avg mean durchschnitt mittelwert moyenne promedio média gemiddelde gemiddeld
 		medel medelvärde gennemsnit keskiarvo średnia průměr ortalama среднее 平均 平均值 평균`) {
 		roles[word] = average
 	}
@@ -46,7 +46,7 @@ var (
 		vor nach steuern brut brute nette d exploitation bruto neto bruta neta líquido netto lordo operativo operacional de del do
 		l exercice ejercicio exercício чистая валовая`)
 
-	isBalance    = setOf("balance bal saldo solde sold saldot kontostand остаток баланс сальдо zůstatek egyenleg bakiye balanse 残高 余额 잔액")
+	isBalance    = setOf("balance bal saldo solde saldot kontostand остаток баланс сальдо zůstatek egyenleg bakiye balanse 残高 余额 잔액")
 	namesBalance = setOf(`anfangssaldo endsaldo schlusssaldo eröffnungssaldo saldovortrag anfangsbestand endbestand tagessaldo übertrag
 		beginsaldo eindsaldo startsaldo primosaldo ultimosaldo alkusaldo loppusaldo nyitóegyenleg záróegyenleg devir
 		繰越 前月繰越 次月繰越 前期繰越 繰越残高 期首残高 期末残高 期初余额 期末余额 上期余额 이월`)
