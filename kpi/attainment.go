@@ -90,7 +90,7 @@ func (q *question) noticeLacking(ctx context.Context) error {
 	if p.Keys == nil {
 		return nil
 	}
-	active, err := q.run(ctx, p)
+	active, err := q.inquiry.Look(ctx, p)
 	if err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func day(t time.Time) string { return t.Format(time.DateOnly) }
 
 // readSpan finds the dataset's first and last day, and counts the rows that pass the filters but have no date.
 func (q *question) readSpan(ctx context.Context) (undated int64, err error) {
-	span, err := q.run(ctx, plan.Plan{Dataset: q.scope.Dataset, Limit: 1, Measures: []plan.Output{
+	span, err := q.inquiry.Look(ctx, plan.Plan{Dataset: q.scope.Dataset, Limit: 1, Measures: []plan.Output{
 		{Name: "first", Expr: plan.Aggregate{Func: plan.Min, Of: *q.time}},
 		{Name: "last", Expr: plan.Aggregate{Func: plan.Max, Of: *q.time}},
 		{Name: "undated", Expr: plan.Aggregate{Func: plan.Count, Where: append(plan.All{plan.IsNull{Of: *q.time}}, q.filters...)}},
@@ -155,7 +155,31 @@ func (q *question) readSpan(ctx context.Context) (undated int64, err error) {
 	if q.data = (plan.Range{From: first, To: last}); !dated {
 		return 0, fmt.Errorf("No row of %s has a date in %q, so it has no periods.", q.scope.Dataset.Name, q.time.Column.Name)
 	}
-	return span.Rows[0][2].Int(), nil
+	return span.Rows[0][2].Int(), q.widenToPeriods(ctx)
+}
+
+// widenToPeriods makes the span of data that has one date for each month, quarter or year cover those periods whole.
+// Such a date, the first or the last day, stands for all of its period.
+func (q *question) widenToPeriods(ctx context.Context) error {
+	for _, grain := range []plan.Grain{plan.Year, plan.Quarter, plan.Month} {
+		first, last := grain.Period(q.data.From), grain.Period(q.data.To)
+		atStarts, atEnds := first.From.Equal(q.data.From) && last.From.Equal(q.data.To), first.To.Equal(q.data.From) && last.To.Equal(q.data.To)
+		if !atStarts && !atEnds || first == last {
+			continue
+		}
+		distinct := func(g plan.Grain) plan.Output {
+			return plan.Output{Name: string(g), Expr: plan.Aggregate{Func: plan.CountDistinct, Of: plan.Bucket{Field: *q.time, Grain: g}}}
+		}
+		counts, err := q.inquiry.Look(ctx, plan.Plan{Dataset: q.scope.Dataset, Limit: 1, Measures: []plan.Output{distinct(plan.Day), distinct(grain)}})
+		if err != nil {
+			return err
+		}
+		if counts.Rows[0][0] == counts.Rows[0][1] {
+			q.data = q.data.Whole(grain)
+			return nil
+		}
+	}
+	return nil
 }
 
 // noticeEmptyPeriods warns when a stray date stretches the default range, and with it the target.
@@ -165,7 +189,7 @@ func (q *question) noticeEmptyPeriods(ctx context.Context) error {
 	if periods <= 2 { // the first and the last hold data
 		return nil
 	}
-	filled, err := q.run(ctx, plan.Plan{Dataset: q.scope.Dataset, Limit: 1, Measures: []plan.Output{
+	filled, err := q.inquiry.Look(ctx, plan.Plan{Dataset: q.scope.Dataset, Limit: 1, Measures: []plan.Output{
 		{Name: "periods", Expr: plan.Aggregate{Func: plan.CountDistinct, Of: plan.Bucket{Field: *q.time, Grain: per}}},
 	}})
 	if err == nil && filled.Rows[0][0].Int() < periods {

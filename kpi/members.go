@@ -34,7 +34,7 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 		p.Keys = append(p.Keys, plan.Output{Name: l.own.Name, Expr: plan.Field{Column: l.own}})
 	}
 	p.Measures = []plan.Output{{Name: "rows", Expr: plan.Aggregate{Func: plan.Count}}}
-	found, err := s.Run(ctx, p)
+	found, err := s.Inquire().Look(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (t *target) findMaybeTime(ctx context.Context, s *store.Snapshot) (string, 
 	if p.Keys == nil {
 		return "", nil
 	}
-	first, err := s.Run(ctx, p)
+	first, err := s.Inquire().Look(ctx, p)
 	if err != nil || len(first.Rows) == 0 {
 		return "", err
 	}

@@ -24,6 +24,7 @@ const (
 type question struct {
 	*definition
 	snapshot *store.Snapshot
+	inquiry  *store.Inquiry
 	by       []plan.Output
 	filters  plan.All
 	grain    plan.Grain // or ""
@@ -40,7 +41,7 @@ type question struct {
 }
 
 func newQuestion(ctx context.Context, s *store.Snapshot, d *definition, r Request) (q *question, err error) {
-	q = &question{definition: d, snapshot: s, compare: r.Compare, columns: plan.Plan{Measures: d.measures}.Names()}
+	q = &question{definition: d, snapshot: s, inquiry: s.Inquire(), compare: r.Compare, columns: plan.Plan{Measures: d.measures}.Names()}
 	if len(r.Params) > 0 {
 		return nil, fmt.Errorf("%s takes no params. Slice it with period, by and filters.", d.Name)
 	}
@@ -89,21 +90,6 @@ func (q *question) notice(format string, args ...any) {
 	}
 }
 
-// run answers a plan, and keeps its notices.
-func (q *question) run(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	return q.keepNotices(q.snapshot.Run(ctx, p))
-}
-
-func (q *question) keepNotices(result *table.Result, err error) (*table.Result, error) {
-	if err != nil {
-		return nil, err
-	}
-	for _, notice := range result.Notices {
-		q.notice("%s", notice)
-	}
-	return result, nil
-}
-
 // over returns the plan for the KPI's dataset with the filters and, if a range applies, these days.
 func (q *question) over(days plan.Range) plan.Plan {
 	p := plan.Plan{Dataset: q.scope.Dataset, Where: q.filters, Limit: maxGroups}
@@ -136,7 +122,7 @@ func (q *question) answer(ctx context.Context) (*Result, error) {
 	if rows.Truncated {
 		q.notice("The result has more than %d rows and is cut, but total covers all. Narrow the range, filter, or use a longer grain.", len(rows.Rows))
 	}
-	rows.Notices = q.snapshot.JoinNotices(q.notices, q.dated())
+	rows.Notices = q.inquiry.Notices(q.notices, q.dated())
 
 	result := &Result{Summary: q.summary(), Result: *rows, Fractions: slices.Clone(q.fractions)}
 	for _, name := range q.columns[len(q.measures):] {

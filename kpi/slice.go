@@ -51,7 +51,7 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 		if len(by) > 0 {
 			actual.Sort, actual.WithTotal = []plan.Order{{Output: len(by), Descending: true}}, true
 		}
-		return q.run(ctx, actual)
+		return q.inquiry.Run(ctx, actual)
 	}
 
 	m := plan.Merge{
@@ -80,7 +80,7 @@ func (q *question) slice(ctx context.Context, by []plan.Output, grain plan.Grain
 		}})
 	}
 
-	result, err := q.keepNotices(q.snapshot.RunMerge(ctx, m))
+	result, err := q.inquiry.RunMerge(ctx, m)
 	if err == nil && days != q.days && !result.Truncated {
 		return nil, fmt.Errorf("The range has more %ss than the %d rows that a result can hold, and none of the first has data. "+
 			"Start the range later, or use a longer grain.", grain, q.snapshot.MaxRows())

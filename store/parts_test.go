@@ -12,6 +12,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/exec"
+	"reckon/store/internal/profile"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -37,6 +38,8 @@ func inParts(t *testing.T, files fstest.MapFS, try func(same func(sql string) bo
 	defer data.Close()
 	err = data.View(t.Context(), func(ctx context.Context, s *Snapshot) error {
 		whole := 0
+		probing := *s.executor // the advice's own statements do not count
+		s.advisor.Facts = profile.Files{Executor: &probing}
 		s.executor.Database = counting{s.executor.Database, &whole}
 		try(func(sql string) bool {
 			s.executor.SplitFrom, whole = 0, 0

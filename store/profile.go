@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"reckon/store/internal/compile"
+	"reckon/store/internal/doubt"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -18,11 +19,8 @@ func (s *Snapshot) Profile(ctx context.Context, d *table.Dataset, columns []*tab
 	if err != nil {
 		return nil, err
 	}
-	notices := slices.Concat(d.Doubts, d.Notices)
-	for _, c := range columns {
-		notices = append(notices, c.Doubts...)
-	}
-	profile.Notices = s.JoinNotices(append(notices, profile.Notices...), table.Datasets{d})
+	doubts := doubt.Notices(s.advisor.Survey(ctx, d, columns))
+	profile.Notices = s.JoinNotices(slices.Concat(doubts, d.Notices, profile.Notices), table.Datasets{d})
 	profile.Joins, err = s.likelyJoins(ctx, d, columns)
 	if err != nil || d.Remote { // to count the rows that match would scan both tables
 		return profile, err

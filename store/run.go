@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"reckon/store/internal/bind"
 	"reckon/store/internal/compile"
@@ -13,25 +14,89 @@ import (
 
 // Run answers a plan. The plan's Limit applies in place of the row cap.
 func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	if err := s.CheckJoins(ctx, p); err != nil {
+	inquiry := s.Inquire()
+	result, err := inquiry.Run(ctx, p)
+	if err != nil {
 		return nil, err
 	}
-	tree := bind.Plan(p)
-	return s.answer(ctx, tree, func() (*table.Result, error) { return s.executor.Bound(ctx, p, tree) })
+	result.Notices = inquiry.Notices(nil, nil)
+	return result, nil
 }
 
-// RunMerge answers several plans as one result, up to the row cap. Its SQL gives all the rows.
-func (s *Snapshot) RunMerge(ctx context.Context, m plan.Merge) (*table.Result, error) {
+// An Inquiry answers one question with several plans. It gathers their doubts, so that each fault gives one notice.
+// Its results have no notices of their own. It is not safe for concurrent use.
+type Inquiry struct {
+	snapshot *Snapshot
+	doubts   []doubt.Doubt
+}
+
+// Inquire starts an inquiry.
+func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s} }
+
+// Notices returns those of the whole answer: its doubts, and then the caller's remarks.
+// dated are the datasets whose time settings decide its periods.
+func (q *Inquiry) Notices(remarks []string, dated table.Datasets) []string {
+	return q.snapshot.JoinNotices(slices.Concat(doubt.OnResult(q.doubts), remarks), dated)
+}
+
+// Look runs a plan whose numbers are no part of the answer, and so gathers no doubts.
+func (q *Inquiry) Look(ctx context.Context, p plan.Plan) (*table.Result, error) {
+	result, _, err := q.runPlan(ctx, p)
+	return result, err
+}
+
+// Run runs a plan. The plan's Limit applies in place of the row cap.
+func (q *Inquiry) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
+	result, tree, err := q.runPlan(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	// The rules see the order and the limit that were asked for, not what breaks ties or caps the rows.
+	if len(p.Sort) > 0 {
+		tree.OrderBy = tree.OrderBy[:min(len(p.Sort), len(tree.OrderBy))]
+	}
+	if len(p.Sort) == 0 || !result.Truncated || p.Limit >= q.snapshot.maxRows {
+		tree.Limit = nil
+	}
+	q.doubts = append(q.doubts, q.snapshot.advisor.Review(ctx, tree)...)
+	return result, nil
+}
+
+func (q *Inquiry) runPlan(ctx context.Context, p plan.Plan) (*table.Result, *rel.Query, error) {
+	s := q.snapshot
+	if err := s.CheckJoins(ctx, p); err != nil {
+		return nil, nil, err
+	}
+	tree := bind.Plan(p)
+	result, err := s.answer(tree, func() (*table.Result, error) { return s.executor.Bound(ctx, p, tree) })
+	return result, tree, err
+}
+
+// RunMerge runs several plans as one result, up to the row cap. Its SQL gives all the rows.
+func (q *Inquiry) RunMerge(ctx context.Context, m plan.Merge) (*table.Result, error) {
+	s := q.snapshot
 	for _, part := range m.Parts {
 		if err := s.CheckJoins(ctx, part.Plan); err != nil {
 			return nil, err
 		}
 	}
 	merged := bind.Merge(m)
-	return s.answer(ctx, merged.Query, func() (*table.Result, error) {
+	result, err := s.answer(merged.Query, func() (*table.Result, error) {
 		merged.Cap(s.maxRows + 1) // the row past the cap tells that there are more
 		return s.executor.Tree(ctx, merged.Query, s.maxRows)
 	})
+	if err != nil {
+		return nil, err
+	}
+	// What merges the parts is reckon's own, so only they can be in doubt.
+	for _, part := range m.Parts {
+		if part.Moves == nil || len(part.Moves) > 0 {
+			tree := bind.Plan(part.Plan)
+			tree.OrderBy, tree.Limit = nil, nil
+			q.doubts = append(q.doubts, s.advisor.Review(ctx, tree)...)
+		}
+	}
+	return result, nil
 }
 
 // SpellMerge returns the SQL of RunMerge's result, without running it.
@@ -40,8 +105,8 @@ func (s *Snapshot) SpellMerge(m plan.Merge) string {
 	return sql
 }
 
-// answer runs a tree, and gives its result the tree's SQL and its notices.
-func (s *Snapshot) answer(ctx context.Context, tree *rel.Query, run func() (*table.Result, error)) (*table.Result, error) {
+// answer runs a tree, and gives its result the tree's SQL.
+func (s *Snapshot) answer(tree *rel.Query, run func() (*table.Result, error)) (*table.Result, error) {
 	sql, err := compile.Query(s.executor.Dialect, tree)
 	if err != nil {
 		return nil, err
@@ -50,7 +115,6 @@ func (s *Snapshot) answer(ctx context.Context, tree *rel.Query, run func() (*tab
 	if err != nil {
 		return nil, s.advisor.Explain(sql, err)
 	}
-	result.Columns = (&rel.Source{Query: tree}).ColumnNames()
-	result.SQL, result.Notices = sql, doubt.Notices(s.advisor.Review(ctx, tree))
+	result.Columns, result.SQL = (&rel.Source{Query: tree}).ColumnNames(), sql
 	return result, nil
 }

@@ -67,7 +67,7 @@ func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([
 	if err := s.executor.Select(ctx, checked, exact, st.Params, sink); err != nil && !errors.Is(err, exec.ErrEnough) {
 		return nil, s.advisor.Explain(st.SQL, err)
 	}
-	return doubt.Notices(append(s.config.LeftOut(), s.advisor.ReviewSQL(ctx, bound, read)...)), nil
+	return doubt.OnResult(append(s.config.LeftOut(), s.advisor.ReviewSQL(ctx, bound, read)...)), nil
 }
 
 // Select runs the statement and returns its first rows, up to the row cap.

@@ -49,7 +49,7 @@ func newSnapshot(data *shape.Data, settings *config.Config, x *exec.Executor, e 
 	return &Snapshot{
 		executor: x, explorer: e, datasets: datasets, config: settings,
 		problems: slices.Concat(data.Problems, misfits), failed: data.Failed,
-		advisor:    advice.Advisor{Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: index, Facts: e},
+		advisor:    advice.Advisor{Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: index, Facts: e, Config: settings, Memory: &advice.Memory{}},
 		keysByName: sync.OnceValue(func() keyIndex { return indexKeys(datasets) }),
 	}
 }

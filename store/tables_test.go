@@ -129,8 +129,8 @@ func TestSheetsSetting(t *testing.T) {
 
 	f.change("b.xlsx", book)
 	f.change("c.xlsx", book)
-	f.change("reckon.yaml", "tables: {s: {files: '*.xlsx', sheets: [Data, More]}}")
+	f.change("reckon.yaml", "tables: {s: {files: '*.xlsx', sheets: [Data, More], accept: overlap}}")
 	want(t, f.list()+f.ask("SELECT sum(sales) FROM s"), "[s t] []", "[[70]] []")
-	f.change("reckon.yaml", "tables: {s: {files: '*.xlsx', sheets: [Data, More]}, c: {sheets: [Data]}}")
+	f.change("reckon.yaml", "tables: {s: {files: '*.xlsx', sheets: [Data, More], accept: overlap}, c: {sheets: [Data]}}")
 	want(t, f.list()+f.ask("SELECT sum(sales) FROM s"), "[s t] []", "[[65]] []")
 }

@@ -8,42 +8,63 @@ package advice
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"reckon/guard"
 	"reckon/store/internal/bind"
+	"reckon/store/internal/compile"
+	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
+	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
 
 const (
-	maxAlike  = 3       // doubts from one rule
-	maxDoubts = 10      // doubts about columns
-	maxLooks  = 40      // questions to Facts from one rule
-	maxSteps  = 100_000 // of one rule's work that can grow faster than the tree: following joins and subqueries
+	maxAlike = 3       // doubts from one rule about a query
+	maxLooks = 40      // questions to Facts from one rule
+	maxSteps = 100_000 // of one rule's work that can grow faster than the tree: following joins and subqueries
 )
 
-// rules are applied in this order, which is that of their notices.
+// rules are applied in this order, which is that of their notices of one kind.
 var rules = []func(*review){
+	// The query's own mistakes.
 	quotedNames,
 	nullComparisons,
 	mixedTypes,
 	dateComparisons,
 	dateArithmetic,
 	dateCalls,
+	monthOverflows,
+	splitWeeks,
 	textTotals,
 	textOrder,
 	integerDivision,
 	decimalDivision,
-	misspellings,
+	countedConditions,
+	countedOuterRows,
 	repeatedRows,
 	excludedNulls,
 	hiddenAliases,
 	ungroupedColumns,
 	firstOfMany,
+	cutRankings,
+	windowsOverGaps,
+	likeBeyondASCII,
+
+	// What the data holds.
+	misspellings,
+	splitGroups,
+	unmatchedRows, // before the rules on NULLs, which would report the same rows
+	nulledArithmetic,
+	doubtsWhenAdded,
+	droppedNulls,
+	nonAdditive,
+	includedMembers,
+	emptyPeriods,
 }
 
 // An Extent is what a column holds at its edges.
@@ -58,9 +79,10 @@ type Facts interface {
 	Near(ctx context.Context, d *table.Dataset, c *table.Column, value string) (near spelling.Near, ok bool)
 	// Unique reports whether no two rows share the same non-null values in these columns.
 	Unique(ctx context.Context, d *table.Dataset, columns []*table.Column) (unique, ok bool)
-	// Determines reports whether rows that agree in the keys also agree in the column,
-	// among those that hold the values that equal gives by column.
-	Determines(ctx context.Context, d *table.Dataset, keys []*table.Column, equal map[*table.Column]table.Value, c *table.Column) (determines, ok bool)
+	// Ask returns the first rows of a tree, which must not be changed. The error is ErrSlow if that took too long.
+	Ask(ctx context.Context, probe *rel.Query, limit int) ([][]table.Value, error)
+	// Variants returns the sets of a string column's values that differ only in case, accents or spaces, unless it has very many values.
+	Variants(ctx context.Context, c *table.Column) [][]string
 	// Sample returns some values of a string column, none of them NULL, or nil.
 	Sample(c *table.Column) []string
 	// Extent sums up a column.
@@ -73,70 +95,97 @@ type Advisor struct {
 	Datasets table.Datasets
 	Doubts   doubt.Index
 	Facts    Facts
+	Config   *config.Config // may be nil
+	Memory   *Memory        // may be nil
 }
 
-// Review returns the doubts about the result of a tree: those of the datasets that it reads,
-// those that the rules raise, and those of the columns that it depends on.
+// Review returns the doubts about the result of a tree that was not written as SQL: those that the snapshot holds
+// about what it depends on, and those that the rules raise.
 //
 // It does not recover from a panic in a rule. A result whose checks did not run must not pass for one with no doubts.
 func (a Advisor) Review(ctx context.Context, tree *rel.Query) []doubt.Doubt {
-	return a.withStored(tree.Lineage(), a.applyRules(ctx, tree))
+	r, stop := a.newReview(ctx, tree)
+	defer stop()
+	r.exact = true
+	return r.finish(append(r.stored(tree.Lineage()), r.apply(rules...)...))
 }
 
 // ReviewSQL is like Review for SQL that reads these datasets. st is nil if it could not be parsed.
 // Where the tree may not show all that the SQL depends on, it gets the doubts of all their columns.
 func (a Advisor) ReviewSQL(ctx context.Context, st *bind.Statement, read table.Datasets) []doubt.Doubt {
-	switch {
-	case st == nil:
-		return a.withStored(Everything(read), nil)
-	case !st.Complete():
-		return a.withStored(Everything(read), a.applyRules(ctx, st.Query))
-	default:
-		return a.Review(ctx, st.Query)
+	if st == nil {
+		return (&review{Advisor: a, ctx: ctx}).stored(Everything(read))
 	}
+	r, stop := a.newReview(ctx, st.Query)
+	defer stop()
+	r.written, r.exact = true, st.Exact()
+	lineage := Everything(read)
+	if st.Complete() {
+		lineage = st.Query.Lineage()
+	}
+	return r.finish(append(r.stored(lineage), r.apply(rules...)...))
 }
 
-func (a Advisor) applyRules(ctx context.Context, tree *rel.Query) []doubt.Doubt {
-	r := &review{Advisor: a, ctx: ctx, queries: tree.Queries(), traces: map[*rel.Expr]trace{}, outputs: map[*rel.Output]trace{}}
+// ReviewDefinition returns the doubts that the rules raise about SQL or an expression whose values are stored, and may be added up later.
+// exact says that the tree holds its whole meaning.
+func (a Advisor) ReviewDefinition(ctx context.Context, tree *rel.Query, exact bool) []doubt.Doubt {
+	r, stop := a.newReview(ctx, tree)
+	defer stop()
+	r.written, r.exact, r.storing = true, exact, true
+	return r.withSkipped(r.apply(rules...))
+}
+
+// Settles reports whether a definition reads none of the rows of d that are at stake in a doubt with that filter.
+func (a Advisor) Settles(ctx context.Context, tree *rel.Query, d *table.Dataset, filter string) bool {
+	r, stop := a.newReview(ctx, tree)
+	defer stop()
+	r.exact = true
+	return !r.meetsRowsAtStake(d, filter)
+}
+
+// newReview gives the rules half of the time that the call has left, so that they never take it past its limit.
+func (a Advisor) newReview(ctx context.Context, tree *rel.Query) (*review, context.CancelFunc) {
+	stop := func() {}
+	if deadline, limited := ctx.Deadline(); limited {
+		ctx, stop = context.WithTimeout(ctx, time.Until(deadline)/2)
+	}
+	r := &review{
+		Advisor: a, ctx: ctx,
+		traces: map[*rel.Expr]trace{}, outputs: map[*rel.Output]trace{}, unmatched: map[*rel.Source]bool{},
+	}
+	r.look(tree)
+	return r, stop
+}
+
+// look turns the review to a tree.
+func (r *review) look(tree *rel.Query) {
+	r.queries, r.nodes = tree.Queries(), nil
 	for _, q := range r.queries {
 		r.nodes = append(r.nodes, nodesOf(q)...)
 	}
 	r.comparisons = comparisonsIn(r.nodes)
-	var raised []doubt.Doubt
+}
+
+func (r *review) apply(rules ...func(*review)) (raised []doubt.Doubt) {
 	for _, rule := range rules {
 		r.raised, r.looks, r.steps = nil, 0, 0
 		rule(r)
+		r.narrow()
 		raised = append(raised, r.raised...)
 	}
 	return raised
 }
 
-// Everything returns the lineage of what may depend on any column of the datasets.
-func Everything(read table.Datasets) rel.Lineage {
-	lineage := rel.Lineage{Datasets: read}
-	for _, d := range read {
-		for i := range d.Columns {
-			lineage.Columns = append(lineage.Columns, rel.Origin{Dataset: d, Column: &d.Columns[i]})
-		}
-	}
-	return lineage
+// finish leaves out the doubts that reckon.yaml accepts.
+func (r *review) finish(doubts []doubt.Doubt) []doubt.Doubt {
+	return r.withSkipped(r.Config.Unaccepted(doubts))
 }
 
-// withStored puts the doubts of a lineage's datasets before those that were raised, and those of its columns after them.
-func (a Advisor) withStored(lineage rel.Lineage, raised []doubt.Doubt) []doubt.Doubt {
-	var ofDatasets, ofColumns []doubt.Doubt
-	for _, d := range lineage.Datasets {
-		ofDatasets = append(ofDatasets, a.Doubts.OfDataset(d)...)
+func (r *review) withSkipped(doubts []doubt.Doubt) []doubt.Doubt {
+	if !r.skipped && r.ctx.Err() == nil {
+		return doubts
 	}
-	for _, o := range lineage.Columns {
-		ofColumns = append(ofColumns, a.Doubts.OfColumn(o.Dataset, o.Column)...)
-	}
-	if more := len(ofColumns) - maxDoubts; more > 0 {
-		ofColumns = append(ofColumns[:maxDoubts], doubt.Doubt{
-			Kind: doubt.Query, Fact: fmt.Sprintf("There are %d more doubts about the columns used.", more), Remedy: "Select fewer columns to see them.",
-		})
-	}
-	return slices.Concat(ofDatasets, raised, ofColumns)
+	return append(doubts, doubt.Doubt{Kind: doubt.Skipped, Fact: "A check of this result against the data was skipped, because it would have taken too long."})
 }
 
 // A review is the state of the rules' passes over one tree.
@@ -147,13 +196,21 @@ type review struct {
 	nodes       []node       // of all the queries, each after its children
 	comparisons []comparison
 
-	traces  map[*rel.Expr]trace
-	outputs map[*rel.Output]trace
+	written   bool // the tree was written as SQL, so a remedy may be to change that
+	exact     bool // it holds the whole meaning, so probes can be made of it
+	storing   bool // its result becomes a column or a dataset
+	surveying bool // it stands for any query, so all doubts are wanted
+
+	traces    map[*rel.Expr]trace
+	outputs   map[*rel.Output]trace
+	unmatched map[*rel.Source]bool // the lookups in which some rows find no match
+	skipped   bool                 // a probe ran out of time
 
 	// Of the rule at work.
-	raised []doubt.Doubt
-	steps  int
-	looks  int
+	raised  []doubt.Doubt
+	widened []*rel.Query
+	steps   int
+	looks   int
 }
 
 // A node is an expression with the place where it stands.
@@ -184,13 +241,14 @@ func (r *review) spend(n int) bool {
 // mayLook reports whether the rule may put one more question to Facts.
 func (r *review) mayLook() bool {
 	r.looks++
-	return r.looks <= maxLooks && r.ctx.Err() == nil
+	return (r.looks <= maxLooks || r.surveying) && r.ctx.Err() == nil
 }
 
 // raise adds a doubt, unless it is a repeat or the rule has raised enough.
 func (r *review) raise(d doubt.Doubt) {
-	if len(r.raised) < maxAlike && !slices.Contains(r.raised, d) {
-		r.raised = append(r.raised, d)
+	all := doubt.Distinct(append(r.raised, d))
+	if len(all) <= maxAlike || r.surveying || d.Kind != doubt.Query && d.Kind != doubt.Spelling && len(all) <= maxLooks {
+		r.raised = all
 	}
 }
 
@@ -208,14 +266,30 @@ func (r *review) warnAbout(d doubt.Doubt, format string, args ...any) {
 
 // about returns a doubt of that kind about a stored column.
 func about(kind doubt.Kind, o rel.Origin) doubt.Doubt {
-	return doubt.Doubt{Kind: kind, Dataset: o.Dataset.Name, Column: o.Column.Name}
+	return doubt.Doubt{Kind: kind, Dataset: o.Dataset.Name, Column: o.Column.Name, Fault: fault(kind, o.Dataset.Name, o.Column.Name)}
+}
+
+// fault names a fault by its kind and its subjects.
+func fault(kind doubt.Kind, subjects ...string) string { return fmt.Sprintf("%s %q", kind, subjects) }
+
+// columnSetting spells the line of reckon.yaml that gives a column a setting.
+func columnSetting(o rel.Origin, key, value string) string {
+	return infer.Request{Dataset: o.Dataset.Name, Column: o.Column.Name}.Setting(key + ": " + strconv.Quote(value))
 }
 
 // quote spells a value as SQL text.
 func quote(s string) string { return "'" + strings.ReplaceAll(rel.Clip(s), "'", "''") + "'" }
 
 // quoteName spells a name as SQL does.
-func quoteName(s string) string { return `"` + strings.ReplaceAll(rel.Clip(s), `"`, `""`) + `"` }
+func quoteName(s string) string { return compile.Name(rel.Clip(s)) }
+
+// sqlName spells a column's name for an expression of reckon.yaml, where a plain one needs no quotes.
+func sqlName(s string) string {
+	if plainName.MatchString(s) {
+		return s
+	}
+	return compile.Name(s)
+}
 
 // A set holds lower-case words.
 type set map[string]bool

@@ -28,8 +28,20 @@ func open(t testing.TB) *store.Store {
 			"Mini,Europe,United Kingdom,10001,1959,2460100,1710000000\n",
 		"crates": "load,packed,month,zip,street,bound,sort_code\n9 kg,12/16/2025 as of 12/15/2025,Dec 2025,02134,9 High St,<5,20-11-05\n" +
 			"10.5 kg,01/16/2026 as of 01/15/2026,Jan 2026,10001,10 Low Rd,100 m,30-09-12\n",
-		"refunds": "order_id,amount\n1001,5\n1001,7\n1002,9\n",
-		"parcels": "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
+		"deals":    "id,product,amount,discount,status\n1,Basic,550,,won\n2,ProMax,4821,20,\n3,ProMax,4700,,lost\n4,Mini,60,5,won\n5,Basic,550,,won\n",
+		"products": "product,series\nBasic,X\nPro Max,X\nMini,M\nUnsold,M\n",
+		"costs":    "item,sales,cost\na,100,90\nb,120,N/A\nc,200,170\n",
+		"payments": "payer,quantity,currency,amount,amount_eur\nKiln,1,USD,40,37\nUme,2,JPY,9000,55\nKiln,3,USD,25,23\n",
+		"fx":       "currency,worth\nUSD,0.9\nJPY,0.006\n",
+		"bank": "day,side,amount,balance\n2026-01-14,Credit,900,1000\n2026-01-16,Debit,12.5,987.5\n2026-01-20,Debit,600,387.5\n" +
+			"2026-01-21,Credit,40,427.5\n",
+		"stock":    "day,item,on_hand\n2026-01-31,bolt,110\n2026-01-31,nut,30\n2026-02-28,bolt,120\n2026-02-28,nut,45\n",
+		"invoices": "invoice,total,item,line_amount\nV-1,375,Bolt,130\nV-1,375,Nut,245\nV-2,99,Bolt,41\nV-2,99,Gear,58\nV-3,12,Pin,12\n",
+		"output":   "country,year,tonnes\nAland,2024,113\nBorea,2024,271\nWorld,2024,442\nAland,2025,117\nBorea,2025,280\nWorld,2025,458\n",
+		"rents":    "month,rent\n2025-11-01,10\n2025-12-01,11\n2026-01-01,13\n2026-02-01,17\n2026-04-01,19\n2026-05-01,23\n",
+		"trips":    "day,town,fare\n2025-12-30,Évry,7\n2026-01-02,Lyon,3\n2026-03-31,lyon,5\n",
+		"refunds":  "order_id,amount\n1001,5\n1001,7\n1002,9\n",
+		"parcels":  "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
 	} {
 		files[name+".csv"] = &fstest.MapFile{Data: []byte(text)}
 	}

@@ -14,6 +14,7 @@ import (
 	"reckon/store/internal/advice"
 	"reckon/store/internal/bind"
 	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
@@ -34,10 +35,14 @@ func (f *facts) Unique(_ context.Context, d *table.Dataset, _ []*table.Column) (
 	return d.Name == "regions", !f.slow
 }
 
-func (f *facts) Determines(context.Context, *table.Dataset, []*table.Column, map[*table.Column]table.Value, *table.Column) (determines, ok bool) {
-	f.asked++
-	return false, !f.slow
+func (f *facts) Ask(context.Context, *rel.Query, int) ([][]table.Value, error) {
+	if f.slow {
+		return nil, advice.ErrSlow
+	}
+	return nil, errors.ErrUnsupported
 }
+
+func (*facts) Variants(context.Context, *table.Column) [][]string { return nil }
 
 func (*facts) Sample(*table.Column) []string { return nil }
 
@@ -65,7 +70,7 @@ func review(ctx context.Context, a advice.Advisor, sql string) []string {
 	if err != nil {
 		return []string{err.Error()}
 	}
-	return doubt.Notices(a.Review(ctx, st.Query))
+	return doubt.Notices(a.ReviewSQL(ctx, st, st.Query.Lineage().Datasets))
 }
 
 func TestTrinoNotices(t *testing.T) {
@@ -122,12 +127,12 @@ func TestExplainKeepsTheCause(t *testing.T) {
 	}
 }
 
-func TestSlowFactsGiveNoNotice(t *testing.T) {
+func TestSlowFactsSayThatACheckWasSkipped(t *testing.T) {
 	const sql = "SELECT sum(quarterly_target) FROM orders JOIN regions USING (region) WHERE product = 'pro'"
 	if notices := review(t.Context(), advisor(t, guard.SQLite, &facts{}), sql); len(notices) != 2 {
 		t.Errorf("with facts: %q", notices)
 	}
-	if notices := review(t.Context(), advisor(t, guard.SQLite, &facts{slow: true}), sql); len(notices) != 0 {
+	if notices := review(t.Context(), advisor(t, guard.SQLite, &facts{slow: true}), sql); len(notices) != 1 || !strings.Contains(notices[0], "skipped") {
 		t.Errorf("without: %q", notices)
 	}
 }
@@ -161,7 +166,7 @@ func TestADoubtKnowsWhatItIsAbout(t *testing.T) {
 		if len(got) != 1 || got[0].Fact == "" || got[0].Remedy == "" {
 			t.Fatalf("%s: %+v", sql, got)
 		}
-		want.Fact, want.Remedy = got[0].Fact, got[0].Remedy
+		want.Fact, want.Remedy, want.Fault = got[0].Fact, got[0].Remedy, got[0].Fault
 		if got[0] != want {
 			t.Errorf("%s: %+v", sql, got[0])
 		}
@@ -194,7 +199,7 @@ func TestHardQueriesStayBounded(t *testing.T) {
 	for name, sql := range hardQueries {
 		f.asked = 0
 		notices := review(t.Context(), a, sql)
-		if len(notices) == 0 || len(notices) > 4 || !strings.Contains(notices[0], "integer") || len(notices[0]) > 300 || f.asked > 40 {
+		if len(notices) == 0 || len(notices) > 5 || !strings.Contains(notices[0], "integer") || len(notices[0]) > 300 || f.asked > 40 {
 			t.Errorf("%s asked %d questions and gave %q", name, f.asked, notices)
 		}
 	}

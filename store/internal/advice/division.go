@@ -6,7 +6,7 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted.
+// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted, or there is none.
 func integerDivision(r *review) {
 	d := divisions{r, map[[2]string]bool{}}
 	for _, n := range r.nodes {
@@ -25,7 +25,11 @@ func integerDivision(r *review) {
 		d.countsRows(q.Offset)
 	}
 	for _, n := range r.nodes {
-		if e := n.Expr; r.trace(e).quotient == e && !d.meant[operands(e)] {
+		e := n.Expr
+		if r.trace(e).quotient != e || d.meant[operands(e)] {
+			continue
+		}
+		if loses, known := r.happens(n, rel.New(rel.NotEqual, rel.New(rel.Remainder, e.Args...), rel.NewInt(0))); loses || !known {
 			r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3.\nTo keep it, write %s.", e, withFraction(r, e))
 		}
 	}

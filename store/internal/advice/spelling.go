@@ -7,6 +7,7 @@ import (
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
+	"reckon/store/table"
 )
 
 // maxListed is how many stored values one notice names.
@@ -63,13 +64,43 @@ func misspellings(r *review) {
 			}
 			all.Stored = all.Stored || near.Stored || slices.ContainsFunc(near.Spellings, l.matches)
 			all.Spellings, all.Close = append(all.Spellings, near.Spellings...), append(all.Close, near.Close...)
+			all.Common = append(all.Common, near.Common...)
 		}
 		o := l.subject.origins[0]
+		if !all.Stored && len(all.Spellings)+len(all.Close) == 0 && r.selects(o, l.text) && !r.storing {
+			warnAbsent(r, o, l.text, all.Common)
+		}
 		if all.Stored {
 			l.clause = nil
 		}
 		warnSpelling(r, o, l.text, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
 	}
+}
+
+// selects reports whether some rows must have the text in a column, and nothing else, to pass a WHERE or a FILTER.
+// Leaving out a value that is not there, or listing it among others, does no harm.
+func (r *review) selects(o rel.Origin, text string) bool {
+	asksFor := func(c *rel.Expr) bool {
+		if (c.Op != rel.Equal && c.Op != rel.In && c.Op != rel.Is) || c.Negated || len(c.Args) != 2 {
+			return false
+		}
+		subject, value := c.Args[0], c.Args[1]
+		if isConstant(subject) {
+			subject, value = value, subject
+		}
+		return isConstant(value) && written(value) == text && slices.Contains(r.trace(subject).origins, o)
+	}
+	return slices.ContainsFunc(r.queries, func(q *rel.Query) bool {
+		conditions := q.Conditions()
+		for _, call := range q.Aggregates() {
+			conditions = append(conditions, call.Filter.Conjuncts()...)
+			for _, arg := range call.Args {
+				tests, _ := arg.Branches()
+				conditions = slices.Concat(conditions, arg.Conjuncts(), rel.All(tests...).Conjuncts())
+			}
+		}
+		return r.spend(len(conditions)) && slices.ContainsFunc(conditions, asksFor)
+	})
 }
 
 // lookupsIn finds the lookups, and on the way warns of a text that can never equal one in lower or upper case.
@@ -105,6 +136,7 @@ func lookupsIn(r *review) (lookups []lookup) {
 // warnSpelling speaks of values and not of SQL, since the reader may have written a filter.
 func warnSpelling(r *review, o rel.Origin, text string, near spelling.Near, named func(string) bool) {
 	subject, column := about(doubt.Spelling, o), o.Column.Name
+	subject.Fault += text
 	missed := slices.DeleteFunc(slices.Clone(near.Spellings), named)
 	switch {
 	case len(missed) > 0 && near.Stored:
@@ -118,21 +150,43 @@ func warnSpelling(r *review, o rel.Origin, text string, near spelling.Near, name
 	}
 }
 
+// warnAbsent names what a column holds in place of a value, or the column that holds that value.
+func warnAbsent(r *review, o rel.Origin, text string, common []string) {
+	subject := about(doubt.Spelling, o)
+	for i := range o.Dataset.Columns {
+		other := &o.Dataset.Columns[i]
+		if other == o.Column || other.Type != table.String || o.Dataset.Remote || !r.mayLook() {
+			continue
+		}
+		if near, _ := r.Facts.Near(r.ctx, o.Dataset, other, text); near.Stored {
+			r.warnAbout(subject, "The column %q never holds %s, but the column %q does.\nUse that column.", o.Column.Name, quote(text), other.Name)
+			return
+		}
+	}
+	if len(common) > 0 {
+		r.warnAbout(subject, "The column %q never holds %s. It holds %s.\nUse a stored value.", o.Column.Name, quote(text), list(common, "and"))
+	}
+}
+
 // list spells the first few distinct values as part of a sentence.
 func list(values []string, conjunction string) string {
 	var quoted []string
 	for _, v := range values {
-		if len(quoted) == maxListed {
-			quoted = append(quoted, "others")
-			break
-		}
-		if !slices.Contains(quoted, quote(v)) {
+		if !slices.Contains(quoted, quote(v)) && len(quoted) <= maxListed {
 			quoted = append(quoted, quote(v))
 		}
 	}
-	last := len(quoted) - 1
-	if last == 0 {
-		return quoted[0]
+	return joinList(quoted, conjunction)
+}
+
+// joinList joins the first few items as part of a sentence.
+func joinList(items []string, conjunction string) string {
+	if len(items) > maxListed {
+		items = append(items[:maxListed:maxListed], "others")
 	}
-	return strings.Join(quoted[:last], ", ") + " " + conjunction + " " + quoted[last]
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }

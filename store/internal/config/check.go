@@ -48,6 +48,11 @@ func (e Entry) check(path string, node *yaml.Node, t reflect.Type, choices []str
 	case isNull(node):
 		return fault("has no value.")
 	case t.Kind() == reflect.Slice && node.Kind == yaml.SequenceNode:
+		for _, item := range node.Content {
+			if len(choices) > 0 && !slices.Contains(choices, item.Value) {
+				return fault("has %.40q, but takes any of %q.", item.Value, choices)
+			}
+		}
 		return nil
 	case node.Kind != yaml.ScalarNode:
 		return fault("takes one value. Put single quotes around a value that starts with a bracket.")

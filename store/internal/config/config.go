@@ -51,6 +51,7 @@ type Table struct {
 	Encoding   string            `json:"encoding,omitempty" jsonschema:"For a file that is not UTF-8, such as windows-1252."`
 	Time       string            `json:"time,omitempty" jsonschema:"The column that periods apply to, or none. By default, the only date column."`
 	Joins      map[string]string `json:"joins,omitempty" jsonschema:"From a column to dataset.column, which must be unique."`
+	Accept     List              `json:"accept,omitempty" oneof:"currency sign balance repeated aggregate missing unmatched spelling gap overlap layout" jsonschema:"The kinds of doubt that you have checked, and want no more notices on."`
 	Columns    map[string]Column `json:"columns,omitempty"`
 }
 
@@ -71,6 +72,7 @@ type Column struct {
 	Type    string `json:"type,omitempty" oneof:"number date string"`
 	Dates   string `json:"dates,omitempty" oneof:"day-first month-first"`
 	Decimal string `json:"decimal,omitempty" oneof:", ." jsonschema:"The decimal mark."`
+	Accept  List   `json:"accept,omitempty" oneof:"currency sign balance repeated aggregate missing unmatched spelling gap overlap layout" jsonschema:"The kinds of doubt about the column that you have checked."`
 
 	line, offset int `json:"-"` // where it is written
 }

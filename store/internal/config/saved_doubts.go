@@ -18,7 +18,7 @@ func (c *Config) SavedDoubts(datasets table.Datasets, inFile map[string][]string
 	for _, t := range c.Tables {
 		for _, saved := range t.saved {
 			column, key := saved.setting()
-			if key == "about" || key == "joins" || key == "time" { // see SavedTimes for the last
+			if key == "about" || key == "accept" || key == "joins" || key == "time" { // see Unaccepted and SavedTimes
 				continue
 			}
 			var sharing []string

@@ -31,11 +31,20 @@ func addChoices(schema *jsonschema.Schema, t reflect.Type) {
 	case reflect.Struct:
 		for field := range t.Fields() {
 			if property := schema.Properties[keyOf(field)]; property != nil {
-				for _, choice := range choicesOf(field) {
-					property.Enum = append(property.Enum, choice)
-				}
+				setChoices(property, choicesOf(field))
 				addChoices(property, field.Type)
 			}
 		}
+	}
+}
+
+// setChoices limits a value, or each item of a list, to some texts.
+func setChoices(property *jsonschema.Schema, choices []string) {
+	if property.Items != nil && len(choices) > 0 {
+		property.Items = &jsonschema.Schema{Type: "string"}
+		property = property.Items
+	}
+	for _, choice := range choices {
+		property.Enum = append(property.Enum, choice)
 	}
 }

@@ -3,6 +3,7 @@
 package doubt
 
 import (
+	"slices"
 	"strings"
 
 	"reckon/store/table"
@@ -19,11 +20,17 @@ const (
 	Missing   Kind = "missing"   // some values are not there
 	Reading   Kind = "reading"   // values can be read in more than one way, or were converted
 	Currency  Kind = "currency"  // amounts are in different units
+	Sign      Kind = "sign"      // debits and credits are both positive
+	Balance   Kind = "balance"   // a level is added up over time
+	Unmatched Kind = "unmatched" // rows point at a key that is not there
+	Gap       Kind = "gap"       // a period or a file is absent
+	Overlap   Kind = "overlap"   // files hold the same rows
 	Spelling  Kind = "spelling"  // one thing is spelled in several ways
-	Repeated  Kind = "repeated"  // a join counts a row more than once
+	Repeated  Kind = "repeated"  // a row or an amount counts more than once
 	Settings  Kind = "settings"  // reckon.yaml does not fit the data
 	Saved     Kind = "saved"     // a definition that a model saved changes the data
 	Query     Kind = "query"     // the SQL runs, but may not mean what its author did
+	Skipped   Kind = "skipped"   // a check ran out of time
 )
 
 // A Doubt is one reason why a number may be wrong.
@@ -32,6 +39,14 @@ type Doubt struct {
 
 	// What it is about: a dataset, one of its columns, or its join to another table. All are "" for a query's own mistake.
 	Dataset, Column, Joined string
+	// Beside is another column of the dataset that has a part in it, such as the one with the currencies, or "".
+	Beside string
+	// Fault, unless it is "", is the same in all doubts that tell of one fault in other words.
+	Fault string
+	// WhenAdded says that it goes only with the results that add up the column.
+	WhenAdded bool
+	// Output is the one column of a definition's result that it is about, or "".
+	Output string
 
 	Rows int64 // how many rows are at stake, or 0 where they were not counted
 
@@ -67,7 +82,7 @@ func NewIndex(datasets table.Datasets, doubts []Doubt) Index {
 	for _, d := range datasets {
 		d.Doubts = Notices(x.OfDataset(d))
 		for i := range d.Columns {
-			d.Columns[i].Doubts = Notices(x.OfColumn(d, &d.Columns[i]))
+			d.Columns[i].Doubts = Notices(slices.DeleteFunc(slices.Clone(x.OfColumn(d, &d.Columns[i])), func(one Doubt) bool { return one.WhenAdded }))
 		}
 	}
 	return x

@@ -66,13 +66,13 @@ func keepsOrderWhenSplit(tree *rel.Query) bool {
 func split(q *rel.Query, name string) (*block, bool) {
 	b := &block{
 		original: q,
-		groups:   &rel.Query{From: q.From, Where: withoutAliases(q.Where)},
+		groups:   &rel.Query{From: q.From, Where: rel.WithoutAliases(q.Where)},
 		result:   &table.Dataset{Name: name},
 		finish:   &rel.Query{With: q.With, Recursive: q.Recursive, Distinct: q.Distinct, Limit: q.Limit, Offset: q.Offset},
 	}
 	b.finish.Read(&rel.Source{Name: name, Schema: "main", Dataset: b.result})
 	for _, key := range q.GroupBy {
-		b.groups.GroupBy = append(b.groups.GroupBy, withoutAliases(key))
+		b.groups.GroupBy = append(b.groups.GroupBy, rel.WithoutAliases(key))
 	}
 
 	sound := true
@@ -80,9 +80,9 @@ func split(q *rel.Query, name string) (*block, bool) {
 	replace = func(e *rel.Expr) *rel.Expr {
 		switch {
 		case e.IsAggregate():
-			return rel.NewCall("max", b.column(withoutAliases(e)))
+			return rel.NewCall("max", b.column(rel.WithoutAliases(e)))
 		case slices.ContainsFunc(b.groups.GroupBy, func(key *rel.Expr) bool { return rel.Same(e, key) }):
-			return b.key(withoutAliases(e))
+			return b.key(rel.WithoutAliases(e))
 		case e.Op == rel.Alias:
 			return rel.Rewrite(e.Resolved(), replace)
 		}
@@ -106,15 +106,6 @@ func split(q *rel.Query, name string) (*block, bool) {
 		return replace(e)
 	})
 	return b, sound
-}
-
-func withoutAliases(e *rel.Expr) *rel.Expr {
-	return rel.Rewrite(e, func(part *rel.Expr) *rel.Expr {
-		if part.Op == rel.Alias {
-			return part.Resolved()
-		}
-		return nil
-	})
 }
 
 // column returns the column of the small table that holds a key or an aggregate, adding it at the first use.

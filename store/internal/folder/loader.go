@@ -83,6 +83,7 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 			d := im.dataset(t)
 			c.Doubts = append(append(c.Doubts, t.Doubts...), im.fileDoubts(d.Name)...)
 			c.Notices = append(c.Notices, t.Listed...)
+			c.Doubts = append(c.Doubts, u.idlePatterns(d.Name)...)
 			if why := u.mayLack(listing); why != "" {
 				c.Doubts = append(c.Doubts, doubt.Doubt{
 					Kind: doubt.File, Dataset: d.Name,

@@ -1,11 +1,13 @@
 package folder
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"reckon/store/internal/config"
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest"
 )
 
@@ -97,4 +99,18 @@ func (u unit) mayLack(l Listing) string {
 		return ""
 	}
 	return l.closed[at].reason
+}
+
+// idlePatterns returns a doubt for each pattern of a stack that matches no file, though others do.
+func (u unit) idlePatterns(dataset string) (doubts []doubt.Doubt) {
+	for _, pattern := range u.patterns {
+		if !slices.ContainsFunc(u.files, func(f file) bool { return matches([]string{pattern}, f.Name) }) {
+			doubts = append(doubts, doubt.Doubt{
+				Kind: doubt.Gap, Dataset: dataset,
+				Fact:   fmt.Sprintf("%s may lack some rows: no file matches its pattern %q.", dataset, pattern),
+				Remedy: "Correct that pattern under files in reckon.yaml, or remove it.",
+			})
+		}
+	}
+	return doubts
 }

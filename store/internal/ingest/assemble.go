@@ -54,6 +54,7 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 		request := c.request(s.Dataset)
 		request.Habits = habits
 		d := infer.Decide(request, c.groups)
+		d.Doubts = append(d.Doubts, c.borrowedOrder(parts, request, d)...)
 		if len(c.places) < len(parts) && !s.Wide.Turns(c.name) { // each year's file has its own months
 			missing := c.missingFrom(parts)
 			missing.Remedy = c.offerFrom(s.Dataset, visible)

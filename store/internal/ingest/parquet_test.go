@@ -149,7 +149,7 @@ func TestParquetOfOtherWriters(t *testing.T) {
 			f.RowGroups = []spec.RowGroup{empty, f.RowGroups[0], empty}
 		}), "x / #7", ""),
 		file("half floats", halves.v1(7, spec.Plain, values).file(),
-			"x / ~1.5 / ~-2.25 / ~0.0999755859375 / ~65504 / ~5.96046447753906e-08 / ~0 / ", "", "missing.*NaN"),
+			"x / ~1.5 / ~-2.25 / ~0.0999755859375 / ~65504 / ~5.96046447753906e-08 / ~0 / ", "", "!missing.*NaN"),
 		file("the old LZ4", seven(spec.Lz4).file(), "", "^d.parquet is compressed with LZ4, which reckon cannot read.*Snappy"),
 		file("LZO", seven(spec.LZO).file(), "", "compressed with LZO"),
 		file("levels packed in the old way", packedLevels.file(), "", "uses the encoding BIT_PACKED, which"),

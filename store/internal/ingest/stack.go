@@ -135,6 +135,7 @@ func (k *stack) write(ctx context.Context, parts []*part, s Settings) (Table, er
 		}
 	}
 	t.Pages, t.Files = join(parts), rowsByFile(parts)
+	t.doubtOverlaps(s.FileColumn)
 	for i, p := range parts {
 		if i == 0 || p.file.Name != parts[i-1].file.Name {
 			t.Sheets = append(t.Sheets, p.sheetNames...)

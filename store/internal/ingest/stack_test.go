@@ -30,7 +30,8 @@ func TestStack(t *testing.T) {
 		problems []string
 	}{
 		{example: example{name: "by name", want: "a|B / ~1|x / ~2.5|y"}, files: []string{"a,B\n1,x\n", "b,A\ny,2.5\n"}},
-		{example: example{name: "one file settles the order", want: "d / @2026-04-03 / @2026-04-13"}, files: []string{"d\n03/04/2026\n", "d\n13/04/2026\n"}},
+		{example: example{name: "one file settles the order", want: "d / @2026-04-03 / @2026-04-13", notices: said("!1 date in 0.csv.*read day-first")},
+			files: []string{"d\n03/04/2026\n", "d\n13/04/2026\n"}},
 		{example: example{name: "a style for each separator", want: "k|n / x|~1234.5 / y|~1234.5"}, files: []string{"k,n\nx,\"1,234.5\"\n", "k;n\ny;1.234,5\n"}},
 		{example: example{name: "a word in one", want: "n / 1 / 2 / x / 3", notices: said(`!"x" in 1.csv \(line 2\)`)}, files: []string{"n\n1\n2\n", "n\nx\n3\n"}},
 		{example: example{name: "a lacking column", want: "a|b / #1| / #2|#3", notices: said(`!"b" is missing from 0.csv`)}, files: []string{"a\n1\n", "a,b\n2,3\n"}},

@@ -103,7 +103,7 @@ func TestHeaders(t *testing.T) {
 		{name: "none, over text", data: "North,Pro\nSouth,Pro\n", want: "North|Pro / South|Pro", notices: said("!Line 1 was read as the header.*{data: {header: none}}")},
 		{name: "units", data: "item,mass,price\n,kg,EUR\nAwl,2,5\n", want: "item|mass|price / Awl|#2|#5", notices: said("units.*line 2")},
 		{name: "units under each column", data: "t,heat\n[s],°C\n1,20\n2,21\n", want: "t|heat / #1|#20 / #2|#21", notices: said("units")},
-		{name: "a missing value is no unit", data: "item,qty\nAwl,n/a\nBit,4\n", want: "item|qty / Awl| / Bit|#4", notices: said("missing")},
+		{name: "a missing value is no unit", data: "item,qty\nAwl,n/a\nBit,4\n", want: "item|qty / Awl| / Bit|#4", notices: said("!missing")},
 		{name: "a size is no unit", data: "item,size\nCap,L\nHat,58\nFez,56\n", want: "item|size / Cap|L / Hat|58 / Fez|56", notices: said(`!"L" \(line 2\)`)},
 		{name: "two rows", data: "Land,Sales,,Cost,\n,Q1,Q2,Q1,Q2\nA,1,2,3,4\n", want: "Land|Sales Q1|Sales Q2|Cost Q1|Cost Q2 / A|#1|#2|#3|#4", notices: said("two rows")},
 		{name: "two rows, cut short", data: ",2025,,2026\nLand,Q1,Q2,Q1,Q2\nA,1,2,3,4\n", want: "Land|2025 Q1|2025 Q2|2026 Q1|2026 Q2 / A|#1|#2|#3|#4", notices: said("two rows")},

@@ -58,7 +58,7 @@ func TestNumbers(t *testing.T) {
 		cells("percent", ';', "12,5 %|-3%|0|(1%)", "~0.125|~-0.03|~0|~-0.01"),
 		cells("some percent", ',', "5%|5", "~0.05|~5", "!ambiguous.*percent"),
 		cells("mixed currencies", ',', "$5|€5|7", asWritten, `!mixed currencies.*\$, €`),
-		cells("markers", ',', "1|na|N/a|#n/a|Null|-|NaN| ", "#1|||||||", "7 cells read as missing"),
+		cells("markers", ',', "1|na|N/a|#n/a|Null|-|NaN| ", "#1|||||||", "!7 cells read as missing"),
 		cells("markers among words", ',', "NA|-|null|x", asWritten),
 		cells("a few words", ',', "1|2|tbd|4|#DIV/0!", asWritten, `!"v".*"tbd" \(line 4\), "#DIV/0!" \(line 6\).*\{v: \{type: number\}\}`),
 		cells("a few numbers", ',', "a|b|1984|c", asWritten),

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"hash/maphash"
 	"iter"
 	"sort"
 	"sync"
@@ -89,6 +90,25 @@ func (t *Table) Column(column, first, end int) iter.Seq2[int, Cell] {
 		c := cursor{table: t, marks: t.marksBefore(column), steps: column % markEvery}
 		for n := first; n < end; n++ {
 			if !yield(n, c.cell(n)) {
+				return
+			}
+		}
+	}
+}
+
+// Hashes yields a hash of each row's first columns, with its number, for the rows from first up to end.
+func (t *Table) Hashes(seed maphash.Seed, columns, first, end int) iter.Seq2[int, uint64] {
+	return func(yield func(int, uint64) bool) {
+		c := cursor{table: t}
+		for n := first; n < end; n++ {
+			if n >= c.end {
+				c.moveTo(n)
+			}
+			r := c.leaf.record(n - int(c.leaf.first))
+			from := r.start()
+			to := r.skip(from, columns)
+			serials, values := r.bytes(int(from.serial), int(to.serial-from.serial)), r.bytes(int(from.value), int(to.value-from.value))
+			if !yield(n, 31*maphash.Bytes(seed, serials)+maphash.Bytes(seed, values)) {
 				return
 			}
 		}

@@ -1,18 +1,23 @@
 package profile
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"reckon/store/internal/advice"
 	"reckon/store/internal/bind"
 	"reckon/store/internal/columns"
+	"reckon/store/internal/compile"
+	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
 
-// The methods here implement advice.Facts. They ask only the arrays, so that a notice never costs a slow scan.
+// The methods here implement advice.Facts. All but Ask use only the arrays.
 
 // factBytes is about what a kept fact costs.
 const factBytes = 80
@@ -42,18 +47,64 @@ func (f Files) Unique(ctx context.Context, d *table.Dataset, keys []*table.Colum
 	return unique, err == nil
 }
 
-// Determines implements advice.Facts.
-func (f Files) Determines(ctx context.Context, d *table.Dataset, keys []*table.Column, equal map[*table.Column]table.Value, c *table.Column) (determines, ok bool) {
-	p := plan.Plan{Dataset: d}
-	for key, value := range equal {
-		literal, err := plan.Typed(value, key.Type)
-		if err != nil {
-			return false, false
-		}
-		p.Where = append(p.Where, plan.In{Of: plan.Field{Column: key}, Values: []plan.Literal{literal}})
+// maxAsk is how long one probe may take.
+const maxAsk = 5 * time.Second
+
+// An answer is the rows of a probe, or why there are none.
+type answer struct {
+	rows [][]table.Value
+	err  error
+}
+
+// Ask implements advice.Facts. It keeps a failure too, so that a slow probe holds up only one call.
+func (f Files) Ask(ctx context.Context, probe *rel.Query, limit int) ([][]table.Value, error) {
+	sql, err := compile.Query(f.Dialect, probe)
+	if err != nil {
+		return nil, err
 	}
-	determines, err := f.atMostOne(ctx, p, keys, plan.Aggregate{Func: plan.CountDistinct, Of: plan.Field{Column: c}})
-	return determines, err == nil
+	if probe.ReadsClock() {
+		sql += time.Now().UTC().Format(time.DateOnly)
+	}
+	found, err := columns.Keep(ctx, f.Arrays, "probe "+sql, nil, func() (answer, int, error) {
+		own, stop := context.WithTimeout(ctx, maxAsk)
+		defer stop()
+		result, err := f.Arrays.Run(own, probe, false)
+		if errors.Is(err, columns.ErrDeclined) {
+			result, err = f.Tree(own, probe, limit)
+		}
+		switch {
+		case err == nil:
+			return answer{rows: result.Rows}, sizeOf(result.Rows), nil
+		case ctx.Err() != nil: // the next call may have more time
+			return answer{}, 0, advice.ErrSlow
+		case own.Err() != nil || errors.Is(err, table.ErrMemoryLimit):
+			return answer{err: advice.ErrSlow}, 0, nil
+		default:
+			return answer{err: err}, 0, nil
+		}
+	})
+	return found.rows, cmp.Or(err, found.err)
+}
+
+func sizeOf(rows [][]table.Value) (bytes int) {
+	for _, row := range rows {
+		for _, v := range row {
+			bytes += factBytes
+			if !v.IsNumber() {
+				bytes += len(v.String())
+			}
+		}
+	}
+	return bytes
+}
+
+// Variants implements advice.Facts.
+func (f Files) Variants(ctx context.Context, c *table.Column) [][]string {
+	if distinct, err := f.Arrays.Distinct(ctx, c); err != nil || distinct > spelling.MaxGuessed {
+		return nil
+	}
+	v, _ := f.vocabulary(ctx, c) // it is empty if it cannot be had
+	return v.Variants()
 }
 
 // atMostOne reports whether the count is at most 1 in every group of p's rows.

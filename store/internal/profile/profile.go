@@ -5,16 +5,12 @@ package profile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
-	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"reckon/store/internal/columns"
 	"reckon/store/internal/exec"
-	"reckon/store/internal/spelling"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -44,16 +40,14 @@ const (
 // Profile sums up the values in some columns of a dataset.
 func (f Files) Profile(ctx context.Context, d *table.Dataset, of []*table.Column) (*table.Profile, error) {
 	profile := &table.Profile{Rows: d.Rows, Columns: make([]table.ColumnProfile, len(of))}
-	first, notices := plan.Plan{Dataset: d, EachRow: true, Limit: sampleRows}, make([][]string, len(of))
+	first := plan.Plan{Dataset: d, EachRow: true, Limit: sampleRows}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, column := range of {
 		field := plan.Field{Column: column}
 		first.Keys = append(first.Keys, plan.Output{Name: field.Column.Name, Expr: field})
 		group.Go(func() (err error) {
-			if profile.Columns[i], err = f.profileColumn(groupCtx, d, field); err == nil && field.Column.Type == table.String {
-				notices[i], err = f.variantNotices(groupCtx, field.Column)
-			}
+			profile.Columns[i], err = f.profileColumn(groupCtx, d, field)
 			return err
 		})
 	}
@@ -64,7 +58,7 @@ func (f Files) Profile(ctx context.Context, d *table.Dataset, of []*table.Column
 	if err != nil {
 		return nil, err
 	}
-	profile.Sample, profile.Notices = sample.Rows, slices.Concat(notices...)
+	profile.Sample = sample.Rows
 	return profile, nil
 }
 
@@ -117,24 +111,4 @@ func (f Files) distinct(ctx context.Context, d *table.Dataset, field plan.Field)
 		return 0, err
 	}
 	return result.Rows[0][0].Int(), nil
-}
-
-func (f Files) variantNotices(ctx context.Context, c *table.Column) ([]string, error) {
-	v, err := f.vocabulary(ctx, c)
-	if errors.Is(err, columns.ErrDeclined) || len(v.Plain) > spelling.MaxGuessed {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	const shown = 60 // characters of a value; longer ones are prose, which nobody groups by
-	sets := slices.DeleteFunc(v.Variants(), func(set []string) bool { return utf8.RuneCountInString(set[0]) > shown })
-	if len(sets) == 0 {
-		return nil, nil
-	}
-	others := ""
-	if len(sets) > 1 {
-		others = fmt.Sprintf(", and %d more such sets", len(sets)-1)
-	}
-	return []string{fmt.Sprintf("%q has values that differ only in case, accents or spaces: %.100q%s. They are grouped and matched apart. If they are one thing, filter with all spellings or use lower(trim(...)).",
-		c.Name, sets[0][:min(len(sets[0]), 4)], others)}, nil
 }

@@ -138,6 +138,19 @@ func Rewrite(e *Expr, replace func(*Expr) *Expr) *Expr {
 	return &copied
 }
 
+// WithoutAliases returns e, which may be nil, with each name of a result column written out.
+func WithoutAliases(e *Expr) *Expr {
+	if !e.Has(func(part *Expr) bool { return part.Op == Alias }) {
+		return e
+	}
+	return Rewrite(e, func(part *Expr) *Expr {
+		if part.Op == Alias {
+			return part.Resolved()
+		}
+		return nil
+	})
+}
+
 // RewriteAll is Rewrite for each of a list.
 func RewriteAll(list []*Expr, replace func(*Expr) *Expr) []*Expr {
 	var copies []*Expr

@@ -137,6 +137,13 @@ func (q *Query) Sources() []*Source {
 	return all
 }
 
+// ReadsClock reports whether the result of q may depend on the present time.
+func (q *Query) ReadsClock() bool {
+	return slices.ContainsFunc(q.Queries(), func(inner *Query) bool {
+		return slices.ContainsFunc(inner.Clauses(), func(e *Expr) bool { return e.Has((*Expr).ReadsClock) })
+	})
+}
+
 // IsCorrelated reports whether q reads a column of a query around it.
 func (q *Query) IsCorrelated() bool {
 	queries := q.Queries()

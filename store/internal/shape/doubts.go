@@ -1,9 +1,12 @@
 package shape
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/advice"
 	"reckon/store/internal/doubt"
@@ -12,31 +15,96 @@ import (
 	"reckon/store/table"
 )
 
-// passedOn returns the doubts that go with whatever has this lineage, apart from those of own as a whole.
-func (s *shaper) passedOn(lineage rel.Lineage, own *draft) []doubt.Doubt {
+// doubtsOf returns the doubts about a draft's column, or about the draft itself for "". It leaves out those
+// that reckon.yaml accepts, whether there or for what they were first about.
+func (s *shaper) doubtsOf(d *draft, column string) []doubt.Doubt {
+	doubts := s.config.Unaccepted(d.doubts[column])
+	for i := range doubts {
+		doubts[i].Dataset, doubts[i].Column = d.Name, column
+	}
+	return withoutRepeats(s.config.Unaccepted(doubts))
+}
+
+// allDoubts returns the doubts of a draft and then of its columns.
+func (s *shaper) allDoubts(d *draft) (all []doubt.Doubt) {
+	for _, column := range append([]string{""}, d.ColumnNames()...) {
+		all = append(all, s.doubtsOf(d, column)...)
+	}
+	return all
+}
+
+// passedOn returns the doubts that go with what a job makes from this lineage, apart from those of its own dataset as a whole.
+func (s *shaper) passedOn(lineage rel.Lineage, j job, found outcome) []doubt.Doubt {
 	var passed []doubt.Doubt
 	for _, read := range lineage.Datasets {
-		if d := s.drafts[fold(read.Name)]; d != own {
-			passed = append(passed, d.doubts[""]...)
+		if d := s.drafts[fold(read.Name)]; d != j.draft {
+			passed = append(passed, s.doubtsOf(d, "")...)
 		}
 	}
 	for _, origin := range lineage.Columns {
-		passed = append(passed, s.drafts[fold(origin.Dataset.Name)].doubts[origin.Column.Name]...)
+		// A value that gives something in place of NULL has dealt with the cells that are missing.
+		for _, one := range s.doubtsOf(s.drafts[fold(origin.Dataset.Name)], origin.Column.Name) {
+			if !one.WhenAdded || j.key != "where" && !fillsNulls(j.tree, origin.Column) {
+				passed = append(passed, one)
+			}
+		}
+	}
+	passed = slices.DeleteFunc(passed, found.settles)
+	for i := range passed {
+		if j.key == "sql" || passed[i].Dataset != j.draft.Name {
+			passed[i].Filter = "" // it names another dataset's columns
+		}
 	}
 	return withoutRepeats(passed)
 }
 
+func fillsNulls(tree *rel.Query, column *table.Column) bool {
+	fills := func(e *rel.Expr) bool {
+		return (e.IsCall("coalesce", "ifnull") || e.Op == rel.Is) && len(e.Args) > 0 && e.Args[0].Ref.Column() == column
+	}
+	return tree != nil && slices.ContainsFunc(tree.Clauses(), func(clause *rel.Expr) bool { return clause.Has(fills) })
+}
+
+// settles reports whether the step reads none of the rows that are at stake in a doubt.
+func (o outcome) settles(d doubt.Doubt) bool {
+	return d.Filter != "" && slices.Contains(o.settled, d.Filter)
+}
+
+// forgetFilters makes the doubts whose rows were told by a column that has changed go with all results.
+func (d *draft) forgetFilters(column string) {
+	for _, doubts := range d.doubts {
+		for i := range doubts {
+			if strings.Contains(fold(doubts[i].Filter), fold(column)) {
+				doubts[i].Filter = ""
+			}
+		}
+	}
+}
+
+// filtersOf returns the filters of the doubts about the datasets, by dataset.
+func (s *shaper) filtersOf(datasets table.Datasets) map[*table.Dataset][]string {
+	filters := map[*table.Dataset][]string{}
+	for _, d := range datasets {
+		for _, one := range s.allDoubts(s.drafts[fold(d.Name)]) {
+			if one.Filter != "" {
+				filters[d] = append(filters[d], one.Filter)
+			}
+		}
+	}
+	return filters
+}
+
 // passToResult gives a dataset that sql has made the doubts of what decides its rows, and each column those of what gives its values.
-func (s *shaper) passToResult(j job) {
+func (s *shaper) passToResult(j job, found outcome) {
 	d := j.draft
 	if j.tree == nil || !j.exact || len(j.tree.Outputs) != len(d.Columns) {
-		d.doubts[""] = append(d.doubts[""], s.passedOn(advice.Everything(j.datasets()), d)...)
+		d.doubts[""] = append(d.doubts[""], s.passedOn(advice.Everything(j.datasets()), j, found)...)
 		return
 	}
-	ofRows := s.passedOn(j.tree.LineageOfRows(), d)
+	ofRows := s.passedOn(j.tree.LineageOfRows(), j, found)
 	d.doubts[""] = append(d.doubts[""], ofRows...)
 	for i, c := range d.Columns {
-		own := slices.DeleteFunc(s.passedOn(j.tree.LineageOf(i), d), func(passed doubt.Doubt) bool { return slices.Contains(ofRows, passed) })
+		own := slices.DeleteFunc(s.passedOn(j.tree.LineageOf(i), j, found), func(passed doubt.Doubt) bool { return slices.Contains(ofRows, passed) })
 		d.doubts[c.Name] = append(d.doubts[c.Name], own...)
 	}
 }
@@ -44,21 +112,27 @@ func (s *shaper) passToResult(j job) {
 // adopt adds the doubts of a step that has made all of the draft's columns.
 func (d *draft) adopt(doubts []doubt.Doubt) {
 	for _, raised := range doubts {
-		d.doubts[raised.Column] = append(d.doubts[raised.Column], raised)
+		column := cmp.Or(raised.Output, raised.Column)
+		d.doubts[column] = append(d.doubts[column], raised)
 	}
 	for i := range d.Columns {
 		d.setDoubts(&d.Columns[i], d.doubts[d.Columns[i].Name])
 	}
 }
 
-// review returns the doubts that a query would get for the job's SQL or expression. Each says where that is written.
-func review(ctx context.Context, j job, advisor advice.Advisor) []doubt.Doubt {
+// review adds the doubts that a query would get for the job's SQL or expression, each saying where that is written, and finds those that it settles.
+func (o *outcome) review(ctx context.Context, j job, advisor advice.Advisor) {
 	if j.tree == nil {
-		return nil
+		return
 	}
+	if j.key == "where" { // its value is put where a query has its condition
+		outputs := j.tree.Outputs
+		j.tree.Where, j.tree.Outputs = outputs[0].Expr, nil
+		defer func() { j.tree.Where, j.tree.Outputs = nil, outputs }()
+	}
+	advisor.Config = j.config
 	mends := j.key == "value" && j.draft.place(j.column) < j.draft.stored
-	var doubts []doubt.Doubt
-	for _, raised := range advisor.Review(ctx, j.tree) {
+	for _, raised := range advisor.ReviewDefinition(ctx, j.tree, j.exact) {
 		if mends && raised.Kind == doubt.Spelling { // a value that mends a column names its odd spellings on purpose
 			continue
 		}
@@ -66,10 +140,16 @@ func review(ctx context.Context, j job, advisor advice.Advisor) []doubt.Doubt {
 		if j.column != "" {
 			place += "." + j.column
 		}
-		raised.Column, raised.Fact = "", fmt.Sprintf("In %s: %s", place, raised.Fact)
-		doubts = append(doubts, raised)
+		raised.Column, raised.Beside, raised.Fact = "", raised.Column, fmt.Sprintf("In %s: %s", place, raised.Fact)
+		o.doubts = append(o.doubts, raised)
 	}
-	return doubts
+	for d, filters := range j.filters {
+		for _, filter := range filters {
+			if j.exact && advisor.Settles(ctx, j.tree, d, filter) {
+				o.settled = append(o.settled, filter)
+			}
+		}
+	}
 }
 
 // noFacts is for advice that must not look at the data.
@@ -83,9 +163,11 @@ func (noFacts) Unique(context.Context, *table.Dataset, []*table.Column) (unique,
 	return false, false
 }
 
-func (noFacts) Determines(context.Context, *table.Dataset, []*table.Column, map[*table.Column]table.Value, *table.Column) (determines, ok bool) {
-	return false, false
+func (noFacts) Ask(context.Context, *rel.Query, int) ([][]table.Value, error) {
+	return nil, errors.ErrUnsupported
 }
+
+func (noFacts) Variants(context.Context, *table.Column) [][]string { return nil }
 
 func (noFacts) Sample(*table.Column) []string { return nil }
 

@@ -199,18 +199,6 @@ func (d *draft) setDoubts(c *table.Column, doubts []doubt.Doubt) {
 	d.doubts[c.Name], c.Doubts = doubts, doubt.Notices(doubts)
 }
 
-// allDoubts returns the doubts of the dataset and then of its columns, each once.
-func (d *draft) allDoubts() []doubt.Doubt {
-	var all []doubt.Doubt
-	for _, column := range append([]string{""}, d.ColumnNames()...) {
-		for _, passed := range d.doubts[column] {
-			passed.Dataset, passed.Column = d.Name, column
-			all = append(all, passed)
-		}
-	}
-	return withoutRepeats(all)
-}
-
 func withoutRepeats(doubts []doubt.Doubt) []doubt.Doubt {
 	seen := map[doubt.Doubt]bool{}
 	return slices.DeleteFunc(doubts, func(d doubt.Doubt) bool {

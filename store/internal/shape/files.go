@@ -227,7 +227,7 @@ func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*
 	if err := work(x); err != nil {
 		return err
 	}
-	p.doubts = append(p.doubts, review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: j.datasets(), Facts: profile.Files{Executor: x}})...)
+	p.review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: j.datasets(), Facts: profile.Files{Executor: x}, Memory: &advice.Memory{}})
 	return context.Cause(ctx) // a review that was cut short must not pass for a clean one
 }
 

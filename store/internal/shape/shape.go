@@ -63,6 +63,7 @@ type outcome struct {
 	columns []table.Column
 	origins map[string][]string // of unpivot: the columns that went into each new one
 	doubts  []doubt.Doubt       // each about the named Column, or else about all that the step made
+	settled []string            // the filters of the doubts whose rows the step does not read
 	notices []string
 	err     error
 }
@@ -99,7 +100,7 @@ func run(ctx context.Context, data *Data, c *config.Config, e engine, limit time
 	for _, d := range all {
 		d.Joins = d.ownJoins
 		if d.err == nil {
-			served, s.Datasets, s.Doubts = append(served, d), append(s.Datasets, d.Dataset), append(s.Doubts, d.allDoubts()...)
+			served, s.Datasets, s.Doubts = append(served, d), append(s.Datasets, d.Dataset), append(s.Doubts, s.allDoubts(d)...)
 			continue
 		}
 		s.Failed[fold(d.Name)] = d.leftOut()

@@ -29,6 +29,9 @@ type job struct {
 	exact   bool         // the tree holds the whole meaning
 	lookups []plan.Hop   // of an expression
 	reads   []bind.Read
+
+	config  *config.Config
+	filters map[*table.Dataset][]string // of the doubts about what it reads
 }
 
 // datasets returns those that the job reads.
@@ -44,12 +47,7 @@ func (j job) datasets() table.Datasets {
 
 // readsClock reports whether the job's values may depend on the present time.
 func (j job) readsClock() bool {
-	if j.tree == nil {
-		return false
-	}
-	return slices.ContainsFunc(j.tree.Queries(), func(q *rel.Query) bool {
-		return slices.ContainsFunc(q.Clauses(), func(e *rel.Expr) bool { return e.Has((*rel.Expr).ReadsClock) })
-	})
+	return j.tree != nil && j.tree.ReadsClock()
 }
 
 // needColumns makes sure that the draft has all of its columns, though the computed ones may lack their values.
@@ -134,6 +132,7 @@ func (s *shaper) ready(ctx context.Context, bindOnce func() (job, error)) (job, 
 		if tomorrow := today().AddDate(0, 0, 1); j.readsClock() && s.Expires.IsZero() {
 			s.Expires = tomorrow
 		}
+		j.config, j.filters = s.config, s.filtersOf(j.datasets())
 		return j, unbound
 	}
 }
@@ -203,16 +202,19 @@ func (s *shaper) compute(ctx context.Context, st step) error {
 			"To say which, leave one of the two here, and put the other in a sql dataset that reads this one.")
 	}
 	place := d.place(st.column)
-	passed := s.passedOn(j.tree.Lineage(), d)
+	lineage := j.tree.Lineage()
 	found := s.work(ctx, j, func(ctx context.Context) outcome { return s.engine.compute(ctx, j, place) })
 	if found.err != nil {
 		return found.err
 	}
-	column := &d.Columns[place]
+	column, passed := &d.Columns[place], s.passedOn(lineage, j, found)
 	*column = found.columns[0]
 	column.About = "Computed as " + j.text
 	saved := slices.DeleteFunc(slices.Clone(d.doubts[column.Name]), func(old doubt.Doubt) bool { return old.Kind != doubt.Saved })
 	d.setDoubts(column, slices.Concat(saved, passed, found.doubts))
+	if place < d.stored {
+		d.forgetFilters(column.Name)
+	}
 	d.Notices = append(d.Notices, found.notices...)
 	return nil
 }
@@ -223,9 +225,10 @@ func (s *shaper) filter(ctx context.Context, d *draft) error {
 		return err
 	}
 	found := s.work(ctx, j, func(ctx context.Context) outcome { return s.engine.filter(ctx, j) })
-	d.doubts[""] = slices.DeleteFunc(slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), d), found.doubts), func(raised doubt.Doubt) bool {
-		return raised.Filter != "" && strings.Contains(j.text, raised.Filter)
-	})
+	for column, doubts := range d.doubts {
+		d.doubts[column] = slices.DeleteFunc(doubts, found.settles)
+	}
+	d.doubts[""] = slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), j, found), found.doubts)
 	d.Notices = append(d.Notices, fmt.Sprintf("It has only the rows where %s.", j.text))
 	return found.err
 }
@@ -248,7 +251,7 @@ func (s *shaper) makeBySQL(ctx context.Context, d *draft) error {
 		return advisor.Explain(j.text, found.err)
 	}
 	d.Columns, d.About, d.Notices = slices.Clone(found.columns), "Made by "+j.text, slices.Clone(found.notices)
-	s.passToResult(j)
+	s.passToResult(j, found)
 	d.adopt(found.doubts)
 	for _, read := range j.datasets() {
 		for _, source := range read.Sources {
@@ -298,6 +301,9 @@ func (s *shaper) unpivot(ctx context.Context, d *draft) error {
 	d.adopt(slices.DeleteFunc(slices.Clone(found.doubts), func(raised doubt.Doubt) bool {
 		return raised.Remedy != "" && slices.ContainsFunc(merged[raised.Column], func(told doubt.Doubt) bool { return told.Remedy == raised.Remedy })
 	}))
+	for _, turned := range found.origins[d.settings.Unpivot.Values] {
+		d.forgetFilters(turned)
+	}
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"reckon/guard"
 	"reckon/store/internal/advice"
 	"reckon/store/internal/config"
-	"reckon/store/internal/doubt"
 	"reckon/store/internal/trino"
 	"reckon/store/table"
 )
@@ -33,9 +32,10 @@ func (e trinoEngine) rules(names []string) guard.Rules { return e.Rules(names) }
 
 func (trinoEngine) isEmpty(*table.Dataset, *table.Column) bool { return false }
 
-// advise returns the doubts that can be raised with no look at the rows, which may have changed by the time of a query.
-func (trinoEngine) advise(ctx context.Context, j job) []doubt.Doubt {
-	return review(ctx, j, advice.Advisor{Dialect: guard.Trino, Datasets: j.datasets(), Facts: noFacts{}})
+// reviewed adds the doubts that can be raised with no look at the rows, which may have changed by the time of a query.
+func reviewed(ctx context.Context, j job, o outcome) outcome {
+	o.review(ctx, j, advice.Advisor{Dialect: guard.Trino, Datasets: j.datasets(), Facts: noFacts{}})
+	return o
 }
 
 func (e trinoEngine) query(ctx context.Context, j job) outcome {
@@ -47,16 +47,16 @@ func (e trinoEngine) query(ctx context.Context, j job) outcome {
 		return outcome{err: err}
 	}
 	j.draft.Rows, j.draft.Remote = -1, true
-	return outcome{columns: columns, doubts: append(doubts, e.advise(ctx, j)...)}
+	return reviewed(ctx, j, outcome{columns: columns, doubts: doubts})
 }
 
 func (e trinoEngine) compute(ctx context.Context, j job, place int) outcome {
 	column, doubts, err := e.DefineColumn(ctx, j.tree, j.lookups, j.draft.Columns[place].Name)
-	return outcome{columns: []table.Column{column}, doubts: append(doubts, e.advise(ctx, j)...), err: err}
+	return reviewed(ctx, j, outcome{columns: []table.Column{column}, doubts: doubts, err: err})
 }
 
 func (e trinoEngine) filter(ctx context.Context, j job) outcome {
-	return outcome{doubts: e.advise(ctx, j), err: e.DefineRows(ctx, j.tree, j.lookups)}
+	return reviewed(ctx, j, outcome{err: e.DefineRows(ctx, j.tree, j.lookups)})
 }
 
 func (trinoEngine) unpivot(context.Context, *draft) outcome {

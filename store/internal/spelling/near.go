@@ -55,6 +55,7 @@ type Near struct {
 	Stored    bool     // the column holds exactly this value
 	Spellings []string // other stored values that differ from it only in case, accents or spaces
 	Close     []string // where it is not stored: values that may be meant, best first
+	Common    []string // where there are none of those: the most common values
 }
 
 // Near looks for a value in the vocabulary.
@@ -83,7 +84,25 @@ func (v Vocabulary) Near(value string) Near {
 	for _, hit := range Best(hits, 3) {
 		near.Close = append(near.Close, hit.Value.String())
 	}
+	if near.Close == nil {
+		near.Common = v.commonest()
+	}
 	return near
+}
+
+// commonest returns a few values, and one more if there are others.
+func (v Vocabulary) commonest() (values []string) {
+	const few = 6
+	var hits []Hit
+	for i, value := range v.Values {
+		if len(hits) < few || v.Rows[i] > hits[few-1].Rows {
+			hits = Best(append(hits, Hit{Match: table.Match{Value: value, Rows: v.Rows[i]}}), few)
+		}
+	}
+	for _, hit := range hits {
+		values = append(values, hit.Value.String())
+	}
+	return values
 }
 
 // Variants returns the sets of values that differ only in case, accents or spaces.
@@ -126,5 +145,5 @@ func shortens(short, long string) bool {
 			initials = append(initials, first)
 		}
 	}
-	return strings.HasPrefix(long, short) || short == string(initials) || short == "usa" && long == "united states"
+	return strings.HasPrefix(long, short) || short == string(initials)
 }

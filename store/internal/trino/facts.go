@@ -2,6 +2,7 @@ package trino
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"reckon/store/internal/advice"
 	"reckon/store/internal/compile"
+	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
@@ -86,10 +88,13 @@ func (e *Engine) Unique(ctx context.Context, d *table.Dataset, columns []*table.
 	return unique, !unique || rows[0][0].Int() < l.limit
 }
 
-// Determines implements advice.Facts. It does not look, since Trino refuses the queries that raise the question.
-func (*Engine) Determines(context.Context, *table.Dataset, []*table.Column, map[*table.Column]table.Value, *table.Column) (determines, ok bool) {
-	return false, false
+// Ask implements advice.Facts. It does not look, since a probe would read whole tables again.
+func (*Engine) Ask(context.Context, *rel.Query, int) ([][]table.Value, error) {
+	return nil, errors.ErrUnsupported
 }
+
+// Variants implements advice.Facts. It does not look.
+func (*Engine) Variants(context.Context, *table.Column) [][]string { return nil }
 
 // Sample implements advice.Facts. It does not look, since that would cost each sort by a text a second query.
 func (*Engine) Sample(*table.Column) []string { return nil }

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"reckon/store/internal/doubt"
@@ -68,23 +69,46 @@ func (j *judge) orderOf(g *Group) (order date.Order, settled bool) {
 	return j.Habits[g.Separator].orderOf(j.Request, g)
 }
 
+// OrderBorrowedFrom returns how many of the dates could have the day or the month first, and the order that
+// the rest of their group gives them. It returns 0 if the dates settle their own order, or the group's do not.
+func (t *Tally) OrderBorrowedFrom(g *Group) (dates int64, order string) {
+	switch {
+	case t.count(dayOnly, monthOnly) > 0 || slices.Equal(t.marks, []byte(".")):
+		return 0, ""
+	case g.counts[dayOnly] > g.counts[monthOnly]:
+		return t.counts[eitherOrder], "day-first"
+	case g.counts[monthOnly] > 0:
+		return t.counts[eitherOrder], "month-first"
+	default:
+		return 0, ""
+	}
+}
+
 // doubtOrder says why the order of a group is not settled.
 func (j *judge) doubtOrder(g *Group) {
+	usual := "day-first"
+	if g.counts[monthOnly] > g.counts[dayOnly] {
+		usual = "month-first"
+	}
 	if g.counts[dayOnly] > 0 && g.counts[monthOnly] > 0 {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: g.count(dayOnly, monthOnly, eitherOrder),
 			Fact: fmt.Sprintf("is kept as text: its dates are ambiguous, since %s has the day first and %s the month.",
 				g.first(dayOnly), g.first(monthOnly)),
 			Remedy: "Correct the file or, to read the dates in the other order as NULL, put " +
-				j.setting("type: date, dates: day-first"),
+				j.setting("type: date, dates: "+usual),
 		})
 		return
+	}
+	remedy := "Put " + j.setting("dates: "+usual)
+	if g.count(dayOnly, monthOnly) == 0 { // otherwise some dates rule the other order out
+		remedy += "; or use dates: month-first"
 	}
 	j.raise(doubt.Doubt{
 		Kind: doubt.Reading, Rows: g.counts[eitherOrder],
 		Fact: fmt.Sprintf("is kept as text: its dates are ambiguous, since %s could have the day or the month first.",
 			g.first(eitherOrder)),
-		Remedy: "Put " + j.setting("dates: day-first") + "; or use dates: month-first",
+		Remedy: remedy,
 	})
 }
 

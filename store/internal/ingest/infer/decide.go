@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"reckon/store/internal/doubt"
 	"reckon/store/table"
@@ -58,13 +60,32 @@ func Decide(r Request, groups []*Group) Decision {
 	j.doubtRoundedIDs()
 	j.doubtMarks()
 	column := &j.Decision.Column
-	if n := j.all.counts[marker]; n > 0 && column.Type != table.String {
-		j.Notices = append(j.Notices, fmt.Sprintf("Column %q has %s read as missing: %s.", r.Column, Count(n, "cell"), j.all.show(marker)))
+	if j.all.counts[marker] > 0 && column.Type != table.String {
+		j.noteMissing()
 	}
 	for i := range j.Readers {
 		j.Readers[i].form = formOf(*column)
 	}
 	return j.Decision
+}
+
+// noteMissing tells of the cells that were read as missing. Numbers that the file calls unknown
+// cast a doubt on their sum. A dash often stands for 0, and does not.
+func (j *judge) noteMissing() {
+	t := &j.all
+	fact := fmt.Sprintf("has %s read as missing: %s.", Count(t.counts[marker], "cell"), t.show(marker))
+	isWord := func(e example) bool {
+		cell, _ := strconv.QuotedPrefix(e.text) // its file may follow
+		return strings.ContainsFunc(cell, unicode.IsLetter)
+	}
+	if j.Decision.Column.Type != table.Number || !slices.ContainsFunc(t.examples[marker], isWord) {
+		j.Notices = append(j.Notices, fmt.Sprintf("Column %q %s", j.Request.Column, fact))
+		return
+	}
+	j.raise(doubt.Doubt{
+		Kind: doubt.Missing, Rows: t.counts[marker], WhenAdded: true, Fact: fact + " Its sum counts those as 0.",
+		Remedy: "To compare it with other sums, keep only the rows where it is not NULL.",
+	})
 }
 
 func (j *judge) likelyType() table.Type {

@@ -1,0 +1,205 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+	"reckon/store/internal/traits"
+	"reckon/store/table"
+)
+
+// sampleCells bounds the first rows in which the traits of a dataset's columns are looked for.
+const sampleRows, sampleCells = 1000, 100_000
+
+// sampleOf returns the first rows of a dataset, or none.
+func (r *review) sampleOf(d *table.Dataset) traits.Sample {
+	return remember(r, d, func() traits.Sample {
+		probe := &rel.Query{}
+		source := probe.Read(&rel.Source{Name: d.Name, Dataset: d})
+		for i, c := range d.Columns {
+			probe.Select(c.Name, source.Column(i))
+		}
+		rows, _ := r.ask(probe, min(sampleRows, sampleCells/len(d.Columns)))
+		return traits.Sample{Columns: d.Columns, Rows: rows}
+	})
+}
+
+// traitsOf returns what keeps an amount from adding up. A value that is computed from a level is a level too.
+func (r *review) traitsOf(a amount) []traits.Trait {
+	return remember(r, a.Column, func() []traits.Trait {
+		sample := r.sampleOf(a.Dataset)
+		if len(sample.Rows) < 2 {
+			return nil
+		}
+		found := sample.Of(a.stored().Index)
+		for i := range a.Dataset.Columns {
+			if c := &a.Dataset.Columns[i]; c.Type == table.Number && slices.Contains(r.sourcesOf(a.Origin), c) {
+				found = append(found, slices.DeleteFunc(sample.Of(i), func(t traits.Trait) bool { return t.Kind != traits.Stock })...)
+			}
+		}
+		return found
+	})
+}
+
+// nonAdditive warns of a sum over rows whose amounts do not belong together.
+func nonAdditive(r *review) {
+	for _, a := range amountsIn(r) {
+		for _, trait := range r.traitsOf(a) {
+			switch trait.Kind {
+			case traits.InCurrencies:
+				checkCurrency(r, a, trait.Beside)
+			case traits.Unsigned:
+				checkSign(r, a, trait.Beside)
+			case traits.Stock:
+				checkStock(r, a, trait.Beside)
+			case traits.Running:
+				checkRunning(r, a, trait.Beside)
+			case traits.Repeated:
+				checkDocuments(r, a, trait.Beside)
+			}
+		}
+	}
+}
+
+// aboutAmount returns a doubt of that kind about an amount and the column at beside, if there is one.
+func aboutAmount(kind doubt.Kind, a amount, beside int) doubt.Doubt {
+	d := about(kind, a.Origin)
+	if beside != traits.None {
+		d.Beside = a.Dataset.Columns[beside].Name
+	}
+	if kind == doubt.Currency || kind == doubt.Sign || kind == doubt.Aggregate { // one fault, however many amounts it spoils
+		d.Fault = fault(kind, d.Dataset, d.Beside)
+	}
+	return d
+}
+
+// mixed returns the values of another column, if some group of the amount's call has more than one and the call takes no account of it.
+func (r *review) mixed(a amount, column int) []table.Count {
+	other := r.beside(a, column)
+	if other == nil || r.inputs(a)[&a.Dataset.Columns[column]] || r.most(a.rows(), a.keys(), countDistinct(other)) < 2 {
+		return nil
+	}
+	rows := a.rows()
+	rows.Where = rel.All(rows.Where, isNotNull(other))
+	return r.commonest(rows, other, maxListed+1)
+}
+
+// withCounts spells values with their rows: "'USD' (12 rows) and 'JPY' (3)".
+func withCounts(counts []table.Count) string {
+	var items []string
+	for i, c := range counts {
+		unit := ""
+		if i == 0 && c.Rows == 1 {
+			unit = " row"
+		} else if i == 0 {
+			unit = " rows"
+		}
+		items = append(items, fmt.Sprintf("%s (%s%s)", quote(c.Value.String()), numeral(c.Rows), unit))
+	}
+	return joinList(items, "and")
+}
+
+func checkCurrency(r *review, a amount, column int) {
+	for input := range r.inputs(a) {
+		if input != nil && traits.IsRate(*input) && !strings.Contains(strings.ToLower(input.Name), "tax") {
+			return
+		}
+	}
+	if counts := r.mixed(a, column); counts != nil {
+		d := aboutAmount(doubt.Currency, a, column)
+		r.warnAbout(d, "%q mixes amounts in different currencies: %q is %s.\nGroup or filter by %[2]q, or convert the amounts first.",
+			d.Column, d.Beside, withCounts(counts))
+	}
+}
+
+func checkSign(r *review, a amount, column int) {
+	if !a.isSummed() {
+		return
+	}
+	if extent, ok := r.Facts.Extent(r.ctx, a.Dataset, a.Column); !ok || extent.Min.Float() < 0 {
+		return
+	}
+	if counts := r.mixed(a, column); len(counts) == 2 {
+		d := aboutAmount(doubt.Sign, a, column)
+		r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\n"+
+			"Group or filter by %[2]q, or give one side a minus with CASE.", d.Column, d.Beside, withCounts(counts))
+	}
+}
+
+func checkStock(r *review, a amount, column int) {
+	date := r.beside(a, column)
+	if !a.isSummed() || date == nil || r.inputs(a)[&a.Dataset.Columns[column]] || r.picksDates(a, &a.Dataset.Columns[column]) {
+		return
+	}
+	if dates := r.most(a.rows(), a.keys(), countDistinct(date)); dates > 1 {
+		d := aboutAmount(doubt.Balance, a, column)
+		r.warnAbout(d, "%q is a balance or a level on each date, so its sum over %s values of %q counts the same thing again and again.\n"+
+			"Filter to one value of %[3]q, or group by it.", d.Column, numeral(dates), d.Beside)
+	}
+}
+
+// picksDates reports whether the query seems to choose one date for each member, or to divide by the number of dates.
+func (r *review) picksDates(a amount, date *table.Column) bool {
+	isDate := func(e *rel.Expr) bool {
+		return slices.ContainsFunc(r.trace(e).origins, func(o rel.Origin) bool { return o.Column == date })
+	}
+	for _, c := range r.comparisons {
+		if c.op == rel.Equal && (isDate(c.subject) && !isConstant(c.other) || r.trace(c.subject).counter && c.subject.Ref.Output() != nil) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.nodes, func(n node) bool {
+		counts := n.in == a.call.in && n.IsCall("count") && n.Distinct && len(n.Args) == 1 && isDate(n.Args[0])
+		picks := n.in != a.call.in && n.PicksRow() && len(n.Args) == 1 && isDate(n.Args[0]) && len(n.in.GroupBy) > 0
+		return counts || picks
+	})
+}
+
+// surplus returns the most rows that any group of the amount's call has beyond one for each value of a key, or beyond one if there is none.
+func (r *review) surplus(a amount, column int) int64 {
+	distinct, rows := rel.NewInt(1), a.rows()
+	if column != traits.None {
+		key := r.beside(a, column)
+		if key == nil {
+			return 0
+		}
+		distinct, rows.Where = countDistinct(key), rel.All(rows.Where, isNotNull(key))
+	}
+	return r.most(rows, a.keys(), rel.New(rel.Subtract, countRows(), distinct))
+}
+
+func checkRunning(r *review, a amount, account int) {
+	if a.isSummed() && r.surplus(a, account) > 0 && (account != traits.None || !r.picksRows(a)) {
+		d := aboutAmount(doubt.Balance, a, account)
+		r.warnAbout(d, "%q is a running balance: each row includes the rows before it, so its sum means nothing.\n"+
+			"Take it from the last row, or add up the amounts that change it.", d.Column)
+	}
+}
+
+// picksRows reports whether the query chooses rows by their date, as the last of each account.
+func (r *review) picksRows(a amount) bool {
+	time, err := a.Dataset.Column(a.Dataset.Time)
+	return err == nil && r.picksDates(a, time)
+}
+
+func checkDocuments(r *review, a amount, key int) {
+	if r.inputs(a)[&a.Dataset.Columns[key]] || r.surplus(a, key) == 0 {
+		return
+	}
+	// Within one document, the average is right.
+	if !a.isSummed() && r.most(a.rows(), a.keys(), countDistinct(r.beside(a, key))) < 2 {
+		return
+	}
+	probe := a.rows()
+	probe.Select("rows", countRows())
+	probe.Select("documents", countDistinct(r.beside(a, key)))
+	if counts, ok := r.ask(probe, 1); ok {
+		d := aboutAmount(doubt.Repeated, a, key)
+		d.Rows = counts[0][0].Int() - counts[0][1].Int()
+		r.warnAbout(d, "%q is repeated on each row of the same %q, so %s values count as %s.\n"+
+			"Use the amounts of the lines, or take one row for each %[2]q first.", d.Column, d.Beside, numeral(counts[0][1].Int()), numeral(counts[0][0].Int()))
+	}
+}

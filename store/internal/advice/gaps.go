@@ -1,0 +1,167 @@
+package advice
+
+import (
+	"slices"
+	"time"
+
+	"reckon/store/internal/calendar"
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+	"reckon/store/table"
+)
+
+// A gap is a period with no rows amid regular data.
+type gap struct {
+	grain calendar.Grain
+	days  calendar.Range
+	usual int64 // rows in a period
+}
+
+const (
+	leastPeriods = 3 // with rows, for data to be regular
+	leastUsual   = 5 // rows in a period, for an empty one to be unlikely
+	maxGaps      = 6
+)
+
+// gapsOf returns the empty months of a dataset. Of a stack, which may have a file for each week, it tries the weeks too.
+func (r *review) gapsOf(o rel.Origin) []gap {
+	return remember(r, o.Column, func() []gap {
+		gaps := r.gapsAt(o, calendar.Month)
+		if gaps == nil && len(o.Dataset.Files) > leastPeriods {
+			gaps = r.gapsAt(o, calendar.Week)
+		}
+		return gaps
+	})
+}
+
+func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
+	probe := &rel.Query{}
+	day := probe.Read(&rel.Source{Name: o.Dataset.Name, Dataset: o.Dataset}).Column(placeOf(o))
+	rows := map[time.Time]int64{}
+	var counts []int64
+	var span calendar.Range
+	for _, c := range r.commonest(probe, rel.Named(rel.Period, string(grain), day), maxPeriods) {
+		period, ok := calendar.ParsePeriod(c.Value.String())
+		if !ok {
+			continue
+		}
+		if counts == nil || period.From.Before(span.From) {
+			span.From = period.From
+		}
+		if counts == nil || period.From.After(span.To) {
+			span.To = period.From
+		}
+		rows[period.From], counts = c.Rows, append(counts, c.Rows)
+	}
+	if len(counts) < leastPeriods {
+		return nil
+	}
+	usual := counts[len(counts)/2]
+	isSeries := counts[0] == counts[len(counts)-1] && len(counts) >= 2*leastPeriods // the same rows in each period
+	isStack := len(o.Dataset.Files) >= leastPeriods
+	if usual < leastUsual && !isSeries && (!isStack || len(o.Dataset.Files) != len(counts)) {
+		return nil
+	}
+	var before int64
+	for period := range span.Split(grain) {
+		count := rows[period.From]
+		// Near a stray date, or where the data starts thinly, an empty period is no surprise.
+		if count == 0 && 2*before >= usual && !isSeasonal(rows, span, period.From) {
+			gaps = append(gaps, gap{grain, grain.Period(period.From), usual})
+		} else if count > 0 {
+			if 2*count < usual {
+				gaps = slices.DeleteFunc(gaps, func(g gap) bool { return isRunUpTo(rows, g, period.From) })
+			}
+			before = count
+		}
+	}
+	if 2*len(gaps) > len(counts) || len(gaps) > maxGaps {
+		return nil
+	}
+	return gaps
+}
+
+// isRunUpTo reports whether no period from a gap up to a day has rows.
+func isRunUpTo(rows map[time.Time]int64, g gap, day time.Time) bool {
+	for period := range (calendar.Range{From: g.days.From, To: day.AddDate(0, 0, -1)}).Split(g.grain) {
+		if rows[period.From] > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// isSeasonal reports whether the same month is empty a year before or after too.
+func isSeasonal(rows map[time.Time]int64, span calendar.Range, month time.Time) bool {
+	return month.Day() == 1 && slices.ContainsFunc([]int{-1, 1}, func(years int) bool {
+		other := month.AddDate(years, 0, 0)
+		return other.After(span.From) && other.Before(span.To) && rows[other] == 0
+	})
+}
+
+// emptyPeriods warns of a sum or a count over a time in which regular data has a period with no rows.
+func emptyPeriods(r *review) {
+	if !slices.ContainsFunc(r.nodes, func(n node) bool { return n.IsCall("sum", "total") || n.IsCall("count") && !n.Distinct }) {
+		return
+	}
+	for _, q := range r.queries {
+		for _, source := range q.From {
+			d := source.Dataset
+			if d == nil || d.Remote || r.isFiltered(d) && len(d.Files) == 0 {
+				continue
+			}
+			if column, err := d.Column(d.Time); err == nil && column.Type == table.Date {
+				checkGaps(r, source, rel.Origin{Dataset: d, Column: column})
+			}
+		}
+	}
+}
+
+func checkGaps(r *review, source *rel.Source, o rel.Origin) {
+	var touched []string
+	gaps := r.gapsOf(o)
+	for _, g := range gaps {
+		if r.admits(rel.Ref{Source: source, Index: placeOf(o)}, g.days) {
+			touched = append(touched, g.grain.Label(g.days.From))
+		}
+	}
+	if touched == nil {
+		return
+	}
+	d := about(doubt.Gap, o)
+	d.Rows = gaps[0].usual * int64(len(touched))
+	periods := joinList(touched, "or")
+	if gaps[0].grain == calendar.Week {
+		periods = "the week of " + periods
+	}
+	r.warnAbout(d, "%s has no rows in %s, though a %s usually has about %s. Totals over that time may be too low.\n"+
+		"Check whether a file or an export is missing.", d.Dataset, periods, gaps[0].grain, numeral(gaps[0].usual))
+}
+
+// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or the end of some days.
+func (r *review) admits(date rel.Ref, days calendar.Range) bool {
+	var anyDay []*rel.Expr
+	for _, day := range []time.Time{days.From, days.From.AddDate(0, 0, days.Days()/2), days.To} {
+		value := rel.NewDate(table.Text(day.Format(time.DateOnly)))
+		if date.Column().Timed {
+			value = rel.NewDate(table.Text(day.Add(12 * time.Hour).Format(time.DateTime)))
+		}
+		all := rel.New(rel.Equal, rel.NewInt(0), rel.NewInt(0))
+		for _, condition := range ownConditions(date.Source) {
+			if condition.Has(func(e *rel.Expr) bool { return e.Op == rel.Column && e.Ref != date }) {
+				continue
+			}
+			all = rel.All(all, rel.Rewrite(condition, func(e *rel.Expr) *rel.Expr {
+				if e.Op != rel.Column {
+					return nil
+				}
+				return rel.Named(rel.Cast, "text", value) // which converts what it is compared with, as the column does
+			}))
+		}
+		anyDay = append(anyDay, all)
+	}
+	probe := &rel.Query{Where: anyOf(anyDay)}
+	probe.Select("admitted", rel.NewInt(1))
+	rows, ok := r.ask(probe, 1)
+	return !ok || len(rows) > 0
+}

@@ -1,0 +1,206 @@
+package advice
+
+import (
+	"slices"
+
+	"reckon/store/internal/doubt"
+	"reckon/store/internal/rel"
+)
+
+// mayBeNull reports whether a column of a query's source has a NULL, or gets one from an outer join.
+func (r *review) mayBeNull(ref rel.Ref) bool {
+	if ref.Source.Join == rel.LeftJoin || ref.Source.Join == rel.FullJoin {
+		return true
+	}
+	t := r.trace(rel.NewColumn(ref))
+	return slices.ContainsFunc(t.origins, func(o rel.Origin) bool {
+		extent, ok := r.Facts.Extent(r.ctx, o.Dataset, o.Column)
+		return ok && extent.HasNull
+	})
+}
+
+// aboutNulls returns a doubt about the NULLs that an expression passes on.
+func (r *review) aboutNulls(e *rel.Expr, rows int64) doubt.Doubt {
+	d := doubt.Doubt{Kind: doubt.Missing}
+	if origins := r.trace(e).origins; len(origins) > 0 {
+		d = about(doubt.Missing, origins[0])
+	}
+	d.Rows = rows
+	return d
+}
+
+// nulledArithmetic warns where an empty cell makes a row's arithmetic NULL, so that a sum leaves out the rest of the row too.
+func nulledArithmetic(r *review) {
+	var walk func(q *rel.Query, e, filter *rel.Expr, summed bool)
+	walk = func(q *rel.Query, e, filter *rel.Expr, summed bool) {
+		e = e.Resolved()
+		switch output := e.Ref.Output(); {
+		case !r.spend(1) || e.IsCall("coalesce", "ifnull") || isOfGroups(e):
+		case output != nil && output.Expr != nil:
+			walk(e.Ref.Source.Query, output.Expr, nil, summed)
+		case e.Op.IsArithmetic():
+			checkOperands(r, q, e, filter, summed)
+		default:
+			tests, results := e.Branches()
+			for i, result := range results {
+				if e.Op != rel.Switch { // its rows are those that reach this branch
+					walk(q, result, rel.All(filter, branchTaken(tests, i)), summed)
+				}
+			}
+			if results == nil {
+				for _, part := range carried(e) {
+					walk(q, part, filter, summed)
+				}
+			}
+		}
+	}
+	for _, n := range r.nodes {
+		if n.IsCall("sum", "total", "avg") && len(n.Args) == 1 {
+			walk(n.in, n.Args[0], n.Filter, n.Name != "avg")
+		}
+	}
+	if root := r.queries[len(r.queries)-1]; r.storing {
+		before := len(r.raised)
+		for _, o := range root.Outputs {
+			if o.Expr != nil {
+				walk(root, o.Expr, nil, true)
+			}
+			for ; before < len(r.raised); before++ {
+				r.raised[before].WhenAdded, r.raised[before].Output = true, o.Name
+			}
+		}
+	}
+}
+
+// branchTaken returns the condition that a CASE with these tests gives its i-th result.
+func branchTaken(tests []*rel.Expr, i int) *rel.Expr {
+	var args []*rel.Expr
+	for n, test := range tests[:min(i+1, len(tests))] {
+		args = append(args, test, rel.NewInt(asInt(n == i)))
+	}
+	return rel.New(rel.Equal, rel.New(rel.Case, append(args, rel.NewInt(asInt(i == len(tests))))...), rel.NewInt(1))
+}
+
+// checkOperands looks at the columns in some arithmetic. An average of ratios or products rightly leaves out the rows that lack a part.
+func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed bool) {
+	var operands []*rel.Expr
+	adds := false
+	var collect func(e *rel.Expr, bare bool)
+	var bare []*rel.Expr
+	collect = func(e *rel.Expr, isBare bool) {
+		e = e.Resolved()
+		switch {
+		case !r.spend(1):
+		case e.Op == rel.Column && e.Type.Kind.IsNumber() && slices.Contains(q.From, e.Ref.Source):
+			operands = append(operands, e)
+			if isBare {
+				bare = append(bare, e)
+			}
+		case e.Op.IsArithmetic():
+			adds = adds || e.Op == rel.Add || e.Op == rel.Subtract
+			collect(e.Args[0], isBare)
+			collect(e.Args[1], isBare)
+		case !isOfGroups(e):
+			for _, part := range carried(e) {
+				collect(part, isBare && e.Choices() == nil)
+			}
+		}
+	}
+	collect(arithmetic, true)
+	if arithmetic.Has(isOfGroups) || !summed && !adds {
+		return
+	}
+	for _, empty := range bare {
+		var others []*rel.Expr
+		for _, other := range operands {
+			if other.Ref != empty.Ref {
+				others = append(others, isNotNull(other))
+			}
+		}
+		if others == nil || r.unmatched[empty.Ref.Source] || !r.mayBeNull(empty.Ref) || !r.mayProbe() {
+			continue
+		}
+		if lost, all, _ := r.share(rowsOf(q, filter), rel.NewIsNull(empty), anyOf(others)); lost > 0 {
+			r.warnAbout(r.aboutNulls(empty, lost), "%q is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
+				"If empty means 0, write coalesce(%[4]s, 0).", empty.Ref.Name(), someRows(lost, all), arithmetic, empty)
+		}
+	}
+}
+
+func anyOf(conditions []*rel.Expr) *rel.Expr {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
+	return rel.New(rel.Or, conditions...)
+}
+
+// droppedNulls warns of a condition that is meant to leave out some values, and also leaves out the rows that have none.
+func droppedNulls(r *review) {
+	for _, q := range r.queries {
+		for _, condition := range q.Where.Conjuncts() {
+			checkExclusion(r, condition, func() *rel.Query { return rowsWithout(q, condition) })
+		}
+		for _, call := range q.Aggregates() {
+			conditions := call.Filter.Conjuncts()
+			for i, condition := range conditions {
+				checkExclusion(r, condition, func() *rel.Query { return rowsOf(q, slices.Concat(conditions[:i], conditions[i+1:])...) })
+			}
+		}
+	}
+}
+
+// checkExclusion takes what makes a probe over the rows that the condition is put to.
+func checkExclusion(r *review, condition *rel.Expr, rows func() *rel.Query) {
+	test := condition
+	if test.Op == rel.Not {
+		test = rel.Negation(test.Args[0])
+	}
+	if test.Op != rel.NotEqual && (!test.Negated || test.Op != rel.In && test.Op != rel.Like) {
+		return
+	}
+	subject, values := test.Args[0], test.Args[1:]
+	if isConstant(subject) && test.Op == rel.NotEqual {
+		subject, values = values[0], test.Args[:1]
+	}
+	// x <> '' and x <> 0 ask for the rows that have something.
+	asksForSome := func(v *rel.Expr) bool { return !isConstant(v) || v.IsNumber(0) || written(v) == "" }
+	column := subject
+	for column.IsCall("lower", "upper", "trim") && len(column.Args) == 1 {
+		column = column.Args[0]
+	}
+	if column.Op != rel.Column || column.Ref.Source == nil || slices.ContainsFunc(values, asksForSome) ||
+		r.unmatched[column.Ref.Source] || column.Type.Kind == rel.Number || !r.mayBeNull(column.Ref) || !r.mayProbe() {
+		return
+	}
+	if lost, all, _ := r.share(rows(), rel.NewIsNull(column)); lost > 0 {
+		d := r.aboutNulls(column, lost)
+		d.Fault = fault("dropped", d.Dataset, d.Column)
+		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\n"+
+			"To keep them, add OR %[3]s IS NULL to the condition.", column.Ref.Name(), someRows(lost, all), column)
+	}
+}
+
+// doubtsWhenAdded returns the stored doubts about NULLs in a column, for each sum that meets one of those.
+func doubtsWhenAdded(r *review) {
+	for _, a := range amountsIn(r) {
+		for _, stored := range r.Doubts.OfColumn(a.Dataset, a.Column) {
+			if !stored.WhenAdded || !a.isSummed() || !a.bare {
+				continue
+			}
+			if own := r.beside(a, a.stored().Index); own != nil {
+				if nulls, _, ok := r.share(a.rows(), rel.NewIsNull(own)); ok && nulls == 0 {
+					continue
+				}
+			}
+			stored.Fault = fault(doubt.Missing, a.Dataset.Name, a.Column.Name)
+			r.raise(stored)
+		}
+	}
+}
+
+func asInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

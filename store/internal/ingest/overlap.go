@@ -1,0 +1,148 @@
+package ingest
+
+import (
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"reckon/store/internal/compile"
+	"reckon/store/internal/doubt"
+	"reckon/store/table"
+)
+
+const (
+	maxHashed   = 500_000 // rows of a stack. Of a larger one, a share is compared, and each file's first and last rows
+	edgeRows    = 3       // at a file's start or end that must all be in another, for the two to overlap
+	maxOverlaps = 10      // pairs of files that get a doubt
+)
+
+// A sighting is where a row was first seen, and how often that file has it.
+type sighting struct{ file, count int32 }
+
+// An overlap is the rows of a later file that an earlier one has too.
+type overlap struct {
+	rows        int64 // among those compared
+	rare        int64 // of those, the ones that the earlier file has only once, and so are not alike by chance
+	edge        int   // how many of the later file's first or last rows are among the rare ones
+	first, last int64 // rows of the table
+}
+
+// doubtOverlaps raises a doubt for files of a stack that repeat each other, as when one was downloaded twice
+// or two exports cover some of the same days.
+func (t *Table) doubtOverlaps(fileColumn string) {
+	// Rows are compared in all columns before the one that names their file.
+	columns := slices.IndexFunc(t.Columns, func(c table.Column) bool { return fileColumn != "" && key(c.Name) == key(fileColumn) })
+	if columns < 0 {
+		columns, fileColumn = len(t.Columns), ""
+	}
+	if len(t.Files) < 2 || columns == 0 {
+		return
+	}
+	every := uint64(t.Pages.Rows()/maxHashed + 1)
+	seen, compared := map[uint64]sighting{}, make([]int64, len(t.Files))
+	seed, first, raised := maphash.MakeSeed(), 0, 0
+	for file, f := range t.Files {
+		end := first + int(f.Rows)
+		with := map[int32]*overlap{}
+		var atStart, atEnd []int32 // the file that has each of the rows at the edges, or -1
+		for row, hash := range t.Pages.Hashes(seed, columns, first, end) {
+			isSampled := hash%every == 0
+			if !isSampled && row >= first+1000 && row < end-1000 {
+				continue
+			}
+			s, known := seen[hash]
+			from := int32(-1)
+			if !known || s.file == int32(file) {
+				seen[hash] = sighting{int32(file), s.count + 1}
+			} else {
+				if with[s.file] == nil {
+					with[s.file] = &overlap{first: int64(row)}
+				}
+				with[s.file].add(int64(row), isSampled, s.count == 1)
+				if s.count == 1 {
+					from = s.file
+				}
+			}
+			if isSampled {
+				compared[file]++
+			}
+			if row < first+edgeRows {
+				atStart = append(atStart, from)
+			}
+			if row >= end-edgeRows {
+				atEnd = append(atEnd, from)
+			}
+		}
+		slices.Reverse(atEnd)
+		for _, earlier := range slices.Sorted(maps.Keys(with)) {
+			o := with[earlier]
+			o.edge = max(leading(atStart, earlier), leading(atEnd, earlier))
+			if raised < maxOverlaps && o.isReal(min(compared[file], compared[earlier]), t.dateColumn() >= 0, columns) {
+				t.addDoubts("", []doubt.Doubt{t.overlapDoubt(o, f, t.Files[earlier], int64(every), fileColumn)})
+				raised++
+			}
+		}
+		first = end
+	}
+}
+
+func (o *overlap) add(row int64, isSampled, isRare bool) {
+	o.last = row
+	if isSampled {
+		o.rows++
+	}
+	if isSampled && isRare {
+		o.rare++
+	}
+}
+
+// leading returns how many of the first items are the given one.
+func leading(items []int32, item int32) int {
+	if other := slices.IndexFunc(items, func(i int32) bool { return i != item }); other >= 0 {
+		return other
+	}
+	return len(items)
+}
+
+// isReal reports whether the rows are too many, or lie too neatly, to be alike by chance. smaller is how many were compared of the smaller file.
+func (o *overlap) isReal(smaller int64, dated bool, columns int) bool {
+	mostOfOne := 5*o.rows >= 4*smaller && 2*o.rare >= o.rows && (dated || o.rows > 1)
+	// Rows with no date, such as a price list's, are often the same from one export to the next.
+	atAnEdge := dated && (o.edge == edgeRows || o.edge > 0 && columns >= edgeRows)
+	return o.rows > 0 && mostOfOne || atAnEdge
+}
+
+// dateColumn returns the place of the first column of dates, or -1.
+func (t *Table) dateColumn() int {
+	return slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Type == table.Date })
+}
+
+func (t *Table) overlapDoubt(o *overlap, later, earlier table.FileRows, every int64, fileColumn string) doubt.Doubt {
+	d := doubt.Doubt{Kind: doubt.Overlap, Rows: min(max(o.rows*every, int64(o.edge)), later.Rows)}
+	count := fmt.Sprintf("%d of the %d rows", d.Rows, later.Rows)
+	d.Remedy = "Export them again for times that do not overlap."
+	if every > 1 {
+		count = "About " + count
+	}
+	if 5*d.Rows >= 4*min(later.Rows, earlier.Rows) {
+		d.Remedy = "If one is a copy of the other, or of a part of it, move it out of the folder."
+	}
+	d.Fact = fmt.Sprintf("%s of %s are also in %s, so %s counts them twice.", count, later.File, earlier.File, t.Name)
+	if fileColumn != "" {
+		d.Filter = compile.Name(fileColumn) + " <> " + compile.Text(later.File)
+	}
+	if place := t.dateColumn(); place >= 0 && every == 1 {
+		from, to := "9", ""
+		for _, cell := range t.Pages.Column(place, int(o.first), int(o.last)+1) {
+			if !cell.IsNull() {
+				from, to = min(from, string(cell.Text())), max(to, string(cell.Text()))
+			}
+		}
+		if d.Filter != "" {
+			d.Filter += " OR "
+		}
+		d.Filter += fmt.Sprintf("%s NOT BETWEEN '%s' AND '%s'", compile.Name(t.Columns[place].Name), from, to)
+	}
+	return d
+}

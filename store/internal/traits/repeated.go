@@ -1,0 +1,90 @@
+package traits
+
+import "math"
+
+// documentName is for an amount that belongs to a whole invoice or order.
+//
+//nolint:misspell // not all of these are English
+var documentName = named("total|freight|shipping|postage|delivery|invoice|order|grand", "subtotal|gesamt|totaal|totale|versand|fracht")
+
+// lineName is for an amount that belongs to one line.
+var lineName = named("line|item|unit|position", "lineitem")
+
+// documentOf returns the key of the documents whose lines each repeat one value of the column.
+func (s Sample) documentOf(column int) (int, bool) {
+	c := s.Columns[column]
+	for _, key := range s.near(column, isKey) {
+		documents, values := s.documents(column, key)
+		if len(documents) == 0 {
+			continue
+		}
+		namedSo := documentName.fits(c) && !lineName.fits(c) && keyName.fits(s.Columns[key])
+		enough := len(documents) >= 2 || documentName.fits(c)
+		if enough && s.addsUpLines(column, documents) || namedSo && len(documents) >= 2 && values >= 2 && areTogether(documents) {
+			return key, true
+		}
+	}
+	return None, false
+}
+
+// documents returns the rows of each key that has several, and how many values the column has among those keys.
+// It returns none unless the column has one value for each key.
+func (s Sample) documents(column, key int) (documents [][]int, values int) {
+	seen := map[float64]bool{}
+	for _, rows := range s.groups(key) {
+		value := s.Rows[rows[0]][column]
+		for _, row := range rows {
+			if s.Rows[row][column] != value {
+				return nil, 0
+			}
+		}
+		if len(rows) > 1 && value.Float() != 0 {
+			documents, seen[value.Float()] = append(documents, rows), true
+		}
+	}
+	return documents, len(seen)
+}
+
+// areTogether reports whether the rows of each document follow one another.
+func areTogether(documents [][]int) bool {
+	for _, rows := range documents {
+		if rows[len(rows)-1]-rows[0] != len(rows)-1 {
+			return false
+		}
+	}
+	return true
+}
+
+// addsUpLines reports whether the column is, in most documents, the sum of another column or of the product of two.
+func (s Sample) addsUpLines(column int, documents [][]int) bool {
+	const mostFactors = 8
+	numbers := s.near(column, isNumber)
+	for i, first := range numbers {
+		seconds := append([]int{None}, numbers[min(i+1, mostFactors, len(numbers)):min(mostFactors, len(numbers))]...)
+		for _, second := range seconds {
+			fitting := 0
+			for _, rows := range documents {
+				if total := s.Rows[rows[0]][column].Float(); math.Abs(total) > float64(len(rows)) && same(total, s.sum(rows, first, second)) {
+					fitting++
+				}
+			}
+			if isMost(fitting, len(documents)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sum adds up a column over some rows, each times a second column unless that is None.
+func (s Sample) sum(rows []int, first, second int) float64 {
+	sum := 0.0
+	for _, row := range rows {
+		value := s.Rows[row][first].Float()
+		if second != None {
+			value *= s.Rows[row][second].Float()
+		}
+		sum += value
+	}
+	return sum
+}
