@@ -274,3 +274,19 @@ func TestAWideTableLosesNoRow(t *testing.T) {
 	}
 	check(t, []example{table.example(t, r)})
 }
+
+func TestAnyRowsGiveTheSameTableInAnyChunks(t *testing.T) {
+	for seed := range uint64(seeds) {
+		r := rand.New(rand.NewPCG(seed, 15))
+		e := example{data: "a,b,c,d\n", columns: pick(r, nil, nil, map[string]ColumnSettings{"b": {Hide: true}})}
+		for range r.IntN(25) {
+			cells := []string{
+				pick(r, "", "", "x", "y", "x total", "Total", "Average", "Net profit", "2026-01-13", "2026-01-14", "*"),
+				pick(r, "", "p", "q", "Opening balance", "Saldo", "2025"),
+				pick(r, "", "0", "1", "2", "3", "-3", "1.5", "300"), pick(r, "", "1", "2", "4", "x", "50%"), pick(r, "", "9"),
+			}
+			e.data += strings.Join(cells[:pick(r, 4, 4, 4, 4, 4, 4, 1, 3, 5)], ",") + pick(r, "\n", "\n", "\n", "\n\n")
+		}
+		sameInAnyChunks(t, e, 1+r.Int64N(60))
+	}
+}

@@ -115,6 +115,8 @@ func TestBalances(t *testing.T) {
 			want: "day|text|out|in / @2026-01-14|Rent|#500| / @2026-01-20|Pay||#2000", notices: said(leftTotals, leftBalances)},
 		{name: "in a running column", data: "day,text,n,left\n2026-01-01,Beginning balance as of 01/01/2026,,1000\n2026-01-13,Tea,-4,996\n",
 			want: "day|text|n|left / @2026-01-13|Tea|#-4|#996", notices: said(leftBalances)},
+		{name: "in a running column, under unknown words", data: "day,text,n,left\n2026-01-01,Upphaf,,1000\n2026-01-13,Tea,-4,996\n2026-01-14,Pay,50,1046\n",
+			want: "day|text|n|left / @2026-01-01|Upphaf||#1000 / @2026-01-13|Tea|#-4|#996 / @2026-01-14|Pay|#50|#1046", notices: said("!balance.*line 2")},
 		{name: "of two accounts", data: "day,of,text,n\n2026-01-01,A,Opening balance,10\n2026-01-02,A,In,5\n2026-01-03,A,Out,-3\n2026-01-31,A,Closing balance,12\n" +
 			"2026-01-01,B,Opening balance,7\n2026-01-04,B,Out,-2\n2026-01-31,B,Closing balance,5\n",
 			want: "day|of|text|n / @2026-01-02|A|In|#5 / @2026-01-03|A|Out|#-3 / @2026-01-04|B|Out|#-2", notices: said("Left out 4 rows with the balance")},
@@ -135,6 +137,8 @@ func TestLabelsOnAGroupsFirstRow(t *testing.T) {
 			want: want, notices: said(leftTotals, "only the label of a group", filledIn)},
 		{name: "with no totals to prove it", data: head + "East,Bolt,130\n,Nut,245\nWest,Bolt,41\n,Nut,58\n",
 			want: "region|item|n / East|Bolt|#130 / |Nut|#245 / West|Bolt|#41 / |Nut|#58", notices: said(`!"region" seems to name each group.*2 rows`)},
+		{name: "at the right", data: "n,item,region\n130,Bolt,East\n245,Nut,\n375,,East total\n41,Bolt,West\n58,Nut,\n99,,West total\n",
+			want: "n|item|region / #130|Bolt|East / #245|Nut|East / #41|Bolt|West / #58|Nut|West", notices: said(leftTotals, filledIn)},
 		{name: "in a table of text", data: "team,who\nRed,Ann\n,Bo\nBlue,Di\n,Ed\n", want: "team|who / Red|Ann / |Bo / Blue|Di / |Ed", notices: said(`!"team" seems`)},
 		{name: "not an amount of the group", data: "order,post,item,n\nA,5,x,130\n,,y,245\nTotal A,,,375\nB,7,x,41\n,,y,58\nTotal B,,,99\n",
 			want: "order|post|item|n / A|#5|x|#130 / A||y|#245 / B|#7|x|#41 / B||y|#58", notices: said(leftTotals, filledIn)},

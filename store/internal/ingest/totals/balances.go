@@ -30,14 +30,14 @@ func (o *outline) findBalances() {
 		if earlier != nil && o.bridges(earlier, between, e) {
 			earlier.kind, e.kind = Balance, Balance
 		}
-		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, o.nearest(i, up)) || o.continues(e, o.nearest(i, down))) {
+		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, o.row(o.nearest(i, up))) || o.continues(e, o.row(o.nearest(i, down)))) {
 			e.kind = Balance
 		}
 		earlier = e
 		between.reset()
 	}
 	for i, e := range o.rows { // one page ends with the balance that the next begins with
-		for _, other := range []*entry{o.nearest(i, up), o.nearest(i, down)} {
+		for _, other := range []*entry{o.row(o.nearest(i, up)), o.row(o.nearest(i, down))} {
 			if e.isOpen() && e.role == balance && other.kind == Balance && slices.EqualFunc(e.figures, other.figures, isSameFigure) {
 				e.kind = Balance
 			}
@@ -51,15 +51,15 @@ func (o *outline) hasDates() bool {
 
 func isSameFigure(a, b figure) bool { return a.measure == b.measure && a.value == b.value }
 
-// nearest returns the next entry with figures, past any total or a few lines without.
-func (o *outline) nearest(i int, d direction) *entry {
+// nearest returns the index of the next entry with figures, past any total or a few lines without; or one past the end.
+func (o *outline) nearest(i int, d direction) int {
 	for range maxTerms {
 		i += int(d)
 		if e := o.row(i); e.count > 0 && e.label <= NameLike {
-			return e
+			return i
 		}
 	}
-	return &nothing
+	return len(o.rows) + maxTerms
 }
 
 // soleFigure returns the one amount of a row, beside any zeros.
@@ -108,5 +108,20 @@ func (o *outline) continues(e, neighbour *entry) bool {
 	}
 	return isSame(own.value, running) || slices.ContainsFunc(neighbour.figures, func(f figure) bool {
 		return f.measure != own.measure && (isSame(own.value+f.value, running) || isSame(own.value-f.value, running))
+	})
+}
+
+// onlyRuns reports whether a row has no amount, but only a number that the running balance of the next rows goes on from.
+func (o *outline) onlyRuns(i int, d direction) bool {
+	at := o.nearest(i, d)
+	e, next, third := o.rows[i], o.row(at), o.row(o.nearest(at, d))
+	if len(e.figures) != 1 || e.numbered || !o.hasDates() || !o.continues(e, next) {
+		return false
+	}
+	measure := e.figures[0].measure
+	from, _ := next.value(measure)
+	to, ok := third.value(measure)
+	return ok && from != to && slices.ContainsFunc(slices.Concat(next.figures, third.figures), func(f figure) bool {
+		return f.measure != measure && isSame(math.Abs(f.value), math.Abs(to-from))
 	})
 }

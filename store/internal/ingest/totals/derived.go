@@ -129,7 +129,8 @@ func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
 		var values []float64
 		sum, rows := 0.0, 0
 		for _, other := range of {
-			if value, ok := other.value(f.measure); ok && other != e && other.isData() && other.label != Exact && !(other.role.isStatistic() && other.atEdge) {
+			isSummary := other.label == Exact || other.role.isStatistic() && other.atEdge
+			if value, ok := other.value(f.measure); ok && other != e && other.isData() && !isSummary {
 				sum, rows = sum+value, rows+other.count
 				if !other.isRun {
 					values = append(values, value)

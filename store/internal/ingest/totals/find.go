@@ -185,7 +185,7 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 		return Data
 	case p.rows > 1 && o.isStrong(p.bits):
 		return sure
-	case 2*v.totals <= v.rows, 2*v.covered < dataRows && !(nameless && e.sparse), e.numbered && v.bits < strong:
+	case 2*v.totals <= v.rows, 2*v.covered < dataRows && (!nameless || !e.sparse), e.numbered && v.bits < strong:
 		return Data
 	case (e.atEdge || v.totals > 1) && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair+4:
 		return sure

@@ -3,6 +3,7 @@ package totals
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/ingest/infer"
 )
@@ -13,56 +14,84 @@ type group struct {
 	rows []*entry // of data, perhaps with the top
 }
 
-// findGroupings finds the columns at the left that name each group only at its top.
-// Where totals sum up just those groups, that proves which rows each label is for.
+// A span is the first and the last row of data that a total sums up.
+type span struct{ first, last *entry }
+
+// findGroupings finds the columns that name each group only at its top. Where totals sum up just those groups,
+// that proves which rows each label is for. Only the columns at the left are suspected without totals that repeat their labels.
 func (o *outline) findGroupings() {
-	type span struct{ first, last *entry }
-	summed := map[span]bool{}
-	for _, e := range o.rows {
-		if e.kind == Total {
-			rows := o.rows[e.proof.first : e.proof.last+1]
-			first, last := slices.IndexFunc(rows, (*entry).isData), len(rows)-1
-			for last > 0 && !rows[last].isData() {
-				last--
-			}
-			if first >= 0 {
-				summed[span{rows[first], rows[last]}] = true
-			}
+	summed := o.spans()
+	atLeft := true
+	for place, c := range o.Columns {
+		// Past the first column, numbers are more likely an amount of the whole group, such as its postage.
+		isAmount := c.Shape == infer.Numeric && (c.Decimals > 0 || (o.groupings != nil || !atLeft) && !c.holdsYears())
+		if isAmount || !atLeft && len(summed) == 0 {
+			atLeft = false
+			continue
 		}
-	}
-	for place, c := range o.Columns[:len(o.Columns)-1] {
 		groups, ok := o.groupsAt(place)
 		if ok && len(groups) == 0 {
 			continue // it holds only the marks of totals
 		}
-		// Past the first column, numbers are more likely an amount of the whole group, such as its postage.
-		if !ok || c.Shape == infer.Numeric && (c.Decimals > 0 || o.groupings != nil && !c.holdsYears()) {
-			return
-		}
-		var rows, bare, several int
-		proved := o.showsAll(place)
-		for _, g := range groups {
-			count := 0
-			for _, e := range g.rows {
-				count += max(1, e.count)
-			}
-			rows, bare = rows+count, bare+count
-			if len(g.rows) > 0 && g.rows[0] == g.top {
-				bare--
-			}
-			if len(g.rows) > 1 || len(g.rows) == 1 && g.rows[0] != g.top {
-				several, proved = several+1, proved && summed[span{g.rows[0], g.rows[len(g.rows)-1]}]
-			}
-		}
+		rows, bare, several := measureGroups(groups)
+		isSummed := func(g group) bool { return g.isSingle() || summed[span{g.rows[0], g.rows[len(g.rows)-1]}] }
+		proved := ok && bare > 0 && !slices.ContainsFunc(groups, func(g group) bool { return !isSummed(g) })
 		switch {
-		case bare > 0 && proved && (len(groups) > 1 || !groups[0].top.isData() || o.isEchoed(groups[0].top)):
-			o.groupings = append(o.groupings, Grouping{place, fills(groups, place)})
-		case len(groups) > 1 && bare > 1 && 3*bare >= rows && 2*several >= len(groups):
+		case proved && (atLeft && (len(groups) > 1 || !groups[0].top.isData()) || o.isEchoed(groups[0].top.Cells[place])):
+			o.addGrouping(place, groups)
+		case ok && atLeft && len(groups) > 1 && bare > 1 && 3*bare >= rows && 2*several >= len(groups):
+			o.groupings = append(o.groupings, Grouping{Place: place})
+		case ok && len(groups) > 1 && bare > 0 && o.isEchoed(groups[0].top.Cells[place]):
 			o.groupings = append(o.groupings, Grouping{Place: place})
 		default:
-			return
+			atLeft = false
 		}
 	}
+}
+
+func (o *outline) addGrouping(place int, groups []group) {
+	g := Grouping{Place: place}
+	if o.showsAll(place) {
+		g.Fills = o.fills(groups, place)
+	}
+	o.groupings = append(o.groupings, g)
+}
+
+func (o *outline) spans() map[span]bool {
+	spans := map[span]bool{}
+	for _, e := range o.rows {
+		if e.kind != Total {
+			continue
+		}
+		rows := o.rows[e.proof.first : e.proof.last+1]
+		first, last := slices.IndexFunc(rows, (*entry).isData), len(rows)-1
+		for last > 0 && !rows[last].isData() {
+			last--
+		}
+		if first >= 0 {
+			spans[span{rows[first], rows[last]}] = true
+		}
+	}
+	return spans
+}
+
+// isSingle reports whether no row of the group lacks its label.
+func (g group) isSingle() bool { return len(g.rows) == 0 || len(g.rows) == 1 && g.rows[0] == g.top }
+
+// measureGroups counts the rows of some groups, those of them that lack their label, and the groups that have such rows.
+func measureGroups(groups []group) (rows, bare, several int) {
+	for _, g := range groups {
+		for _, e := range g.rows {
+			rows += max(1, e.count)
+			if e != g.top {
+				bare += max(1, e.count)
+			}
+		}
+		if !g.isSingle() {
+			several++
+		}
+	}
+	return rows, bare, several
 }
 
 // showsAll reports whether no run hides a cell at a place.
@@ -76,8 +105,10 @@ func (o *outline) showsAll(place int) bool {
 	return filled >= o.Columns[place].Filled
 }
 
-func (o *outline) isEchoed(top *entry) bool {
-	return slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total && e.echoes(top) })
+// isEchoed reports whether some total is named after a label.
+func (o *outline) isEchoed(label []byte) bool {
+	named := &entry{name: strings.ToLower(string(label))}
+	return slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total && e.echoes(named) })
 }
 
 // groupsAt returns the groups that the cells at a place open. It fails if a row comes before the first,
@@ -88,7 +119,7 @@ func (o *outline) groupsAt(place int) (groups []group, ok bool) {
 		if e == o.rest {
 			break
 		}
-		if e.First() < place {
+		if e.First() < place && o.groupings != nil {
 			last = nil
 		}
 		cell := e.Cell(place)
@@ -114,14 +145,14 @@ func (o *outline) groupsAt(place int) (groups []group, ok bool) {
 }
 
 // fills returns the labels that the rows of some groups lack. A row that holds only a label is then of no more use.
-func fills(groups []group, place int) []Fill {
+func (o *outline) fills(groups []group, place int) []Fill {
 	var all []Fill
 	for _, g := range groups {
 		if len(g.rows) == 0 {
 			continue
 		}
 		all = append(all, Fill{g.top.At, g.rows[len(g.rows)-1].lastAt, g.top.Cells[place], g.top.Kind(place)})
-		if g.top.kind == Data && g.top.Extent() == place+1 && g.top.count == 0 {
+		if g.top.kind == Data && g.top.Extent() == place+1 && g.top.count == 0 && g.top.First() >= place-len(o.groupings) {
 			g.top.kind = Title
 		}
 	}

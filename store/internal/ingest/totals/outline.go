@@ -49,7 +49,7 @@ func newOutline(t Table) *outline {
 	o := &outline{Table: t, gaps: make([]int64, len(t.Columns))}
 	hasAmounts := slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Shape == infer.Numeric && !c.holdsYears() })
 	for place, c := range t.Columns {
-		isMeasure := c.Shape == infer.Numeric && !(hasAmounts && c.holdsYears())
+		isMeasure := c.Shape == infer.Numeric && (!hasAmounts || !c.holdsYears())
 		if isMeasure {
 			o.measures = append(o.measures, measure{place: place, step: math.Pow10(-c.Decimals), signed: c.Least < 0})
 		}

@@ -27,7 +27,7 @@ func (o *outline) findSuspects() {
 		}
 		v := votes[e.family()]
 		switch {
-		case e.role == balance:
+		case e.role == balance, e.atEdge && e.label == None && (o.onlyRuns(i, up) || o.onlyRuns(i, down)):
 			e.kind = MaybeBalance
 		case (e.label == NameLike && v.totals == 0 || e.label == None && e.role != noRole) && complete[e.name] > 0 && (e.sparse || complete[e.name] > 1):
 			// It is the name of a firm, a person or a grade.
