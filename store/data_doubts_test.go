@@ -113,9 +113,11 @@ func TestDefinitionsSettleOrPassOnDoubts(t *testing.T) {
 		"t.csv":  "w,amount,off,kind\nCHF,1.5,,a\nEUR,2,1,\nEUR,4,,b\n",
 		"fx.csv": "w,worth\nCHF,2\nEUR,1\n",
 		"reckon.yaml": `tables:
-  t: {joins: {w: fx.w}, columns: {worth: {value: amount * fx.worth}, net: {value: worth - off}, twice: {value: amount * 2}}}
+  t: {joins: {w: fx.w}, columns: {worth: {value: amount * fx.worth}, net: {value: worth - off}, twice: {value: "amount * iif(kind = 'a', 2, 3)"}}}
   all: {sql: SELECT sum(amount) AS s FROM t}
   each: {sql: "SELECT w, sum(amount) AS s FROM t GROUP BY 1"}
+  bare: {sql: SELECT amount FROM t}
+  wide: {sql: 'SELECT w, fx.worth FROM t JOIN fx USING (w)'}
   some: {sql: SELECT * FROM t, where: kind <> 'a'}`,
 	})
 	exactly(t, f.ask("SELECT sum(worth), max(net) FROM t"), "[[9 1]] []")
@@ -125,6 +127,9 @@ func TestDefinitionsSettleOrPassOnDoubts(t *testing.T) {
 	want(t, f.ask(`SELECT s FROM "all"`), "In the sql of all:", "currencies")
 	exactly(t, f.ask(`SELECT s FROM "each"`), "[[1.5] [6]] []")
 	want(t, f.ask(`SELECT sum(s) FROM "each"`), "currencies")
+	want(t, f.ask("SELECT sum(amount) FROM bare"), "In the sql of bare:", "currencies")
+	exactly(t, f.ask("SELECT count(amount) FROM bare"), "[[3]] []")
+	want(t, f.ask("SELECT sum(worth) FROM wide"), "In the sql of wide: A sum of fx.worth counts the same row more than once")
 	want(t, f.ask("SELECT count(*) FROM some"), `In the where of some: "kind" is empty in 1 of 3 rows`)
 }
 

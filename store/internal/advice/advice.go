@@ -126,23 +126,6 @@ func (a Advisor) ReviewSQL(ctx context.Context, st *bind.Statement, read table.D
 	return r.finish(append(r.stored(lineage), r.apply(rules...)...))
 }
 
-// ReviewDefinition returns the doubts that the rules raise about SQL or an expression whose values are stored, and may be added up later.
-// exact says that the tree holds its whole meaning.
-func (a Advisor) ReviewDefinition(ctx context.Context, tree *rel.Query, exact bool) []doubt.Doubt {
-	r, stop := a.newReview(ctx, tree)
-	defer stop()
-	r.written, r.exact, r.storing = true, exact, true
-	return r.withSkipped(r.apply(rules...))
-}
-
-// Settles reports whether a definition reads none of the rows of d that are at stake in a doubt with that filter.
-func (a Advisor) Settles(ctx context.Context, tree *rel.Query, d *table.Dataset, filter string) bool {
-	r, stop := a.newReview(ctx, tree)
-	defer stop()
-	r.exact = true
-	return !r.meetsRowsAtStake(d, filter)
-}
-
 // newReview gives the rules half of the time that the call has left, so that they never take it past its limit.
 func (a Advisor) newReview(ctx context.Context, tree *rel.Query) (*review, context.CancelFunc) {
 	stop := func() {}
@@ -196,10 +179,10 @@ type review struct {
 	nodes       []node       // of all the queries, each after its children
 	comparisons []comparison
 
-	written   bool // the tree was written as SQL, so a remedy may be to change that
-	exact     bool // it holds the whole meaning, so probes can be made of it
-	storing   bool // its result becomes a column or a dataset
-	surveying bool // it stands for any query, so all doubts are wanted
+	written   bool        // the tree was written as SQL, so a remedy may be to change that
+	exact     bool        // it holds the whole meaning, so probes can be made of it
+	surveying bool        // it stands for any query, so all doubts are wanted
+	defining  *Definition // whose tree it is, or nil
 
 	traces    map[*rel.Expr]trace
 	outputs   map[*rel.Output]trace

@@ -22,6 +22,13 @@ func (a amount) stored() rel.Ref { return a.path[len(a.path)-1] }
 
 func (a amount) isSummed() bool { return a.call.IsCall("sum", "total") }
 
+// isRegrouped reports whether a subquery on the way may have left one row of several.
+func (a amount) isRegrouped() bool {
+	return slices.ContainsFunc(a.path[:len(a.path)-1], func(ref rel.Ref) bool {
+		return ref.Source.Query.Distinct || ref.Output().Expr.Has((*rel.Expr).PicksRow)
+	})
+}
+
 // keys returns what tells apart the groups that the call adds up.
 func (a amount) keys() []*rel.Expr {
 	if a.call.Window != nil {

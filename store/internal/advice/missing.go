@@ -59,17 +59,6 @@ func nulledArithmetic(r *review) {
 			walk(n.in, n.Args[0], n.Filter, n.Name != "avg")
 		}
 	}
-	if root := r.queries[len(r.queries)-1]; r.storing {
-		before := len(r.raised)
-		for _, o := range root.Outputs {
-			if o.Expr != nil {
-				walk(root, o.Expr, nil, true)
-			}
-			for ; before < len(r.raised); before++ {
-				r.raised[before].WhenAdded, r.raised[before].Output = true, o.Name
-			}
-		}
-	}
 }
 
 // branchTaken returns the condition that a CASE with these tests gives its i-th result.
@@ -177,24 +166,6 @@ func checkExclusion(r *review, condition *rel.Expr, rows func() *rel.Query) {
 		d.Fault = fault("dropped", d.Dataset, d.Column)
 		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\n"+
 			"To keep them, add OR %[3]s IS NULL to the condition.", column.Ref.Name(), someRows(lost, all), column)
-	}
-}
-
-// doubtsWhenAdded returns the stored doubts about NULLs in a column, for each sum that meets one of those.
-func doubtsWhenAdded(r *review) {
-	for _, a := range amountsIn(r) {
-		for _, stored := range r.Doubts.OfColumn(a.Dataset, a.Column) {
-			if !stored.WhenAdded || !a.isSummed() || !a.bare {
-				continue
-			}
-			if own := r.beside(a, a.stored().Index); own != nil {
-				if nulls, _, ok := r.share(a.rows(), rel.NewIsNull(own)); ok && nulls == 0 {
-					continue
-				}
-			}
-			stored.Fault = fault(doubt.Missing, a.Dataset.Name, a.Column.Name)
-			r.raise(stored)
-		}
 	}
 }
 

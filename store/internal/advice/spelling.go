@@ -67,7 +67,7 @@ func misspellings(r *review) {
 			all.Common = append(all.Common, near.Common...)
 		}
 		o := l.subject.origins[0]
-		if !all.Stored && len(all.Spellings)+len(all.Close) == 0 && r.selects(o, l.text) && !r.storing {
+		if !all.Stored && len(all.Spellings)+len(all.Close) == 0 && r.selects(o, l.text) && r.defining == nil {
 			warnAbsent(r, o, l.text, all.Common)
 		}
 		if all.Stored {

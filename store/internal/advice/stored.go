@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"reckon/store/internal/bind"
-	"reckon/store/internal/compile"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/rel"
 	"reckon/store/table"
@@ -42,8 +41,9 @@ func (r *review) stored(lineage rel.Lineage) []doubt.Doubt {
 
 // meetsRowsAtStake reports whether the query may read a row of d that does not pass the filter.
 func (r *review) meetsRowsAtStake(d *table.Dataset, filter string) bool {
-	st, err := bind.SQL("SELECT CASE WHEN "+filter+" THEN 0 ELSE 1 END FROM "+compile.Name(d.Name), r.Dialect, table.Datasets{d}, nil)
-	if err != nil || !st.Exact() || !r.exact {
+	alone := table.Datasets{d}
+	passes, err := bind.Catalog{Datasets: alone, Dataset: alone.Find}.RowCondition(d, filter)
+	if err != nil || !r.exact || len(passes.Lookups) > 0 {
 		return true
 	}
 	for _, q := range r.queries {
@@ -52,18 +52,46 @@ func (r *review) meetsRowsAtStake(d *table.Dataset, filter string) bool {
 				return false
 			}
 			probe, _ := ownRows(source)
-			atStake := rel.Rewrite(st.Query.Outputs[0].Expr, func(e *rel.Expr) *rel.Expr {
+			own := rel.Rewrite(passes.Query.Outputs[0].Expr, func(e *rel.Expr) *rel.Expr {
 				if e.Op != rel.Column {
 					return nil
 				}
 				return probe.From[0].Column(e.Ref.Index)
 			})
-			rows, _, ok := r.share(probe, rel.New(rel.Equal, atStake, rel.NewInt(1)))
-			return !ok || rows > 0
+			passing, all, ok := r.share(probe, own)
+			return !ok || passing < all
 		})
 		if meets {
 			return true
 		}
 	}
 	return false
+}
+
+// doubtsWhenAdded raises the stored doubts that are about the sum of a column, for each sum that does not deal with them.
+func doubtsWhenAdded(r *review) {
+	for _, a := range amountsIn(r) {
+		for _, stored := range r.Doubts.OfColumn(a.Dataset, a.Column) {
+			if !stored.WhenAdded || !a.isSummed() {
+				continue
+			}
+			isAboutNulls := stored.Kind == doubt.Missing || stored.Silences == doubt.Missing
+			if stored.Kind == doubt.Missing {
+				stored.Fault = fault(doubt.Missing, a.Dataset.Name, a.Column.Name)
+			}
+			if isAboutNulls && r.meetsNull(a) || !isAboutNulls && !a.isRegrouped() {
+				r.raise(stored)
+			}
+		}
+	}
+}
+
+// meetsNull reports whether a sum may meet a NULL of the amount, and puts nothing in its place.
+func (r *review) meetsNull(a amount) bool {
+	own := r.beside(a, a.stored().Index)
+	if own == nil || !a.bare {
+		return a.bare
+	}
+	nulls, _, ok := r.share(a.rows(), rel.NewIsNull(own))
+	return !ok || nulls > 0
 }

@@ -74,7 +74,7 @@ func (r *review) points(p *pointer) bool {
 	if unique, ok := r.unique(p.ends); !ok || !unique {
 		return false
 	}
-	if slices.Contains(from.Joins, table.Join{Column: p.origins[0].Column.Name, Dataset: to.Name, Key: p.ends[0].Column.Name}) || r.storing && p.to.Join == rel.LeftJoin {
+	if slices.Contains(from.Joins, table.Join{Column: p.origins[0].Column.Name, Dataset: to.Name, Key: p.ends[0].Column.Name}) || r.defining != nil && !r.defining.BySQL && p.to.Join == rel.LeftJoin {
 		return true
 	}
 	unique, ok := r.unique(p.origins)

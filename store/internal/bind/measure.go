@@ -23,7 +23,7 @@ type Catalog struct {
 	Dataset func(name string) (*table.Dataset, error)
 	// Check reports what the engine finds wrong with a tree.
 	Check func(*rel.Query) error
-	// IsEmpty reports whether a column has no value at all. Only an expression for each row asks it.
+	// IsEmpty reports whether a column has no value at all. Only an expression for each row asks it. It may be nil.
 	IsEmpty func(*table.Dataset, *table.Column) bool
 }
 

@@ -65,7 +65,7 @@ var bareDate = regexp.MustCompile(`^(19|20)\d\d-[01]\d(-[0-3]\d)?$`)
 // column returns the value of a field. A column with no value is text only for want of one, so it fits any type.
 func (f *formulaBinder) column(field plan.Field) *rel.Expr {
 	e := f.joiner.field(field)
-	if f.forRows && field.Column.Type == table.String && f.IsEmpty(e.Ref.Source.Dataset, field.Column) {
+	if f.forRows && field.Column.Type == table.String && f.IsEmpty != nil && f.IsEmpty(e.Ref.Source.Dataset, field.Column) {
 		e.Type.Kind = rel.Null
 	}
 	return e

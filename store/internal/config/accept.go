@@ -22,7 +22,7 @@ func (c *Config) Unaccepted(doubts []doubt.Doubt) []doubt.Doubt {
 			left = append(left, d)
 		case !slices.ContainsFunc(paths, func(path string) bool { return t.fileOf(path) != SavedName }):
 			saved := doubt.OfSaved(d.Dataset, d.Column, "accept of "+d.Dataset+" ("+string(d.Kind)+")")
-			saved.WhenAdded, saved.Filter = d.WhenAdded, d.Filter
+			saved.Silences, saved.WhenAdded, saved.Filter = d.Kind, d.WhenAdded, d.Filter
 			left = append(left, saved)
 		}
 	}

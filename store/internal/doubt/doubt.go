@@ -45,6 +45,8 @@ type Doubt struct {
 	Fault string
 	// WhenAdded says that it goes only with the results that add up the column.
 	WhenAdded bool
+	// Silences is, for a saved accept, the kind of the doubt that this one stands in for.
+	Silences Kind
 	// Output is the one column of a definition's result that it is about, or "".
 	Output string
 

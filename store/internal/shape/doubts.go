@@ -44,7 +44,7 @@ func (s *shaper) passedOn(lineage rel.Lineage, j job, found outcome) []doubt.Dou
 	for _, origin := range lineage.Columns {
 		// A value that gives something in place of NULL has dealt with the cells that are missing.
 		for _, one := range s.doubtsOf(s.drafts[fold(origin.Dataset.Name)], origin.Column.Name) {
-			if !one.WhenAdded || j.key != "where" && !fillsNulls(j.tree, origin.Column) {
+			if !one.WhenAdded || j.key != "where" && (one.Kind != doubt.Missing || !fillsNulls(j.tree, origin.Column)) {
 				passed = append(passed, one)
 			}
 		}
@@ -132,7 +132,7 @@ func (o *outcome) review(ctx context.Context, j job, advisor advice.Advisor) {
 	}
 	advisor.Config = j.config
 	mends := j.key == "value" && j.draft.place(j.column) < j.draft.stored
-	for _, raised := range advisor.ReviewDefinition(ctx, j.tree, j.exact) {
+	for _, raised := range advisor.ReviewDefinition(ctx, advice.Definition{Tree: j.tree, Exact: j.exact, BySQL: j.key == "sql"}) {
 		if mends && raised.Kind == doubt.Spelling { // a value that mends a column names its odd spellings on purpose
 			continue
 		}
