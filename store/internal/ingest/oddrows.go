@@ -27,13 +27,15 @@ var oddWords = []struct {
 	{totals.Balance, "", "Left out %s with the balance before or after other rows (%s)."},
 	{totals.Note, "", "Left out %s of notes inside the table (%s)."},
 	{totals.Title, "", "Left out %s with only the label of a group (%s)."},
-	{totals.MaybeLabelled, doubt.Aggregate, "Kept %s labelled as a total (%s), because the other rows do not add up to it. If it is one, sums count it too."},
+	{totals.MaybeLabelled, doubt.Aggregate, "Kept %s labelled as a total (%s), because the other rows do not add up to it. " +
+		"If it is one, sums count it too."},
 	{totals.MaybeTotal, doubt.Aggregate, "Kept %s equal to the sum of other rows (%s). If it is their total, sums count them twice."},
 	{totals.MaybeDerived, doubt.Aggregate, "Kept %s that may be worked out from other rows, as an average or a profit is (%s). Sums count it too."},
 	{totals.MaybeBalance, doubt.Aggregate, "Kept %s that may be an opening or closing balance and no transaction (%s). Sums count it too."},
 	{totals.MaybeSummary, doubt.Aggregate, "Kept %s without the cells that name the others (%s). If it is a total or a balance, sums count it too."},
 	{totals.Heading, doubt.Layout, "Kept %s with only a heading (%s). Counts include it, and sums run across the sections."},
-	{totals.Fragment, doubt.Layout, "Kept %s with none of the dates or numbers that the others have (%s). If it is a footer or goes on from the row above, counts are too high."},
+	{totals.Fragment, doubt.Layout, "Kept %s with none of the dates or numbers that the others have (%s). " +
+		"If it is a footer or goes on from the row above, counts are too high."},
 }
 
 // remarkOnOddRows tells what was left out or filled in, and raises a doubt on what stays.

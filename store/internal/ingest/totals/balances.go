@@ -30,7 +30,8 @@ func (o *outline) findBalances() {
 		if earlier != nil && o.bridges(earlier, between, e) {
 			earlier.kind, e.kind = Balance, Balance
 		}
-		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, o.row(o.nearest(i, up))) || o.continues(e, o.row(o.nearest(i, down)))) {
+		above, below := o.row(o.nearest(i, up)), o.row(o.nearest(i, down))
+		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, above) || o.continues(e, below)) {
 			e.kind = Balance
 		}
 		earlier = e

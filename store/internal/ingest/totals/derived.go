@@ -83,80 +83,12 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 		}
 		if used == 1 && isNamed && totals > 0 { // a loss, from costs alone
 			tried.reset()
-			if tried.add(first, -1); fits(used) {
+			tried.add(first, -1)
+			if fits(used) {
 				return used
 			}
 		}
 		rest.add(first, 1)
 	}
 	return 0
-}
-
-// findStatistics finds the averages and the like of the rows above them, and reports whether there were any.
-func (o *outline) findStatistics() (proved bool) {
-	first, last := 0, -1 // the entries that the next statistic would be of
-	for i, e := range o.rows {
-		above, below := o.row(i-1), o.row(i+1)
-		inFooter := above.kind == Total || above.kind == Derived
-		isNamed := e.role.isStatistic()
-		hasFellow := below.role.isStatistic() && below.name != e.name && e.atEdge && below.atEdge && (e.role == average || e.sparse == below.sparse)
-		standsOut := isNamed && (inFooter || hasFellow || e.sparse && (e.role == average || e.echoes(above)))
-		isLast := e.atEdge && i >= len(o.rows)-maxTerms
-		if e.isOpen() && !e.event && (standsOut || inFooter || isLast && (e.marked || e.role == average)) {
-			if o.isStatistic(e, o.rows[first:last+1], standsOut) || isLast && o.isStatistic(e, o.rows[:i], standsOut) {
-				e.kind, proved = Derived, true
-			}
-		}
-		switch {
-		case e.kind == Total && e.proof.last == i-1 && e.proof.last-e.proof.first < sketchRows || e.kind == Total && e.atEdge:
-			first, last = e.proof.first, e.proof.last
-		case e.isData() && !standsOut:
-			if last < i-1 {
-				first = i
-			}
-			last = i
-		}
-	}
-	return proved
-}
-
-// isStatistic reports whether most figures of a row are the average of some rows.
-// One that is named as a statistic and stands out from them may be their least, greatest, median or count instead.
-func (o *outline) isStatistic(e *entry, of []*entry, standsOut bool) bool {
-	var means, others, misses int
-	bits := 0.0
-	for _, f := range e.figures {
-		var values []float64
-		sum, rows := 0.0, 0
-		for _, other := range of {
-			isSummary := other.label == Exact || other.role.isStatistic() && other.atEdge
-			if value, ok := other.value(f.measure); ok && other != e && other.isData() && !isSummary {
-				sum, rows = sum+value, rows+other.count
-				if !other.isRun {
-					values = append(values, value)
-				}
-			}
-		}
-		if len(values) < 2 {
-			misses++
-			continue
-		}
-		slices.Sort(values)
-		least, most, median := values[0], values[len(values)-1], (values[(len(values)-1)/2]+values[len(values)/2])/2
-		switch {
-		case f.isNear(sum / float64(rows)):
-			means, bits = means+1, bits+math.Log2(1+(most-least)/max(f.step, o.measures[f.measure].grain))
-		case f.isNear(least) || f.isNear(most) || f.isNear(median) || f.value == float64(rows):
-			others++
-		case !f.percent && !o.measures[f.measure].serial:
-			misses++
-		}
-	}
-	if standsOut {
-		return means+others > misses
-	}
-	if means <= others+misses {
-		return false
-	}
-	return bits >= strong || e.role == average && (bits >= fair-2 || len(of) > 2 && bits > 0) || bits >= fair+2 && e.atEdge && (e.sparse || !e.marked)
 }

@@ -46,7 +46,7 @@ var (
 		vor nach steuern brut brute nette d exploitation bruto neto bruta neta líquido netto lordo operativo de del do
 		l exercice ejercicio exercício чистая валовая`)
 
-	isBalance    = setOf("balance bal saldo solde saldot kontostand остаток баланс сальдо zůstatek egyenleg bakiye 残高 余额 잔액")
+	isBalance    = setOf(`balance bal saldo solde saldot kontostand остаток баланс сальдо zůstatek egyenleg bakiye 残高 余额 잔액`)
 	namesBalance = setOf(`anfangssaldo endsaldo schlusssaldo eröffnungssaldo saldovortrag anfangsbestand endbestand tagessaldo übertrag
 		beginsaldo eindsaldo startsaldo primosaldo ultimosaldo alkusaldo loppusaldo nyitóegyenleg záróegyenleg devir
 		繰越 前月繰越 次月繰越 前期繰越 繰越残高 期首残高 期末残高 期初余额 期末余额 上期余额 이월`)

@@ -2,86 +2,10 @@ package totals
 
 import (
 	"bytes"
-	"math"
 	"slices"
 
 	"reckon/store/internal/ingest/infer"
 )
-
-// findSuspects marks the rows that nothing proves to be a total, a result or a balance, but that look it.
-func (o *outline) findSuspects() {
-	votes, covered := o.votes(), o.covered()
-	isReport := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.kind == Total })
-	hasBalances := slices.ContainsFunc(o.rows, func(e *entry) bool { return e.role == balance })
-	complete := map[string]int{} // the rows of each name that lack nothing
-	for _, e := range o.rows {
-		if e.isOpen() && !e.sparse && (e.label != None || e.role != noRole) {
-			complete[e.name]++
-		}
-	}
-	atEnd := slices.ContainsFunc(o.rows, (*entry).isPlain) // no unlabelled row of data follows
-	for i, e := range slices.Backward(o.rows) {
-		atEnd = atEnd && (e.label != None || !e.isData())
-		if e.isOdd() || e.isRun || e.count == 0 && !(atEnd && e.label == Exact) {
-			continue
-		}
-		v := votes[e.family()]
-		switch {
-		case e.role == balance, e.atEdge && e.label == None && (o.onlyRuns(i, up) || o.onlyRuns(i, down)):
-			e.kind = MaybeBalance
-		case (e.label == NameLike && v.totals == 0 || e.label == None && e.role != noRole) && complete[e.name] > 0 && (e.sparse || complete[e.name] > 1):
-			// It is the name of a firm, a person or a grade.
-		case e.role == maybeBalance && (hasBalances && (e.atEdge || e.sparse) || e.atEdge && o.hasDates() && e.name != "new balance"):
-			e.kind = MaybeBalance
-		case e.label > NameLike || e.label == NameLike && (e.sparse || isReport && !covered[e] && !e.record):
-			if atEnd || e.sparse || e.isClosing() || e.label == NameLike || (v.totals > 0 || isReport && !e.record && e.label == Qualified) && !covered[e] || e.label == Exact && isPartial(e.name) {
-				e.kind = MaybeLabelled
-			}
-		case e.event || covered[e] && !e.atEdge && !e.marked:
-		case e.role == result && (isReport && !covered[e] || e.sparse),
-			e.role == average && e.sparse && (e.atEdge || isReport),
-			e.role.isStatistic() && (e.sparse && e.echoes(o.row(i-1)) || e.atEdge && o.row(i-1).kind.IsProved()):
-			e.kind = MaybeDerived
-		case !covered[e] && o.followsGrandTotal(i):
-			e.kind = MaybeDerived
-		case e.marked && e.label == None && (2*v.totals > v.rows || e.atEdge && o.looksLikeSummary(e)):
-			e.kind = MaybeSummary
-		}
-	}
-}
-
-// followsGrandTotal reports whether a row is one of the few that end a table after the total of all others.
-func (o *outline) followsGrandTotal(i int) bool {
-	return slices.ContainsFunc(o.rows[min(i, max(0, len(o.rows)-1-maxTerms)):i], func(e *entry) bool {
-		return e.kind == Total && e.label == Exact && !isPartial(e.name) && e.proof.first == 0 && e.proof.rows > 1
-	})
-}
-
-// looksLikeSummary reports whether a row at an edge lacks the date that every row of the body begins with,
-// or has no name and the largest number of a column.
-func (o *outline) looksLikeSummary(e *entry) bool {
-	body := 0
-	for _, other := range o.rows {
-		if !other.atEdge || !other.marked {
-			if other.isData() && other.pattern == e.pattern {
-				return false
-			}
-			body += other.count
-		}
-	}
-	if body < 2 || len(o.keys) == 0 {
-		return false
-	}
-	if first := o.keys[0]; o.Columns[first].Shape == infer.Dated && o.lacks(&e.Row, first) {
-		return !slices.ContainsFunc(o.rows, func(other *entry) bool {
-			return other.isOpen() && !other.atEdge && o.lacks(&other.Row, first)
-		})
-	}
-	return e.namePlace < 0 && !e.dated && !e.numbered && slices.ContainsFunc(e.figures, func(f figure) bool {
-		c := &o.Columns[o.measures[f.measure].place]
-		return body > 2 && f.value == c.Most && c.Least >= 0 && math.Abs(c.Sum-2*f.value) < f.value/4
-	})
-}
 
 // findNotes finds the lines, such as "Page 1 of 3", that begin with words in a column of values and have no value.
 func (o *outline) findNotes() {
