@@ -111,13 +111,14 @@ func checkBound(r *review, date *rel.Expr, op rel.Op, text string) {
 		return "DATE " + quote(day.Format(time.DateOnly))
 	}
 	first, next := literal(period.From), literal(period.To.AddDate(0, 0, 1))
-	if op == rel.LessOrEqual {
+	switch {
+	case op == rel.LessOrEqual:
 		r.warn("As an upper bound of %s, %s stands for the very start of that %s, so the rows within it are left out.\n"+
 			"Write %[1]s < %[4]s.", date, quote(text), grain, next)
-	} else if op == rel.Greater {
+	case op == rel.Greater:
 		r.warn("As a lower bound of %s, %s stands for the very start of that %s, so the rows within it count as later.\n"+
 			"For the time after it, write %[1]s >= %[4]s. To include it, write >= in place of >.", date, quote(text), grain, next)
-	} else if op.IsEquality() {
+	case op.IsEquality():
 		r.warn("%s is more exact than a %s, so the rows within %s do not equal it.\n"+
 			"For the whole %[2]s, write %[1]s >= %[4]s AND %[1]s < %[5]s.", date, grain, quote(text), first, next)
 	}

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -194,7 +195,7 @@ func (r *review) happens(n node, test *rel.Expr) (happens, ok bool) {
 	}):
 		each = &rel.Query{}
 	case test.Has(func(e *rel.Expr) bool { return e.IsAggregate() || e.Window != nil }):
-		each.GroupBy, each.Windows = rel.RewriteAll(n.in.GroupBy, func(key *rel.Expr) *rel.Expr { return rel.WithoutAliases(key) }), n.in.Windows
+		each.GroupBy, each.Windows = rel.RewriteAll(n.in.GroupBy, rel.WithoutAliases), n.in.Windows
 	}
 	each.Select("test", test)
 	probe := &rel.Query{}
@@ -211,19 +212,20 @@ type Memory struct{ facts sync.Map }
 func remember[Subject comparable, Fact any](r *review, subject Subject, find func() Fact) Fact {
 	type key struct {
 		subject Subject
-		fact    *Fact // only its type counts
+		fact    reflect.Type
 	}
+	about := key{subject, reflect.TypeFor[Fact]()}
 	if r.Memory == nil {
 		return find()
 	}
-	if known, ok := r.Memory.facts.Load(key{subject: subject}); ok {
+	if known, ok := r.Memory.facts.Load(about); ok {
 		return known.(Fact)
 	}
 	looks := r.looks
 	r.looks = 0 // a fact is found out once, so it does not count against a query
 	fact := find()
 	if r.exact && !r.skipped && r.ctx.Err() == nil {
-		r.Memory.facts.Store(key{subject: subject}, fact)
+		r.Memory.facts.Store(about, fact)
 	}
 	r.looks = looks
 	return fact

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"reckon/store/internal/rel"
 	"reckon/store/table"
@@ -99,9 +100,9 @@ func (e *Engine) caseFiller(ctx context.Context, expr *rel.Expr) (filler, error)
 	}
 	scratch := make([]uint32, blockRows)
 	return func(rows []uint32, into *[blockRows]table.Value) {
-		for i := len(fillers) - 1; i >= 0; i-- {
+		for i, fill := range slices.Backward(fillers) {
 			if passed := filters[i](scratch[:copy(scratch, rows)]); len(passed) > 0 {
-				fillers[i](passed, into)
+				fill(passed, into)
 			}
 		}
 	}, nil

@@ -24,11 +24,12 @@ func (e *Engine) Run(ctx context.Context, q *rel.Query, withTotal bool) (*table.
 	}
 	var result *table.Result
 	var err error
-	if q.IsGrouped() {
+	switch {
+	case q.IsGrouped():
 		result, err = e.aggregate(ctx, q, withTotal)
-	} else if e.tables[q.From[0].Dataset] == nil {
+	case e.tables[q.From[0].Dataset] == nil:
 		err = ErrDeclined
-	} else {
+	default:
 		result, err = e.list(ctx, q)
 	}
 	if err != nil {

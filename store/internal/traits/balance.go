@@ -3,13 +3,12 @@ package traits
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"reckon/store/table"
 )
 
 // levelName is for a level that is measured from time to time, and does not flow.
-//
-//nolint:misspell // not all of these are English
 var levelName = named("stock|on hand|onhand|level|closing|opening|ytd|to date|mrr|arr|pop|solde|lager|voorraad",
 	"balance|saldo|inventory|headcount|cumul|kumul|running|population|bestand|kontostand|existencia|giacenza|остаток|残高|余额|库存")
 
@@ -97,13 +96,13 @@ func (s Sample) stockDateOf(column int) (int, bool) {
 	isTime := func(c table.Column) bool { return c.Type == table.Date || isKey(c) && yearName.fits(c) }
 	members := map[string]bool{}
 	for _, row := range s.Rows {
-		member := ""
+		var member []string
 		for place, c := range s.Columns {
 			if !isTime(c) && (isText(c) || c.Whole && keyName.fits(c)) {
-				member += row[place].String() + "\x00"
+				member = append(member, row[place].String())
 			}
 		}
-		members[member] = true
+		members[strings.Join(member, "\x00")] = true
 	}
 	best, most := None, 0
 	for _, place := range s.near(column, isTime) {

@@ -16,7 +16,6 @@ type Member struct {
 	Rows int64
 }
 
-//nolint:misspell // not all of these are English
 var (
 	worldName = regexp.MustCompile(`^(the )?(world|worldwide|global|welt|monde|mundo|mondo|wereld|мир|世界)( total)?$`)
 	allName   = regexp.MustCompile(`^(all|alle|tous|toutes|todos|todas|tutti|both|overall|national|nationwide|ensemble|全国|全体)( \pL+){0,2}$`)

@@ -11,7 +11,6 @@ import (
 	"reckon/store/table"
 )
 
-//nolint:misspell // not all of these are English
 var (
 	moneyName = named("net|gross|fee|fees|tax|vat|total|sum|value|sales|paid|debit|credit|wert|prix|valor|suma",
 		"amount|amt|price|cost|revenue|balance|spend|salary|profit|betrag|preis|umsatz|saldo|bedrag|montant|import[eo]|precio|belopp|kwota|сумма|金額|金额")

@@ -120,11 +120,12 @@ func (e *Engine) reshape(ctx context.Context, tree *rel.Query, lookups []plan.Ho
 	var names []string
 	for i, c := range own.Dataset.Columns {
 		value := own.Column(i)
-		if c.Name == computed {
+		switch {
+		case c.Name == computed:
 			value = tree.Outputs[0].Expr
-		} else if e.types[own.Dataset.Name][c.Name] == "" {
+		case e.types[own.Dataset.Name][c.Name] == "":
 			continue // it is computed later
-		} else {
+		default:
 			dialect.stored = append(dialect.stored, value)
 		}
 		q.Select(c.Name, value)
