@@ -3,7 +3,7 @@
 // Each format is first reduced to a grid.Source. The header is found among its
 // first rows, and any notes among its last. A sheet that turns out to hold several tables is read again, as a view of each.
 // A survey then tallies every cell, in chunks and in parallel, and
-// holds back the few rows that may not be data; a review settles those. From
+// a review finds the rows that are not data, and has their chunks surveyed again. From
 // the tallies each column gets its type, and a last parallel pass writes the
 // rows as pages, unless the survey's draft of a chunk turns out to be right.
 // The result never depends on where the chunks were cut.

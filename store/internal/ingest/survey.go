@@ -133,13 +133,14 @@ func (p *part) surveyChunk(c *chunk) error {
 	c.found = findings{}
 	f := &c.found
 	add := p.startDraft(c, f)
+	dropping, mending := p.dropped != nil, p.mends.groupings != nil || p.mends.typed != nil // only after the review
 	var err error
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
 		case row.At < p.layout.Body:
 		case row.At >= p.end:
 			f.otherTable.add(row.Line)
-		case p.isDropped(row.At):
+		case dropping && p.isDropped(row.At):
 		case p.layout.Repeats(row):
 			f.leaveOut(row, &f.repeats)
 		case row.At >= p.layout.Notes && (p.slips == nil || !p.slips.IsJoined(row)):
@@ -149,7 +150,7 @@ func (p *part) surveyChunk(c *chunk) error {
 			f.labelled = f.labelled || totals.HasLabel(row.Cells)
 		default:
 			f.labelled = f.labelled || totals.HasLabel(row.Cells)
-			if p.mend(row) {
+			if mending && p.mend(row) {
 				f.misfits.add(row.Line)
 			}
 			add(row)

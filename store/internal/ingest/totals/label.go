@@ -72,6 +72,9 @@ func HasLabel(cells [][]byte) bool {
 			continue
 		}
 		first, last := cell[0], cell[n-1]
+		if isDigit(first) && isDigit(last) {
+			continue
+		}
 		if first >= 'A' && edges[edge(cell)]&opens != 0 || last >= 'A' && edges[edge(cell[n-3:])]&ends != 0 || decoration[first] || decoration[last] {
 			if LabelOf(cell) != None {
 				return true
