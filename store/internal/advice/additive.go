@@ -200,6 +200,6 @@ func checkDocuments(r *review, a amount, key int) {
 		d := aboutAmount(doubt.Repeated, a, key)
 		d.Rows = counts[0][0].Int() - counts[0][1].Int()
 		r.warnAbout(d, "%q is repeated on each row of the same %q, so %s values count as %s.\n"+
-			"Use the amounts of the lines, or take one row for each %[2]q first.", d.Column, d.Beside, numeral(counts[0][1].Int()), numeral(counts[0][0].Int()))
+			"Take one row for each %[2]q first, or use a column that has each row's own part.", d.Column, d.Beside, numeral(counts[0][1].Int()), numeral(counts[0][0].Int()))
 	}
 }

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -23,10 +24,21 @@ const (
 	maxGaps      = 6
 )
 
-// gapsOf returns the empty months of a dataset. Of a stack, which may have a file for each week, it tries the weeks too.
+// gapsOf returns the empty months of a dataset, or its empty quarters or years if it has one date for each of those.
+// Of a stack, which may have a file for each week, it tries the weeks too.
 func (r *review) gapsOf(o rel.Origin) []gap {
 	return remember(r, o.Column, func() []gap {
-		gaps := r.gapsAt(o, calendar.Month)
+		grain, months := calendar.Month, r.periodsOf(o, calendar.Month)
+		for _, longer := range []calendar.Grain{calendar.Quarter, calendar.Year} {
+			places := map[int]bool{}
+			for month := range months {
+				places[int(month.Month())%longer.Months()] = true
+			}
+			if len(places) == 1 {
+				grain = longer
+			}
+		}
+		gaps := r.gapsAt(o, grain)
 		if gaps == nil && len(o.Dataset.Files) > leastPeriods {
 			gaps = r.gapsAt(o, calendar.Week)
 		}
@@ -34,28 +46,26 @@ func (r *review) gapsOf(o rel.Origin) []gap {
 	})
 }
 
-func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
+// periodsOf returns the number of rows in each period that has any, by its first day.
+func (r *review) periodsOf(o rel.Origin, grain calendar.Grain) map[time.Time]int64 {
 	probe := &rel.Query{}
 	day := probe.Read(&rel.Source{Name: o.Dataset.Name, Dataset: o.Dataset}).Column(placeOf(o))
 	rows := map[time.Time]int64{}
-	var counts []int64
-	var span calendar.Range
 	for _, c := range r.commonest(probe, rel.Named(rel.Period, string(grain), day), maxPeriods) {
-		period, ok := calendar.ParsePeriod(c.Value.String())
-		if !ok {
-			continue
+		if period, ok := calendar.ParsePeriod(c.Value.String()); ok {
+			rows[period.From] = c.Rows
 		}
-		if counts == nil || period.From.Before(span.From) {
-			span.From = period.From
-		}
-		if counts == nil || period.From.After(span.To) {
-			span.To = period.From
-		}
-		rows[period.From], counts = c.Rows, append(counts, c.Rows)
 	}
-	if len(counts) < leastPeriods {
+	return rows
+}
+
+func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
+	rows := r.periodsOf(o, grain)
+	if len(rows) < leastPeriods {
 		return nil
 	}
+	starts, counts := slices.SortedFunc(maps.Keys(rows), time.Time.Compare), slices.Sorted(maps.Values(rows))
+	span := calendar.Range{From: starts[0], To: starts[len(starts)-1]}
 	usual := counts[len(counts)/2]
 	isSeries := counts[0] == counts[len(counts)-1] && len(counts) >= 2*leastPeriods // the same rows in each period
 	isStack := len(o.Dataset.Files) >= leastPeriods
@@ -66,7 +76,7 @@ func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
 	for period := range span.Split(grain) {
 		count := rows[period.From]
 		// Near a stray date, or where the data starts thinly, an empty period is no surprise.
-		if count == 0 && 2*before >= usual && !isSeasonal(rows, span, period.From) {
+		if count == 0 && 2*before >= usual && (grain == calendar.Year || !isSeasonal(rows, span, period.From)) {
 			gaps = append(gaps, gap{grain, grain.Period(period.From), usual})
 		} else if count > 0 {
 			if 2*count < usual {
@@ -101,7 +111,7 @@ func isSeasonal(rows map[time.Time]int64, span calendar.Range, month time.Time) 
 
 // emptyPeriods warns of a sum or a count over a time in which regular data has a period with no rows.
 func emptyPeriods(r *review) {
-	if !slices.ContainsFunc(r.nodes, func(n node) bool { return n.IsCall("sum", "total") || n.IsCall("count") && !n.Distinct }) {
+	if !slices.ContainsFunc(r.nodes, func(n node) bool { return isTotal(n.Expr) && (len(r.nodes) > maxProbed || !isInRatio(n)) }) {
 		return
 	}
 	for _, q := range r.queries {
@@ -117,11 +127,37 @@ func emptyPeriods(r *review) {
 	}
 }
 
+func isTotal(e *rel.Expr) bool { return e.IsCall("sum", "total") || e.IsCall("count") && !e.Distinct }
+
+// isInRatio reports whether a total is a side of a share or an average, which a lack of rows does not make too low.
+func isInRatio(n node) bool {
+	return n.clause.Has(func(e *rel.Expr) bool {
+		isOwn := func(part *rel.Expr) bool { return part == n.Expr }
+		// A growth compares totals over different times.
+		readsDate := func(part *rel.Expr) bool { return part.Type.Kind.IsDate() || part.Window != nil }
+		return (e.Op == rel.Divide || e.Op == rel.Ratio) && e.Args[0].Has(isTotal) && e.Args[1].Has(isTotal) && e.Has(isOwn) && !e.Has(readsDate)
+	})
+}
+
+// hasRowsNear reports whether the query's conditions on other columns leave any row within three periods of a gap.
+func (r *review) hasRowsNear(date rel.Ref, g gap) bool {
+	probe, onto := ownRows(date.Source)
+	own := onto(rel.NewColumn(date))
+	others := slices.DeleteFunc(probe.Where.Conjuncts(), func(c *rel.Expr) bool { return c.Has(func(e *rel.Expr) bool { return e.Ref == own.Ref }) })
+	if len(others) == 0 {
+		return true
+	}
+	bound := func(day time.Time) *rel.Expr { return rel.NewDate(table.Text(day.Format(time.DateOnly))) }
+	probe.Where = rel.All(others...)
+	near, _, ok := r.share(probe, rel.New(rel.Between, own, bound(g.days.Back(3, g.grain).From), bound(g.days.Back(-3, g.grain).To)))
+	return !ok || near > 0
+}
+
 func checkGaps(r *review, source *rel.Source, o rel.Origin) {
 	var touched []string
 	gaps := r.gapsOf(o)
 	for _, g := range gaps {
-		if r.admits(rel.Ref{Source: source, Index: placeOf(o)}, g.days) {
+		if date := (rel.Ref{Source: source, Index: placeOf(o)}); r.admits(date, g.days) && r.hasRowsNear(date, g) {
 			touched = append(touched, g.grain.Label(g.days.From))
 		}
 	}

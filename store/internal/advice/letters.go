@@ -75,14 +75,11 @@ func checkVariants(r *review, q *rel.Query, key *rel.Expr) {
 	if sets == nil {
 		return
 	}
-	among := rel.New(rel.In, key)
-	for _, value := range slices.Concat(sets...) {
-		among.Args = append(among.Args, text(value))
-	}
-	present := r.commonest(rowsOf(q, among), key, len(among.Args))
+	all := slices.Concat(sets...)
+	present := r.commonest(rowsOf(q, among(key, all)), key, len(all))
 	for _, set := range sets {
 		split := slices.DeleteFunc(slices.Clone(present), func(c table.Count) bool { return !slices.Contains(set, c.Value.String()) })
-		if len(split) < 2 {
+		if len(split) < 2 || !r.splitsAGroup(q, key, set) {
 			continue
 		}
 		remedy, key := "If they are one thing, merge them with CASE.", func(c table.Count) string { return strings.ToLower(strings.TrimSpace(c.Value.String())) }
@@ -102,4 +99,18 @@ func checkVariants(r *review, q *rel.Query, key *rel.Expr) {
 			o.Column.Name, withCounts(split), remedy)
 		return
 	}
+}
+
+// splitsAGroup reports whether two of the spellings meet in rows that the query's other keys do not tell apart.
+func (r *review) splitsAGroup(q *rel.Query, key *rel.Expr, spellings []string) bool {
+	others := slices.DeleteFunc(slices.Clone(q.GroupBy), func(other *rel.Expr) bool { return rel.Same(other, key) })
+	return len(others) == 0 || r.most(rowsOf(q, among(key, spellings)), others, countDistinct(rel.WithoutAliases(key))) > 1
+}
+
+func among(e *rel.Expr, texts []string) *rel.Expr {
+	in := rel.New(rel.In, e)
+	for _, value := range texts {
+		in.Args = append(in.Args, text(value))
+	}
+	return in
 }

@@ -69,11 +69,11 @@ func (r *review) mayTie(q *rel.Query, key *rel.Expr) bool {
 		unique, ok := r.unique([]rel.Origin{{Dataset: key.Ref.Source.Dataset, Column: column}})
 		return !ok || !unique
 	}
-	isTotal := func(e *rel.Expr) bool { return e.Function().Adds && e.Type.Kind == rel.Number }
+	addsFractions := func(e *rel.Expr) bool { return e.Function().Adds && e.Type.Kind == rel.Number }
 	for key.Ref.Output() != nil && key.Ref.Output().Expr != nil {
 		key = key.Ref.Output().Expr
 	}
-	return !key.Has(isTotal) || r.isSmall(q)
+	return !key.Has(addsFractions) || r.isSmall(q)
 }
 
 // isSmall reports whether all that a query reads is so small that running it again costs next to nothing.

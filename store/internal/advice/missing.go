@@ -2,6 +2,7 @@ package advice
 
 import (
 	"slices"
+	"strconv"
 
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/rel"
@@ -99,20 +100,27 @@ func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed
 	if arithmetic.Has(isOfGroups) || !summed && !adds {
 		return
 	}
-	for _, empty := range bare {
-		var others []*rel.Expr
-		for _, other := range operands {
-			if other.Ref != empty.Ref {
-				others = append(others, isNotNull(other))
-			}
-		}
-		if others == nil || r.unmatched[empty.Ref.Source] || !r.mayBeNull(empty.Ref) || !r.mayProbe() {
+	var names []string
+	var empty, filled, nulls []*rel.Expr
+	for _, operand := range operands {
+		filled = append(filled, isNotNull(operand))
+	}
+	for _, column := range bare {
+		name := strconv.Quote(column.Ref.Name())
+		if slices.Contains(names, name) || r.unmatched[column.Ref.Source] || !r.mayBeNull(column.Ref) || !r.mayProbe() {
 			continue
 		}
-		if lost, all, _ := r.share(rowsOf(q, filter), rel.NewIsNull(empty), anyOf(others)); lost > 0 {
-			r.warnAbout(r.aboutNulls(empty, lost), "%q is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
-				"If empty means 0, write coalesce(%[4]s, 0).", empty.Ref.Name(), someRows(lost, all), arithmetic, empty)
+		if lost, _, _ := r.share(rowsOf(q, filter), rel.NewIsNull(column), anyOf(filled)); lost > 0 {
+			names, empty, nulls = append(names, name), append(empty, column), append(nulls, rel.NewIsNull(column))
 		}
+	}
+	if empty == nil {
+		return
+	}
+	// An average rightly passes over a few unknown values. Where they are many, the empty cells may stand for 0.
+	if lost, all, _ := r.share(rowsOf(q, filter), anyOf(nulls)); summed || 5*lost >= all {
+		r.warnAbout(r.aboutNulls(empty[0], lost), "%s is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
+			"If empty means 0, write coalesce(%[4]s, 0).", joinList(names, "or"), someRows(lost, all), arithmetic, empty[0])
 	}
 }
 

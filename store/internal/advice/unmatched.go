@@ -16,6 +16,7 @@ type pointer struct {
 	from, to      *rel.Source
 	columns, keys []*rel.Expr  // of from and of to, pair by pair
 	origins, ends []rel.Origin // the stored columns behind those
+	declared      bool
 }
 
 // unmatchedRows warns of rows that point at a key which is not there.
@@ -74,7 +75,9 @@ func (r *review) points(p *pointer) bool {
 	if unique, ok := r.unique(p.ends); !ok || !unique {
 		return false
 	}
-	if slices.Contains(from.Joins, table.Join{Column: p.origins[0].Column.Name, Dataset: to.Name, Key: p.ends[0].Column.Name}) || r.defining != nil && !r.defining.BySQL && p.to.Join == rel.LeftJoin {
+	p.declared = slices.Contains(from.Joins, table.Join{Column: p.origins[0].Column.Name, Dataset: to.Name, Key: p.ends[0].Column.Name}) ||
+		r.defining != nil && !r.defining.BySQL && p.to.Join == rel.LeftJoin
+	if p.declared {
 		return true
 	}
 	unique, ok := r.unique(p.origins)
@@ -163,27 +166,40 @@ func checkMatches(r *review, p *pointer) {
 			}))
 		}
 	}
-	unmatched := unmatchedIn(probe, columns, p.ends)
-	values := r.commonest(&rel.Query{From: probe.From, Where: rel.All(probe.Where, unmatched)}, columns[0], maxUnmatched+1)
+	// Two series with one row for each date are set side by side, and neither points at the other.
+	if !p.declared && p.ends[0].Column.Type == table.Date && r.most(probe, columns, countRows()) == 1 {
+		return
+	}
+	unmatched, shown := unmatchedIn(probe, columns, p.ends), columns[0]
+	for _, column := range columns[1:] {
+		shown = rel.New(rel.Concat, rel.New(rel.Concat, shown, text(", ")), column)
+	}
+	values := r.commonest(&rel.Query{From: probe.From, Where: rel.All(probe.Where, unmatched)}, shown, maxUnmatched+1)
 	lost, all, _ := r.share(probe, unmatched)
-	if lost == 0 {
+	examples, remedy, misspelt := r.explainUnmatched(p, values)
+	// A join that nobody declared, to some rows of a table, picks rows on purpose, unless a spelling is what keeps them out.
+	if lost == 0 || !p.declared && !misspelt && len(ownConditions(p.to)) > 0 {
 		return
 	}
 	r.unmatched[p.to] = true
 	d := about(doubt.Unmatched, p.origins[0])
 	d.Joined, d.Rows, d.Fault = p.ends[0].Dataset.Name, lost, fault(doubt.Unmatched, d.Dataset, d.Column, p.ends[0].Dataset.Name)
-	examples, remedy := r.explainUnmatched(p, values)
-	r.warnAbout(d, "%s of %s match no row of %s, so they are left out or have empty values from it: %s.\n%s",
-		someRows(lost, all), title(p.from), d.Joined, examples, remedy)
+	whose := "of " + title(p.from)
+	if p.from.Dataset != nil && all < p.from.Dataset.Rows {
+		whose = "taken from " + title(p.from)
+	}
+	r.warnAbout(d, "%s %s match no row of %s, so they are left out or have empty values from it: %s.\n%s",
+		someRows(lost, all), whose, d.Joined, examples, remedy)
 }
 
 // maxUnmatched is how many of the values that match nothing a notice names.
 const maxUnmatched = 3
 
 // explainUnmatched spells the values, each with the nearest key, and says what to do about the first.
-func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, remedy string) {
+// It reports whether any is near a key.
+func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, remedy string, misspelt bool) {
 	from, end := p.origins[0], p.ends[0]
-	remedy = fmt.Sprintf("Add what is missing to %s, or correct %q.", end.Dataset.Name, from.Column.Name)
+	remedy = fmt.Sprintf("Add what is missing to %s, or correct those rows.", end.Dataset.Name)
 	var items []string
 	for i, v := range values[:min(len(values), maxUnmatched)] {
 		text := v.Value.String()
@@ -198,7 +214,7 @@ func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, r
 			items = append(items, quote(text))
 			continue
 		}
-		items = append(items, fmt.Sprintf("%s (near %s)", quote(text), quote(meant[0])))
+		items, misspelt = append(items, fmt.Sprintf("%s (near %s)", quote(text), quote(meant[0]))), true
 		if i == 0 && !r.isComputed(from) {
 			remedy = "If that is meant, put " + columnSetting(from, "value", replacing(sqlName(from.Column.Name), text, meant[0]))
 		}
@@ -206,7 +222,7 @@ func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, r
 	if len(values) > maxUnmatched {
 		items = append(items, "others")
 	}
-	return joinList(items, "and"), remedy
+	return joinList(items, "and"), remedy, misspelt
 }
 
 // replacing returns an expression that gives a column with one of its values swapped for another.

@@ -91,7 +91,8 @@ func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) 
 	if len(days) < 2 || grain == calendar.Day && (!totalled || !slices.ContainsFunc(days, isWeekend)) {
 		return "", false
 	}
-	adjacent := false // with no two periods in a row, the data has another step, such as five years
+	// With no two periods in a row, the data may have another step, such as five years or each December.
+	adjacent, steps := false, map[int]bool{}
 	for i := 1; i < len(rows); i++ {
 		last := len(rows[i]) - 1
 		if !slices.Equal(rows[i][:last], rows[i-1][:last]) {
@@ -103,14 +104,17 @@ func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) 
 			return "", false
 		case period.From.Equal(next):
 			adjacent = true
-		case missing == "":
+		default:
+			steps[len(slices.Collect(calendar.Range{From: next, To: period.From}.Split(grain)))] = true
+		}
+		if missing == "" && next.Before(grain.Period(days[i]).From) {
 			missing = grain.Label(next)
 			if last > 0 {
 				missing += " of " + quote(strings.TrimSpace(rows[i][0].String()))
 			}
 		}
 	}
-	return missing, missing != "" && (adjacent || totalled && grain != calendar.Year)
+	return missing, missing != "" && (adjacent || totalled && grain != calendar.Year && len(steps) > 1)
 }
 
 // grainOf returns the longest grain of whose periods all the days are the first, or all the last.
