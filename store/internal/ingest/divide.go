@@ -46,8 +46,11 @@ func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 	p.Source = watch
 	err = p.survey(ctx, s)
 	p.Source, spent = unread.Source, p.budget.Working.Spent()-spent
-	if err != nil || !watch.Seen() && p.Tables == nil {
-		return []*part{p}, err
+	if err != nil {
+		return nil, err
+	}
+	if !watch.Seen() && p.Tables == nil {
+		return []*part{p}, p.checkUncovered(ctx, s)
 	}
 
 	whole := header.Sheet{Sheet: sheet, View: p.view, Layout: p.layout, Working: &p.budget.Working, SkipAbove: s.Header != ""}
@@ -59,7 +62,7 @@ func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 	parts := []*part{p}
 	if len(split.Tables) > 1 || len(split.Tables) == 1 && !isAllOf(whole, split.Tables[0]) {
 		unread.Sheet = sheet
-		parts, err = p.splitInto(unread, split.Tables)
+		parts, err = p.splitInto(ctx, unread, split.Tables, s)
 		if err != nil {
 			return nil, err
 		}
@@ -71,6 +74,9 @@ func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 		part.signs = split.Signs
 		part.remarkOnSigns()
 	}
+	if parts[0] == p {
+		return parts, p.checkUncovered(ctx, s)
+	}
 	return parts, nil
 }
 
@@ -80,7 +86,11 @@ func isAllOf(sheet header.Sheet, t header.Table) bool {
 
 // splitInto returns a part for each of the tables that has cells and may be shown, or p itself if none does.
 // unread is p as it was before its survey.
-func (p *part) splitInto(unread part, tables []header.Table) ([]*part, error) {
+func (p *part) splitInto(ctx context.Context, unread part, tables []header.Table, s Settings) ([]*part, error) {
+	covers, err := p.findCovers(ctx, s, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
 	var parts []*part
 	var withheld lines
 	for _, t := range tables {
@@ -92,7 +102,7 @@ func (p *part) splitInto(unread part, tables []header.Table) ([]*part, error) {
 		if part.layout == nil {
 			continue
 		}
-		if !p.mayShow(&part, parts == nil) {
+		if !p.mayShow(&part, parts == nil) || part.coveredFrom(covers, s) > 0 {
 			withheld.add(t.Line)
 			continue
 		}
@@ -116,7 +126,7 @@ func (p *part) splitInto(unread part, tables []header.Table) ([]*part, error) {
 	if parts == nil {
 		return []*part{p}, nil
 	}
-	if p.found.otherTable.count > 0 {
+	if p.slips != nil && p.found.otherTable.count > 0 {
 		withheld.add(p.found.otherTable.first[0])
 	}
 	parts[0].remarkOnWithheld(withheld)

@@ -1,11 +1,13 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
@@ -13,21 +15,77 @@ import (
 	"reckon/store/internal/ingest/slips"
 )
 
-// watchHidden prepares a part that has a hidden column and no fixed columns: it learns what its rows are like,
-// and ends it where another table begins.
-func (p *part) watchHidden(ctx context.Context) error {
+// watchHidden prepares a part with no fixed columns for settings that hide some: it learns what its rows are like,
+// and ends it where another table begins that could show a hidden value.
+func (p *part) watchHidden(ctx context.Context, s Settings) error {
+	if !p.hides || p.Columns != nil {
+		return nil
+	}
 	var hidden []int
 	for place, f := range p.fields {
 		if f.Hide {
 			hidden = append(hidden, place)
 		}
 	}
-	if hidden == nil || p.Columns != nil {
-		return nil
+	var err error
+	p.end, err = slips.FindHeading(ctx, p, p.layout, s.hiddenNames(), hidden)
+	if err != nil || hidden == nil {
+		return err
 	}
 	p.slips = slips.NewJudge(p.layout, hidden, p.Separator)
-	var err error
-	p.end, err = p.slips.FindOtherTable(ctx, p)
+	other, err := p.slips.FindOtherTable(ctx, p)
+	p.end = min(p.end, other)
+	return err
+}
+
+// hiddenNames returns a test for the names of the hidden columns. It is asked of every cell, so it looks at the initial first.
+func (s Settings) hiddenNames() slips.Names {
+	keys, initials := map[string]bool{}, ""
+	for name, c := range s.Columns {
+		if c.Hide && key(name) != "" {
+			keys[key(name)], initials = true, initials+key(name)[:1]+strings.ToUpper(key(name))[:1]
+		}
+	}
+	return func(cell []byte) bool {
+		if len(cell) == 0 || cell[0] > ' ' && cell[0] < utf8.RuneSelf && strings.IndexByte(initials, cell[0]) < 0 {
+			return false
+		}
+		return keys[key(string(cell))]
+	}
+}
+
+// findCovers returns the covers of a sheet's hidden names, as far as a position.
+func (p *part) findCovers(ctx context.Context, s Settings, before int64) ([]slips.Cover, error) {
+	if !s.hides() {
+		return nil, nil
+	}
+	return slips.FindCovers(ctx, p.Source, before, s.hiddenNames())
+}
+
+// coveredFrom returns the line of a hidden name that the part begins under, or 0. Its header may then hold a hidden value.
+func (p *part) coveredFrom(covers []slips.Cover, s Settings) int {
+	names, l := s.hiddenNames(), p.layout
+	own := cmp.Or(l.Header, &grid.Row{})
+	for _, c := range covers {
+		place := c.Place - p.view.Left
+		if !c.Holds(l.Start.At) || place < 0 || c.Place >= p.view.Right {
+			continue
+		}
+		// Above a header that has a hidden name itself, it is a title or a key of the preamble.
+		if !slices.ContainsFunc(slips.Around(own, place), names) {
+			return c.Line
+		}
+	}
+	return 0
+}
+
+// checkUncovered returns an error if a sheet that is read as one table begins under a hidden name.
+func (p *part) checkUncovered(ctx context.Context, s Settings) error {
+	covers, err := p.findCovers(ctx, s, p.layout.Start.At)
+	if line := p.coveredFrom(covers, s); line > 0 {
+		return fmt.Errorf("names a hidden column in line %d, but its table seems to begin under that, in line %d, so hidden values could show. "+
+			"Set header to the line of the table's header, or put a blank line above it.", line, p.line())
+	}
 	return err
 }
 

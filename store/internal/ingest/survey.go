@@ -75,7 +75,7 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 		return err
 	}
 	p.missing = newMissingTexts(s.Missing)
-	if err := p.watchHidden(ctx); err != nil {
+	if err := p.watchHidden(ctx, s); err != nil {
 		return err
 	}
 	cuts, err := p.Cuts(cmp.Or(p.options.chunkSize, max(chunkSize, int64(len(p.layout.Names))*chunkPerColumn)))
