@@ -44,3 +44,14 @@ func TestADateMayStandForItsPeriod(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTotalHasItsOwnDoubts(t *testing.T) {
+	folder{
+		"t.csv":       "day,currency,amount\n2026-01-01,USD,5\n2026-01-31,EUR,7\n",
+		"reckon.yaml": "kpis: {sold: {from: t, value: sum(amount), by: currency}}",
+	}.check(t, []example{
+		{name: "by currency", request: `{"name": "sold"}`, rows: "EUR 7; USD 5", notice: "In the total: "},
+		{name: "by month too", request: `{"name": "sold", "grain": "month"}`, rows: "2026-01 EUR 7; 2026-01 USD 5", notice: "In the total: "},
+		{name: "one currency", request: `{"name": "sold", "filters": [{"column": "currency", "op": "eq", "value": "USD"}]}`, rows: "USD 5", noticeNever: "currenc"},
+	})
+}

@@ -61,6 +61,18 @@ func TestEachKindOfDoubtCanBeAccepted(t *testing.T) {
 			map[string]string{"t.csv": "a,b\nx,1\ny,NULL\nz,5\n"}},
 		{"unmatched", "1 of 2 rows of t match no row of u", "SELECT v FROM t JOIN u USING (k)", "SELECT count(*) FROM t",
 			map[string]string{"t.csv": "k\n1\n9\n", "u.csv": "k,v\n1,x\n2,y\n", "reckon.yaml": "tables: {t: {joins: {k: u.k}}}"}},
+		{"currency", `"u.w" is 'CHF'`, "SELECT sum(amount) FROM t", "SELECT w, sum(amount) FROM t JOIN u USING (k) GROUP BY 1",
+			map[string]string{"t.csv": "k,amount\n1,5\n1,7\n2,9\n", "u.csv": "k,w\n1,CHF\n2,EUR\n", "reckon.yaml": "tables: {t: {joins: {k: u.k}}}"}},
+		{"sign", "money in to money out", "SELECT sum(amount) FROM t", "SELECT side, sum(amount) FROM t GROUP BY 1",
+			map[string]string{"t.csv": "side,amount\nSoll,5\nHaben,7\nGebühr,19\n"}},
+		{"repeated", "repeated on each row", "SELECT sum(Brutto) FROM t", "SELECT sum(Netto) FROM t",
+			map[string]string{"t.csv": "k,Brutto,Netto\nR1,35.70,10\nR1,35.70,20\nR2,71.40,25\nR2,71.40,35\n"}},
+		{"gap", "no rows in 2026-03", "SELECT sum(n) FROM t", "SELECT sum(n) FROM t WHERE month IN ('2026-01', '2026-04')",
+			map[string]string{"t.csv": "month,n\n2026-01,3\n2026-02,5\n2026-04,17\n2026-05,11\n2026-06,13\n2026-07,2\n"}},
+		{"overlap", "are also in a.csv", "SELECT count(*) FROM t", "SELECT count(*) FROM t WHERE f <> 'a.csv'",
+			map[string]string{"a.csv": days(1, 1, 15), "b.csv": days(1, 1, 15), "reckon.yaml": "tables: {t: {files: '*.csv', file_column: f}}"}},
+		{"overlap", "are also in a.csv", "SELECT count(*) FROM t", "SELECT count(*) FROM (SELECT DISTINCT * FROM t)",
+			map[string]string{"a.csv": days(1, 1, 15), "b.csv": days(1, 10, 20), "reckon.yaml": stack}},
 		{"spelling", "differ only in case", "SELECT k FROM t GROUP BY 1", "SELECT k FROM t",
 			map[string]string{"t.csv": "k,n\nOak,1\noak,5\n"}},
 		{"gap", "no rows in 2026-03", "SELECT sum(amount) FROM t", "SELECT sum(amount) FROM t WHERE day >= '2026-04-01'",
@@ -97,6 +109,8 @@ func TestTheUsersOwnAcceptIsSilent(t *testing.T) {
 	f := open(t, store.Options{}, files)
 	exactly(t, f.ask("SELECT sum(a) FROM t"), "[[3.5]] []")
 	want(t, f.ask("SELECT sum(b) FROM t"), "currencies")
+	f.change("reckon.yaml", "tables: {t: {accept: currency}, copy: {sql: SELECT * FROM t}}")
+	exactly(t, f.ask("SELECT sum(b) FROM copy"), "[[4.5]] []")
 	f.change("reckon.yaml", "tables: {t: {accept: [curency]}}")
 	want(t, f.ask("SELECT 1"), `accept has "curency"`)
 }
@@ -131,6 +145,15 @@ func TestDefinitionsSettleOrPassOnDoubts(t *testing.T) {
 	exactly(t, f.ask("SELECT count(amount) FROM bare"), "[[3]] []")
 	want(t, f.ask("SELECT sum(worth) FROM wide"), "In the sql of wide: A sum of fx.worth counts the same row more than once")
 	want(t, f.ask("SELECT count(*) FROM some"), `In the where of some: "kind" is empty in 1 of 3 rows`)
+}
+
+func TestUnmatchedRowsAreCountedWhereTheResultStarts(t *testing.T) {
+	f := open(t, store.Options{}, map[string]string{
+		"sales.csv": "shop,n\n1,1\n2,10\n2,100\n", "shops.csv": "shop,town\n1,Leith\n2,Pert\n3,Oban\n4,Leith\n", "towns.csv": "town,area\nLeith,x\nPerth,y\n",
+	})
+	const joined = "SELECT area, sum(n) FROM sales JOIN shops USING (shop) JOIN towns USING (town) "
+	want(t, f.ask(joined+"GROUP BY 1"), "2 of 3 rows of sales match no row of towns", ": 'Pert' (near 'Perth').")
+	exactly(t, f.ask(joined+"WHERE n < 5 GROUP BY 1"), "[[x 1]] []")
 }
 
 func TestAResultHasItsFiveGravestDoubts(t *testing.T) {

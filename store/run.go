@@ -28,6 +28,7 @@ func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) 
 type Inquiry struct {
 	snapshot *Snapshot
 	doubts   []doubt.Doubt
+	isSplit  bool // it has run a plan with groups
 }
 
 // Inquire starts an inquiry.
@@ -36,7 +37,7 @@ func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s} }
 // Notices returns those of the whole answer: its doubts, and then the caller's remarks.
 // dated are the datasets whose time settings decide its periods.
 func (q *Inquiry) Notices(remarks []string, dated table.Datasets) []string {
-	return q.snapshot.JoinNotices(slices.Concat(doubt.OnResult(q.doubts), remarks), dated)
+	return q.snapshot.JoinNotices(slices.Concat(doubt.Notices(doubt.OnResult(q.doubts)), remarks), dated)
 }
 
 // Look runs a plan whose numbers are no part of the answer, and so gathers no doubts.
@@ -58,8 +59,23 @@ func (q *Inquiry) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	if len(p.Sort) == 0 || !result.Truncated || p.Limit >= q.snapshot.maxRows {
 		tree.Limit = nil
 	}
-	q.doubts = append(q.doubts, q.snapshot.advisor.Review(ctx, tree)...)
+	q.review(ctx, tree)
+	if p.WithTotal {
+		q.review(ctx, bind.Plan(plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures}))
+	}
 	return result, nil
+}
+
+// review gathers the doubts about a tree. Those that only the total of a split result has say so.
+func (q *Inquiry) review(ctx context.Context, tree *rel.Query) {
+	for _, d := range q.snapshot.advisor.Review(ctx, tree) {
+		isNew := !slices.ContainsFunc(q.doubts, func(known doubt.Doubt) bool { return known.Fault == d.Fault })
+		if q.isSplit && len(tree.GroupBy) == 0 && d.Fault != "" && isNew {
+			d.Fact = "In the total: " + d.Fact
+		}
+		q.doubts = append(q.doubts, d)
+	}
+	q.isSplit = q.isSplit || len(tree.GroupBy) > 0
 }
 
 func (q *Inquiry) runPlan(ctx context.Context, p plan.Plan) (*table.Result, *rel.Query, error) {
@@ -93,7 +109,7 @@ func (q *Inquiry) RunMerge(ctx context.Context, m plan.Merge) (*table.Result, er
 		if part.Moves == nil || len(part.Moves) > 0 {
 			tree := bind.Plan(part.Plan)
 			tree.OrderBy, tree.Limit = nil, nil
-			q.doubts = append(q.doubts, s.advisor.Review(ctx, tree)...)
+			q.review(ctx, tree)
 		}
 	}
 	return result, nil

@@ -53,6 +53,11 @@ func (s *Snapshot) read(checked guard.Select) table.Datasets {
 
 // Stream runs the statement into the sink, with no row cap, and returns the notices on it.
 func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([]string, error) {
+	doubts, err := s.stream(ctx, st, sink)
+	return doubt.Notices(doubts), err
+}
+
+func (s *Snapshot) stream(ctx context.Context, st Statement, sink table.Sink) ([]doubt.Doubt, error) {
 	checked, err := s.guard(st)
 	if err != nil {
 		return nil, err
@@ -73,13 +78,14 @@ func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([
 // Select runs the statement and returns its first rows, up to the row cap.
 func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, error) {
 	rows := &exec.Collector{Limit: cmp.Or(max(st.MaxRows, 0), s.maxRows)}
-	notices, err := s.Stream(ctx, st, rows)
+	doubts, err := s.stream(ctx, st, rows)
 	if err != nil {
 		return nil, err
 	}
 	result := &rows.Result
-	result.Notices = notices
+	result.Notices, result.Caveats = doubt.Notices(doubts), doubt.Caveats(doubts)
 	if result.Truncated {
+		result.Caveats = append(result.Caveats, fmt.Sprintf("Only the first %d rows are shown.", len(result.Rows)))
 		result.Notices = append(result.Notices, fmt.Sprintf("The result has more than %d rows and is cut, so do not add up or count its rows. "+
 			"Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(result.Rows)))
 	}

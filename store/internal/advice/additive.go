@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/store/internal/compile"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/rel"
 	"reckon/store/internal/traits"
+	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -47,10 +49,13 @@ func (r *review) traitsOf(a amount) []traits.Trait {
 // nonAdditive warns of a sum over rows whose amounts do not belong together.
 func nonAdditive(r *review) {
 	for _, a := range amountsIn(r) {
+		if !slices.ContainsFunc(r.traitsOf(a), func(t traits.Trait) bool { return t.Kind == traits.InCurrencies }) {
+			checkCurrencyOfHeader(r, a)
+		}
 		for _, trait := range r.traitsOf(a) {
 			switch trait.Kind {
 			case traits.InCurrencies:
-				checkCurrency(r, a, trait.Beside)
+				checkCurrency(r, a, rel.Origin{Dataset: a.Dataset, Column: &a.Dataset.Columns[trait.Beside]}, r.beside(a, trait.Beside))
 			case traits.Unsigned:
 				checkSign(r, a, trait.Beside)
 			case traits.Stock:
@@ -70,16 +75,15 @@ func aboutAmount(kind doubt.Kind, a amount, beside int) doubt.Doubt {
 	if beside != traits.None {
 		d.Beside = a.Dataset.Columns[beside].Name
 	}
-	if kind == doubt.Currency || kind == doubt.Sign || kind == doubt.Aggregate { // one fault, however many amounts it spoils
+	if kind != doubt.Balance { // one fault, however many amounts it spoils
 		d.Fault = fault(kind, d.Dataset, d.Beside)
 	}
 	return d
 }
 
-// mixed returns the values of another column, if some group of the amount's call has more than one and the call takes no account of it.
-func (r *review) mixed(a amount, column int) []table.Count {
-	other := r.beside(a, column)
-	if other == nil || r.inputs(a)[&a.Dataset.Columns[column]] || r.most(a.rows(), a.keys(), countDistinct(other)) < 2 {
+// mixed returns the values that other gives for a column, if some group of the amount's call has more than one and the call takes no account of them.
+func (r *review) mixed(a amount, column *table.Column, other *rel.Expr) []table.Count {
+	if other == nil || r.inputs(a)[column] || r.most(a.rows(), a.keys(), countDistinct(other)) < 2 {
 		return nil
 	}
 	rows := a.rows()
@@ -102,31 +106,78 @@ func withCounts(counts []table.Count) string {
 	return joinList(items, "and")
 }
 
-func checkCurrency(r *review, a amount, column int) {
+// checkCurrency takes the column of the amount's currencies, and what gives it in the call's query.
+func checkCurrency(r *review, a amount, of rel.Origin, currency *rel.Expr) {
 	for input := range r.inputs(a) {
 		if input != nil && traits.IsRate(*input) && !strings.Contains(strings.ToLower(input.Name), "tax") {
 			return
 		}
 	}
-	if counts := r.mixed(a, column); counts != nil {
-		d := aboutAmount(doubt.Currency, a, column)
-		r.warnAbout(d, "%q mixes amounts in different currencies: %q is %s.\nGroup or filter by %[2]q, or convert the amounts first.",
-			d.Column, d.Beside, withCounts(counts))
+	counts := r.mixed(a, of.Column, currency)
+	if counts == nil {
+		return
 	}
+	d := aboutAmount(doubt.Currency, a, traits.None)
+	name := of.Dataset.Name + "." + of.Column.Name
+	if of.Dataset == a.Dataset {
+		d, name = aboutAmount(doubt.Currency, a, placeOf(of)), of.Column.Name
+	}
+	r.warnAbout(d, "%q mixes amounts in different currencies: %q is %s.\nFilter by %[2]q, keep its values apart, or convert the amounts first.",
+		d.Column, name, withCounts(counts))
+}
+
+// checkCurrencyOfHeader looks for the currency of an amount in a dataset that its rows point at, as an invoice's lines do at the invoice.
+func checkCurrencyOfHeader(r *review, a amount) {
+	own := a.stored().Source
+	if !traits.IsUnconvertedMoney(*a.Column) || a.Dataset.Remote {
+		return
+	}
+	for _, p := range r.equalColumns(own.Owner) {
+		if p.from != own || p.to.Dataset == nil {
+			continue
+		}
+		if place := r.currenciesOf(p.to.Dataset); place != traits.None && r.points(p) && !r.inputs(a)[p.origins[0].Column] {
+			checkCurrency(r, a, rel.Origin{Dataset: p.to.Dataset, Column: &p.to.Dataset.Columns[place]}, r.lift(a, p.to.Column(int(place))))
+			return
+		}
+	}
+	for _, path := range (plan.Scope{Datasets: r.Datasets, Dataset: a.Dataset}).Paths() {
+		if hop := path[0]; len(a.path) == 1 && len(path) == 1 && r.currenciesOf(hop.To) != traits.None && !r.inputs(a)[hop.From] {
+			a.header = &rel.Source{Name: hop.To.Name, Schema: "main", Alias: "pointed at", Dataset: hop.To, Join: rel.LeftJoin}
+			a.header.Owner = &rel.Query{From: append(slices.Clip(own.Owner.From), a.header)}
+			key, from := rel.Origin{Dataset: hop.To, Column: hop.Key}, rel.Origin{Dataset: a.Dataset, Column: hop.From}
+			a.header.On = rel.New(rel.Equal, a.header.Column(placeOf(key)), own.Column(placeOf(from)))
+			place := r.currenciesOf(hop.To)
+			checkCurrency(r, a, rel.Origin{Dataset: hop.To, Column: &hop.To.Columns[place]}, a.header.Column(int(place)))
+			return
+		}
+	}
+}
+
+// A currencyPlace is that of a dataset's one column of currencies, or traits.None.
+type currencyPlace int
+
+func (r *review) currenciesOf(d *table.Dataset) currencyPlace {
+	return remember(r, d, func() currencyPlace { return currencyPlace(r.sampleOf(d).Currencies()) })
 }
 
 func checkSign(r *review, a amount, column int) {
 	if !a.isSummed() {
 		return
 	}
-	if extent, ok := r.Facts.Extent(r.ctx, a.Dataset, a.Column); !ok || extent.Min.Float() < 0 {
+	counts := r.mixed(a, &a.Dataset.Columns[column], r.beside(a, column))
+	if counts == nil {
 		return
 	}
-	if counts := r.mixed(a, column); len(counts) == 2 {
-		d := aboutAmount(doubt.Sign, a, column)
-		r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\n"+
-			"Group or filter by %[2]q, or give one side a minus with CASE.", d.Column, d.Beside, withCounts(counts))
+	d := aboutAmount(doubt.Sign, a, column)
+	remedy := "or give one side a minus with CASE."
+	if !r.written && !r.isComputed(a.Origin) {
+		out := traits.SideOut(textsOf(counts))
+		remedy = fmt.Sprintf("or, if %s is money out, put %s", quote(out), columnSetting(a.Origin, "value",
+			fmt.Sprintf("iif(%s = %s, -%s, %[3]s)", sqlName(d.Beside), compile.Text(out), sqlName(d.Column))))
 	}
+	r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\nGroup or filter by %[2]q, %[4]s",
+		d.Column, d.Beside, withCounts(counts), remedy)
 }
 
 func checkStock(r *review, a amount, column int) {

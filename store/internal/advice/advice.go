@@ -187,6 +187,7 @@ type review struct {
 	traces    map[*rel.Expr]trace
 	outputs   map[*rel.Output]trace
 	unmatched map[*rel.Source]bool // the lookups in which some rows find no match
+	toldOfGap bool                 // a notice names a period with no rows
 	skipped   bool                 // a probe ran out of time
 
 	// Of the rule at work.

@@ -13,19 +13,38 @@ type amount struct {
 	rel.Origin
 	call node
 	// path leads from a source of the call's query, through any subqueries, to the stored column.
-	path []rel.Ref
+	path []pathStep
 	// bare says that nothing on the way gives a value in place of NULL.
 	bare bool
+	// header, unless it is nil, is a lookup that probes join to the call's rows.
+	header *rel.Source
 }
 
-func (a amount) stored() rel.Ref { return a.path[len(a.path)-1] }
+// A pathStep is a column of a source. If that is a subquery, arm is the SELECT in it that gives the value.
+type pathStep struct {
+	rel.Ref
+	arm *rel.Query
+}
+
+// armsOf returns the SELECTs whose rows a query gives.
+func armsOf(q *rel.Query) []*rel.Query {
+	if q.IsSelect() {
+		return []*rel.Query{q}
+	}
+	if q.ComparesRows() || q.Recursive || slices.ContainsFunc(q.Arms, func(arm *rel.Query) bool { return !arm.IsSelect() }) {
+		return nil
+	}
+	return q.Arms
+}
+
+func (a amount) stored() rel.Ref { return a.path[len(a.path)-1].Ref }
 
 func (a amount) isSummed() bool { return a.call.IsCall("sum", "total") }
 
 // isRegrouped reports whether a subquery on the way may have left one row of several.
 func (a amount) isRegrouped() bool {
-	return slices.ContainsFunc(a.path[:len(a.path)-1], func(ref rel.Ref) bool {
-		return ref.Source.Query.Distinct || ref.Output().Expr.Has((*rel.Expr).PicksRow)
+	return slices.ContainsFunc(a.path[:len(a.path)-1], func(step pathStep) bool {
+		return step.arm.Distinct || step.arm.Outputs[step.Index].Expr.Has((*rel.Expr).PicksRow)
 	})
 }
 
@@ -40,6 +59,9 @@ func (a amount) keys() []*rel.Expr {
 // rows returns a probe over the rows that add something to the call.
 func (a amount) rows() *rel.Query {
 	probe, arg := rowsOf(a.call.in, a.call.Filter), rel.WithoutAliases(a.call.Args[0])
+	if a.header != nil {
+		probe.From = a.header.Owner.From
+	}
 	if tests, _ := arg.Branches(); tests != nil && !arg.Has(isOfGroups) {
 		probe.Where = rel.All(probe.Where, rel.New(rel.NotEqual, arg, rel.NewInt(0)))
 	}
@@ -57,15 +79,17 @@ func amountsIn(r *review) (amounts []amount) {
 		if !n.IsCall("sum", "total", "avg") || len(n.Args) != 1 || n.Distinct {
 			continue
 		}
-		var walk func(e *rel.Expr, path []rel.Ref, bare bool)
-		walk = func(e *rel.Expr, path []rel.Ref, bare bool) {
+		var walk func(e *rel.Expr, path []pathStep, bare bool)
+		walk = func(e *rel.Expr, path []pathStep, bare bool) {
 			e = e.Resolved()
 			switch column, output := e.Ref.Column(), e.Ref.Output(); {
 			case !r.spend(1) || len(amounts) == maxAmounts:
 			case column != nil && column.Type == table.Number:
-				amounts = append(amounts, amount{rel.Origin{Dataset: e.Ref.Source.Dataset, Column: column}, n, append(slices.Clip(path), e.Ref), bare})
-			case output != nil && output.Expr != nil:
-				walk(output.Expr, append(slices.Clip(path), e.Ref), bare)
+				amounts = append(amounts, amount{rel.Origin{Dataset: e.Ref.Source.Dataset, Column: column}, n, append(slices.Clip(path), pathStep{Ref: e.Ref}), bare, nil})
+			case output != nil:
+				for _, arm := range armsOf(e.Ref.Source.Query) {
+					walk(arm.Outputs[e.Ref.Index].Expr, append(slices.Clip(path), pathStep{e.Ref, arm}), bare)
+				}
 			default:
 				for _, part := range carried(e) {
 					walk(part, path, bare && !e.IsCall("coalesce", "ifnull"))
@@ -94,21 +118,46 @@ func carried(e *rel.Expr) []*rel.Expr {
 // beside returns what gives another column of the amount's dataset in the call's query, or nil.
 // It may add that column to the subqueries on the way, until the rule ends.
 func (r *review) beside(a amount, column int) *rel.Expr {
-	e := a.stored().Source.Column(column)
-	for _, ref := range slices.Backward(a.path[:len(a.path)-1]) {
-		inner := ref.Source.Query
-		at := slices.IndexFunc(inner.Outputs, func(o *rel.Output) bool { return rel.Same(o.Expr, e) })
-		if at < 0 && (inner.Distinct || len(ref.Source.Renames) > 0) {
+	return r.lift(a, a.stored().Source.Column(column))
+}
+
+// lift is like beside for any expression of the query that reads the amount's dataset.
+func (r *review) lift(a amount, e *rel.Expr) *rel.Expr {
+	for _, step := range slices.Backward(a.path[:len(a.path)-1]) {
+		at := slices.IndexFunc(step.arm.Outputs, func(o *rel.Output) bool { return rel.Same(o.Expr, e) })
+		if at < 0 && (step.arm.Distinct || len(step.Source.Renames) > 0) {
 			return nil
 		}
 		if at < 0 {
-			at = len(inner.Outputs)
-			inner.Select("beside", e)
-			r.widened = append(r.widened, inner)
+			at = len(step.arm.Outputs)
+			r.widen(step.Source.Query, step.arm, e)
 		}
-		e = ref.Source.Column(at)
+		e = step.Source.Column(at)
 	}
 	return e
+}
+
+// widen adds a column to a query. One of its arms gives e for it, and any others their column of the same name.
+func (r *review) widen(q, arm *rel.Query, e *rel.Expr) {
+	for _, part := range append([]*rel.Query{q}, q.Arms...) {
+		output := &rel.Output{Name: "beside", Aliased: true, Type: e.Type}
+		if part == arm {
+			output.Expr = e
+		} else if part.IsSelect() {
+			output.Expr = namesake(part, e)
+		}
+		part.Outputs, r.widened = append(part.Outputs, output), append(r.widened, part)
+	}
+}
+
+// namesake returns the column of q's first source that is named as e is, or else NULL.
+func namesake(q *rel.Query, e *rel.Expr) *rel.Expr {
+	if len(q.From) > 0 && e.Op == rel.Column && !q.Distinct {
+		if at := slices.Index(q.From[0].ColumnNames(), e.Ref.Name()); at >= 0 {
+			return q.From[0].Column(at)
+		}
+	}
+	return rel.NewLiteral(table.Value{})
 }
 
 // narrow takes back the columns that beside has added.
@@ -144,8 +193,10 @@ func (r *review) inputs(a amount) map[*table.Column]bool {
 				for _, source := range r.sourcesOf(rel.Origin{Dataset: part.Ref.Source.Dataset, Column: column}) {
 					inputs[source] = true
 				}
-			} else if output := part.Ref.Output(); output != nil {
-				walk(output.Expr)
+			} else if part.Ref.Output() != nil {
+				for _, value := range part.Ref.Source.Query.Values(part.Ref.Index) {
+					walk(value)
+				}
 			}
 			if source := part.Ref.Source; source != nil && !seen[source] {
 				seen[source] = true

@@ -47,7 +47,11 @@ func splitWeeks(r *review) {
 			continue
 		}
 		format, day := written(n.Args[0]), rel.NewCall("date", n.Args[1:]...)
-		if !strings.Contains(format, "%Y") || strings.Contains(format, "%d") || day.Has(isOfGroups) {
+		isYear := func(key *rel.Expr) bool {
+			key = key.Resolved()
+			return key.IsCall("year") || key.IsCall("strftime") && len(key.Args) > 0 && written(key.Args[0]) == "%Y"
+		}
+		if !strings.Contains(format, "%Y") && !slices.ContainsFunc(n.in.GroupBy, isYear) || strings.Contains(format, "%d") || day.Has(isOfGroups) {
 			continue
 		}
 		year, splits := rel.NewCall("strftime", text("%Y"), day), false
@@ -57,7 +61,7 @@ func splitWeeks(r *review) {
 			splits = r.most(rowsWithout(n.in, n.Expr), []*rel.Expr{rel.NewCall("date_trunc", text("week"), day)}, countDistinct(rel.WithoutAliases(year))) > 1
 		}
 		if splits {
-			r.warn("%s splits or mislabels the week of New Year, because %%Y is the year of the day and not of its week.\n"+
+			r.warn("%s splits or mislabels the week of New Year, because it goes with the year of the day and not that of its week.\n"+
 				"Use date_trunc('week', x), or the format '%%G-%%V'.", n.Expr)
 		}
 	}

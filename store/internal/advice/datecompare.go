@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"reckon/store/internal/calendar"
+	"reckon/store/internal/doubt"
 	"reckon/store/internal/rel"
 )
 
@@ -119,7 +120,7 @@ func checkBound(r *review, date *rel.Expr, op rel.Op, text string) {
 		r.warn("As a lower bound of %s, %s stands for the very start of that %s, so the rows within it count as later.\n"+
 			"For the time after it, write %[1]s >= %[4]s. To include it, write >= in place of >.", date, quote(text), grain, next)
 	case op.IsEquality():
-		r.warn("%s is more exact than a %s, so the rows within %s do not equal it.\n"+
+		r.warnAbout(doubt.Doubt{Kind: doubt.Query, Fault: fault("exact", date.String())}, "%s is more exact than a %s, so the rows within %s do not equal it.\n"+
 			"For the whole %[2]s, write %[1]s >= %[4]s AND %[1]s < %[5]s.", date, grain, quote(text), first, next)
 	}
 }

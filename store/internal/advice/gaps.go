@@ -51,7 +51,7 @@ func (r *review) periodsOf(o rel.Origin, grain calendar.Grain) map[time.Time]int
 	probe := &rel.Query{}
 	day := probe.Read(&rel.Source{Name: o.Dataset.Name, Dataset: o.Dataset}).Column(placeOf(o))
 	rows := map[time.Time]int64{}
-	for _, c := range r.commonest(probe, rel.Named(rel.Period, string(grain), day), maxPeriods) {
+	for _, c := range r.commonest(probe, rel.Named(rel.Period, string(grain), asDay(day)), maxPeriods) {
 		if period, ok := calendar.ParsePeriod(c.Value.String()); ok {
 			rows[period.From] = c.Rows
 		}
@@ -117,14 +117,46 @@ func emptyPeriods(r *review) {
 	for _, q := range r.queries {
 		for _, source := range q.From {
 			d := source.Dataset
-			if d == nil || d.Remote || r.isFiltered(d) && len(d.Files) == 0 {
+			// A subquery that only looks for the first or the last date is not changed by a gap.
+			onlyPicks := q.IsGrouped() && !slices.ContainsFunc(q.Aggregates(), isTotal)
+			if d == nil || onlyPicks || r.toldOfGap || d.Remote || r.isFiltered(d) && len(d.Files) == 0 {
 				continue
 			}
-			if column, err := d.Column(d.Time); err == nil && column.Type == table.Date {
+			if column := r.timeOf(d); column != nil {
 				checkGaps(r, source, rel.Origin{Dataset: d, Column: column})
 			}
 		}
 	}
+}
+
+// A timeColumn holds the dates of a dataset's rows, or labels such as 2026-03. It may be nil.
+type timeColumn *table.Column
+
+func (r *review) timeOf(d *table.Dataset) timeColumn {
+	if column, err := d.Column(d.Time); err == nil && column.Type == table.Date {
+		return column
+	}
+	return remember(r, d, func() timeColumn {
+		rows := r.sampleOf(d).Rows
+		for i := range d.Columns {
+			isOther := func(row []table.Value) bool {
+				period, ok := calendar.ParsePeriod(row[i].String())
+				return !ok || calendar.Month.Label(period.From) != row[i].String() && calendar.Quarter.Label(period.From) != row[i].String()
+			}
+			if len(rows) > 0 && !slices.ContainsFunc(rows, isOther) && (d.Time == d.Columns[i].Name || !d.TimeDeclared) {
+				return &d.Columns[i]
+			}
+		}
+		return nil
+	})
+}
+
+// asDay returns a column of dates, or the first days of a column of labels.
+func asDay(column *rel.Expr) *rel.Expr {
+	if column.Type.Kind.IsDate() {
+		return column
+	}
+	return rel.NewCall("period_start", column)
 }
 
 func isTotal(e *rel.Expr) bool { return e.IsCall("sum", "total") || e.IsCall("count") && !e.Distinct }
@@ -149,7 +181,7 @@ func (r *review) hasRowsNear(date rel.Ref, g gap) bool {
 	}
 	bound := func(day time.Time) *rel.Expr { return rel.NewDate(table.Text(day.Format(time.DateOnly))) }
 	probe.Where = rel.All(others...)
-	near, _, ok := r.share(probe, rel.New(rel.Between, own, bound(g.days.Back(3, g.grain).From), bound(g.days.Back(-3, g.grain).To)))
+	near, _, ok := r.share(probe, rel.New(rel.Between, asDay(own), bound(g.days.Back(3, g.grain).From), bound(g.days.Back(-3, g.grain).To)))
 	return !ok || near > 0
 }
 
@@ -157,7 +189,7 @@ func checkGaps(r *review, source *rel.Source, o rel.Origin) {
 	var touched []string
 	gaps := r.gapsOf(o)
 	for _, g := range gaps {
-		if date := (rel.Ref{Source: source, Index: placeOf(o)}); r.admits(date, g.days) && r.hasRowsNear(date, g) {
+		if date := (rel.Ref{Source: source, Index: placeOf(o)}); r.admits(date, g) && r.hasRowsNear(date, g) {
 			touched = append(touched, g.grain.Label(g.days.From))
 		}
 	}
@@ -174,12 +206,15 @@ func checkGaps(r *review, source *rel.Source, o rel.Origin) {
 		"Check whether a file or an export is missing.", d.Dataset, periods, gaps[0].grain, numeral(gaps[0].usual))
 }
 
-// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or the end of some days.
-func (r *review) admits(date rel.Ref, days calendar.Range) bool {
+// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or the end of a gap.
+func (r *review) admits(date rel.Ref, g gap) bool {
+	days := g.days
 	var anyDay []*rel.Expr
 	for _, day := range []time.Time{days.From, days.From.AddDate(0, 0, days.Days()/2), days.To} {
 		value := rel.NewDate(table.Text(day.Format(time.DateOnly)))
-		if date.Column().Timed {
+		if date.Column().Type != table.Date {
+			value = text(g.grain.Label(day))
+		} else if date.Column().Timed {
 			value = rel.NewDate(table.Text(day.Add(12 * time.Hour).Format(time.DateTime)))
 		}
 		all := rel.New(rel.Equal, rel.NewInt(0), rel.NewInt(0))

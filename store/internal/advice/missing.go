@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -37,8 +38,10 @@ func nulledArithmetic(r *review) {
 		e = e.Resolved()
 		switch output := e.Ref.Output(); {
 		case !r.spend(1) || e.IsCall("coalesce", "ifnull") || isOfGroups(e):
-		case output != nil && output.Expr != nil:
-			walk(e.Ref.Source.Query, output.Expr, nil, summed)
+		case output != nil:
+			for _, arm := range armsOf(e.Ref.Source.Query) {
+				walk(arm, arm.Outputs[e.Ref.Index].Expr, nil, summed)
+			}
 		case e.Op.IsArithmetic():
 			checkOperands(r, q, e, filter, summed)
 		default:
@@ -58,6 +61,15 @@ func nulledArithmetic(r *review) {
 	for _, n := range r.nodes {
 		if n.IsCall("sum", "total", "avg") && len(n.Args) == 1 {
 			walk(n.in, n.Args[0], n.Filter, n.Name != "avg")
+		}
+	}
+	for _, c := range r.comparisons {
+		if c.subject.Op == rel.Add || c.subject.Op == rel.Subtract {
+			for _, q := range r.queries {
+				if c.clause == q.Where && slices.ContainsFunc(q.Where.Conjuncts(), func(e *rel.Expr) bool { return slices.Contains(e.Args, c.subject) }) {
+					checkOperands(r, q, c.subject, nil, true)
+				}
+			}
 		}
 	}
 }
@@ -110,17 +122,18 @@ func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed
 		if slices.Contains(names, name) || r.unmatched[column.Ref.Source] || !r.mayBeNull(column.Ref) || !r.mayProbe() {
 			continue
 		}
-		if lost, _, _ := r.share(rowsOf(q, filter), rel.NewIsNull(column), anyOf(filled)); lost > 0 {
+		if lost, _, _ := r.share(rowsWithout(q, arithmetic, filter), rel.NewIsNull(column), anyOf(filled)); lost > 0 {
 			names, empty, nulls = append(names, name), append(empty, column), append(nulls, rel.NewIsNull(column))
 		}
 	}
 	if empty == nil {
 		return
 	}
-	// An average rightly passes over a few unknown values. Where they are many, the empty cells may stand for 0.
-	if lost, all, _ := r.share(rowsOf(q, filter), anyOf(nulls)); summed || 5*lost >= all {
+	// Where most cells are empty they stand for 0, which is what a product then counts as, but not what an average does.
+	// An average rightly passes over a few unknown values.
+	if lost, all, _ := r.share(rowsWithout(q, arithmetic, filter), anyOf(nulls)); summed && (adds || 2*lost < all) || !summed && 5*lost >= all {
 		r.warnAbout(r.aboutNulls(empty[0], lost), "%s is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
-			"If empty means 0, write coalesce(%[4]s, 0).", joinList(names, "or"), someRows(lost, all), arithmetic, empty[0])
+			"If empty means 0, write coalesce(%[4]s, 0)%[5]s.", joinList(names, "or"), someRows(lost, all), arithmetic, empty[0], r.place())
 	}
 }
 
@@ -134,47 +147,73 @@ func anyOf(conditions []*rel.Expr) *rel.Expr {
 // droppedNulls warns of a condition that is meant to leave out some values, and also leaves out the rows that have none.
 func droppedNulls(r *review) {
 	for _, q := range r.queries {
-		for _, condition := range q.Where.Conjuncts() {
-			checkExclusion(r, condition, func() *rel.Query { return rowsWithout(q, condition) })
-		}
+		where := q.Where.Conjuncts()
+		checkExclusions(r, q, where, nil)
 		for _, call := range q.Aggregates() {
 			conditions := call.Filter.Conjuncts()
-			for i, condition := range conditions {
-				checkExclusion(r, condition, func() *rel.Query { return rowsOf(q, slices.Concat(conditions[:i], conditions[i+1:])...) })
+			if len(call.Args) == 1 {
+				if tests, results := call.Args[0].Branches(); len(tests) == 1 && (len(results) == 1 || results[1].IsNull() || results[1].IsNumber(0)) {
+					conditions = slices.Concat(conditions, tests[0].Conjuncts())
+				}
 			}
+			checkExclusions(r, q, conditions, where)
 		}
 	}
 }
 
-// checkExclusion takes what makes a probe over the rows that the condition is put to.
-func checkExclusion(r *review, condition *rel.Expr, rows func() *rel.Query) {
-	test := condition
+// checkExclusions looks at conditions that are put to the rows of q which pass some others.
+func checkExclusions(r *review, q *rel.Query, conditions, others []*rel.Expr) {
+	for _, condition := range conditions {
+		column := excluded(condition)
+		if column == nil || r.unmatched[column.Ref.Source] || !r.mayBeNull(column.Ref) || !r.mayProbe() {
+			continue
+		}
+		rest := slices.DeleteFunc(slices.Clone(conditions), func(c *rel.Expr) bool { return rel.Same(excluded(c), column) })
+		rows := &rel.Query{From: q.From, Where: rel.WithoutAliases(rel.All(append(rest, others...)...))}
+		lost, all, _ := r.share(rows, rel.NewIsNull(column))
+		if lost == 0 {
+			continue
+		}
+		d := r.aboutNulls(column, lost)
+		d.Fault = fault("dropped", d.Dataset, d.Column)
+		remedy := fmt.Sprintf("add OR %s IS NULL to the condition%s.", column, r.place())
+		if o := (rel.Origin{Dataset: column.Ref.Source.Dataset, Column: column.Ref.Column()}); !r.written && column.Type.Kind == rel.Text && !r.isComputed(o) {
+			remedy = "give them a value, with " + columnSetting(o, "value", "coalesce("+sqlName(d.Column)+", 'none')")
+		} else if !r.written {
+			remedy = "ask for those rows apart, or give the column a value with coalesce in reckon.yaml."
+		}
+		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\nTo keep them, %s",
+			column.Ref.Name(), someRows(lost, all), remedy)
+	}
+}
+
+// excluded returns the column of which a condition leaves out some values, or nil.
+func excluded(test *rel.Expr) *rel.Expr {
 	if test.Op == rel.Not {
 		test = rel.Negation(test.Args[0])
 	}
 	if test.Op != rel.NotEqual && (!test.Negated || test.Op != rel.In && test.Op != rel.Like) {
-		return
+		return nil
 	}
-	subject, values := test.Args[0], test.Args[1:]
-	if isConstant(subject) && test.Op == rel.NotEqual {
-		subject, values = values[0], test.Args[:1]
+	column, values := test.Args[0], test.Args[1:]
+	if isConstant(column) && test.Op == rel.NotEqual {
+		column, values = values[0], test.Args[:1]
 	}
+	column = untidied(column)
 	// x <> '' and x <> 0 ask for the rows that have something.
 	asksForSome := func(v *rel.Expr) bool { return !isConstant(v) || v.IsNumber(0) || written(v) == "" }
-	column := subject
-	for column.IsCall("lower", "upper", "trim") && len(column.Args) == 1 {
-		column = column.Args[0]
+	if column.Op != rel.Column || column.Ref.Source == nil || column.Type.Kind == rel.Number || slices.ContainsFunc(values, asksForSome) {
+		return nil
 	}
-	if column.Op != rel.Column || column.Ref.Source == nil || slices.ContainsFunc(values, asksForSome) ||
-		r.unmatched[column.Ref.Source] || column.Type.Kind == rel.Number || !r.mayBeNull(column.Ref) || !r.mayProbe() {
-		return
+	return column
+}
+
+// place says where an expression is to be changed, unless that is in the query itself.
+func (r *review) place() string {
+	if r.written && r.defining == nil {
+		return ""
 	}
-	if lost, all, _ := r.share(rows(), rel.NewIsNull(column)); lost > 0 {
-		d := r.aboutNulls(column, lost)
-		d.Fault = fault("dropped", d.Dataset, d.Column)
-		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\n"+
-			"To keep them, add OR %[3]s IS NULL to the condition.", column.Ref.Name(), someRows(lost, all), column)
-	}
+	return ", where reckon.yaml defines it"
 }
 
 func asInt(b bool) int {

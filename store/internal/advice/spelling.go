@@ -48,6 +48,7 @@ func misspellings(r *review) {
 		named[mention{l.subject.origins[0], l.clause, l.key(l.text)}] = true
 		named[mention{l.subject.origins[0], nil, l.key(l.text)}] = true
 	}
+	absent := map[mention][]string{} // the common values, for each text that is absent with nothing near
 	for _, l := range lookups {
 		var all spelling.Near
 		for _, o := range l.subject.origins {
@@ -67,40 +68,56 @@ func misspellings(r *review) {
 			all.Common = append(all.Common, near.Common...)
 		}
 		o := l.subject.origins[0]
-		if !all.Stored && len(all.Spellings)+len(all.Close) == 0 && r.selects(o, l.text) && r.defining == nil {
-			warnAbsent(r, o, l.text, all.Common)
+		if !all.Stored && len(all.Spellings)+len(all.Close) == 0 {
+			absent[mention{origin: o, text: l.text}] = all.Common
 		}
 		if all.Stored {
 			l.clause = nil
 		}
 		warnSpelling(r, o, l.text, all, func(stored string) bool { return named[mention{o, l.clause, l.key(stored)}] })
 	}
+	if len(absent) == 0 || r.defining != nil {
+		return
+	}
+	for _, test := range r.selections() {
+		origins := r.trace(test.Args[0]).origins
+		isStored := func(value *rel.Expr) bool {
+			_, isAbsent := absent[mention{origin: origins[0], text: written(value)}]
+			return !isAbsent
+		}
+		if len(origins) > 0 && !slices.ContainsFunc(test.Args[1:], isStored) {
+			text := written(test.Args[1])
+			warnAbsent(r, origins[0], text, absent[mention{origin: origins[0], text: text}])
+		}
+	}
 }
 
-// selects reports whether some rows must have the text in a column, and nothing else, to pass a WHERE or a FILTER.
-// Leaving out a value that is not there, or listing it among others, does no harm.
-func (r *review) selects(o rel.Origin, text string) bool {
-	asksFor := func(c *rel.Expr) bool {
-		if (c.Op != rel.Equal && c.Op != rel.In && c.Op != rel.Is) || c.Negated || len(c.Args) != 2 {
-			return false
-		}
-		subject, value := c.Args[0], c.Args[1]
-		if isConstant(subject) {
-			subject, value = value, subject
-		}
-		return isConstant(value) && written(value) == text && slices.Contains(r.trace(subject).origins, o)
-	}
-	return slices.ContainsFunc(r.queries, func(q *rel.Query) bool {
+// selections returns, each as an IN, the tests for some values that rows must pass to count, in a WHERE, a FILTER or an aggregate.
+// Leaving out a value that is not there does no harm.
+func (r *review) selections() (tests []*rel.Expr) {
+	for _, q := range r.queries {
 		conditions := q.Conditions()
 		for _, call := range q.Aggregates() {
 			conditions = append(conditions, call.Filter.Conjuncts()...)
 			for _, arg := range call.Args {
-				tests, _ := arg.Branches()
-				conditions = slices.Concat(conditions, arg.Conjuncts(), rel.All(tests...).Conjuncts())
+				branches, _ := arg.Branches()
+				if arg.Op == rel.Switch {
+					branches = []*rel.Expr{rel.New(rel.In, branches...)}
+				}
+				conditions = append(append(conditions, arg.Conjuncts()...), rel.All(branches...).Conjuncts()...)
 			}
 		}
-		return r.spend(len(conditions)) && slices.ContainsFunc(conditions, asksFor)
-	})
+		for _, c := range conditions {
+			switch {
+			case c.Op != rel.Equal && c.Op != rel.In && c.Op != rel.Is || c.Negated || len(c.Args) < 2:
+			case isConstant(c.Args[0]):
+				tests = append(tests, rel.New(rel.In, c.Args[1], c.Args[0]))
+			default:
+				tests = append(tests, rel.New(rel.In, c.Args...))
+			}
+		}
+	}
+	return tests
 }
 
 // lookupsIn finds the lookups, and on the way warns of a text that can never equal one in lower or upper case.

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"slices"
 
 	"reckon/store/internal/bind"
@@ -25,7 +26,12 @@ func (r *review) stored(lineage rel.Lineage) []doubt.Doubt {
 	var doubts []doubt.Doubt
 	add := func(d *table.Dataset, stored []doubt.Doubt) {
 		for _, one := range stored {
-			if (!one.WhenAdded || !r.exact) && (one.Filter == "" || r.meetsRowsAtStake(d, one.Filter)) {
+			leavesOut := func(filter string) bool { return filter != "" && !r.meetsRowsAtStake(d, filter) }
+			switch {
+			case one.WhenAdded && r.exact: // see doubtsWhenAdded
+			case leavesOut(one.Filter), one.Filter != "" && leavesOut(one.OtherFilter):
+			case one.Kind == doubt.Overlap && r.ignoresRepeats(d):
+			default:
 				doubts = append(doubts, one)
 			}
 		}
@@ -79,19 +85,38 @@ func doubtsWhenAdded(r *review) {
 			if stored.Kind == doubt.Missing {
 				stored.Fault = fault(doubt.Missing, a.Dataset.Name, a.Column.Name)
 			}
-			if isAboutNulls && r.meetsNull(a) || !isAboutNulls && !a.isRegrouped() {
+			if !isAboutNulls && !a.isRegrouped() {
+				r.raise(stored)
+			}
+			if !isAboutNulls || !a.bare {
+				continue
+			}
+			nulls, known := r.nullsIn(a)
+			if known && nulls < stored.Rows {
+				stored.Fact, stored.Rows = fmt.Sprintf("%s This result has %s of them.", stored.Fact, numeral(nulls)), nulls
+			}
+			if !known || nulls > 0 {
 				r.raise(stored)
 			}
 		}
 	}
 }
 
-// meetsNull reports whether a sum may meet a NULL of the amount, and puts nothing in its place.
-func (r *review) meetsNull(a amount) bool {
+// nullsIn returns how many NULLs of the amount its sum meets.
+func (r *review) nullsIn(a amount) (nulls int64, known bool) {
 	own := r.beside(a, a.stored().Index)
-	if own == nil || !a.bare {
-		return a.bare
+	if own == nil {
+		return 0, false
 	}
-	nulls, _, ok := r.share(a.rows(), rel.NewIsNull(own))
-	return !ok || nulls > 0
+	nulls, _, known = r.share(a.rows(), rel.NewIsNull(own))
+	return nulls, known
+}
+
+// ignoresRepeats reports whether each query that reads the dataset gives the same result however often a row is there.
+func (r *review) ignoresRepeats(d *table.Dataset) bool {
+	counts := func(call *rel.Expr) bool { return !call.Distinct && !call.PicksRow() }
+	return r.exact && !slices.ContainsFunc(r.queries, func(q *rel.Query) bool {
+		reads := slices.ContainsFunc(q.From, func(s *rel.Source) bool { return s.Dataset == d })
+		return reads && (slices.ContainsFunc(q.Aggregates(), counts) || !q.Distinct && !q.IsGrouped())
+	})
 }

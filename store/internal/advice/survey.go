@@ -64,7 +64,7 @@ func (a Advisor) acceptLine(d doubt.Doubt) string {
 		return "{accept: [" + strings.Join(append(slices.Clip(accepted), string(d.Kind)), ", ") + "]}"
 	}
 	column := d.Column
-	if d.Fault == fault(d.Kind, d.Dataset, d.Beside) { // it is about all amounts beside that column
+	if d.Beside != "" && d.Fault == fault(d.Kind, d.Dataset, d.Beside) { // it is about all amounts beside that column
 		column = d.Beside
 	}
 	if column == "" {

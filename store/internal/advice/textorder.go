@@ -46,9 +46,8 @@ func checkOrder(r *review, e *rel.Expr) {
 		return
 	}
 	o := t.origins[0]
-	isKeptAsText := func(d doubt.Doubt) bool { return d.Kind == doubt.Reading }
-	if slices.ContainsFunc(r.Doubts.OfColumn(o.Dataset, o.Column), isKeptAsText) || !r.mayLook() {
-		return // the import's own doubt goes with the result
+	if r.isKeptAsText(o) || !r.mayLook() {
+		return
 	}
 	values := r.Facts.Sample(o.Column)
 	slices.Sort(values)

@@ -10,7 +10,7 @@ import (
 func ungroupedColumns(r *review) {
 	s := newSolver(r)
 	for _, q := range r.queries {
-		if !r.sqlite() || q.Unclear || !q.IsGrouped() || slices.ContainsFunc(q.Aggregates(), (*rel.Expr).PicksRow) {
+		if !r.sqlite() || q.Unclear || !q.IsGrouped() || picksOneRow(q) {
 			continue
 		}
 		varies := func(e *rel.Expr) bool {
@@ -36,9 +36,13 @@ func ungroupedColumns(r *review) {
 	}
 }
 
-// firstVarying returns the first bare column in the select list whose arbitrary value shows, or nil.
+// firstVarying returns the first bare column in the select list or the order whose arbitrary value shows, or nil.
 func firstVarying(r *review, q *rel.Query, varies func(*rel.Expr) bool) *rel.Expr {
-	for _, output := range q.Selected() {
+	outputs := q.Selected()
+	for _, term := range q.OrderBy {
+		outputs = append(outputs, term.Expr)
+	}
+	for _, output := range outputs {
 		bare := q.BareColumns(output)
 		at := slices.IndexFunc(bare, varies)
 		// Beside GROUP BY strftime('%Y-%m', day), year(day) has one value in each group.
@@ -47,4 +51,10 @@ func firstVarying(r *review, q *rel.Query, varies func(*rel.Expr) bool) *rel.Exp
 		}
 	}
 	return nil
+}
+
+// picksOneRow reports whether the query has one min or max, whose row then gives the bare columns.
+func picksOneRow(q *rel.Query) bool {
+	picks := slices.DeleteFunc(q.Aggregates(), func(call *rel.Expr) bool { return !call.PicksRow() })
+	return len(picks) > 0 && !slices.ContainsFunc(picks, func(call *rel.Expr) bool { return !rel.Same(call, picks[0]) })
 }

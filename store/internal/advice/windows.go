@@ -16,7 +16,7 @@ const maxPeriods = 20_000
 
 var (
 	countsRowsBack = regexp.MustCompile(`(?i)^rows\b.*\d\s+(preceding|following)`)
-	periodName     = regexp.MustCompile(`(?i)year|^yr$|^y$`)
+	periodName     = regexp.MustCompile(`(?i)year|month|^yr$|^y$`)
 )
 
 // windowsOverGaps warns where the row before is taken for the period before, and some period has no row.
@@ -50,6 +50,7 @@ func windowsOverGaps(r *review) {
 		if missing, found := firstGap(rows, isTotalled(n.in, key)); found {
 			r.warn("%s counts rows, not periods, and %s has no row for %s. So it reaches further than it seems to.\n"+
 				"Join a full list of the periods first, or join each period to the one before it.", n.Expr, key, missing)
+			r.toldOfGap = true
 			return
 		}
 	}
@@ -78,8 +79,13 @@ func isTotalled(q *rel.Query, key *rel.Expr) bool {
 func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row []table.Value) bool { return row[len(row)-1].IsNull() })
 	var days []time.Time
+	ofMonths := false // the periods are the numbers of months
 	for _, row := range rows {
-		period, ok := calendar.ParsePeriod(row[len(row)-1].String())
+		label := row[len(row)-1].String()
+		if len(label) <= len("12") {
+			label, ofMonths = "2000-"+label, true
+		}
+		period, ok := calendar.ParsePeriod(label)
 		if !ok {
 			return "", false
 		}
@@ -87,8 +93,15 @@ func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) 
 	}
 	grain := grainOf(days)
 	isWeekend := func(day time.Time) bool { return day.Weekday() == time.Saturday || day.Weekday() == time.Sunday }
+	if len(days) < 2 {
+		return "", false
+	}
+	// Dated rows are a daily series, and not events, if nearly every day has one.
+	const leastDays = 14
+	span := calendar.Range{From: slices.MinFunc(days, time.Time.Compare), To: slices.MaxFunc(days, time.Time.Compare)}
+	isSeries := totalled || span.Days() >= leastDays && 5*len(days) >= 4*span.Days()
 	// Trading days skip weekends and holidays, and are counted in rows on purpose.
-	if len(days) < 2 || grain == calendar.Day && (!totalled || !slices.ContainsFunc(days, isWeekend)) {
+	if grain == calendar.Day && (!isSeries || !slices.ContainsFunc(days, isWeekend)) {
 		return "", false
 	}
 	// With no two periods in a row, the data may have another step, such as five years or each December.
@@ -109,6 +122,9 @@ func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) 
 		}
 		if missing == "" && next.Before(grain.Period(days[i]).From) {
 			missing = grain.Label(next)
+			if ofMonths {
+				missing = next.Month().String()
+			}
 			if last > 0 {
 				missing += " of " + quote(strings.TrimSpace(rows[i][0].String()))
 			}

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"reckon/guard"
 	"reckon/store/internal/doubt"
 )
 
@@ -15,18 +17,34 @@ func (c *Config) Unaccepted(doubts []doubt.Doubt) []doubt.Doubt {
 	}
 	var left []doubt.Doubt
 	for _, d := range doubts {
-		t := c.Table(d.Dataset)
-		paths := t.accepting(d)
+		t, paths := c.accepting(d.Dataset, d, map[string]bool{})
 		switch {
 		case paths == nil:
 			left = append(left, d)
 		case !slices.ContainsFunc(paths, func(path string) bool { return t.fileOf(path) != SavedName }):
 			saved := doubt.OfSaved(d.Dataset, d.Column, "accept of "+d.Dataset+" ("+string(d.Kind)+")")
-			saved.Silences, saved.WhenAdded, saved.Filter = d.Kind, d.WhenAdded, d.Filter
+			saved.Silences, saved.WhenAdded, saved.Filter, saved.OtherFilter = d.Kind, d.WhenAdded, d.Filter, d.OtherFilter
 			left = append(left, saved)
 		}
 	}
 	return left
+}
+
+// accepting returns the table whose keys silence a doubt about the named one, and their paths. A sql dataset has those of the table that it reads.
+func (c *Config) accepting(name string, d doubt.Doubt, seen map[string]bool) (Table, []string) {
+	t := c.Table(name)
+	if paths := t.accepting(d); paths != nil || t.SQL == "" || seen[foldName(name)] || !slices.Contains(doubt.Acceptable, d.Kind) {
+		return t, paths
+	}
+	seen[foldName(name)] = true
+	// A join or a union can bring about a fault that nobody has checked, so only SQL over one table counts.
+	_, err := guard.Check(t.SQL, guard.Rules{})
+	if first, ok := errors.AsType[*guard.TableError](err); ok {
+		if _, err := guard.Check(t.SQL, guard.Rules{Tables: []string{first.Name}}); err == nil {
+			return c.accepting(first.Name, d, seen)
+		}
+	}
+	return t, nil
 }
 
 // accepting returns the paths of the keys that silence a doubt.

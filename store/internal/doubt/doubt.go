@@ -55,6 +55,8 @@ type Doubt struct {
 	Fact   string // whole sentences on what may be wrong, which any reader can follow
 	Remedy string // whole sentences on what to change in the file, in reckon.yaml or in the SQL; or ""
 	Filter string // a condition that leaves out the rows at stake, and so settles the doubt as part of a where; or ""
+	// OtherFilter, beside a Filter, leaves out other rows, which settles the doubt just as well; or is "".
+	OtherFilter string
 }
 
 // String returns the doubt as a notice.

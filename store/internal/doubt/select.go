@@ -32,9 +32,9 @@ func Distinct(doubts []Doubt) []Doubt {
 	return distinct
 }
 
-// OnResult returns the notices that go with a result: its gravest doubts, a count of the rest, and then
+// OnResult returns those that go with a result: its gravest doubts, a count of the rest, and then
 // those on saved definitions and on skipped checks, which do not count as doubts.
-func OnResult(doubts []Doubt) []string {
+func OnResult(doubts []Doubt) []Doubt {
 	var grave, others []Doubt
 	for _, d := range Distinct(doubts) {
 		if slices.Contains(byGravity, d.Kind) {
@@ -51,5 +51,14 @@ func OnResult(doubts []Doubt) []string {
 		}
 		grave = append(grave[:maxOnResult], Doubt{Fact: count, Remedy: "Each dataset's description has all those about its data."})
 	}
-	return Notices(append(grave, others...))
+	return append(grave, others...)
+}
+
+// Caveats returns the doubts as a report's reader is to see them: what may be wrong, with no remedy.
+func Caveats(doubts []Doubt) []string {
+	var facts []string
+	for _, d := range doubts {
+		facts = append(facts, d.Fact)
+	}
+	return Join(facts)
 }

@@ -37,6 +37,6 @@ func (c *column) borrowedOrder(parts []*part, r infer.Request, d infer.Decision)
 		Kind: doubt.Reading, Rows: rows,
 		Fact: fmt.Sprintf("Column %q has %s in %s that could have the day or the month first. They were read %s, as in the other files.",
 			c.name, infer.Count(rows, "date"), strings.Join(borrowers, ", "), order),
-		Remedy: "If all the files are alike, put " + r.Setting("dates: "+order),
+		Remedy: "If that is wrong, save those dates as YYYY-MM-DD. If it is right, put " + r.Setting("dates: "+order),
 	}}
 }

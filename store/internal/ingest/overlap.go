@@ -1,10 +1,12 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/compile"
 	"reckon/store/internal/doubt"
@@ -22,10 +24,12 @@ type sighting struct{ file, count int32 }
 
 // An overlap is the rows of a later file that an earlier one has too.
 type overlap struct {
-	rows        int64 // among those compared
-	rare        int64 // of those, the ones that the earlier file has only once, and so are not alike by chance
-	edge        int   // how many of the later file's first or last rows are among the rare ones
-	first, last int64 // rows of the table
+	rows        int64  // among those compared
+	rare        int64  // of those, the ones that the earlier file has only once, and so are not alike by chance
+	edge        int    // how many of the later file's first or last rows are among the rare ones
+	first, last int64  // rows of the table
+	all         int64  // that were seen, whether compared or at an edge
+	from, to    string // the dates of the first and the last day
 }
 
 // doubtOverlaps raises a doubt for files of a stack that repeat each other, as when one was downloaded twice
@@ -41,6 +45,7 @@ func (t *Table) doubtOverlaps(fileColumn string) {
 	}
 	every := uint64(t.Pages.Rows()/maxHashed + 1)
 	seen, compared := map[uint64]sighting{}, make([]int64, len(t.Files))
+	dates := t.dateColumn()
 	seed, first, raised := maphash.MakeSeed(), 0, 0
 	for file, f := range t.Files {
 		end := first + int(f.Rows)
@@ -60,6 +65,7 @@ func (t *Table) doubtOverlaps(fileColumn string) {
 					with[s.file] = &overlap{first: int64(row)}
 				}
 				with[s.file].add(int64(row), isSampled, s.count == 1)
+				with[s.file].addDay(t.dayOf(row, dates))
 				if s.count == 1 {
 					from = s.file
 				}
@@ -78,7 +84,8 @@ func (t *Table) doubtOverlaps(fileColumn string) {
 		for _, earlier := range slices.Sorted(maps.Keys(with)) {
 			o := with[earlier]
 			o.edge = max(leading(atStart, earlier), leading(atEnd, earlier))
-			if raised < maxOverlaps && o.isReal(min(compared[file], compared[earlier]), t.dateColumn() >= 0, columns) {
+			if raised < maxOverlaps && (o.isReal(min(compared[file], compared[earlier]), dates >= 0, columns) ||
+				o.rare >= edgeRows && dates >= 0 && isNearlyAll(o.rows*int64(every), t.rowsDuring(o, first, end), columns)) {
 				t.addDoubts("", []doubt.Doubt{t.overlapDoubt(o, f, t.Files[earlier], int64(every), fileColumn)})
 				raised++
 			}
@@ -89,12 +96,45 @@ func (t *Table) doubtOverlaps(fileColumn string) {
 
 func (o *overlap) add(row int64, isSampled, isRare bool) {
 	o.last = row
+	o.all++
 	if isSampled {
 		o.rows++
 	}
 	if isSampled && isRare {
 		o.rare++
 	}
+}
+
+func (o *overlap) addDay(day string) {
+	if day != "" {
+		o.from, o.to = min(cmp.Or(o.from, day), day), max(o.to, day)
+	}
+}
+
+// dayOf returns a row's value in the column of dates, or "" if there is none.
+func (t *Table) dayOf(row, dates int) string {
+	if dates >= 0 {
+		for _, cell := range t.Pages.Column(dates, row, row+1) {
+			return string(cell.Text())
+		}
+	}
+	return ""
+}
+
+// rowsDuring returns how many of some rows lie within the days of an overlap.
+func (t *Table) rowsDuring(o *overlap, first, end int) (rows int64) {
+	for _, cell := range t.Pages.Column(t.dateColumn(), first, end) {
+		if day := string(cell.Text()); day >= o.from && day <= o.to {
+			rows++
+		}
+	}
+	return rows
+}
+
+// isNearlyAll reports whether so many of some rows cannot be alike by chance. That takes more where the columns are few.
+func isNearlyAll(rows, of int64, columns int) bool {
+	const fewColumns = 4
+	return 100*rows >= 98*of || columns > fewColumns && 5*rows >= 4*of
 }
 
 // leading returns how many of the first items are the given one.
@@ -107,9 +147,9 @@ func leading(items []int32, item int32) int {
 
 // isReal reports whether the rows are too many, or lie too neatly, to be alike by chance. smaller is how many were compared of the smaller file.
 func (o *overlap) isReal(smaller int64, dated bool, columns int) bool {
-	mostOfOne := 5*o.rows >= 4*smaller && 2*o.rare >= o.rows && (dated || o.rows > 1)
+	mostOfOne := isNearlyAll(o.rows, smaller, columns) && 2*o.rare >= o.rows && (dated || o.rows > 1)
 	// Rows with no date, such as a price list's, are often the same from one export to the next.
-	atAnEdge := dated && (o.edge == edgeRows || o.edge > 0 && columns >= edgeRows)
+	atAnEdge := dated && o.last-o.first+1 == o.all && (o.edge == edgeRows || o.edge > 0 && columns >= edgeRows)
 	return o.rows > 0 && mostOfOne || atAnEdge
 }
 
@@ -129,20 +169,15 @@ func (t *Table) overlapDoubt(o *overlap, later, earlier table.FileRows, every in
 		d.Remedy = "If one is a copy of the other, or of a part of it, move it out of the folder."
 	}
 	d.Fact = fmt.Sprintf("%s of %s are also in %s, so %s counts them twice.", count, later.File, earlier.File, t.Name)
-	if fileColumn != "" {
-		d.Filter = compile.Name(fileColumn) + " <> " + compile.Text(later.File)
+	var filters, otherFilters []string
+	if place := t.dateColumn(); o.from != "" && every == 1 {
+		outside := fmt.Sprintf("%s NOT BETWEEN '%s' AND '%s'", compile.Name(t.Columns[place].Name), o.from, o.to)
+		filters, otherFilters = append(filters, outside), append(otherFilters, outside)
 	}
-	if place := t.dateColumn(); place >= 0 && every == 1 {
-		from, to := "9", ""
-		for _, cell := range t.Pages.Column(place, int(o.first), int(o.last)+1) {
-			if !cell.IsNull() {
-				from, to = min(from, string(cell.Text())), max(to, string(cell.Text()))
-			}
-		}
-		if d.Filter != "" {
-			d.Filter += " OR "
-		}
-		d.Filter += fmt.Sprintf("%s NOT BETWEEN '%s' AND '%s'", compile.Name(t.Columns[place].Name), from, to)
+	if fileColumn != "" { // either file may be left out
+		filters = append(filters, compile.Name(fileColumn)+" <> "+compile.Text(later.File))
+		d.OtherFilter = strings.Join(append(otherFilters, compile.Name(fileColumn)+" <> "+compile.Text(earlier.File)), " OR ")
 	}
+	d.Filter = strings.Join(filters, " OR ")
 	return d
 }

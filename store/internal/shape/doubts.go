@@ -67,7 +67,7 @@ func fillsNulls(tree *rel.Query, column *table.Column) bool {
 
 // settles reports whether the step reads none of the rows that are at stake in a doubt.
 func (o outcome) settles(d doubt.Doubt) bool {
-	return d.Filter != "" && slices.Contains(o.settled, d.Filter)
+	return d.Filter != "" && (slices.Contains(o.settled, d.Filter) || slices.Contains(o.settled, d.OtherFilter))
 }
 
 // forgetFilters makes the doubts whose rows were told by a column that has changed go with all results.
@@ -87,7 +87,7 @@ func (s *shaper) filtersOf(datasets table.Datasets) map[*table.Dataset][]string 
 	for _, d := range datasets {
 		for _, one := range s.allDoubts(s.drafts[fold(d.Name)]) {
 			if one.Filter != "" {
-				filters[d] = append(filters[d], one.Filter)
+				filters[d] = append(filters[d], one.Filter, cmp.Or(one.OtherFilter, one.Filter))
 			}
 		}
 	}

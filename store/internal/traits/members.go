@@ -38,7 +38,9 @@ func Whole(members []Member) (Member, bool) {
 	case worldName.MatchString(name): // regions may be among the others, so they add up to several worlds
 		return top, true
 	case allName.MatchString(name) || totals.LabelOf([]byte(name)) == totals.Exact:
-		return top, top.Sum >= 0.3*rest && top.Sum >= 1.1*members[1].Sum && 2*top.Rows >= mostRows
+		// The others add up to it once for each level of groups among them, less what was rounded or left out.
+		levels := rest / top.Sum
+		return top, levels >= 0.9 && math.Abs(levels-math.Round(levels)) <= 0.05 && 2*top.Rows >= mostRows && top.Sum > members[1].Sum
 	default:
 		isSum := math.Abs(top.Sum-rest) <= 1e-5*rest
 		return top, isSum && top.Sum >= leastSum && (len(members) > 3 || top.Rows > 1) && top.Sum > members[1].Sum && !isRound(members)

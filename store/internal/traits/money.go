@@ -1,6 +1,7 @@
 package traits
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,12 +16,12 @@ var (
 	moneyName = named("net|gross|fee|fees|tax|vat|total|sum|value|sales|paid|debit|credit|wert|prix|valor|suma",
 		"amount|amt|price|cost|revenue|balance|spend|salary|profit|betrag|preis|umsatz|saldo|bedrag|montant|import[eo]|precio|belopp|kwota|сумма|金額|金额")
 	// otherName is for numbers that are no money, though they stand beside it.
-	otherName = named("qty|units|items|count|n|pcs|kg|lbs|km|hours|days|nights|seats|age|year|month|area|score|clicks|visits|orders|lat|lon|pct|%",
-		"quantit|menge|anzahl|aantal|cantidad|weight|gewicht|population|percent|impression|duration|rating|volume|itude")
+	otherName = named("qty|units|items|count|n|pcs|kg|lbs|km|miles|minutes|seconds|litres|liters|hours|days|nights|seats|age|year|month|area|score|clicks|visits|orders|lat|lon|pct|%",
+		"quantit|menge|anzahl|aantal|cantidad|weight|gewicht|population|percent|impression|duration|rating|volume|itude|distance|数量|количеств|ilość")
 	rateName = named("rate|fx|xr|kurs|taux|koers|tasa|cambio", "exchange|wechselkurs")
 	// convertedName is for an amount that is already in the books' own currency.
-	convertedName = named("base|home|reporting|functional|converted|normalized|normalised", "hauswährung")
-	currencyName  = named("cur|ccy|curr", "currenc|währung|waehrung|devise|moneda|valuta|munt|валюта|通貨|币")
+	convertedName = named("base|home|reporting|functional|converted|normalized|normalised", "hauswährung|dmbtr")
+	currencyName  = named("cur|ccy|curr", "currenc|währung|waehrung|devise|moneda|valuta|waluta|munt|валюта|通貨|币")
 )
 
 // IsRate reports whether a column is named like a rate of exchange.
@@ -37,6 +38,9 @@ func (s Sample) mayBeMoney(column, beside int) bool {
 	case keyName.fits(c):
 		return false
 	}
+	if slices.ContainsFunc(s.near(column, isNumber), func(other int) bool { return moneyName.fits(s.Columns[other]) }) {
+		return !c.Whole
+	}
 	return !c.Whole || column == beside-1 || column == beside+1 || len(s.near(column, isNumber)) == 0
 }
 
@@ -48,17 +52,35 @@ func isCurrency(text string) bool {
 		return len([]rune(text)) <= len("US$") && !strings.ContainsFunc(text, unicode.IsDigit) && !strings.Contains(text, "$$")
 	}
 	_, err := currency.ParseISO(text)
-	return err == nil
+	return err == nil || slices.Contains(strings.Fields("zł kr kč ft fr lei"), strings.ToLower(strings.TrimSuffix(text, ".")))
 }
 
 func isCommonCurrency(text string) bool {
 	return slices.Contains(commonCurrencies, strings.ToUpper(text)) || isCurrency(text) && len([]rune(text)) == 1
 }
 
+func namesItsCurrency(c table.Column) bool {
+	return c.Unit != "" || convertedName.fits(c) || slices.ContainsFunc(strings.Fields(wordsOf(c.Name)), isCommonCurrency)
+}
+
+// IsUnconvertedMoney reports whether a column is named like an amount, and does not say in which currency.
+func IsUnconvertedMoney(c table.Column) bool {
+	return moneyName.fits(c) && !otherName.fits(c) && !IsRate(c) && !namesItsCurrency(c)
+}
+
+// Currencies returns the place of the one column of currencies, or None.
+func (s Sample) Currencies() int {
+	places := slices.DeleteFunc(s.near(-1, isText), func(place int) bool { return !s.holdsCurrencies(place) })
+	if len(places) != 1 || len(s.Rows) == 0 {
+		return None
+	}
+	return places[0]
+}
+
 // currencyOf returns the nearest column of currencies, unless the amounts say that they are all in one.
 func (s Sample) currencyOf(column int) (int, bool) {
 	c := s.Columns[column]
-	if c.Unit != "" || convertedName.fits(c) || slices.ContainsFunc(strings.Fields(wordsOf(c.Name)), isCommonCurrency) {
+	if namesItsCurrency(c) {
 		return None, false
 	}
 	candidates := slices.DeleteFunc(s.near(column, isText), func(place int) bool { return !s.holdsCurrencies(place) })
@@ -87,7 +109,7 @@ func (s Sample) holdsCurrencies(column int) bool {
 	return common && 10*fitting >= 9*len(groups)
 }
 
-// sides are the words for the two sides of an account, in pairs.
+// sides are the words for the two sides of an account, in pairs, with money out first.
 //
 //nolint:misspell // not all of these are English
 const sides = `d/c dr/cr db/cr dbit/crdt debit/credit debet/credit debet/kredit débit/crédit débito/crédito debito/credito
@@ -95,38 +117,56 @@ const sides = `d/c dr/cr db/cr dbit/crdt debit/credit debet/credit debet/kredit 
 	dare/avere uscita/entrata dépense/recette saída/entrada obciążenie/uznanie расход/приход дебет/кредит 出金/入金 支出/収入 支出/收入 借/贷
 	-/+ out/in outflow/inflow outgoing/incoming expense/income withdrawal/deposit sent/received`
 
-// signOf returns the column that gives the sign of amounts which all lack one.
+// cardName is for a column in which debit and credit are kinds of card.
+var cardName = named("card|karte|carte|tarjeta|funding|method|tender", "cardtype")
+
+// signOf returns the column that gives the sign of amounts which lack one. A few may be negative, as reversals are.
 func (s Sample) signOf(column int) (int, bool) {
-	if slices.ContainsFunc(s.Rows, func(row []table.Value) bool { return row[column].Float() < 0 }) {
-		return None, false
+	const mostKinds = 6
+	isUnsigned := func(rows []int) bool {
+		negative := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return s.Rows[row][column].Float() >= 0 })
+		return isMost(len(rows)-len(negative), len(rows))
 	}
 	for _, place := range s.near(column, isText) {
 		groups := s.groups(place)
-		if len(groups) == 0 || len(groups) > 2 {
+		if len(groups) == 0 || len(groups) > mostKinds || slices.ContainsFunc(slices.Collect(maps.Values(groups)), func(rows []int) bool { return !isUnsigned(rows) }) {
 			continue
 		}
-		if len(groups) == 2 && s.movesBalanceBy(column, place) || areSides(groups) && s.mayBeMoney(column, place) && !s.isBalance(column) {
+		byWords := areSides(groups) && !cardName.fits(s.Columns[place]) && s.mayBeMoney(column, place) && !s.isBalance(column)
+		if byWords || len(groups) == 2 && s.movesBalanceBy(column, place) {
 			return place, true
 		}
 	}
 	return None, false
 }
 
-// areSides reports whether the values are those of one pair of sides. The first rows may have only one of them.
+func sideWord(text string) string { return strings.ToLower(strings.TrimSuffix(text, ".")) }
+
+// areSides reports whether the values include a pair of sides. The first rows may have only one of them. Single letters must be all that there is.
 func areSides(groups map[table.Value][]int) bool {
 	for pair := range strings.FieldsSeq(sides) {
-		fitting := 0
+		fitting, isShort := 0, len(pair) <= len("d/c")
 		for v := range groups {
-			word := strings.ToLower(strings.TrimSuffix(v.String(), "."))
-			if slices.Contains(strings.Split(pair, "/"), word) && (len(groups) == 2 || len(word) > 2) {
+			if slices.Contains(strings.Split(pair, "/"), sideWord(v.String())) {
 				fitting++
 			}
 		}
-		if fitting == len(groups) {
+		if fitting == 2 && (len(groups) == 2 || !isShort) || fitting == 1 && len(groups) == 1 && !isShort {
 			return true
 		}
 	}
 	return false
+}
+
+// SideOut returns the one of some values that is a word for money going out, or else the first.
+func SideOut(values []string) string {
+	for pair := range strings.FieldsSeq(sides) {
+		out, _, _ := strings.Cut(pair, "/")
+		if at := slices.IndexFunc(values, func(v string) bool { return sideWord(v) == out }); at >= 0 {
+			return values[at]
+		}
+	}
+	return values[0]
 }
 
 // movesBalanceBy reports whether some column rises by the amount in the rows with one side, and falls by it in those with the other.

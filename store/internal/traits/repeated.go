@@ -7,6 +7,9 @@ import "math"
 //nolint:misspell // not all of these are English
 var documentName = named("total|freight|shipping|postage|delivery|invoice|order|grand", "subtotal|gesamt|totaal|totale|versand|fracht")
 
+// documentKey is for the number of a document, and not that of a product or a customer.
+var documentKey = named("invoice|order|document|doc|receipt|bill", "rechnung|factu|beleg")
+
 // lineName is for an amount that belongs to one line.
 var lineName = named("line|item|unit|position", "lineitem")
 
@@ -20,7 +23,7 @@ func (s Sample) documentOf(column int) (int, bool) {
 		}
 		namedSo := documentName.fits(c) && !lineName.fits(c) && keyName.fits(s.Columns[key])
 		enough := len(documents) >= 2 || documentName.fits(c)
-		if enough && s.addsUpLines(column, documents) || namedSo && len(documents) >= 2 && values >= 2 && areTogether(documents) {
+		if enough && s.addsUpLines(column, documents) || namedSo && len(documents) >= 2 && values >= 2 && (documentKey.fits(s.Columns[key]) || areTogether(documents)) {
 			return key, true
 		}
 	}
@@ -55,21 +58,27 @@ func areTogether(documents [][]int) bool {
 	return true
 }
 
-// addsUpLines reports whether the column is, in most documents, the sum of another column or of the product of two.
+// addsUpLines reports whether the column is, in most documents, the sum of another column or of the product of two, perhaps with tax.
 func (s Sample) addsUpLines(column int, documents [][]int) bool {
 	const mostFactors = 8
 	numbers := s.near(column, isNumber)
 	for i, first := range numbers {
 		seconds := append([]int{None}, numbers[min(i+1, mostFactors, len(numbers)):min(mostFactors, len(numbers))]...)
 		for _, second := range seconds {
-			fitting := 0
+			// With tax, the total is the same multiple of the lines in most documents.
+			const highestTax = 1.3
+			fitting := map[float64]int{}
 			for _, rows := range documents {
-				if total := s.Rows[rows[0]][column].Float(); math.Abs(total) > float64(len(rows)) && same(total, s.sum(rows, first, second)) {
-					fitting++
+				total, lines := s.Rows[rows[0]][column].Float(), s.sum(rows, first, second)
+				factor := math.Round(1000*total/lines) / 1000
+				if math.Abs(total) > float64(len(rows)) && factor >= 1 && factor <= highestTax && (same(total, lines) || factor > 1 && len(documents) > 1) {
+					fitting[factor]++
 				}
 			}
-			if isMost(fitting, len(documents)) {
-				return true
+			for _, count := range fitting {
+				if isMost(count, len(documents)) {
+					return true
+				}
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (s Sample) Of(column int) []Trait {
 // near returns the places of the other columns that pass the test, the nearest first.
 func (s Sample) near(column int, test func(table.Column) bool) []int {
 	var places []int
-	for distance := 1; distance < len(s.Columns) && len(places) < maxTried; distance++ {
+	for distance := 1; distance <= len(s.Columns) && len(places) < maxTried; distance++ {
 		for _, place := range []int{column + distance, column - distance} {
 			if place >= 0 && place < len(s.Columns) && test(s.Columns[place]) {
 				places = append(places, place)

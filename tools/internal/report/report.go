@@ -66,7 +66,7 @@ func resultBlocks(result *table.Result) []string {
 	case len(result.Rows) == 0:
 		blocks = append(blocks, "The query returned no rows.")
 	}
-	for _, notice := range result.Notices {
+	for _, notice := range result.Caveats {
 		blocks = append(blocks, "> Note: "+inline(notice))
 	}
 	return blocks
