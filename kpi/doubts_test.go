@@ -17,7 +17,7 @@ kpis:
   goals: {from: deals, value: sum(products.goal), where: product = 'Basic'}`,
 	}.open(t)
 	notices := shop.compute(kpi.Request{Name: "won", Period: "2026-02", Compare: "previous", Grain: "month"}).Notices
-	if len(notices) != 1 || !strings.Contains(notices[0], "2 of 3 rows of deals match no row") {
+	if len(notices) != 1 || !strings.Contains(notices[0], "2 of 3 rows taken from deals match no row") {
 		t.Errorf("unmatched rows gave %q", notices)
 	}
 	goals := shop.compute(kpi.Request{Name: "goals"})

@@ -85,7 +85,6 @@ func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, err
 	result := &rows.Result
 	result.Notices, result.Caveats = doubt.Notices(doubts), doubt.Caveats(doubts)
 	if result.Truncated {
-		result.Caveats = append(result.Caveats, fmt.Sprintf("Only the first %d rows are shown.", len(result.Rows)))
 		result.Notices = append(result.Notices, fmt.Sprintf("The result has more than %d rows and is cut, so do not add up or count its rows. "+
 			"Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(result.Rows)))
 	}

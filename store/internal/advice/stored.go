@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,7 +31,7 @@ func (r *review) stored(lineage rel.Lineage) []doubt.Doubt {
 			switch {
 			case one.WhenAdded && r.exact: // see doubtsWhenAdded
 			case leavesOut(one.Filter), one.Filter != "" && leavesOut(one.OtherFilter):
-			case one.Kind == doubt.Overlap && r.ignoresRepeats(d):
+			case cmp.Or(one.Silences, one.Kind) == doubt.Overlap && r.ignoresRepeats(d):
 			default:
 				doubts = append(doubts, one)
 			}
@@ -81,7 +82,7 @@ func doubtsWhenAdded(r *review) {
 			if !stored.WhenAdded || !a.isSummed() {
 				continue
 			}
-			isAboutNulls := stored.Kind == doubt.Missing || stored.Silences == doubt.Missing
+			isAboutNulls := cmp.Or(stored.Silences, stored.Kind) == doubt.Missing
 			if stored.Kind == doubt.Missing {
 				stored.Fault = fault(doubt.Missing, a.Dataset.Name, a.Column.Name)
 			}

@@ -30,6 +30,8 @@ func checkTypes(r *review, c comparison) {
 	case kind.IsNumber() && otherKind == rel.Text && strings.HasPrefix(rel.ShapeOf(text), "0000-00"):
 		r.warn("%s is a number and %s is a date, which SQLite takes to be greater than any number.\n"+
 			"Compare it with a number, such as a year with no quotes.", subject, quote(text))
+	case kind.IsNumber() && otherKind == rel.Text && c.op == rel.Equal && notNumber != nil && text != "" && len(t.origins) == 1:
+		r.warn("%s holds numbers, so it never equals %s.\nCompare it with a number.", subject, quote(text))
 	case kind == rel.Text && otherKind.IsWhole() && exact && len(text) > 1 && text[0] == '0' && notNumber == nil:
 		r.warn("%s is text, and the number %s loses its leading zeros before they are compared.\nWrite %s.", subject, other, quote(text))
 	case kind == rel.Text && len(t.origins) == 1 && otherKind.IsNumber() && !exact:

@@ -57,7 +57,7 @@ func TestWholeReport(t *testing.T) {
 				Columns:   []string{"region_name", "revenue"},
 				Rows:      [][]table.Value{{table.Text("North"), table.Int(68572)}, {table.Text("\x1b[2J"), {}}},
 				Truncated: true,
-				Notices:   []string{"Mind <this>."},
+				Caveats:   []string{"Mind <this>."},
 			}},
 			{SQL: "SELECT 2", Result: &table.Result{Columns: []string{"n"}}},
 		},
@@ -162,7 +162,7 @@ func TestDataStaysText(t *testing.T) {
 		}
 		text = strings.TrimSpace(text)
 		line := strings.Join(strings.Fields(text), " ")
-		result := &table.Result{Columns: []string{text, "n"}, Rows: [][]table.Value{{table.Text(text), table.Int(1)}}, Notices: []string{text}}
+		result := &table.Result{Columns: []string{text, "n"}, Rows: [][]table.Value{{table.Text(text), table.Int(1)}}, Caveats: []string{text}}
 		blocks := append(resultBlocks(result), "# "+inline(text), fenced("sql", text), sourceList([]table.Source{{File: text}}))
 
 		got := render(t, strings.Join(blocks, "\n\n"))
@@ -179,7 +179,7 @@ func TestDataStaysText(t *testing.T) {
 func TestNothingCanTurnTheTextAround(t *testing.T) {
 	const controls = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029\u009b"
 	const text = "a" + controls + "b"
-	result := &table.Result{Columns: []string{text}, Rows: [][]table.Value{{table.Text(text)}}, Notices: []string{text}}
+	result := &table.Result{Columns: []string{text}, Rows: [][]table.Value{{table.Text(text)}}, Caveats: []string{text}}
 	_, saved := save(t, t.TempDir(), Report{
 		Title: text, Markdown: text, Figures: []Figure{{Title: text, SQL: text, Result: result}},
 		Sources: []table.Source{{File: text}},
