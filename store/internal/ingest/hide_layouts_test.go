@@ -93,7 +93,7 @@ func markedSheet(r *rand.Rand) (c canvas) {
 
 // Wherever a table stands, and whether or not it is found, nothing under a hidden header shows.
 func TestRandomLayoutsShowNothingHidden(t *testing.T) {
-	for seed := range uint64(2 * seeds) {
+	for seed := range 2 * *seeds {
 		r := rand.New(rand.NewPCG(seed, 31))
 		d := division{file: "d.csv", settings: Settings{Columns: hideEmail}}
 		text := markedSheet(r).text(r.IntN(2) == 0)

@@ -107,7 +107,7 @@ func TestOrdinaryRowsStayBesideAHiddenColumn(t *testing.T) {
 // Whatever its columns and wherever the damage, a table shows no hidden value and keeps its sound rows.
 func TestRandomDamageShowsNothing(t *testing.T) {
 	const secret = "7391"
-	for seed := range uint64(2 * seeds) {
+	for seed := range 2 * *seeds {
 		r := rand.New(rand.NewPCG(seed, 2))
 		formats := []string{"%d", "%d.50", "2026-01-1%d", "K-%d", "Ayr", "Main St"}
 		r.Shuffle(len(formats), func(a, b int) { formats[a], formats[b] = formats[b], formats[a] })

@@ -74,7 +74,7 @@ func (w writer) text(rows [][]string, width int) string {
 
 // readsBack checks that each seed's file gives its tables, in any order.
 func readsBack(t *testing.T, stream uint64, write func(*rand.Rand) (string, []madeTable)) {
-	for seed := range uint64(seeds) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, stream))
 		data, made := write(r)
 		var want []string

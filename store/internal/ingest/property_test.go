@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"encoding/csv"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-const seeds = 400
+var seeds = flag.Uint64("seeds", 400, "how many random inputs each property test tries")
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
@@ -114,7 +115,7 @@ func randomFile(t *testing.T, r *rand.Rand) example {
 }
 
 func TestRandomTablesReadBack(t *testing.T) {
-	for seed := range uint64(seeds) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, 0))
 		e := randomFile(t, r)
 		got, err := e.read(t, r.Int64N(300))
@@ -160,7 +161,7 @@ func sameInAnyChunks(t *testing.T, e example, size int64) {
 }
 
 func TestAnyChunkSizeGivesTheSameTable(t *testing.T) {
-	for seed := range uint64(seeds) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, 1))
 		e := example{data: "a,b,c\n", columns: pick(r, nil, map[string]ColumnSettings{"b": {Hide: true}})}
 		for range r.IntN(120) {

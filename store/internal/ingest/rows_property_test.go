@@ -33,7 +33,7 @@ func (table *randomTable) example(t *testing.T, r *rand.Rand) example {
 // checkRandom reads the table of each seed in chunks of a random size. It must give its rows of data, and the doubts
 // on its rows must hold a text, which is empty for none.
 func checkRandom(t *testing.T, stream uint64, write func(r *rand.Rand) (table randomTable, doubts string)) {
-	for seed := range uint64(seeds) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, stream))
 		table, wanted := write(r)
 		e := table.example(t, r)
@@ -276,7 +276,7 @@ func TestAWideTableLosesNoRow(t *testing.T) {
 }
 
 func TestAnyRowsGiveTheSameTableInAnyChunks(t *testing.T) {
-	for seed := range uint64(seeds) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, 15))
 		e := example{data: "a,b,c,d\n", columns: pick(r, nil, nil, map[string]ColumnSettings{"b": {Hide: true}})}
 		for range r.IntN(25) {

@@ -48,6 +48,20 @@ func TestSubtotalsWithoutAKnownWord(t *testing.T) {
 	})
 }
 
+func TestRowsThatAddUpByChance(t *testing.T) {
+	check(t, []example{
+		{name: "multiples of a price", data: "a,n,m\nu,12.49,1\nv,29.97,\nw,19.98,\nx,9.99,2\ny,9.99,3\n",
+			want: "a|n|m / u|~12.49|#1 / v|~29.97| / w|~19.98| / x|~9.99|#2 / y|~9.99|#3"},
+		{name: "gaps are no terms", data: "id,n\n1,9.99\n2,\n3,\n4,9.99\n5,19.98\n", want: "id|n / #1|~9.99 / #2| / #3| / #4|~9.99 / #5|~19.98"},
+		{name: "a row with its own date", data: "day,a,n\n2026-01-13,w,4\n2026-01-14,x,5\n2026-01-15,y,2\n2026-01-16,,7\n",
+			want: "day|a|n / @2026-01-13|w|#4 / @2026-01-14|x|#5 / @2026-01-15|y|#2 / @2026-01-16||#7"},
+		{name: "a brand at the price of the row above", data: "day,a,n,m\n2026-01-13,x,5,12.49\n2026-01-14,y,8,9.99\n2026-01-15,New Balance,,9.99\n",
+			want: "day|a|n|m / @2026-01-13|x|#5|~12.49 / @2026-01-14|y|#8|~9.99 / @2026-01-15|New Balance||~9.99"},
+		{name: "small numbers that seem to run", data: "day,n,m\n2026-01-13,2,7\n2026-01-14,1,3\n2026-01-15,2,5\n2026-01-16,,5\n",
+			want: "day|n|m / @2026-01-13|#2|#7 / @2026-01-14|#1|#3 / @2026-01-15|#2|#5 / @2026-01-16||#5"},
+	})
+}
+
 func TestTotalsOfLongTables(t *testing.T) {
 	var whole, grouped, want strings.Builder
 	all := 0

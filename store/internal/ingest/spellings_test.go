@@ -168,7 +168,7 @@ func earlyDays(r *rand.Rand, layout string, proves bool) generator {
 }
 
 func TestRandomSpellingsReadBack(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, 2))
 		layout, separator := pick(r, "02/01/2006", "1/2/2006", "01-02-2006"), pick(r, ",", ";", "\t")
 		columns := []generator{
@@ -195,7 +195,7 @@ func TestRandomSpellingsReadBack(t *testing.T) {
 
 // Numbers as programs write them, with fixed decimals or with no more than they need, must raise no doubt.
 func TestRandomCleanNumbersAreQuiet(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range *seeds {
 		r := rand.New(rand.NewPCG(seed, 3))
 		places := 1 + r.IntN(4)
 		precision, scale := pick(r, -1, places), []float64{1, 10, 100, 1000, 10_000}[places]

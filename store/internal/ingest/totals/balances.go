@@ -31,7 +31,8 @@ func (o *outline) findBalances() {
 			earlier.kind, e.kind = Balance, Balance
 		}
 		above, below := o.row(o.nearest(i, up)), o.row(o.nearest(i, down))
-		if (e.role == balance || isNamed && e.atEdge && e.sparse) && (o.continues(e, above) || o.continues(e, below)) {
+		if e.role == balance && (o.continues(e, above) || o.continues(e, below)) ||
+			isNamed && e.atEdge && e.sparse && (o.leadsRun(i, up) || o.leadsRun(i, down)) {
 			e.kind = Balance
 		}
 		earlier = e
@@ -79,7 +80,8 @@ func (o *outline) bridges(a *entry, between block, b *entry) bool {
 	from, isSole := o.soleFigure(a)
 	to, alsoSole := o.soleFigure(b)
 	isNamed := a.role == balance || b.role == balance
-	if !isSole || !alsoSole || between.rows == 0 || !isNamed && (between.rows < 2 || from.value == 0 || !a.atEdge || !b.atEdge) {
+	isTelling := between.rows > 1 && a.atEdge && b.atEdge && stepBits(from.value, to.value) >= fair-2
+	if !isSole || !alsoSole || between.rows == 0 || !isNamed && !isTelling {
 		return false
 	}
 	change := math.Abs(to.value - from.value)
@@ -114,15 +116,31 @@ func (o *outline) continues(e, neighbour *entry) bool {
 
 // onlyRuns reports whether a row has no amount, but only a number that the running balance of the next rows goes on from.
 func (o *outline) onlyRuns(i int, d direction) bool {
+	e := o.rows[i]
+	return len(e.figures) == 1 && !e.numbered && o.hasDates() && o.leadsRun(i, d)
+}
+
+// leadsRun reports whether a row continues a column that the next rows show to be a running balance, beyond chance.
+func (o *outline) leadsRun(i int, d direction) bool {
 	at := o.nearest(i, d)
-	e, next, third := o.rows[i], o.row(at), o.row(o.nearest(at, d))
-	if len(e.figures) != 1 || e.numbered || !o.hasDates() || !o.continues(e, next) {
+	if !o.continues(o.rows[i], o.row(at)) {
 		return false
 	}
-	measure := e.figures[0].measure
-	from, _ := next.value(measure)
-	to, ok := third.value(measure)
-	return ok && from != to && slices.ContainsFunc(slices.Concat(next.figures, third.figures), func(f figure) bool {
-		return f.measure != measure && isSame(math.Abs(f.value), math.Abs(to-from))
-	})
+	own, _ := o.soleFigure(o.rows[i])
+	from, _ := o.row(at).value(own.measure)
+	bits := stepBits(own.value, from)
+	for range maxEdge {
+		next := o.nearest(at, d)
+		to, ok := o.row(next).value(own.measure)
+		isChange := func(f figure) bool { return f.measure != own.measure && isSame(math.Abs(f.value), math.Abs(to-from)) }
+		if !ok || from == to || !slices.ContainsFunc(o.row(at).figures, isChange) && !slices.ContainsFunc(o.row(next).figures, isChange) {
+			return false
+		}
+		bits += stepBits(from, to)
+		if bits >= fair+2 {
+			return true
+		}
+		at, from = next, to
+	}
+	return false
 }

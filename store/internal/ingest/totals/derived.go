@@ -43,6 +43,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 			return false
 		}
 		tried.rows = 1 // so that size is no evidence, nor an average an excuse
+		tried.of, tried.isResult = terms[len(terms)-used:], true
 		f := o.compare(e, tried)
 		bits := f.bits - math.Log2(float64(tries))
 		switch {

@@ -33,6 +33,7 @@ type entry struct {
 	record   bool // it is not sparse, and has text beside its label as other rows have
 	unnamed  bool // it lacks the first key, or one of text
 	dated    bool
+	ownDate  bool // it has a date that neither of its neighbours has
 	numbered bool // it has its own number in a column that numbers the rows
 	unique   bool // it has a text that neither of its neighbours has
 	event    bool // it has a date and a text of its own, so it is data whatever it equals
@@ -192,7 +193,7 @@ func (o *outline) compareCells(e, above, below *entry) {
 	if e.isPlain() {
 		own = 1
 	}
-	hasText, ownDate := false, false
+	hasText := false
 	for place, c := range o.Columns {
 		cell := e.Cell(place)
 		shared := bytes.Equal(cell, above.Cell(place)) || bytes.Equal(cell, below.Cell(place))
@@ -202,7 +203,7 @@ func (o *outline) compareCells(e, above, below *entry) {
 		case place == e.namePlace && c.Shape.IsValue():
 			e.sparse, e.unique = true, true
 		case c.Shape == infer.Dated:
-			hasText, ownDate = true, ownDate || !shared
+			hasText, e.ownDate = true, e.ownDate || !shared
 		case c.Shape != infer.Numeric:
 			hasText, e.unique = hasText || place != e.namePlace && o.gaps[place] == 0, e.unique || !shared && isText(cell)
 		}
@@ -211,7 +212,7 @@ func (o *outline) compareCells(e, above, below *entry) {
 	e.unnamed = e.marked && slices.ContainsFunc(o.keys, func(place int) bool {
 		return (place == o.keys[0] || !o.Columns[place].Shape.IsValue()) && o.lacks(&e.Row, place)
 	})
-	e.event = e.dated && !e.role.isBalance() && (!e.marked || ownDate && (e.unique || !e.unnamed))
+	e.event = e.dated && !e.role.isBalance() && (!e.marked || e.ownDate && (e.unique || !e.unnamed))
 	for i := range e.figures {
 		m := &o.measures[e.figures[i].measure]
 		place := m.place
@@ -234,9 +235,7 @@ func (o *outline) describeMeasures() {
 		}
 		for _, f := range e.figures {
 			t := &tallies[f.measure]
-			for n := inUnits(f.value); n != 0; {
-				t.divisor, n = n, t.divisor%n
-			}
+			t.divisor = gcd(inUnits(f.value), t.divisor)
 			if t.rows > 0 && math.Abs(f.value-t.last) == 1 {
 				t.steps++
 			}

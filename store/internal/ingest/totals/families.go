@@ -81,14 +81,15 @@ func (e *entry) isSureTotal(v vote, totals int) bool {
 // Most of a true family add up, and together they cover most of the table.
 func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 	p := e.proof
-	nameless := e.namePlace < 0 && e.unnamed && p.isExact()
+	isPlaced := e.atEdge || v.totals > 1
+	// A date of its own names a row, unless such rows sum up the whole table or are hardly chance.
+	nameless := e.namePlace < 0 && e.unnamed && p.isExact() && (!e.ownDate || v.covered >= dataRows || isPlaced && v.bits >= fair)
 	sure := Total
 	if e.dated && e.unique && !p.echoed {
 		sure = MaybeTotal
 	}
 	isMinority := 2*v.totals <= v.rows
 	coversLittle := 2*v.covered < dataRows && (!nameless || !e.sparse)
-	isPlaced := e.atEdge || v.totals > 1
 	switch {
 	case nameless && dataRows == 1 && (p.sums > 1 || p.digits >= 100): // the total of a report that has one row
 		return Total
@@ -100,7 +101,7 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 		return Data
 	case isPlaced && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair+4:
 		return sure
-	case nameless, isPlaced && p.digits >= 100:
+	case nameless, isPlaced && p.isTelling():
 		return MaybeTotal
 	}
 	return Data

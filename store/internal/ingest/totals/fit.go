@@ -16,6 +16,9 @@ func inUnits(number float64) int64 { return int64(math.Round(min(math.Abs(number
 type block struct {
 	rows int
 	sums []float64 // by measure
+
+	of       []*entry // those that it spans, or nil
+	isResult bool     // all of these are its terms, and not only the rows of data
 }
 
 func (o *outline) newBlock() block { return block{sums: make([]float64, len(o.measures))} }
@@ -50,6 +53,7 @@ func (b *block) reset() {
 // A fit is how well the figures of a row match a block.
 type fit struct {
 	rows        int     // in the block
+	terms       int     // about how many of them have a part in the sums that match
 	sums        int     // the figures that match
 	unexplained int     // those that are no sum, average or percentage
 	rounded     bool    // some match only within rounding
@@ -68,6 +72,9 @@ type proof struct {
 }
 
 func (f fit) isExact() bool { return f.sums > 0 && f.unexplained == 0 && !f.rounded }
+
+// isTelling reports whether a match is worth a doubt on a row that stands where a total would.
+func (f fit) isTelling() bool { return f.terms > 1 && f.digits >= 100 && f.bits >= fair-2 }
 
 // compare returns how a row fits the sums of a block.
 func (o *outline) compare(e *entry, b block) fit {
@@ -93,13 +100,19 @@ func (o *outline) compare(e *entry, b block) fit {
 				found.sums++
 			}
 		case miss <= slack:
-			window := m.grain
+			terms, grain := b.termsIn(f.measure)
+			window := max(m.grain, grain) // the sum of multiples of one price is just another
 			if miss > m.step/2+noise {
 				window, found.rounded = max(window, 2*slack), true
 			}
-			if bits := max(0, min(math.Log2(size/window), o.rarity(e, f, b.rows))); !slices.Contains(seen, bits) {
+			bits := max(0, math.Log2(size/window))
+			if b.rows > 1 || b.isResult && len(b.of) > 1 {
+				bits = min(bits, o.rarity(e, f))
+			}
+			if !slices.Contains(seen, bits) {
 				found.bits, seen = found.bits+bits, append(seen, bits)
 			}
+			found.terms = min(b.rows, found.terms+terms)
 			found.sums, found.digits = found.sums+1, max(found.digits, size/f.step)
 			found.trails, unsigned = found.trails || m.place > e.namePlace, unsigned || !m.signed
 		case f.percent || f.shared && e.label == None:
@@ -107,45 +120,12 @@ func (o *outline) compare(e *entry, b block) fit {
 			found.unexplained++
 		}
 	}
-	if unsigned { // few rows are as large as many others together
-		found.bits += min(float64(b.rows-1), 2*math.Log2(float64(b.rows)))
+	if unsigned && found.terms > 1 { // few rows are as large as many others together
+		found.bits += min(float64(found.terms-1), 2*math.Log2(float64(found.terms)))
 	}
 	// Among many columns a few will match.
 	found.bits -= max(3*float64(min(found.unexplained, 2)), logChoices(found.sums+found.unexplained, found.sums)+float64(found.unexplained)/4)
 	return found
-}
-
-// logChoices returns the bits that it takes to choose k things of n.
-func logChoices(n, k int) (bits float64) {
-	for i := range k {
-		bits += math.Log2(float64(n-i) / float64(i+1))
-	}
-	return bits
-}
-
-// rarity bounds the bits of a figure that equals the sum of so many rows. It is no surprise
-// if other rows have the same figure, or if it is a multiple of a price that these rows may all have.
-func (o *outline) rarity(e *entry, f figure, rows int) float64 {
-	m := &o.measures[f.measure]
-	if m.uses == nil {
-		m.uses = map[int64]int{}
-		for _, other := range o.rows {
-			if value, ok := other.value(f.measure); ok && !other.marked && !other.isRun {
-				m.uses[inUnits(value)]++
-			}
-		}
-	}
-	others := m.uses[inUnits(f.value)]
-	if !e.marked {
-		others--
-	}
-	if each := m.uses[inUnits(f.value/float64(rows))]; each >= rows {
-		others += each
-	}
-	if rows == 1 || others <= 0 {
-		return math.Inf(1)
-	}
-	return 2 + math.Log2(float64(len(o.rows))/float64(others))
 }
 
 // isClosing reports whether a row has the label and the place of a table's total.

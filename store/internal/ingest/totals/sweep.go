@@ -63,7 +63,7 @@ func (o *outline) sweep(d direction, isCandidate func(*entry) bool, accept func(
 				s.misses[kind] = min(s.misses[kind], patience) - patience
 			}
 		}
-		after := block{s.counts[step], s.before(step + 1)}
+		after := block{rows: s.counts[step], sums: s.before(step + 1)}
 		copy(after.sums, s.before(step))
 		if e.isData() {
 			after.add(e, 1)
@@ -111,10 +111,15 @@ func (s *sweep) try(step, most int, accept func(*entry, proof, bool) bool) {
 		if !s.isClose(e, s.tried) {
 			return false
 		}
-		p := proof{fit: s.compare(e, s.tried), first: min(s.index(start), s.index(step-1)), last: max(s.index(start), s.index(step-1))}
+		p := proof{first: min(s.index(start), s.index(step-1)), last: max(s.index(start), s.index(step-1))}
+		s.tried.of = s.rows[p.first : p.last+1]
+		p.fit = s.compare(e, s.tried)
+		if p.sums == 0 {
+			return false
+		}
 		p.echoed = e.echoes(s.row(p.first)) || e.echoes(s.row(p.first-1))
 		p.bits -= math.Log2(float64(tries))
-		if p.sums == 0 || !accept(e, p, likely || p.echoed) {
+		if !accept(e, p, likely || p.echoed) {
 			return false
 		}
 		e.kind, e.proof = Total, p

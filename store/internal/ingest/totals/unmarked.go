@@ -79,7 +79,7 @@ func (o *outline) unlikely(found []*entry) []*entry {
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(e *entry) bool {
 		p := e.proof
-		isGrand := e.atEdge && p.rows > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.digits >= 100 && p.bits >= fair-2)
+		isGrand := e.atEdge && p.terms > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.isTelling())
 		return !isGrand && (p.rows == 1 || !o.isStrong(p.bits))
 	})
 }
