@@ -34,6 +34,14 @@ func (p *part) remarkOnLayout() {
 			p.raise(d.Doubt)
 		}
 	}
+	if p.Columns == nil && l.RepeatsItsNames() {
+		p.raise(doubt.Doubt{
+			Kind: doubt.Layout,
+			Fact: fmt.Sprintf("The header (line %d) has the same names over again, so it may be that of tables side by side. "+
+				"A count or a sum of one column then covers only one of them.", l.Line()),
+			Remedy: "If they are separate, put an empty column between them. If not, give each column a name of its own.",
+		})
+	}
 	if len(l.Skipped) > 0 {
 		var skipped lines
 		wide, dataLike := 0, 0

@@ -144,3 +144,10 @@ func TestOddRows(t *testing.T) {
 			want: "a|b" + strings.Repeat(" / x\ny|#1", 9000), notices: said("notes.*line 18003")},
 	})
 }
+
+func TestHeaderAboveTheHeadingOfAGroup(t *testing.T) {
+	check(t, []example{{
+		name: "with one name", data: "Acme Ltd\n\n,Total\nIncome,\nSales,124.5\nServices,31.25\nCosts,\nRent,15\nWages,47\n",
+		want: "column_1|Total / Income| / Sales|~124.5 / Services|~31.25 / Costs| / Rent|~15 / Wages|~47", notices: said("Skipped"),
+	}})
+}

@@ -107,10 +107,16 @@ func TestARepeatedHeaderGoesOn(t *testing.T) {
 		{name: "in capitals", data: sales + "REGION,Sales\nW,1\n", want: []string{salesRead + more}, notices: said("repeating the header.*line 5")},
 		{name: "under its title", data: "May\n" + sales + "June\nregion,sales\nW,1\n", want: []string{salesRead + more},
 			notices: said("title above it.*lines 6, 7", "Skipped", "!another title.*line 6")},
+		{name: "for another account", data: "Account 1111\n" + sales + "\nAccount 2222\nregion,sales\nW,1\n", want: []string{salesRead + more},
+			notices: said("title above it", "Skipped", "!another title.*line 7")},
+		{name: "in another currency", data: "Currency:,EUR\n\n" + sales + "\nCurrency:,USD\n\nregion,sales\nW,1\n", want: []string{salesRead + more},
+			notices: said("title above it", "Skipped", "!another title.*line 8")},
+		{name: "on page 2 of 2", data: "Sales,Page 1 of 2\n\n" + sales + "\nSales,Page 2 of 2\nregion,sales\nW,1\n", want: []string{salesRead + more},
+			notices: said("title above it", "Skipped")},
 		{name: "on the next page", data: "Page 1\n" + sales + "\nPage 2\nregion,sales\nW,1\n", want: []string{salesRead + more},
 			notices: said("title above it.*lines 7, 8", "Skipped")},
 		{name: "under its key and value", data: "Shop,1\n\n" + sales + "\nShop,2\n\nregion,sales\nW,1\n", want: []string{salesRead + more},
-			notices: said("title above it.*lines 8, 10", "Skipped")},
+			notices: said("title above it.*lines 8, 10", "Skipped", "!another title.*line 8")},
 		{name: "after another table", data: sales + "\n" + returns + "\nregion,sales\nW,1\n\nproduct,returned\nz,2\n",
 			want: []string{salesRead + more, returnsRead + " / z|#2"}, notices: said("repeating the header.*line 10", others)},
 	})
@@ -305,4 +311,11 @@ func TestStackOfFilesWithSeveralTables(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTablesThatTouchAreDoubted(t *testing.T) {
+	check(t, []example{
+		{name: "the same names twice", data: "who,n,who,n\na,1,c,30\nb,2,d,40\n", want: "who|n|who_2|n_2 / a|#1|c|#30 / b|#2|d|#40", notices: said("!side by side")},
+		{name: "some of them", data: "who,n,who,m\na,1,c,30\nb,2,d,40\n", want: "who|n|who_2|m / a|#1|c|#30 / b|#2|d|#40"},
+	})
 }

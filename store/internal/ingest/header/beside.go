@@ -172,3 +172,13 @@ func (d *divider) standApart(left, right *strip) bool {
 	}
 	return false
 }
+
+// RepeatsItsNames reports whether the header is one run of several names, twice or more, with no empty column between.
+func (l *Layout) RepeatsItsNames() bool {
+	names := slices.DeleteFunc(slices.Clone(l.Names), func(name string) bool { return name == "" })
+	if len(names) == 0 || l.Header == nil || l.Header.Extent()-l.Header.First() != len(names) {
+		return false
+	}
+	run := slices.Index(names[1:], names[0]) + 1
+	return run > 1 && len(names)%run == 0 && slices.Equal(names[run:], names[:len(names)-run])
+}

@@ -64,7 +64,12 @@ func (h rows) firstWide() int {
 	if 2*wide < len(h)-first && !h.gapAbove(first) {
 		return lone
 	}
-	// A header can leave all its names empty but one, as over an index and a value.
+	// A header can leave all its names empty but one, as over an index and a value. Headings of groups may follow it.
+	for at := first - 1; at > 0 && h[at].First() == 0 && !h.gapAbove(at+1) && !h.gapAbove(at) && !isNames(&h[first]); at-- {
+		if h[at-1].First() > 0 && h[at-1].Extent() == h[first].Extent() && isNames(&h[at-1]) {
+			return at - 1
+		}
+	}
 	if first > 0 && (h[first-1].First() > 0 || len(h[first-1].Cells) == 2) && !h.gapAbove(first) && !isNames(&h[first]) {
 		return first - 1
 	}

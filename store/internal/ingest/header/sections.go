@@ -2,6 +2,7 @@ package header
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +17,9 @@ type scanner struct {
 
 	sections []*section
 	byHeader map[string]*section
-	current  *section // or nil, above the first
-	titles   map[string]bool
+	current  *section        // or nil, above the first
+	titles   map[string]bool // the titleKey of each row above the first table
+	wordings map[string]bool // and its wording
 
 	spacing  int
 	lastLine int
@@ -32,11 +34,12 @@ type looseRow struct {
 	gap     bool // a blank line is above it
 	lone    bool // it has one cell
 	isTitle bool // it begins as one of the titles above the first table does
+	isNew   bool // it says something that none of those does
 }
 
 // sections divides a view where another header begins. A header that was seen before goes on with its section.
 func (d *divider) sections(view grid.View, l *Layout) ([]*section, error) {
-	s := &scanner{divider: d, layout: l, byHeader: map[string]*section{}, titles: map[string]bool{}, spacing: 1}
+	s := &scanner{divider: d, layout: l, byHeader: map[string]*section{}, titles: map[string]bool{}, wordings: map[string]bool{"": true}, spacing: 1}
 	if l != nil {
 		s.main, s.spacing = sectionOf(l), spacingOf(l.First)
 		if l.Header != nil {
@@ -118,12 +121,20 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 		return
 	}
 	if s.current == nil && len(s.titles) < lookBelow && title != "" {
-		s.titles[title] = true
+		s.titles[title], s.wordings[wording(row)] = true, true
 	}
-	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], looseRow{row.At, row.Line, gap, row.Filled() == 1, isTitle})
+	isNew := !s.wordings[wording(row)]
+	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], looseRow{row.At, row.Line, gap, row.Filled() == 1, isTitle, isNew})
 }
 
-// titleKey returns how a row begins, without the digits that may number a page.
+var pageNumber = regexp.MustCompile(`(^|\PL)(page|p[aá]gina|seite|blatt|sida|side|sivu|strona|strana|страница|стр|pg)\PL*(no\PL*)?\d+(\PL*\pL{0,3}\PL*\d+)?`)
+
+// wording returns what a title says, apart from the number of its page.
+func wording(row *grid.Row) string {
+	return strings.Trim(pageNumber.ReplaceAllString(keyOf(row), ""), "\x00 -")
+}
+
+// titleKey returns how a row begins, without the digits at its end.
 func titleKey(row *grid.Row) string {
 	return strings.TrimRight(string(row.Cell(row.First())), "0123456789")
 }
@@ -171,7 +182,7 @@ func (s *scanner) open(next *section, header *grid.Row, body int64) {
 		from = body
 		for _, title := range titles {
 			next.Between = append(next.Between, title.line)
-			if title.lone && !title.isTitle {
+			if title.isNew {
 				next.Headings = append(next.Headings, title.line)
 			}
 		}
