@@ -22,6 +22,9 @@ func (p *part) review(ctx context.Context, dataset string) error {
 	}
 	p.remarkOnLeftOut()
 	odd, err := p.findOddRows(ctx)
+	if err == nil {
+		err = p.addFormulaSums(ctx, &odd)
+	}
 	if err != nil {
 		return err
 	}

@@ -141,3 +141,20 @@ func TestMarksFollowTablesSideBySide(t *testing.T) {
 		t.Errorf("got %q and %q", left, right)
 	}
 }
+
+func TestFormulasThatSumTheirColumn(t *testing.T) {
+	summing := func(name, formula, label, want string, notices ...string) example {
+		return sheetOf(t, name, nil, func(f *excelize.File) {
+			setRows(t, f, "Sheet1", 2, 1, []any{"item", "n"}, []any{"a", 100}, []any{"b", 200}, []any{label, 300}, []any{"c", 50})
+			must(t, f.SetCellFormula("Sheet1", "C4", formula))
+		}, want, notices...)
+	}
+	const all, doubted = "item|n / a|#100 / b|#200 / Food|#300 / c|#50", `!equal to the sum of other rows \(line 4\)`
+	check(t, []example{
+		summing("SUM", "SUM(C2:C3)", "Food", all, doubted),
+		summing("SUBTOTAL", "SUBTOTAL(9,$C$2:$C$3)", "Food", all, doubted),
+		summing("of another column", "SUM(E2:E3)", "Food", all),
+		summing("of another sheet", "SUM(Other!C2:C3)", "Food", all),
+		summing("already left out", "SUM(C2:C3)", "Subtotal", "item|n / a|#100 / b|#200 / c|#50", "Left out 1 row with the total"),
+	})
+}

@@ -148,6 +148,8 @@ type Sheet struct {
 	Hidden *HiddenSheet // nil unless its workbook hides it
 	Paging Paging
 
+	Sums map[int]int // from a line to a place there whose formula sums other rows of its column
+
 	Listed []table.Notice // for the list of datasets; see ingest.Table
 
 	References []Reference // its foreign keys, in a database

@@ -30,15 +30,19 @@ type sheetReader struct {
 	hasFormula, hasSlot bool
 
 	tableIDs []string
+	sums     map[int]int // see grid.Sheet.Sums
 
 	uncalculated, merged grid.Doubt // on the lowest such cell and range
 }
 
 func (w *workbook) readSheet(name string) (grid.Sheet, error) {
-	r := &sheetReader{workbook: w, rows: grid.NewMemory(w.ctx, w.budget)}
+	r := &sheetReader{workbook: w, rows: grid.NewMemory(w.ctx, w.budget), sums: map[int]int{}}
 	r.rows.SkipMargin = true
 	err := w.walk(name, r.start, r.end)
-	sheet := grid.Sheet{Source: r.rows, Marked: r.marked}
+	sheet := grid.Sheet{Source: r.rows, Marked: r.marked, Sums: r.sums}
+	for line := range r.sums {
+		r.sums[line] -= r.rows.Margin()
+	}
 	for _, d := range []grid.Doubt{r.uncalculated, r.merged} {
 		if d.Fact != "" {
 			sheet.Doubts = append(sheet.Doubts, d)
@@ -107,6 +111,8 @@ func (r *sheetReader) end(element string, value []byte) error {
 	switch {
 	case element == "c":
 		return r.addCell(value)
+	case element == "f":
+		r.noteSum(value)
 	case element == "row" && len(r.row.Cells) > 0:
 		return r.rows.Add(&r.row)
 	}

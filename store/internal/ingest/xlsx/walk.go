@@ -10,7 +10,7 @@ import (
 )
 
 // walk streams a part. It gives end the value of each cell or shared string:
-// the text in its <v> and <t> elements, without pronunciation guides.
+// the text in its <v> and <t> elements, without pronunciation guides. It also gives the text of each formula.
 func (w *workbook) walk(name string, start func(xml.StartElement) error, end func(element string, text []byte) error) error {
 	part, err := w.open(name)
 	if err != nil {
@@ -18,8 +18,8 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 	}
 	defer part.Close()
 	tokens := w.tokens(part)
-	var text []byte
-	var inText, inGuide bool
+	var text, formula []byte
+	var inText, inGuide, inFormula bool
 	for err == nil {
 		var token xml.Token
 		token, err = tokens.Token()
@@ -33,16 +33,23 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 			}
 			inGuide = inGuide || t.Name.Local == "rPh"
 			inText = !inGuide && (t.Name.Local == "v" || t.Name.Local == "t")
+			inFormula, formula = t.Name.Local == "f", formula[:0]
 			err = start(t)
 		case xml.CharData:
 			if inText && len(text) <= maxToken {
 				text = append(text, t...)
 			}
+			if inFormula && len(formula) <= maxToken {
+				formula = append(formula, t...)
+			}
 		case xml.EndElement:
-			inText, inGuide = false, inGuide && t.Name.Local != "rPh"
-			if t.Name.Local == "c" || t.Name.Local == "si" {
+			inText, inFormula, inGuide = false, false, inGuide && t.Name.Local != "rPh"
+			switch t.Name.Local {
+			case "c", "si":
 				err = end(t.Name.Local, unescape(text))
-			} else {
+			case "f":
+				err = end(t.Name.Local, formula)
+			default:
 				err = end(t.Name.Local, nil)
 			}
 		}
