@@ -65,7 +65,7 @@ func (p *part) findCovers(ctx context.Context, s Settings, before int64) ([]slip
 // coveredFrom returns the line of a hidden name that the part begins under, or 0. Its header may then hold a hidden value.
 func (p *part) coveredFrom(covers []slips.Cover, s Settings) int {
 	names, l := s.hiddenNames(), p.layout
-	own := cmp.Or(l.Header, &grid.Row{})
+	own := cmp.Or(l.Groups, l.Header, &grid.Row{}) // the upper of two rows may be the last of another table
 	for _, c := range covers {
 		place := c.Place - p.view.Left
 		if !c.Holds(l.Start.At) || place < 0 || c.Place >= p.view.Right {

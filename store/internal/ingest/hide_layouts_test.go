@@ -121,9 +121,16 @@ func TestAHiddenNameEndsAnyTable(t *testing.T) {
 			want: []string{"id|n|m / #1|#2|#3 / #4|#5|#6"}, notices: said(otherTable)},
 		{name: "but not as a value", data: "n,note,channel\n1,,email\n2,new,post\n,new,email\n", settings: hiding,
 			want: []string{"n|note|channel / #1||email / #2|new|post / |new|email"}},
+		{name: "or as a common one among words", data: "who,channel\nAnn,email\nBo,email\nCy,post\nDi,email\nEd,email\n", settings: hiding,
+			want: []string{"who|channel / Ann|email / Bo|email / Cy|post / Di|email / Ed|email"}},
 		{name: "or in a preamble", data: "Email,Sales team\nn,email,m,k\n1,secret,2,3\n", settings: hiding,
 			want: []string{"n|m|k / #1|#2|#3"}, notices: said("Skipped")},
 	})
-	_, err := division{data: "email,,,,\nsecret,,day,n,m\nsecret,,2026-01-15,1,2\n", settings: hiding}.read(t, 0)
-	example{err: "names a hidden column in line 1"}.compare(t, Table{}, err)
+	for _, data := range []string{
+		"email,,,,\nsecret,,day,n,m\nsecret,,2026-01-15,1,2\n",
+		"email,street,town\nsecret,Main St,Ayr\n,kind,email,n\n,Main St,secret,9.50\n,Main St,secret,3.50\n",
+	} {
+		_, err := division{data: data, settings: hiding}.read(t, 0)
+		example{err: "names a hidden column in line 1"}.compare(t, Table{}, err)
+	}
 }

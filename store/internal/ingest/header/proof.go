@@ -19,7 +19,7 @@ func (s *scanner) headedBy(row *grid.Row, below rows) *section {
 	// A blank line proves little in a table that has others.
 	setOff := titled || s.hasGapAbove(row) && (current == nil || current.gaps == 0)
 	shares := current != nil && current.sharesNames(row)
-	if current != nil && !shares && !setOff && !(s.hasGapAbove(row) && len(row.Cells) != current.cells) && !namesValues(row, below) {
+	if current != nil && !shares && !setOff && (!s.hasGapAbove(row) || len(row.Cells) == current.cells) && !namesValues(row, below) {
 		return nil // as most rows do, before any costly look
 	}
 	if above {

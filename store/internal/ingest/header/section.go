@@ -240,6 +240,6 @@ func (s *section) valueColumns() int {
 
 // sharesYear reports whether a row has words, and no value but a year that the section's header has too.
 func (s *section) sharesYear(row *grid.Row) bool {
-	isOther := func(cell []byte) bool { return infer.IsValue(cell) && !(isYear(cell) && s.names[string(cell)]) }
+	isOther := func(cell []byte) bool { return infer.IsValue(cell) && (!isYear(cell) || !s.names[string(cell)]) }
 	return row.Filled() > 1 && slices.ContainsFunc(row.Cells, isYear) && !slices.ContainsFunc(row.Cells, isOther) && !infer.IsValue(row.Cell(0))
 }

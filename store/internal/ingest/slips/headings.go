@@ -1,6 +1,7 @@
 package slips
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"slices"
@@ -47,6 +48,9 @@ type table struct {
 	broken  bool         // a blank line has been passed, so the rows may be those of other tables
 }
 
+// maxHeadings is how many different rows of a table's first can have a heading at one place. In more, it is a value.
+const maxHeadings = 3
+
 func newTable(l *header.Layout, names Names) *table {
 	t := &table{layout: l, asValue: map[int]bool{}}
 	var sample []*grid.Row
@@ -60,11 +64,17 @@ func newTable(l *header.Layout, names Names) *table {
 	for place := range l.Names {
 		t.usual = append(t.usual, usualLooks(sample, place))
 	}
+	wordings := map[int][]string{} // of the different rows that have a hidden name at each place
 	for _, row := range sample {
 		for place, cell := range row.Cells {
-			if names(cell) {
-				t.holdsAsValue(row, place)
+			if !names(cell) || t.holdsAsValue(row, place) {
+				continue
 			}
+			wording := string(bytes.Join(row.Cells, nil))
+			if !slices.Contains(wordings[place], wording) {
+				wordings[place] = append(wordings[place], wording)
+			}
+			t.asValue[place] = t.asValue[place] || len(wordings[place]) > maxHeadings
 		}
 	}
 	return t
