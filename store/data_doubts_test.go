@@ -152,7 +152,7 @@ func TestUnmatchedRowsAreCountedWhereTheResultStarts(t *testing.T) {
 		"sales.csv": "shop,n\n1,1\n2,10\n2,100\n", "shops.csv": "shop,town\n1,Leith\n2,Pert\n3,Oban\n4,Leith\n", "towns.csv": "town,area\nLeith,x\nPerth,y\n",
 	})
 	const joined = "SELECT area, sum(n) FROM sales JOIN shops USING (shop) JOIN towns USING (town) "
-	want(t, f.ask(joined+"GROUP BY 1"), "2 of 3 rows of sales match no row of towns", ": 'Pert' (near 'Perth').")
+	want(t, f.ask(joined+"GROUP BY 1"), "2 of 3 rows of sales match no row of towns", `"town" is 'Pert' (near 'Perth').`)
 	exactly(t, f.ask(joined+"WHERE n < 5 GROUP BY 1"), "[[x 1]] []")
 }
 

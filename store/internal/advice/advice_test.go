@@ -2,8 +2,11 @@ package advice_test
 
 import (
 	"context"
+	"flag"
+	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -162,3 +165,38 @@ func TestDateNoticesFollowTheEngine(t *testing.T) {
 		}
 	}
 }
+
+// Probes are made from the parts of a query, so odd queries give odd probes. None may cause a panic, or leave a trace.
+func TestMixedUpQueriesGetTheSameNoticesTwice(t *testing.T) {
+	s, cases, r := open(t), readCases(t, "notices.txt"), rand.New(rand.NewPCG(17, 0))
+	token := regexp.MustCompile(`'[^']*'|\w+\([^()]*\)|\w+|\S`)
+	words := func() []string { return token.FindAllString(cases[r.IntN(len(cases))].sql, -1) }
+	ran := 0
+	for range *mixes {
+		own, other := words(), words()
+		switch at := r.IntN(len(own)); r.IntN(4) {
+		case 0:
+			own[at] = other[r.IntN(len(other))]
+		case 1:
+			own[at] = own[r.IntN(len(own))]
+		case 2:
+			own = slices.Delete(own, at, min(len(own), at+1+r.IntN(3)))
+		default:
+			own = slices.Insert(own, at, own[r.IntN(at+1):at]...)
+		}
+		sql := strings.Join(own, " ")
+		first, err := run(s, sql)
+		if err != nil {
+			continue
+		}
+		ran++
+		if again, _ := run(s, sql); !slices.Equal(first, again) {
+			t.Errorf("%s\ngave %q\nthen %q", sql, first, again)
+		}
+	}
+	if ran < *mixes/10 {
+		t.Errorf("only %d queries ran", ran)
+	}
+}
+
+var mixes = flag.Int("mixes", 2000, "how many mixed-up queries to try")

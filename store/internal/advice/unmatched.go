@@ -3,6 +3,7 @@ package advice
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reckon/store/internal/compile"
@@ -260,12 +261,20 @@ func checkMatches(r *review, p *pointer) {
 	r.unmatched[p.to] = true
 	d := about(doubt.Unmatched, p.origins[0])
 	d.Joined, d.Rows, d.Fault = p.ends[0].Dataset.Name, lost, fault(doubt.Unmatched, d.Dataset, d.Column, p.ends[0].Dataset.Name)
+	effect := "they are left out"
+	if p.to.Owner != p.from.Owner || p.to.Join == rel.LeftJoin && len(ownConditions(p.to)) == 0 {
+		effect = "they get empty values from it"
+	}
+	var names []string
+	for _, o := range p.origins {
+		names = append(names, strconv.Quote(o.Column.Name))
+	}
 	whose := "of " + title(first)
 	if first.Dataset != nil && all < first.Dataset.Rows {
 		whose = "taken from " + title(first)
 	}
-	r.warnAbout(d, "%s %s match no row of %s, so they are left out or have empty values from it: %s.\n%s",
-		someRows(lost, all), whose, d.Joined, examples, remedy)
+	r.warnAbout(d, "%s %s match no row of %s, so %s. Their %s is %s.\n%s",
+		someRows(lost, all), whose, d.Joined, effect, joinList(names, "and"), examples, remedy)
 }
 
 // Of the values that match nothing, a notice names maxUnmatched, and its remedy mends maxMended.
@@ -283,7 +292,7 @@ func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, r
 		items = append(items, item)
 	}
 	if len(items) > maxUnmatched {
-		items = append(items[:maxUnmatched], "others")
+		items = append(items[:maxUnmatched], "another")
 	}
 	switch {
 	case mends == nil:
@@ -293,7 +302,7 @@ func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, r
 	default:
 		remedy = "If that is meant, put " + columnSetting(from, "value", replacing(sqlName(from.Column.Name), mends...))
 	}
-	return joinList(items, "and"), remedy, mends != nil
+	return joinList(items, "or"), remedy, mends != nil
 }
 
 // nearestKey returns the key that a value may be a misspelling of, or "".

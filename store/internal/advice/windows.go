@@ -48,7 +48,7 @@ func windowsOverGaps(r *review) {
 		}
 		rows, _ := r.ask(probe, maxPeriods)
 		if missing, found := firstGap(rows, isTotalled(n.in, key)); found {
-			r.warn("%s counts rows, not periods, and %s has no row for %s. So it reaches further than it seems to.\n"+
+			r.warn("%s counts rows, not periods, and %s has a gap, the first at %s. So it reaches further than it seems to.\n"+
 				"Join a full list of the periods first, or join each period to the one before it.", n.Expr, key, missing)
 			r.toldOfGap = true
 			return

@@ -33,7 +33,7 @@ func (e *Engine) evaluated(ctx context.Context, expr *rel.Expr) (*grouping, []ta
 		}
 		refs, keys, inputs = append(refs, part.Ref), append(keys, part), append(inputs, input)
 	}
-	if len(refs) == 0 {
+	if len(refs) == 0 || expr.Has((*rel.Expr).IsAggregate) {
 		return nil, nil, ErrDeclined
 	}
 	sets, err := e.grouping(ctx, keys)
