@@ -41,24 +41,26 @@ var oddWords = []struct {
 // remarkOnOddRows tells what was left out or filled in, and raises a doubt on what stays.
 func (p *part) remarkOnOddRows(found totals.Findings, dataset string) {
 	byKind := map[totals.Kind][]totals.Odd{}
+	linesByKind := map[totals.Kind]lines{}
 	var kept []totals.Odd
 	for _, row := range found.Rows {
 		if _, slipped := slices.BinarySearch(p.found.leftOut, row.At); slipped {
 			continue
 		}
-		byKind[row.Kind] = append(byKind[row.Kind], row)
+		where := linesByKind[row.Kind]
+		where.add(row.Line)
+		linesByKind[row.Kind] = where
+		if !row.Kind.IsProved() || where.count <= maxLinesShown { // of rows that are left out, only the first are named
+			byKind[row.Kind] = append(byKind[row.Kind], row)
+		}
 		if !row.Kind.IsProved() {
 			kept = append(kept, row)
 		}
 	}
 	for _, words := range oddWords {
-		rows := byKind[words.kind]
+		rows, where := byKind[words.kind], linesByKind[words.kind]
 		if len(rows) == 0 {
 			continue
-		}
-		var where lines
-		for _, row := range rows {
-			where.add(row.Line)
 		}
 		text := fmt.Sprintf(words.text, where.rows(), where.String()+p.naming(rows))
 		if words.doubt == "" {

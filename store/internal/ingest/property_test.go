@@ -93,8 +93,9 @@ func randomFile(t *testing.T, r *rand.Rand) example {
 		return strings.Join(quoted, join) + last + end
 	}
 	e := example{data: line(names), want: strings.Join(names, "|")}
+	title := ""
 	if r.IntN(4) == 0 {
-		e.data, e.notices = pick(r, "Report"+end, "# Made on May 1, 2026"+end, "Sales, by day"+end+end)+e.data, said("Skipped")
+		title = pick(r, "Report"+end, "# Made on May 1, 2026"+end, "Sales, by day"+end+end)
 	}
 	rows := 3 + r.IntN(pick(r, 5, 60))
 	for row := range rows {
@@ -105,6 +106,11 @@ func randomFile(t *testing.T, r *rand.Rand) example {
 			}
 		}
 		e.data, e.want = e.data+line(written)+pick(r, "", "", "", "", "", "", "", end), e.want+" / "+strings.Join(want, "|")
+	}
+	// Over two columns of text, two words and a blank line are just what a header that is set off looks like.
+	isAmbiguous := strings.HasPrefix(title, "Sales"+separator) && len(columns) == 2 && !strings.ContainsAny(e.want, "0123456789")
+	if title != "" && !isAmbiguous {
+		e.data, e.notices = title+e.data, said("Skipped")
 	}
 	if r.IntN(5) == 0 {
 		var err error

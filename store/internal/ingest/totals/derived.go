@@ -12,10 +12,10 @@ const maxTerms, maxLikeTerms = 4, 60
 // as a profit does, and reports whether it proved any. Without a total among its terms a row stays, in doubt:
 // revenue, cost and profit may be just the rows that a table is meant to have.
 func (o *outline) findResults() (proved bool) {
-	covered := o.covered()
+	o.noteCovered()
 	var terms []*entry // the rows so far that no other row takes in
 	for _, e := range o.rows {
-		if covered[e] || e.count == 0 || e.kind.IsProved() && e.kind != Total {
+		if e.covered || e.count == 0 || e.kind.IsProved() && e.kind != Total {
 			continue
 		}
 		if e.isOpen() && !e.event {

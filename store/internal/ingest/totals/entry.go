@@ -40,6 +40,7 @@ type entry struct {
 
 	kind      Kind
 	proof     proof
+	covered   bool // by a total, when noteCovered last looked
 	dismissed bool // it added up by chance
 }
 
@@ -95,7 +96,7 @@ func (o *outline) describe(row *grid.Row) *entry {
 		if labelled {
 			label = LabelOf(cell)
 		}
-		role := roleOf(cell)
+		role := o.roleOf(cell)
 		if label > e.label || e.label == None && e.role == noRole && role != noRole || e.namePlace < 0 && isText(cell) {
 			e.namePlace, e.label, e.role = place, label, role
 		}
@@ -103,6 +104,7 @@ func (o *outline) describe(row *grid.Row) *entry {
 	if e.namePlace >= 0 {
 		e.name = strings.ToLower(strings.TrimSpace(string(e.Cells[e.namePlace])))
 	}
+	e.figures = make([]figure, 0, min(len(o.measures), row.Filled()))
 	for i, m := range o.measures {
 		cell := row.Cell(m.place)
 		if n, ok := o.Columns[m.place].Number(cell, row.Kind(m.place)); ok {
@@ -111,6 +113,19 @@ func (o *outline) describe(row *grid.Row) *entry {
 		}
 	}
 	return e
+}
+
+// roleOf remembers the roles of the first few texts, since most columns of words repeat theirs.
+func (o *outline) roleOf(cell []byte) role {
+	const remembered = 64
+	r, known := o.roles[string(cell)]
+	if !known {
+		r = roleOf(cell)
+		if len(o.roles) < remembered && len(cell) <= maxLabel {
+			o.roles[string(cell)] = r
+		}
+	}
+	return r
 }
 
 // isText reports whether a cell is more than marks, such as * or --, or the word for no value.

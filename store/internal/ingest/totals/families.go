@@ -90,6 +90,7 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 	}
 	isMinority := 2*v.totals <= v.rows
 	coversLittle := 2*v.covered < dataRows && (!nameless || !e.sparse)
+	needed := fair + math.Log2(float64(v.rows)) + logChoices(v.rows, v.totals) // more for each row that does not add up
 	switch {
 	case nameless && dataRows == 1 && (p.sums > 1 || p.digits >= 100): // the total of a report that has one row
 		return Total
@@ -99,7 +100,7 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 		return sure
 	case isMinority, coversLittle, e.numbered && v.bits < strong:
 		return Data
-	case isPlaced && (nameless || p.echoed || v.bits >= fair+math.Log2(float64(v.rows))), nameless && p.bits >= fair+4:
+	case isPlaced && (nameless || p.echoed || v.bits >= needed), nameless && p.bits >= fair+4:
 		return sure
 	case nameless, isPlaced && p.isTelling():
 		return MaybeTotal

@@ -116,21 +116,18 @@ func (o *outline) dataRowsRead() int {
 	return o.dataRows()
 }
 
-// covered returns the entries that some total sums up.
-func (o *outline) covered() map[*entry]bool {
-	changes := make([]int, len(o.rows)+1)
+// noteCovered notes which entries the totals found so far sum up.
+func (o *outline) noteCovered() {
+	changes := make([]int32, len(o.rows)+1)
 	for _, e := range o.rows {
 		if e.kind == Total && e.proof.last >= e.proof.first {
 			changes[e.proof.first]++
 			changes[e.proof.last+1]--
 		}
 	}
-	covered, depth := map[*entry]bool{}, 0
+	var depth int32
 	for i, e := range o.rows {
 		depth += changes[i]
-		if depth > 0 {
-			covered[e] = true
-		}
+		e.covered = depth > 0
 	}
-	return covered
 }

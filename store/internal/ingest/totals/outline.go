@@ -32,6 +32,7 @@ type outline struct {
 	gapBefore bool
 	sums      []float64 // room for a sweep
 	groupings []Grouping
+	roles     map[string]role // of some cells
 }
 
 // A measure is a column that a total could sum.
@@ -46,7 +47,7 @@ type measure struct {
 }
 
 func newOutline(t Table) *outline {
-	o := &outline{Table: t, gaps: make([]int64, len(t.Columns))}
+	o := &outline{Table: t, gaps: make([]int64, len(t.Columns)), roles: map[string]role{}}
 	hasAmounts := slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Shape == infer.Numeric && !c.holdsYears() })
 	for place, c := range t.Columns {
 		isMeasure := c.Shape == infer.Numeric && (!hasAmounts || !c.holdsYears())

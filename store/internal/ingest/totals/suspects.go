@@ -12,7 +12,6 @@ import (
 type suspicion struct {
 	*outline
 	votes       map[family]vote
-	covered     map[*entry]bool
 	isReport    bool           // it has totals
 	hasBalances bool           // some row is plainly named as one
 	complete    map[string]int // for each name with a label or a role, the rows that lack nothing
@@ -20,7 +19,8 @@ type suspicion struct {
 
 // findSuspects marks the rows that nothing proves to be a total, a result or a balance, but that look it.
 func (o *outline) findSuspects() {
-	s := suspicion{outline: o, votes: o.votes(), covered: o.covered(), complete: map[string]int{}}
+	o.noteCovered()
+	s := suspicion{outline: o, votes: o.votes(), complete: map[string]int{}}
 	for _, e := range o.rows {
 		s.isReport, s.hasBalances = s.isReport || e.kind == Total, s.hasBalances || e.role == balance
 		if e.isOpen() && !e.sparse && !e.isPlain() {
@@ -48,7 +48,7 @@ func (s suspicion) kindOf(i int, atEnd bool) Kind {
 		return MaybeBalance
 	case e.label != None && s.looksLikeItsLabel(e, atEnd):
 		return MaybeLabelled
-	case e.label > NameLike, e.event, s.covered[e] && !e.atEdge && !e.marked:
+	case e.label > NameLike, e.event, e.covered && !e.atEdge && !e.marked:
 		return Data
 	case s.looksDerived(i):
 		return MaybeDerived
@@ -78,11 +78,11 @@ func (s suspicion) looksLikeBalance(e *entry) bool {
 
 // looksLikeItsLabel reports whether a labelled row that does not add up is shaped or placed like a total.
 func (s suspicion) looksLikeItsLabel(e *entry, atEnd bool) bool {
-	isLoose := s.isReport && !s.covered[e] && !e.record // among totals, and in none of them
+	isLoose := s.isReport && !e.covered && !e.record // among totals, and in none of them
 	switch {
 	case e.label == NameLike:
 		return e.sparse || isLoose
-	case atEnd, e.sparse, s.votes[e.family()].totals > 0 && !s.covered[e]:
+	case atEnd, e.sparse, s.votes[e.family()].totals > 0 && !e.covered:
 		return true
 	case e.label == Qualified:
 		return isLoose
@@ -94,12 +94,12 @@ func (s suspicion) looksLikeItsLabel(e *entry, atEnd bool) bool {
 func (s suspicion) looksDerived(i int) bool {
 	e, above := s.rows[i], s.row(i-1)
 	switch {
-	case e.role == result && (e.sparse || s.isReport && !s.covered[e]),
+	case e.role == result && (e.sparse || s.isReport && !e.covered),
 		e.role == average && e.sparse && (e.atEdge || s.isReport),
 		e.role.isStatistic() && (e.sparse && e.echoes(above) || e.atEdge && above.kind.IsProved()):
 		return true
 	}
-	return !s.covered[e] && s.followsGrandTotal(i)
+	return !e.covered && s.followsGrandTotal(i)
 }
 
 // followsGrandTotal reports whether a row is one of the few that end a table after the total of all others.

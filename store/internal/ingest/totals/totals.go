@@ -7,6 +7,7 @@ package totals
 
 import (
 	"slices"
+	"sync"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/infer"
@@ -61,7 +62,7 @@ type Odd struct {
 	grid.Row
 	Kind     Kind
 	Name     int  // the place of the cell that names it, or -1
-	Namesake bool // a row of data has that cell too
+	Namesake bool // it is in doubt, and a row of data has that cell too
 }
 
 // A Fill is the label of a group, for the rows between two positions that lack it.
@@ -138,26 +139,38 @@ func (o *outline) judge() error {
 
 func (o *outline) findings() Findings {
 	f := Findings{Groupings: o.groupings}
-	if !slices.ContainsFunc(o.rows, (*entry).isOdd) {
-		return f
-	}
-	ofData := map[string]bool{}
+	count := 0
 	for _, e := range o.rows {
-		if e.kind == Data {
-			for _, cell := range e.Cells {
-				ofData[string(cell)] = true
-			}
+		if e.isOdd() {
+			count++
 		}
 	}
+	if count == 0 {
+		return f
+	}
+	ofData := sync.OnceValue(o.cellsOfData)
+	f.Rows = make([]Odd, 0, count)
 	for _, e := range o.rows {
 		if !e.isOdd() {
 			continue
 		}
 		odd := Odd{Row: e.Row, Kind: e.kind, Name: -1}
 		if e.namePlace >= 0 && (e.unique || e.label != None || e.role != noRole) {
-			odd.Name, odd.Namesake = e.namePlace, ofData[string(e.Cells[e.namePlace])]
+			odd.Name, odd.Namesake = e.namePlace, !e.kind.IsProved() && ofData()[string(e.Cells[e.namePlace])]
 		}
 		f.Rows = append(f.Rows, odd)
 	}
 	return f
+}
+
+func (o *outline) cellsOfData() map[string]bool {
+	cells := map[string]bool{}
+	for _, e := range o.rows {
+		if e.kind == Data {
+			for _, cell := range e.Cells {
+				cells[string(cell)] = true
+			}
+		}
+	}
+	return cells
 }

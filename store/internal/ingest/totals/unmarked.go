@@ -6,11 +6,11 @@ import "slices"
 // They are proved if a further total adds up once they are left out, or if they are named after their groups.
 // It reports whether it proved any.
 func (o *outline) findUnmarked() bool {
-	covered := o.covered()
+	o.noteCovered()
 	var doubtful []*entry
 	for _, fewest := range []int{2, 1} { // rows in a group
 		for _, d := range []direction{down, up} {
-			isFree := func(e *entry) bool { return isMarked(e) || !e.marked && !e.event && !covered[e] }
+			isFree := func(e *entry) bool { return isMarked(e) || !e.marked && !e.event && !e.covered }
 			accept := func(e *entry, p proof, likely bool) bool {
 				if e.marked {
 					return acceptMarked(e, p, likely)
