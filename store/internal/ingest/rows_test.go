@@ -52,6 +52,8 @@ func TestRowsThatAddUpByChance(t *testing.T) {
 	check(t, []example{
 		{name: "multiples of a price", data: "a,n,m\nu,12.49,1\nv,29.97,\nw,19.98,\nx,9.99,2\ny,9.99,3\n",
 			want: "a|n|m / u|~12.49|#1 / v|~29.97| / w|~19.98| / x|~9.99|#2 / y|~9.99|#3"},
+		{name: "one number with no other sign", data: "a,n\nx,4.7348\nx,22.3804\nx,6.3346\nx,0.2809\nx,15.7649\n",
+			want: "a|n / x|~4.7348 / x|~22.3804 / x|~6.3346 / x|~0.2809 / x|~15.7649"},
 		{name: "gaps are no terms", data: "id,n\n1,9.99\n2,\n3,\n4,9.99\n5,19.98\n", want: "id|n / #1|~9.99 / #2| / #3| / #4|~9.99 / #5|~19.98"},
 		{name: "a row with its own date", data: "day,a,n\n2026-01-13,w,4\n2026-01-14,x,5\n2026-01-15,y,2\n2026-01-16,,7\n",
 			want: "day|a|n / @2026-01-13|w|#4 / @2026-01-14|x|#5 / @2026-01-15|y|#2 / @2026-01-16||#7"},

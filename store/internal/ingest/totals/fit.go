@@ -56,6 +56,7 @@ type fit struct {
 	terms       int     // about how many of them have a part in the sums that match
 	sums        int     // the figures that match
 	unexplained int     // those that are no sum, average or percentage
+	novel       bool    // one that matches is in no ordinary row
 	rounded     bool    // some match only within rounding
 	digits      float64 // the size of the largest that matches, in steps of its last digit
 	trails      bool    // one that matches stands after the row's name, unlike an id
@@ -74,7 +75,7 @@ type proof struct {
 func (f fit) isExact() bool { return f.sums > 0 && f.unexplained == 0 && !f.rounded }
 
 // isTelling reports whether a match is worth a doubt on a row that stands where a total would.
-func (f fit) isTelling() bool { return f.terms > 1 && f.digits >= 100 && f.bits >= fair-2 }
+func (f fit) isTelling() bool { return f.novel && f.digits >= 100 && f.bits >= fair-2 }
 
 // compare returns how a row fits the sums of a block.
 func (o *outline) compare(e *entry, b block) fit {
@@ -107,7 +108,8 @@ func (o *outline) compare(e *entry, b block) fit {
 			}
 			bits := max(0, math.Log2(size/window))
 			if b.rows > 1 || b.isResult && len(b.of) > 1 {
-				bits = min(bits, o.rarity(e, f))
+				rarity := o.rarity(e, f)
+				bits, found.novel = min(bits, rarity), found.novel || math.IsInf(rarity, 1)
 			}
 			if !slices.Contains(seen, bits) {
 				found.bits, seen = found.bits+bits, append(seen, bits)

@@ -80,6 +80,8 @@ func (o *outline) unlikely(found []*entry) []*entry {
 	return slices.DeleteFunc(slices.Clone(found), func(e *entry) bool {
 		p := e.proof
 		isGrand := e.atEdge && p.terms > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.isTelling())
-		return !isGrand && (p.rows == 1 || !o.isStrong(p.bits))
+		// One number that a few others make needs a further sign: that it is exact, and has a name of its own.
+		isBare := p.sums == 1 && p.terms <= maxTerms && (p.rounded || !e.unique && !e.marked)
+		return !isGrand && (p.rows == 1 || isBare || !o.isStrong(p.bits))
 	})
 }
