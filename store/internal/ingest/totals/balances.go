@@ -80,7 +80,11 @@ func (o *outline) bridges(a *entry, between block, b *entry) bool {
 	from, isSole := o.soleFigure(a)
 	to, alsoSole := o.soleFigure(b)
 	isNamed := a.role == balance || b.role == balance
-	isTelling := between.rows > 1 && a.atEdge && b.atEdge && stepBits(from.value, to.value) >= fair-2
+	needed := fair - 2.0
+	if a.dated && b.dated { // as any transaction is
+		needed = fair + 2
+	}
+	isTelling := between.rows > 1 && a.atEdge && b.atEdge && stepBits(from.value, to.value) >= needed
 	if !isSole || !alsoSole || between.rows == 0 || !isNamed && !isTelling {
 		return false
 	}

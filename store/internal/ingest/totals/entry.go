@@ -218,7 +218,7 @@ func (o *outline) compareCells(e, above, below *entry) {
 		case place == e.namePlace && c.Shape.IsValue():
 			e.sparse, e.unique = true, true
 		case c.Shape == infer.Dated:
-			hasText, e.ownDate = true, e.ownDate || !shared
+			hasText, e.ownDate = true, e.ownDate || e.dated && !shared
 		case c.Shape != infer.Numeric:
 			hasText, e.unique = hasText || place != e.namePlace && o.gaps[place] == 0, e.unique || !shared && isText(cell)
 		}

@@ -33,8 +33,9 @@ func (o *outline) votes() map[family]vote {
 		v.rows++
 		if e.kind == Total {
 			v.totals, v.covered = v.totals+1, v.covered+e.proof.rows
-			if e.proof.rows > 1 {
-				v.bits, v.several = v.bits+max(0, e.proof.bits), true
+			v.several = v.several || e.proof.rows > 1
+			if e.proof.terms > 1 {
+				v.bits += max(0, e.proof.bits)
 			}
 		}
 		votes[e.family()] = v
@@ -82,8 +83,14 @@ func (e *entry) isSureTotal(v vote, totals int) bool {
 func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 	p := e.proof
 	isPlaced := e.atEdge || v.totals > 1
-	// A date of its own names a row, unless such rows sum up the whole table or are hardly chance.
-	nameless := e.namePlace < 0 && e.unnamed && p.isExact() && (!e.ownDate || v.covered >= dataRows || isPlaced && v.bits >= fair)
+	nameless := e.namePlace < 0 && e.unnamed && p.isExact()
+	if e.ownDate && !p.echoed && (v.bits < fair+2 || !isPlaced && !o.isStrong(p.bits)) { // its date names it
+		isEnd := e == o.rows[0] || e == o.rows[len(o.rows)-1]
+		if nameless && isEnd && p.terms > 1 && p.rows >= dataRows {
+			return MaybeTotal
+		}
+		return Data
+	}
 	sure := Total
 	if e.dated && e.unique && !p.echoed {
 		sure = MaybeTotal

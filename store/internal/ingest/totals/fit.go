@@ -75,7 +75,7 @@ type proof struct {
 func (f fit) isExact() bool { return f.sums > 0 && f.unexplained == 0 && !f.rounded }
 
 // isTelling reports whether a match is worth a doubt on a row that stands where a total would.
-func (f fit) isTelling() bool { return f.novel && f.digits >= 100 && f.bits >= fair-2 }
+func (f fit) isTelling() bool { return f.terms > 1 && f.novel && f.digits >= 100 && f.bits >= fair-2 }
 
 // compare returns how a row fits the sums of a block.
 func (o *outline) compare(e *entry, b block) fit {

@@ -97,7 +97,7 @@ func (o *outline) matchStatistics(e *entry, of []*entry) (m statisticsMatched) {
 		switch {
 		case f.isNear(sum / float64(rows)):
 			m.means++
-			m.bits += math.Log2(1 + (most-least)/max(f.step, o.measures[f.measure].grain))
+			m.bits += min(math.Log2(1+(most-least)/max(f.step, o.measures[f.measure].grain)), o.rarity(e, f))
 		case f.isNear(least) || f.isNear(most) || f.isNear(median) || f.value == float64(rows):
 			m.others++
 		case !f.percent && !o.measures[f.measure].serial:

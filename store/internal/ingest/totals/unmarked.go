@@ -61,7 +61,7 @@ func (o *outline) proveEachOther(found []*entry) bool {
 	}
 	isWhole := outer.atEdge && outer.proof.rows >= o.dataRows()
 	bits := weigh(found)
-	return isWhole && (outer.marked && groups > 0 && bits >= fair || groups > 1 && bits >= strong) ||
+	return isWhole && (outer.marked && groups > 0 && bits >= fair || groups > 1 && bits-float64(len(found)) >= strong) ||
 		echoes > 1 && echoes+1 >= plain && bits >= fair
 }
 
