@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -127,6 +128,9 @@ func decoded(t *testing.T, r reply) (result map[string]any) {
 	return result
 }
 
+// countedOnlyOnFiles matches the counts for which a cluster would have to read whole tables again.
+var countedOnlyOnFiles = regexp.MustCompile(`,"matched":\d+,"unmatched":\d+|, up to \d+ times`)
+
 // TestTrinoAgreesWithFiles compares whole results, notices and order too, and runs the sql that each one shows.
 func TestTrinoAgreesWithFiles(t *testing.T) {
 	cluster, files := connect(t, lakeOf(t, "").open(t, store.Options{})), connect(t, openData(t, "", store.Options{}))
@@ -153,7 +157,9 @@ func TestTrinoAgreesWithFiles(t *testing.T) {
 		tool, arguments, _ := strings.Cut(call, " ")
 		t.Run(tool, func(t *testing.T) {
 			cluster.t, files.t = t, t
-			got, want := decoded(t, cluster.call(tool, arguments)), decoded(t, files.call(tool, arguments))
+			onFiles := files.call(tool, arguments)
+			onFiles.text = countedOnlyOnFiles.ReplaceAllString(onFiles.text, "")
+			got, want := decoded(t, cluster.call(tool, arguments)), decoded(t, onFiles)
 			statement, shown := got["sql"].(string)
 			for _, differs := range []string{"sql", "sample"} {
 				delete(got, differs)

@@ -77,10 +77,10 @@ func TestTrinoFactsSayOnlyWhatWasSeen(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ dataset, column, value, want string }{
-		{"nation", "name", "peru", "{false [PERU] []} true"},
-		{"nation", "name", "GERMNAY", "{false [] [GERMANY]} true"},
-		{"orders", "orderstatus", "F", "{true [] []} true"},
-		{"orders", "orderstatus", "f", "{false [F] []} false"}, // it may be in a later row
+		{"nation", "name", "peru", "{false [PERU] [] []} true"},
+		{"nation", "name", "GERMNAY", "{false [] [GERMANY] []} true"},
+		{"orders", "orderstatus", "F", "{true [] [] []} true"},
+		{"orders", "orderstatus", "f", "{false [F] [] []} false"}, // it may be in a later row
 		{"nation", "name", "", "true true"},
 		{"orders", "custkey", "", "false true"},
 		{"orders", "orderkey", "", "true false"}, // so may a repeat
