@@ -10,12 +10,15 @@ import (
 	"reckon/store/table"
 )
 
+// A Sink takes the values of some rows, in order. It must not keep the slice.
+type Sink func(values []table.Value) error
+
 // Compute gives the one value that a SELECT has for each row of its first source, or ErrDeclined. The rows are
 // shared among the cores. sinkFrom is called in order for each share, with the number of its first row.
 //
 // It is for values that are stored as a column of one type. So where SQLite would give
 // integers in some rows and reals in others, it may give reals in all.
-func (e *Engine) Compute(ctx context.Context, q *rel.Query, sinkFrom func(first int) table.Sink) error {
+func (e *Engine) Compute(ctx context.Context, q *rel.Query, sinkFrom func(first int) Sink) error {
 	if !e.takes(q) {
 		return ErrDeclined
 	}
@@ -29,7 +32,7 @@ func (e *Engine) Compute(ctx context.Context, q *rel.Query, sinkFrom func(first 
 		}
 	}
 	type worker struct {
-		sink   table.Sink
+		sink   Sink
 		rows   [blockRows]uint32
 		values [blockRows]table.Value
 	}
@@ -40,12 +43,7 @@ func (e *Engine) Compute(ctx context.Context, q *rel.Query, sinkFrom func(first 
 	return InBlocks(ctx, rows, len(workers), func(share, first, end int) error {
 		w := &workers[share]
 		fillers[share](block(w.rows[:], first, end), &w.values)
-		for i := range end - first {
-			if err := w.sink.Row(w.values[i : i+1]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return w.sink(w.values[:end-first])
 	})
 }
 

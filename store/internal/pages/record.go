@@ -29,6 +29,19 @@ func (l *leaf) record(i int) record {
 	return record{local: p[at:end]}
 }
 
+// shortRecord is the quick way to the leaf's i-th row. It returns nil unless the row's size takes one byte to say.
+func (l *leaf) shortRecord(i int) []byte {
+	p := l.page
+	at := int(p[leafHeader+2*i])<<8 | int(p[leafHeader+2*i+1])
+	size := int(p[at])
+	if size >= 0x80 {
+		return nil
+	}
+	for at++; p[at] >= 0x80; at++ { // past the row's number
+	}
+	return p[at+1 : at+1+size]
+}
+
 // bytes returns a part of the record, or less where that ends. It copies only a part that lies in both pieces.
 func (r record) bytes(from, size int) []byte {
 	split := len(r.local)

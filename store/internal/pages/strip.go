@@ -8,17 +8,17 @@ const stripCells = 2048
 
 // loose is the cells in a leaf of a strip.
 type loose struct {
-	serials, values []byte
-	count           int
+	serials, values   []byte
+	count             int
+	serialAt, valueAt int // of the next cell to read
 }
 
 // next takes the first cell off.
 func (l *loose) next() Cell {
-	serial, at := varint(l.serials, 0)
-	size := valueSize(serial)
-	cell := Cell{serial, l.values[:size]}
-	l.serials, l.values = l.serials[at:], l.values[size:]
-	return cell
+	serial, at := varint(l.serials, l.serialAt)
+	start := l.valueAt
+	l.serialAt, l.valueAt = at, start+valueSize(serial)
+	return Cell{serial, l.values[start:l.valueAt]}
 }
 
 // from returns the cells after the first so many.
@@ -46,7 +46,7 @@ func (w *Writer) endLooseLeaf() {
 		return
 	}
 	both := append(append(make([]byte, 0, len(w.serials)+len(w.values)), w.serials...), w.values...)
-	cells := loose{both[:len(w.serials)], both[len(w.serials):], w.pending}
+	cells := loose{serials: both[:len(w.serials)], values: both[len(w.serials):], count: w.pending}
 	w.leaves = append(w.leaves, leaf{first: w.next - int64(w.pending), loose: &cells})
 	w.size += int64(len(both))
 	w.serials, w.values, w.pending = w.serials[:0], w.values[:0], 0

@@ -143,6 +143,11 @@ func (c *cursor) cell(row int) Cell {
 	if c.leaf.loose != nil {
 		return c.rest.next()
 	}
+	if c.marks == nil {
+		if short := c.leaf.shortRecord(row - int(c.leaf.first)); short != nil {
+			return cellOf(short, c.steps)
+		}
+	}
 	switch r := c.leaf.record(row - int(c.leaf.first)); {
 	case c.marks != nil:
 		return r.cell(r.skip(c.marks[row], c.steps))

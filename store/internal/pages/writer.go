@@ -53,13 +53,22 @@ func (w *Writer) Real(f float64) {
 		return
 	}
 	w.serials = append(w.serials, serialReal)
-	w.values = bigEndian.AppendUint64(w.values, math.Float64bits(f))
+	n := math.Float64bits(f)
+	w.values = append(w.values, byte(n>>56), byte(n>>48), byte(n>>40), byte(n>>32), byte(n>>24), byte(n>>16), byte(n>>8), byte(n))
 }
 
 // Text adds a copy of a UTF-8 text to the row.
 func (w *Writer) Text(text []byte) {
-	w.serials = appendVarint(w.serials, serialText+2*len(text))
+	w.addSerial(serialText + 2*len(text))
 	w.values = append(w.values, text...)
+}
+
+func (w *Writer) addSerial(serial int) {
+	if serial < 0x80 { // appended in place, which stores no pointer
+		w.serials = append(w.serials, byte(serial))
+	} else {
+		w.serials = appendVarint(w.serials, serial)
+	}
 }
 
 // EndRow stores the values added since the last row.
@@ -72,7 +81,8 @@ func (w *Writer) EndRow() {
 		l, at := w.room(length)
 		cell := appendVarint(appendVarint(appendVarint(l.page[at:at], size), int(w.next+1)), header)
 		copy(l.page[at+len(cell)+copy(l.page[at+len(cell):], w.serials):], w.values)
-		w.serials, w.values = w.serials[:0], w.values[:0]
+		w.serials = w.serials[:0]
+		w.values = w.values[:0]
 		w.next++
 		w.size += int64(length + 2) // with its pointer
 		return
@@ -164,7 +174,9 @@ func (w *Writer) Value(v table.Value) {
 	case table.KindReal:
 		w.Real(v.Float())
 	default:
-		w.Text([]byte(v.String()))
+		text := v.String()
+		w.addSerial(serialText + 2*len(text))
+		w.values = append(w.values, text...)
 	}
 }
 

@@ -46,13 +46,18 @@ func (w *Writer) Zip(parts []Part, first, end int, keep []bool) {
 			switch {
 			case from.Table != nil && from.leaf.loose != nil:
 				if cell := from.rest.next(); kept {
-					w.serials, w.values = appendVarint(w.serials, cell.serial), append(w.values, cell.data...)
+					w.addSerial(cell.serial)
+					w.values = append(w.values, cell.data...)
 				}
 			case !kept:
 			case from.Table == nil:
 				w.Null()
 			default:
-				w.copyCells(from.leaf.record(row-int(from.leaf.first)), from.Index, from.count)
+				r := record{local: from.leaf.shortRecord(row - int(from.leaf.first))}
+				if r.local == nil {
+					r = from.leaf.record(row - int(from.leaf.first))
+				}
+				w.copyCells(r, from.Index, from.count)
 			}
 		}
 		if kept {
@@ -73,7 +78,8 @@ func (w *Writer) copyCells(r record, first, count int) {
 	value, serial := varint(r.local, 0)
 	serial, value = skipLocal(r.local, serial, value, first)
 	lastSerial, lastValue := skipLocal(r.local, serial, value, count)
-	w.serials, w.values = append(w.serials, r.local[serial:lastSerial]...), append(w.values, r.local[value:lastValue]...)
+	w.serials = append(w.serials, r.local[serial:lastSerial]...)
+	w.values = append(w.values, r.local[value:lastValue]...)
 }
 
 // skipLocal is the quick way past some cells of a record that lies whole in its leaf.

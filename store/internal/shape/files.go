@@ -8,6 +8,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/advice"
+	"reckon/store/internal/columns"
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/exec"
@@ -270,7 +271,7 @@ func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
 	p := e.produce(ctx, r, func(p *product) error {
 		return e.execute(ctx, j, p, func(x *exec.Executor) error {
 			result := newResult(e.limits.Data)
-			if err := x.Compute(ctx, j.tree, result.share); err != nil {
+			if err := x.Compute(ctx, j.tree, func(first int) columns.Sink { return result.share(first).cells }); err != nil {
 				return err
 			}
 			cells := result.column(0)
@@ -309,7 +310,7 @@ func (e *fileEngine) filter(ctx context.Context, j job) outcome {
 			test.Outputs = nil
 			test.Select("kept", rel.New(rel.Case, j.tree.Outputs[0].Expr, rel.NewInt(1)))
 			keep := make([]bool, d.Rows)
-			if err := x.Compute(ctx, &test, func(first int) table.Sink { return &marker{keep[first:]} }); err != nil {
+			if err := x.Compute(ctx, &test, func(first int) columns.Sink { return marking(keep[first:]) }); err != nil {
 				return err
 			}
 			kept, err := zip(ctx, e.partsOf(d.Dataset), len(keep), keep, e.limits.Data)
@@ -329,14 +330,15 @@ func (e *fileEngine) filter(ctx context.Context, j job) outcome {
 	}))
 }
 
-// A marker notes of each row whether its value is other than NULL.
-type marker struct{ rest []bool }
-
-func (*marker) Columns([]string) error { return nil }
-
-func (m *marker) Row(row []table.Value) error {
-	m.rest[0], m.rest = !row[0].IsNull(), m.rest[1:]
-	return nil
+// marking returns a sink that notes of one row after another whether its value is other than NULL.
+func marking(marks []bool) columns.Sink {
+	return func(values []table.Value) error {
+		for i, v := range values {
+			marks[i] = !v.IsNull()
+		}
+		marks = marks[len(values):]
+		return nil
+	}
 }
 
 func (e *fileEngine) finish(ctx context.Context, d *draft) error {

@@ -62,7 +62,7 @@ type result struct {
 func newResult(limit int64) *result { return &result{size: newMeter(limit)} }
 
 // share returns the sink for the rows from first on. It must be called in the order of the rows.
-func (r *result) share(first int) table.Sink {
+func (r *result) share(first int) *share {
 	s := &share{result: r, writer: pages.NewWriter(int64(first)), isFirst: r.shares == nil}
 	r.shares = append(r.shares, s)
 	return s
@@ -100,20 +100,41 @@ func (s *share) Columns(names []string) error {
 }
 
 func (s *share) Row(row []table.Value) error {
+	if len(row) == 1 {
+		return s.cells(row)
+	}
 	if s.found == nil {
 		s.found = make([]kinds, len(row))
 	}
 	for i, v := range row {
-		if kind := kindOf(v); s.found[i]&kind != kind {
-			s.found[i] |= kind
+		s.found[i] |= kindOf(v)
+	}
+	s.writer.Row(row)
+	return s.pay()
+}
+
+// cells stores the next values of a result with one column.
+func (s *share) cells(values []table.Value) error {
+	if s.found == nil {
+		s.found = make([]kinds, 1)
+	}
+	found := s.found[0]
+	for _, v := range values {
+		found |= kindOf(v)
+		s.writer.Value(v)
+		s.writer.EndCell()
+		if s.writer.Size()-s.paid >= payEvery {
+			if err := s.pay(); err != nil {
+				return err
+			}
 		}
 	}
-	if len(row) == 1 {
-		s.writer.Value(row[0])
-		s.writer.EndCell()
-	} else {
-		s.writer.Row(row)
-	}
+	s.found[0] = found
+	return nil
+}
+
+// pay counts what was written against the limit, once that is enough to be worth it.
+func (s *share) pay() error {
 	owed := s.writer.Size() - s.paid
 	if owed < payEvery {
 		return nil
@@ -152,7 +173,7 @@ func kindOf(v table.Value) kinds {
 		return blobs
 	}
 	switch text := v.String(); {
-	case len(text) > len(time.DateTime) || !date.IsStored([]byte(text)):
+	case len(text) != len(time.DateOnly) && len(text) != len(time.DateTime) || !date.IsStored([]byte(text)):
 		return texts
 	case len(text) == len(time.DateOnly):
 		return days
