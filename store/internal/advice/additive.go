@@ -173,7 +173,7 @@ func checkSign(r *review, a amount, column int) {
 	remedy := "or give one side a minus with CASE."
 	if !r.written && !r.isComputed(a.Origin) {
 		out := traits.SideOut(textsOf(counts))
-		remedy = fmt.Sprintf("or, if %s is money out, put %s", quote(out), columnSetting(a.Origin, "value",
+		remedy = fmt.Sprintf("or, if %s is money out, put %s", quote(out), valueSetting(a.Origin,
 			fmt.Sprintf("iif(%s = %s, -%s, %[3]s)", sqlName(d.Beside), compile.Text(out), sqlName(d.Column))))
 	}
 	r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\nGroup or filter by %[2]q, %[4]s",

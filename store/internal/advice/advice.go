@@ -256,9 +256,9 @@ func about(kind doubt.Kind, o rel.Origin) doubt.Doubt {
 // fault names a fault by its kind and its subjects.
 func fault(kind doubt.Kind, subjects ...string) string { return fmt.Sprintf("%s %q", kind, subjects) }
 
-// columnSetting spells the line of reckon.yaml that gives a column a setting.
-func columnSetting(o rel.Origin, key, value string) string {
-	return infer.Request{Dataset: o.Dataset.Name, Column: o.Column.Name}.Setting(key + ": " + strconv.Quote(value))
+// valueSetting spells the line of reckon.yaml that computes a column.
+func valueSetting(o rel.Origin, value string) string {
+	return infer.Request{Dataset: o.Dataset.Name, Column: o.Column.Name}.Setting("value: " + strconv.Quote(value))
 }
 
 // quote spells a value as SQL text.

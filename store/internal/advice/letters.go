@@ -91,9 +91,9 @@ func checkVariants(r *review, q *rel.Query, key *rel.Expr) {
 		case r.isComputed(o):
 			remedy = "If they are one thing, merge them in its value in reckon.yaml."
 		case byCase:
-			remedy = "If they are one thing, put " + columnSetting(o, "value", "lower(trim("+name+"))")
+			remedy = "If they are one thing, put " + valueSetting(o, "lower(trim("+name+"))")
 		default:
-			remedy = "If they are one thing, put " + columnSetting(o, "value", replacing(name, split[1].Value.String(), split[0].Value.String()))
+			remedy = "If they are one thing, put " + valueSetting(o, replacing(name, split[1].Value.String(), split[0].Value.String()))
 		}
 		r.warnAbout(about(doubt.Spelling, o), "%q has values that differ only in case, accents or spaces, and they are counted apart: %s.\n%s",
 			o.Column.Name, withCounts(split), remedy)

@@ -178,7 +178,7 @@ func checkExclusions(r *review, q *rel.Query, conditions, others []*rel.Expr) {
 		d.Fault = fault("dropped", d.Dataset, d.Column)
 		remedy := fmt.Sprintf("add OR %s IS NULL to the condition%s.", column, r.place())
 		if o := (rel.Origin{Dataset: column.Ref.Source.Dataset, Column: column.Ref.Column()}); !r.written && column.Type.Kind == rel.Text && !r.isComputed(o) {
-			remedy = "give them a value, with " + columnSetting(o, "value", "coalesce("+sqlName(d.Column)+", 'none')")
+			remedy = "give them a value, with " + valueSetting(o, "coalesce("+sqlName(d.Column)+", 'none')")
 		} else if !r.written {
 			remedy = "ask for those rows apart, or give the column a value with coalesce in reckon.yaml."
 		}

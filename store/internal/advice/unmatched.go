@@ -300,7 +300,7 @@ func (r *review) explainUnmatched(p *pointer, values []table.Count) (examples, r
 	case r.isComputed(from):
 		remedy = fmt.Sprintf("If that is meant, mend it in the value of %q in reckon.yaml.", from.Column.Name)
 	default:
-		remedy = "If that is meant, put " + columnSetting(from, "value", replacing(sqlName(from.Column.Name), mends...))
+		remedy = "If that is meant, put " + valueSetting(from, replacing(sqlName(from.Column.Name), mends...))
 	}
 	return joinList(items, "or"), remedy, mends != nil
 }

@@ -110,8 +110,6 @@ func (s Sample) holdsCurrencies(column int) bool {
 }
 
 // sides are the words for the two sides of an account, in pairs, with money out first.
-//
-//nolint:misspell // not all of these are English
 const sides = `d/c dr/cr db/cr dbit/crdt debit/credit debet/credit debet/kredit débit/crédit débito/crédito debito/credito
 	s/h soll/haben belastung/gutschrift ausgabe/einnahme ausgang/eingang af/bij uit/in cargo/abono debe/haber gasto/ingreso
 	dare/avere uscita/entrata dépense/recette saída/entrada obciążenie/uznanie расход/приход дебет/кредит 出金/入金 支出/収入 支出/收入 借/贷

@@ -3,8 +3,6 @@ package traits
 import "math"
 
 // documentName is for an amount that belongs to a whole invoice or order.
-//
-//nolint:misspell // not all of these are English
 var documentName = named("total|freight|shipping|postage|delivery|invoice|order|grand", "subtotal|gesamt|totaal|totale|versand|fracht")
 
 // documentKey is for the number of a document, and not that of a product or a customer.
