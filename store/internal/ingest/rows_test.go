@@ -34,6 +34,14 @@ func TestSubtotalsWithoutAKnownWord(t *testing.T) {
 		{name: "on top, with rates", data: "ad,window,reach,views,cpm,day\n,7d,5000,6421,27.43,2026-01-01\nA,7d,2100,3308,41.88,2026-01-01\nB,7d,3000,3113,12.25,2026-01-01\n",
 			want: "ad|window|reach|views|cpm|day / A|7d|#2100|#3308|~41.88|@2026-01-01 / B|7d|#3000|#3113|~12.25|@2026-01-01", notices: said(leftTotals + ".*line 2")},
 		{name: "of the only row", data: "ad,n,cost\n,120,50.55\nA,120,50.55\n", want: "ad|n|cost / A|#120|~50.55", notices: said(leftTotals)},
+		{
+			name: "a compound word, with a date", data: "day,a,n\n2026-01-05,Tee,710\n2026-01-05,Reis,435\n2026-01-05,Tagessumme,1145\n",
+			want: "day|a|n / @2026-01-05|Tee|#710 / @2026-01-05|Reis|#435", notices: said(leftTotals),
+		},
+		{
+			name: "a compound word that is no total", data: "a,n\nPrämie,130\nVersicherungssumme,90000\nSelbstbehalt,245\n",
+			want: "a|n / Prämie|#130 / Versicherungssumme|#90000 / Selbstbehalt|#245",
+		},
 		{name: "in a script without spaces", data: "a,n\n茶,130\n米,245\n東京合計,375\n", want: "a|n / 茶|#130 / 米|#245", notices: said(leftTotals)},
 		{name: "in a trailer", data: "kind,day,n\nD,2026-01-01,5.50\nD,2026-01-02,7.25\nT,2,12.75\n",
 			want: "kind|day|n / D|@2026-01-01|~5.5 / D|@2026-01-02|~7.25", notices: said(leftTotals)},

@@ -104,11 +104,14 @@ func LabelOf(cell []byte) Label {
 	return readLabel(cell)
 }
 
-// endsInWord reports whether a text in a script without spaces ends in a word for a total, as 東京合計 does.
-func endsInWord(text []byte) bool {
-	const size = len("合計")
-	last, _ := utf8.DecodeLastRune(text)
-	return unicode.Is(unicode.Han, last) && len(text) > size && isWord[string(text[len(text)-size:])]
+// compoundEnds are the words for a total that their languages join to the word before, as in Tagessumme and 東京合計.
+var compoundEnds = strings.Fields("summe totaal summa 合計 合计 総計 总计 總計 小計 小计")
+
+// endsInWord reports whether a word, in lower case, is a compound that names a total.
+func endsInWord(word []byte) bool {
+	return slices.ContainsFunc(compoundEnds, func(end string) bool {
+		return len(word) > len(end) && bytes.HasSuffix(word, []byte(end))
+	})
 }
 
 func readLabel(cell []byte) Label {
