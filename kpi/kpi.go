@@ -23,7 +23,7 @@ type Summary struct {
 // A Request says which KPI to compute and how to slice it.
 type Request struct {
 	Name     string
-	Period   string // 2026, 2026-Q3 or 2026-09, in place of From and To
+	Period   string // such as 2026-09, FY2026-Q1, last_month or ytd, in place of From and To
 	From, To string // days, both included; either may be left out
 	// By replaces the KPI's own grouping unless it is nil. Empty, it gives one row.
 	By      []string
@@ -31,6 +31,18 @@ type Request struct {
 	Filters []plan.Filter
 	Compare string // previous or year_ago
 	Params  map[string]table.Value
+
+	Window string   // year_to_date, quarter_to_date, month_to_date, or a length such as "12 months"
+	Also   []string // more KPIs, as more columns
+	Add    []string // share, variance or difference
+	Sort   []plan.Sort
+	Top    int // if above zero, how many members to keep. The others become one row
+}
+
+// A Span is the days from From to To, both included, each as YYYY-MM-DD.
+type Span struct {
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 // A Result is a computed KPI.
@@ -40,6 +52,10 @@ type Result struct {
 
 	// Fractions are the columns that are best read as percentages.
 	Fractions []string
+	// Formats has the format of each column that holds a measure, by its name. It is nil for a sql KPI.
+	Formats map[string]table.Format
+	// Range is nil where no range applies. Compared is what the total is compared with, or nil.
+	Range, Compared *Span
 }
 
 // List returns the KPIs that can be computed on the snapshot, and why each other one that reckon.yaml defines cannot.

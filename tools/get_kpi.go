@@ -11,7 +11,7 @@ import (
 // kpiArgs has the fields of kpi.Request, with the schema's words.
 type kpiArgs struct {
 	Name    string                 `json:"name" jsonschema:"From list_datasets"`
-	Period  string                 `json:"period,omitempty" jsonschema:"2026, 2026-Q3 or 2026-09"`
+	Period  string                 `json:"period,omitempty" jsonschema:"2026, 2026-Q3, 2026-09, FY2026, FY2026-Q1, ytd, qtd, mtd, or this_, last_ or latest_ (in the data) with week, month, quarter or year"`
 	From    string                 `json:"from,omitempty" jsonschema:"First day, YYYY-MM-DD, in place of period"`
 	To      string                 `json:"to,omitempty" jsonschema:"Last day, included"`
 	By      []string               `json:"by,omitempty" jsonschema:"Columns, in place of the KPI's own; [] gives one row"`
@@ -19,6 +19,11 @@ type kpiArgs struct {
 	Filters []plan.Filter          `json:"filters,omitempty" jsonschema:"As in query"`
 	Compare string                 `json:"compare,omitempty" oneof:"previous year_ago" jsonschema:"Adds previous and change"`
 	Params  map[string]table.Value `json:"params,omitempty" jsonschema:"Values by name, for a KPI that lists params"`
+	Window  string                 `json:"window,omitempty" jsonschema:"Each row covers year_to_date, quarter_to_date, month_to_date, or a length such as 12 months or 28 days"`
+	Also    []string               `json:"also,omitempty" jsonschema:"More KPIs, as columns"`
+	Add     []string               `json:"add,omitempty" jsonschema:"Columns: share, variance (to target), difference (to previous)"`
+	Sort    []plan.Sort            `json:"sort,omitempty"`
+	Top     int                    `json:"top,omitempty" jsonschema:"Keeps the first N members, and puts the rest in (other)"`
 }
 
 type kpiResult struct {

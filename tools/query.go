@@ -21,7 +21,7 @@ type queryArgs struct {
 	Grain     plan.Grain    `json:"grain,omitempty" oneof:"day week month quarter year" jsonschema:"Buckets the date columns of group_by"`
 	Aggregate []aggregate   `json:"aggregate,omitempty" jsonschema:"Each is named op_column, or count"`
 	Columns   []string      `json:"columns,omitempty" jsonschema:"What to return when not aggregating; all by default"`
-	Sort      []sortOrder   `json:"sort,omitempty" jsonschema:"By result columns"`
+	Sort      []plan.Sort   `json:"sort,omitempty" jsonschema:"By result columns"`
 	Limit     *int          `json:"limit,omitempty" jsonschema:"20 by default"`
 	Offset    int           `json:"offset,omitempty"`
 }
@@ -29,11 +29,6 @@ type queryArgs struct {
 type aggregate struct {
 	Op     plan.Function `json:"op" oneof:"count sum avg min max count_distinct median"`
 	Column string        `json:"column,omitempty"`
-}
-
-type sortOrder struct {
-	Column    string `json:"column"`
-	Direction string `json:"direction,omitempty" oneof:"asc desc"`
 }
 
 type queryResult struct {

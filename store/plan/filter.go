@@ -22,6 +22,12 @@ type Filter struct {
 	Values []table.Value `json:"values,omitempty" jsonschema:"For in and not_in"`
 }
 
+// A Sort is a term of sort, as the query and get_kpi tools take it.
+type Sort struct {
+	Column    string `json:"column"`
+	Direction string `json:"direction,omitempty" oneof:"asc desc"`
+}
+
 var comparisons = map[string]string{"eq": "=", "neq": "<>", "gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 
 // Where resolves filters that must all match.
