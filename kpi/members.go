@@ -111,7 +111,7 @@ func (t *target) findMaybeTime(ctx context.Context, s *store.Snapshot) (string, 
 	}
 	for i, key := range p.Keys {
 		text := first.Rows[0][i].String()
-		_, isPeriod := plan.ParseLabel(text)
+		_, _, isPeriod := plan.Calendar{}.ParseLabel(text)
 		if key.Expr.(plan.Field).Column.Type == table.Date || isPeriod && (len(text) > len("2026") || yearName.MatchString(key.Name)) {
 			return key.Name, nil
 		}
@@ -126,7 +126,7 @@ func (t *target) periodOf(v table.Value) (plan.Range, error) {
 	if day, ok := plan.DayOf(v.String()); ok {
 		return t.per.Period(day), nil
 	}
-	if days, ok := plan.ParseLabel(v.String()); ok && days.Whole(t.per) == t.per.Period(days.From) {
+	if days, _, ok := (plan.Calendar{}).ParseLabel(v.String()); ok && days.Whole(t.per) == t.per.Period(days.From) {
 		return days.Whole(t.per), nil
 	}
 	return plan.Range{}, fmt.Errorf("A target in %s has %q in %q, which is not one %s. Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",

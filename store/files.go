@@ -112,7 +112,7 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 		return &Snapshot{err: context.Cause(ctx)}
 	}
 	src.expires = data.Expires
-	x, err := exec.OnFiles(data.Datasets, tables, src.options.MaxMemory)
+	x, err := exec.OnFiles(data.Datasets, tables, contents.Config.Calendar, src.options.MaxMemory)
 	if err != nil {
 		return &Snapshot{err: err}
 	}

@@ -60,10 +60,18 @@ func (q *Inquiry) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 		tree.Limit = nil
 	}
 	q.review(ctx, tree)
+	if slices.ContainsFunc(p.Keys, goesByCalendar) {
+		q.doubts = append(q.doubts, q.snapshot.config.SavedCalendar()...)
+	}
 	if p.WithTotal {
 		q.review(ctx, bind.Plan(plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures}))
 	}
 	return result, nil
+}
+
+func goesByCalendar(key plan.Output) bool {
+	b, isPeriod := key.Expr.(plan.Bucket)
+	return isPeriod && b.Grain != plan.Day && b.Grain != plan.Month
 }
 
 // review gathers the doubts about a tree. Those that only the total of a split result has say so.

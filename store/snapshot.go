@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"reckon/store/internal/failure"
 	"reckon/store/internal/ingest"
 	"reckon/store/internal/shape"
+	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -89,6 +91,14 @@ func (s *Snapshot) Notices() []table.Notice {
 		notices = append(notices, table.Notice{Text: d.String()})
 	}
 	return notices
+}
+
+// Calendar returns the calendar of reckon.yaml. If that has a mistake, the error says which, and no period may depend on it.
+func (s *Snapshot) Calendar() (plan.Calendar, error) {
+	if fault := s.config.Calendar.Fault; fault != "" {
+		return plan.Calendar{}, errors.New(fault)
+	}
+	return plan.Calendar(s.config.Calendar), nil
 }
 
 // MaxRows returns the row cap.

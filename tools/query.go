@@ -51,7 +51,11 @@ func runQuery(ctx context.Context, c call, args queryArgs) (out queryResult, err
 	if err != nil {
 		return out, err
 	}
-	p, err := args.plan(plan.Scope{Datasets: c.Datasets(), Dataset: d}, c.MaxRows())
+	calendar, err := c.Calendar()
+	if err != nil && slices.Contains([]plan.Grain{plan.Week, plan.Quarter, plan.Year}, args.Grain) {
+		return out, err
+	}
+	p, err := args.plan(plan.Scope{Datasets: c.Datasets(), Dataset: d, Calendar: calendar}, c.MaxRows())
 	if err != nil {
 		return out, err
 	}
@@ -108,7 +112,7 @@ func (args queryArgs) plan(scope plan.Scope, maxRows int) (p plan.Plan, err erro
 		}
 		p.Sort = append(p.Sort, plan.Order{Output: at, Descending: order.Direction == "desc"})
 	}
-	return p, bucket(p, args.Grain)
+	return p, bucket(p, args.Grain, scope.Calendar)
 }
 
 func measures(scope plan.Scope, aggregates []aggregate) ([]plan.Output, error) {
@@ -155,14 +159,14 @@ func output(scope plan.Scope, p plan.Plan, name string) (int, error) {
 }
 
 // bucket turns the plan's date keys into periods.
-func bucket(p plan.Plan, grain plan.Grain) error {
+func bucket(p plan.Plan, grain plan.Grain, calendar plan.Calendar) error {
 	if grain == "" {
 		return nil
 	}
 	err := errors.New("grain buckets the date columns of group_by, and there is none. Add one, or leave grain out.")
 	for i, key := range p.Keys {
 		if field := key.Expr.(plan.Field); field.Column.Type == table.Date && !p.EachRow {
-			p.Keys[i].Expr, err = plan.Bucket{Field: field, Grain: grain}, nil
+			p.Keys[i].Expr, err = plan.Bucket{Field: field, Grain: grain, Calendar: calendar}, nil
 		}
 	}
 	return err

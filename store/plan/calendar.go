@@ -12,7 +12,7 @@ import (
 // A Grain is the length of a period.
 type Grain string
 
-// The grains. A week starts on Monday.
+// The grains. Unless a Calendar says otherwise, a week starts on Monday and a year in January.
 const (
 	Day     = Grain(calendar.Day)
 	Week    = Grain(calendar.Week)
@@ -42,12 +42,6 @@ type Range struct{ From, To time.Time }
 // DayOf returns the day of a stored date or timestamp.
 func DayOf(text string) (time.Time, bool) { return calendar.DayOf(text) }
 
-// ParseLabel is like ParsePeriod for a value in the data, which may also be spelled as Jan 2026, Jan-26, Q1 2026 or FY2026.
-func ParseLabel(text string) (Range, bool) {
-	r, ok := calendar.ParseLabel(text)
-	return Range(r), ok
-}
-
 // ParsePeriod reads 2026, 2026-Q3, 2026-09 or 2026-09-01. A day past the end of
 // its month, such as 2026-09-31, is the month's last day.
 func ParsePeriod(text string) (Range, bool) {
@@ -69,15 +63,7 @@ func (r Range) Within(other Range) Range {
 func (r Range) Whole(g Grain) Range { return Range(calendar.Range(r).Whole(calendar.Grain(g))) }
 
 // Split yields the part of r in each period that it touches.
-func (r Range) Split(g Grain) iter.Seq[Range] {
-	return func(yield func(Range) bool) {
-		for part := range calendar.Range(r).Split(calendar.Grain(g)) {
-			if !yield(Range(part)) {
-				return
-			}
-		}
-	}
-}
+func (r Range) Split(g Grain) iter.Seq[Range] { return Calendar{}.Split(g, r) }
 
 // Share reports how many months, quarters or years r covers.
 // A month is a third of a quarter, and part of a month counts by days.
@@ -92,3 +78,47 @@ func (r Range) Back(n int, g Grain) Range {
 // Previous returns the range that r is compared with: as many whole months before,
 // the same first days of the month before, or else as many days before.
 func (r Range) Previous() Range { return Range(calendar.Range(r).Previous()) }
+
+// A Calendar says where a business starts its years and weeks. The zero Calendar is the usual one.
+type Calendar calendar.Calendar
+
+// IsFiscal reports whether periods of the grain are fiscal ones.
+func (c Calendar) IsFiscal(g Grain) bool { return calendar.Calendar(c).IsFiscal(calendar.Grain(g)) }
+
+// Period returns the period that holds the day.
+func (c Calendar) Period(g Grain, day time.Time) Range {
+	return Range(calendar.Calendar(c).Period(calendar.Grain(g), day))
+}
+
+// Label spells the period that holds the day. A fiscal one is spelled FY2026 or FY2026-Q1.
+func (c Calendar) Label(g Grain, day time.Time) string {
+	return calendar.Calendar(c).Label(calendar.Grain(g), day)
+}
+
+// Whole returns r widened to whole periods.
+func (c Calendar) Whole(g Grain, r Range) Range {
+	return Range(calendar.Calendar(c).Whole(calendar.Grain(g), calendar.Range(r)))
+}
+
+// Split yields the part of r in each period that it touches.
+func (c Calendar) Split(g Grain, r Range) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		for part := range calendar.Calendar(c).Split(calendar.Grain(g), calendar.Range(r)) {
+			if !yield(Range(part)) {
+				return
+			}
+		}
+	}
+}
+
+// ParsePeriod is like the function of that name. Where years are fiscal, it also reads FY2026 and FY2026-Q1.
+func (c Calendar) ParsePeriod(text string) (Range, bool) {
+	r, ok := calendar.Calendar(c).ParsePeriod(text)
+	return Range(r), ok
+}
+
+// ParseLabel reads a period in the data, which may also be spelled as Jan 2026, Jan-26, Q1 2026 or FY26.
+func (c Calendar) ParseLabel(text string) (r Range, isFiscal, ok bool) {
+	found, ok := calendar.Calendar(c).ParseLabel(text)
+	return Range(found), calendar.IsFiscalLabel(text), ok
+}

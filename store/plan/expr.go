@@ -41,8 +41,9 @@ type Literal struct {
 
 // A Bucket is the label of the period that holds a date.
 type Bucket struct {
-	Field Field
-	Grain Grain
+	Field    Field
+	Grain    Grain
+	Calendar Calendar
 }
 
 // A Ref is a measure of a Merge, by name.

@@ -38,7 +38,7 @@ func (s Scope) Where(filters []Filter) (All, error) {
 		if err != nil {
 			return nil, err
 		}
-		condition, err := filter.on(field)
+		condition, err := filter.on(field, s.Calendar)
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +47,7 @@ func (s Scope) Where(filters []Filter) (All, error) {
 	return all, nil
 }
 
-func (filter Filter) on(f Field) (Expr, error) {
+func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 	values := slices.Clone(filter.Values) // a list may also come as the JSON text of value
 	if listed := strings.HasSuffix(filter.Op, "in") && json.Unmarshal([]byte(filter.Value.String()), &values) == nil; !listed && !filter.Value.IsNull() {
 		values = append([]table.Value{filter.Value}, values...)
@@ -59,9 +59,9 @@ func (filter Filter) on(f Field) (Expr, error) {
 		}
 		return IsNull{Of: f, Not: op == "not_null"}, nil
 	case op == "in":
-		return f.In(values)
+		return f.in(values, c)
 	case op == "not_in":
-		return f.NotIn(values)
+		return f.notIn(values, c)
 	case op != "contains" && comparisons[op] == "":
 		return nil, fmt.Errorf("Unknown op %.40q. Use eq, neq, gt, gte, lt, lte, contains, in, not_in, is_null or not_null.", op)
 	case len(values) != 1:
@@ -69,7 +69,7 @@ func (filter Filter) on(f Field) (Expr, error) {
 	case op == "contains":
 		return Contains{Field: f, Text: values[0].String()}, nil
 	default:
-		return f.Compare(comparisons[op], values[0])
+		return f.compare(comparisons[op], values[0], c)
 	}
 }
 
@@ -77,9 +77,11 @@ var decimalPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
 // Compare returns the condition "f op v", reading v as the field's type.
 // A day, month, quarter or year given for a date stands for all of it.
-func (f Field) Compare(op string, v table.Value) (Expr, error) {
+func (f Field) Compare(op string, v table.Value) (Expr, error) { return f.compare(op, v, Calendar{}) }
+
+func (f Field) compare(op string, v table.Value, c Calendar) (Expr, error) {
 	literal, err := Typed(v, f.Column.Type)
-	period, isPeriod := ParsePeriod(v.String())
+	period, isPeriod := c.ParsePeriod(v.String())
 	switch equality := op == "=" || op == "<>"; {
 	case f.Column.Type == table.Date && isPeriod && (!equality || err == nil || period.Days() > 1):
 		return f.comparePeriod(op, period), nil
@@ -125,8 +127,10 @@ func (f Field) comparePeriod(op string, r Range) Expr {
 func (f Field) During(r Range) Expr { return f.comparePeriod("=", r) }
 
 // In returns the condition that the field equals one of the values.
-func (f Field) In(values []table.Value) (Expr, error) {
-	listed, others, err := f.list("=", values)
+func (f Field) In(values []table.Value) (Expr, error) { return f.in(values, Calendar{}) }
+
+func (f Field) in(values []table.Value, c Calendar) (Expr, error) {
+	listed, others, err := f.list("=", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed})
 	}
@@ -134,8 +138,10 @@ func (f Field) In(values []table.Value) (Expr, error) {
 }
 
 // NotIn returns the condition that the field has a value and equals none of these.
-func (f Field) NotIn(values []table.Value) (Expr, error) {
-	listed, others, err := f.list("<>", values)
+func (f Field) NotIn(values []table.Value) (Expr, error) { return f.notIn(values, Calendar{}) }
+
+func (f Field) notIn(values []table.Value, c Calendar) (Expr, error) {
+	listed, others, err := f.list("<>", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed, Not: true})
 	}
@@ -143,12 +149,12 @@ func (f Field) NotIn(values []table.Value) (Expr, error) {
 }
 
 // list parts values into those that are compared whole and the periods, which are ranges.
-func (f Field) list(op string, values []table.Value) (listed []Literal, others []Expr, err error) {
+func (f Field) list(op string, values []table.Value, cal Calendar) (listed []Literal, others []Expr, err error) {
 	if len(values) == 0 {
 		return nil, nil, fmt.Errorf(`The list for %q is empty. Give at least one of "values", or drop the filter.`, f.Column.Name)
 	}
 	for _, v := range values {
-		condition, err := f.Compare(op, v)
+		condition, err := f.compare(op, v, cal)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -21,6 +21,7 @@ const (
 type Scope struct {
 	Datasets table.Datasets
 	Dataset  *table.Dataset
+	Calendar Calendar // by which a filter reads FY2026
 }
 
 // Field resolves "revenue", "orders.revenue" or "regions.manager", ignoring case. A joined column goes by the
@@ -53,7 +54,7 @@ func (s Scope) Field(name string) (Field, error) {
 
 // follow resolves the rest of a name, whose steps so far have led along via. It reports false if that starts with no step.
 func (s Scope) follow(name string, via Path, steps int) (f Field, isPath bool, err error) {
-	here := Scope{s.Datasets, via.end(s.Dataset)}
+	here := Scope{Datasets: s.Datasets, Dataset: via.end(s.Dataset)}
 	for at, r := range name {
 		if r != '.' || steps == maxSteps {
 			continue

@@ -43,7 +43,7 @@ type Dataset struct {
 	Sources []Source
 	Files   []FileRows // of a stacked dataset, in the order of their rows
 
-	Time         string // the column that periods apply to, or ""
+	Time         string // the column that periods apply to, which may be a joined one such as orders.date, or ""
 	TimeDeclared bool   // reckon.yaml names that column, or says that there is none
 	Saved        bool   // some of its settings come from reckon.saved.yaml
 

@@ -65,6 +65,7 @@ var rules = []func(*review){
 	nonAdditive,
 	includedMembers,
 	emptyPeriods,
+	savedCalendar,
 }
 
 // An Extent is what a column holds at its edges.

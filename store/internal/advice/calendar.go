@@ -66,3 +66,10 @@ func splitWeeks(r *review) {
 		}
 	}
 }
+
+// savedCalendar says that the fiscal periods of a result go by a calendar that a model saved.
+func savedCalendar(r *review) {
+	if r.Config != nil && slices.ContainsFunc(r.nodes, func(n node) bool { return n.IsCall("fiscal_year", "fiscal_quarter") }) {
+		r.raised = r.Config.SavedCalendar()
+	}
+}

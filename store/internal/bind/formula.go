@@ -244,6 +244,8 @@ func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
 	switch {
 	case e.IsAggregate():
 		return aggregate(e)
+	case e.IsCall("fiscal_year", "fiscal_quarter") && len(e.Args) == 1 && f.scope.Dataset.Remote:
+		return fiscalPart(e, f.Config.Calendar)
 	case e.Window != nil && len(e.Args) > 0:
 		return e, cmp.Or(checkAggregated(e, e.Args[0]), checkCondition(e.Filter))
 	case e.Op.IsArithmetic() || e.Op == rel.Prefix:

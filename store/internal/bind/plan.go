@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/rel"
 	"reckon/store/plan"
 	"reckon/store/table"
@@ -128,7 +129,7 @@ func (t translator) expr(e plan.Expr) *rel.Expr {
 	case formula:
 		return e.over(t.field)
 	case plan.Bucket:
-		return rel.Named(rel.Period, string(e.Grain), t.field(e.Field))
+		return periodLabel(t.field(e.Field), calendar.Grain(e.Grain), calendar.Calendar(e.Calendar))
 	case plan.Abs:
 		return rel.NewCall("abs", t.expr(e.Of))
 	case plan.Arithmetic:

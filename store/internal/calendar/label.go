@@ -63,8 +63,8 @@ func ParseLabel(text string) (Range, bool) {
 }
 
 // ParseHeader returns the period that a column's header names. That of a date is its day.
-func ParseHeader(header string, order date.Order) (Range, bool) {
-	period, ok := ParseLabel(header)
+func (c Calendar) ParseHeader(header string, order date.Order) (Range, bool) {
+	period, ok := c.ParseLabel(header)
 	if stamp, isDate := date.Parse([]byte(header)); isDate {
 		period.From, ok = stamp.Time(order)
 		period.To = period.From
@@ -74,8 +74,8 @@ func ParseHeader(header string, order date.Order) (Range, bool) {
 
 // NamesPeriod reports whether a header names a period, with day and month in either order.
 func NamesPeriod(header string) bool {
-	_, dayFirst := ParseHeader(header, date.DayFirst)
-	_, monthFirst := ParseHeader(header, date.MonthFirst)
+	_, dayFirst := Calendar{}.ParseHeader(header, date.DayFirst)
+	_, monthFirst := Calendar{}.ParseHeader(header, date.MonthFirst)
 	return dayFirst || monthFirst
 }
 

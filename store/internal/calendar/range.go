@@ -27,20 +27,10 @@ func (r Range) Within(other Range) Range {
 }
 
 // Whole returns r widened to whole periods.
-func (r Range) Whole(g Grain) Range { return Range{g.Period(r.From).From, g.Period(r.To).To} }
+func (r Range) Whole(g Grain) Range { return Calendar{}.Whole(g, r) }
 
 // Split yields the part of r in each period that it touches.
-func (r Range) Split(g Grain) iter.Seq[Range] {
-	return func(yield func(Range) bool) {
-		for day := r.From; !day.After(r.To); {
-			part := g.Period(day).Within(r)
-			if !yield(part) {
-				return
-			}
-			day = part.To.AddDate(0, 0, 1)
-		}
-	}
-}
+func (r Range) Split(g Grain) iter.Seq[Range] { return Calendar{}.Split(g, r) }
 
 // Share reports how many months, quarters or years r covers.
 // A month is a third of a quarter, and part of a month counts by days.
@@ -56,7 +46,7 @@ func (r Range) Share(per Grain) float64 {
 // whole, and a day that the earlier month lacks becomes its last.
 func (r Range) Back(n int, g Grain) Range {
 	months := n * g.Months()
-	if months == 0 {
+	if g.Months() == 0 {
 		days := n * g.Period(r.From).Days()
 		return Range{r.From.AddDate(0, 0, -days), r.To.AddDate(0, 0, -days)}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"reckon/store/internal/doubt"
+	"reckon/store/plan"
 	"reckon/store/table"
 )
 
@@ -16,7 +17,7 @@ const noTime = "none"
 // and a doubt for each of them that could change a number.
 func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubts []doubt.Doubt) {
 	for _, d := range datasets {
-		t, usual := c.Table(d.Name), builtIn().Table(d.Name)
+		t := c.Table(d.Name)
 		report := func(key string, err error) {
 			if err != nil {
 				problems = append(problems, table.Problem{File: t.File, Reason: t.Wrap(key, err).Error()})
@@ -31,25 +32,31 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 			}
 		}
 
-		var err error
-		if d.Time, err = timeOf(d, t.Time, usual.Time); err != nil {
-			// Without its time column, a target for one period would pass for every period's.
-			doubts = append(doubts, doubt.Doubt{Kind: doubt.Settings, Dataset: d.Name, Fact: t.Wrap("time", err).Error()})
-		}
-		d.TimeDeclared = t.Time != "" && err == nil
-		report("time", err)
-
 		c.applyJoins(datasets, d, report)
+	}
+	for _, d := range datasets { // a time may be a joined column
+		t := c.Table(d.Name)
+		var err error
+		d.Time, err = timeOf(plan.Scope{Datasets: datasets, Dataset: d}, t.Time, builtIn().Table(d.Name).Time)
+		d.TimeDeclared = t.Time != "" && err == nil
+		if err != nil {
+			reason := t.Wrap("time", err).Error()
+			problems = append(problems, table.Problem{File: t.File, Reason: reason})
+			// Without its time column, a target for one period would pass for every period's.
+			doubts = append(doubts, doubt.Doubt{Kind: doubt.Settings, Dataset: d.Name, Fact: reason})
+		}
 	}
 	return problems, doubts
 }
 
-func timeOf(d *table.Dataset, declared, usual string) (string, error) {
+func timeOf(scope plan.Scope, declared, usual string) (string, error) {
 	if declared != "" {
-		column, err := d.Column(declared)
+		field, err := scope.Field(declared)
 		switch {
+		case err == nil && len(field.Via) > 0:
+			return declared, nil
 		case err == nil:
-			return column.Name, nil
+			return field.Column.Name, nil
 		case declared == noTime:
 			return "", nil
 		default:
@@ -57,7 +64,7 @@ func timeOf(d *table.Dataset, declared, usual string) (string, error) {
 		}
 	}
 	var dates []string
-	for _, c := range d.Columns {
+	for _, c := range scope.Dataset.Columns {
 		if c.Type == table.Date && strings.EqualFold(c.Name, usual) {
 			return c.Name, nil
 		} else if c.Type == table.Date {

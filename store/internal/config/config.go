@@ -14,22 +14,25 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/table"
 )
 
 // A Config is the content of the reckon.yaml files that apply to some data.
 type Config struct {
-	About  string // what the model should know of all the data
-	Tables []Table
-	KPIs   []KPI // including those that could not be read; see Entry.Err
+	About    string // what the model should know of all the data
+	Calendar calendar.Calendar
+	Tables   []Table
+	KPIs     []KPI // including those that could not be read; see Entry.Err
 
 	// Problems are the faults that belong to no KPI.
 	Problems []table.Problem
 	// Unsafe says that a fault may have cost a hide, so that no data may be shown.
 	Unsafe bool
 
-	parts []string // the keys of the top level that have been read
-	saved savedState
+	parts       []string // the keys of the top level that have been read
+	saved       savedState
+	hasCalendar bool
 
 	places      map[string]int // of each of KPIs, by its folded name
 	listOnce    sync.Once
@@ -49,10 +52,13 @@ type Table struct {
 	Unpivot    *Unpivot          `json:"unpivot,omitempty" jsonschema:"Turn columns, such as one for each month, into rows."`
 	Where      string            `json:"where,omitempty" jsonschema:"A SQL condition on the rows to keep."`
 	Encoding   string            `json:"encoding,omitempty" jsonschema:"For a file that is not UTF-8, such as windows-1252."`
-	Time       string            `json:"time,omitempty" jsonschema:"The column that periods apply to, or none. By default, the only date column."`
+	Time       string            `json:"time,omitempty" jsonschema:"The column that periods apply to, which may be a joined one, or none. By default, the only date column."`
 	Joins      map[string]string `json:"joins,omitempty" jsonschema:"From a column to dataset.column, which must be unique."`
 	Accept     List              `json:"accept,omitempty" oneof:"currency sign balance repeated aggregate missing unmatched spelling gap overlap layout" jsonschema:"The kinds of doubt that you have checked, and want no more notices on."`
 	Columns    map[string]Column `json:"columns,omitempty"`
+
+	// Calendar is that of the whole file, by which labels such as FY2026 are read. Config.Table sets it.
+	Calendar calendar.Calendar `json:"-" yaml:"-"`
 }
 
 // An Unpivot says which columns become rows.
@@ -188,6 +194,7 @@ func (e Entry) Wrap(key string, err error) error {
 func (c *Config) Table(name string) Table {
 	for _, t := range c.Tables {
 		if strings.EqualFold(t.Name, name) {
+			t.Calendar = c.Calendar
 			return t
 		}
 	}

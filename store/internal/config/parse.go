@@ -17,9 +17,10 @@ import (
 
 // document is the top level of the file.
 type document struct {
-	About  string           `json:"about,omitempty" jsonschema:"What the model should know of the business and its data."`
-	Tables map[string]Table `json:"tables,omitempty" jsonschema:"Settings for each dataset."`
-	KPIs   map[string]KPI   `json:"kpis,omitempty" jsonschema:"Named numbers."`
+	About    string           `json:"about,omitempty" jsonschema:"What the model should know of the business and its data."`
+	Calendar *calendarKeys    `json:"calendar,omitempty" jsonschema:"Where years and weeks start."`
+	Tables   map[string]Table `json:"tables,omitempty" jsonschema:"Settings for each dataset."`
+	KPIs     map[string]KPI   `json:"kpis,omitempty" jsonschema:"Named numbers."`
 }
 
 // Add reads one more file into c. A fault costs only the entry that it is in,
@@ -61,12 +62,17 @@ func (c *Config) addPart(file string, key, part *yaml.Node) {
 	case key.Value == "about":
 		c.report(file, fmt.Errorf("%s line %d: about takes one text. Put quotes around a text that holds a colon.", file, key.Line))
 		c.Unsafe = c.Unsafe || hides(part)
+	case key.Value == "calendar":
+		c.addCalendar(file, key, part)
 	case key.Value != "tables" && key.Value != "kpis":
 		unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: keysOf(reflect.TypeFor[document]())}
 		err := fmt.Errorf("%s line %d: %w", file, key.Line, unknown)
 		c.report(file, err)
 		c.Unsafe = c.Unsafe || unknown.Nearest() == "tables" || hides(key, part)
 		c.withholdBuiltIns(file, key, part, err)
+		if unknown.Nearest() == "calendar" {
+			c.Calendar.Fault = err.Error()
+		}
 	case part.Kind != yaml.MappingNode && !isNull(part):
 		c.report(file, fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
 		c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
@@ -177,7 +183,7 @@ func hides(nodes ...*yaml.Node) bool {
 }
 
 // read decodes one named definition into *into, and returns its entry.
-func read[T Table | KPI](file string, name, node *yaml.Node, into *T) Entry {
+func read[T Table | KPI | calendarKeys](file string, name, node *yaml.Node, into *T) Entry {
 	e := Entry{Name: name.Value, File: file, lines: map[string]int{"": name.Line}, origin: origin{node: node}}
 	if isNull(node) {
 		return e

@@ -121,6 +121,9 @@ func (c *Config) addSavedPart(key, part *yaml.Node, limits *Limits) {
 		}
 	case slices.Contains(c.parts, key.Value):
 		c.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, key.Value, alreadySet(key.Value, "reckon.yaml")))
+	case key.Value == "calendar" && slices.ContainsFunc(c.saved.userTables, Table.keepsRowsByCalendar):
+		c.report(SavedName, fmt.Errorf("%s line %d: A calendar could change which rows a where in reckon.yaml keeps, "+
+			"so it can be set only there.", SavedName, key.Line))
 	default:
 		unsafe := c.Unsafe
 		c.addPart(SavedName, key, part)

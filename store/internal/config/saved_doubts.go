@@ -71,8 +71,11 @@ func datasetsOf(name string, others []string, datasets table.Datasets) (found ta
 	return found
 }
 
-// SavedTimes returns a doubt for each of the datasets whose time setting is saved.
+// SavedTimes returns a doubt for each saved setting that decides the periods of these datasets.
 func (c *Config) SavedTimes(datasets table.Datasets) (doubts []doubt.Doubt) {
+	if len(datasets) > 0 {
+		doubts = c.SavedCalendar()
+	}
 	for _, d := range datasets {
 		if t := c.Table(d.Name); t.Time != "" && t.fileOf("time") == SavedName {
 			doubts = append(doubts, doubt.OfSaved(d.Name, "", "time of "+d.Name+" ("+t.Time+")"))

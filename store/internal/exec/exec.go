@@ -9,6 +9,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/bind"
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/compile"
 	"reckon/store/internal/pages"
@@ -39,21 +40,22 @@ type Executor struct {
 	Arrays *columns.Engine
 	// SplitFrom is from how many rows on the arrays take over a part of a user's SQL. Below it, SQLite is as quick.
 	SplitFrom int64
+	engine    engine
 	files     *sqlite.Database
 	datasets  table.Datasets
 	tables    []*pages.Table
 }
 
 // OnFiles returns an executor over the tables, which hold the rows of the datasets. Its arrays take at most budget bytes.
-func OnFiles(datasets table.Datasets, tables []*pages.Table, budget int64) (*Executor, error) {
-	db, err := sqlite.Open(datasets, tables)
+func OnFiles(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar, budget int64) (*Executor, error) {
+	db, err := sqlite.Open(datasets, tables, cal)
 	if err != nil {
 		return nil, err
 	}
 	return &Executor{
 		Database: db, Dialect: sqlite.Dialect{}, Rules: FileRules(datasets.Names()),
-		Arrays: columns.New(datasets, tables, budget, evaluate), SplitFrom: 100_000,
-		files: db, datasets: datasets, tables: tables,
+		Arrays: columns.New(datasets, tables, budget, engine{cal}.evaluate), SplitFrom: 100_000,
+		engine: engine{cal}, files: db, datasets: datasets, tables: tables,
 	}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"reckon/guard"
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/pages"
 	"reckon/store/internal/rel"
@@ -43,7 +44,7 @@ func (x *Executor) runInParts(ctx context.Context, tree *rel.Query, blocks []*bl
 		}
 	}
 	watched := &watchedSink{Sink: sink}
-	err = selectFrom(ctx, datasets, tables, rest, watched)
+	err = x.engine.selectFrom(ctx, datasets, tables, rest, watched)
 	// Written out, the rest can pass a limit of SQLite's that the text keeps to. A true error comes again.
 	return watched.began || ctx.Err() != nil, err
 }
@@ -59,9 +60,12 @@ func (w *watchedSink) Columns(names []string) error {
 	return w.Sink.Columns(names)
 }
 
+// An engine runs SQL over tables other than the snapshot's, with the snapshot's calendar.
+type engine struct{ calendar calendar.Calendar }
+
 // selectFrom runs SQL on a database of its own.
-func selectFrom(ctx context.Context, datasets table.Datasets, tables []*pages.Table, s guard.Select, sink table.Sink) error {
-	db, err := sqlite.Open(datasets, tables)
+func (n engine) selectFrom(ctx context.Context, datasets table.Datasets, tables []*pages.Table, s guard.Select, sink table.Sink) error {
+	db, err := sqlite.Open(datasets, tables, n.calendar)
 	if err != nil {
 		return err
 	}
@@ -70,7 +74,7 @@ func selectFrom(ctx context.Context, datasets table.Datasets, tables []*pages.Ta
 }
 
 // evaluate is the arrays' Evaluator: it has SQLite work out an expression over a table of the rows.
-func evaluate(ctx context.Context, e *rel.Expr, refs []rel.Ref, rows [][]table.Value) ([]table.Value, error) {
+func (n engine) evaluate(ctx context.Context, e *rel.Expr, refs []rel.Ref, rows [][]table.Value) ([]table.Value, error) {
 	d := &table.Dataset{Name: "inputs", Rows: int64(len(rows))}
 	for i, ref := range refs {
 		d.Columns = append(d.Columns, columnFor(ref, i))
@@ -88,7 +92,7 @@ func evaluate(ctx context.Context, e *rel.Expr, refs []rel.Ref, rows [][]table.V
 		return nil, err
 	}
 	found := &Collector{Limit: math.MaxInt}
-	if err := selectFrom(ctx, table.Datasets{d}, []*pages.Table{pages.Of(rows)}, checked, found); err != nil {
+	if err := n.selectFrom(ctx, table.Datasets{d}, []*pages.Table{pages.Of(rows)}, checked, found); err != nil {
 		return nil, err
 	}
 	return slices.Concat(found.Result.Rows...), nil

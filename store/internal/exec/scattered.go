@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"reckon/guard"
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/pages"
 	"reckon/store/internal/sqlite"
@@ -14,18 +15,18 @@ import (
 
 // OnParts returns an executor for Compute and for plans, over datasets whose columns may lie in different tables.
 // The arrays read them where they are. Only if SQLite is needed does it call together, for a table of each dataset.
-func OnParts(datasets table.Datasets, parts [][]pages.Part, budget int64, together func() ([]*pages.Table, error)) *Executor {
+func OnParts(datasets table.Datasets, parts [][]pages.Part, cal calendar.Calendar, budget int64, together func() ([]*pages.Table, error)) *Executor {
 	db := &lateDatabase{}
 	db.open = sync.OnceValue(func() error {
 		tables, err := together()
 		if err == nil {
-			db.opened, err = sqlite.Open(datasets, tables)
+			db.opened, err = sqlite.Open(datasets, tables, cal)
 		}
 		return err
 	})
 	return &Executor{
 		Database: db, Dialect: sqlite.Dialect{}, Rules: FileRules(datasets.Names()),
-		Arrays: columns.NewOfParts(datasets, parts, budget, evaluate),
+		Arrays: columns.NewOfParts(datasets, parts, budget, engine{cal}.evaluate), engine: engine{cal},
 	}
 }
 

@@ -126,6 +126,9 @@ func settingsOf(dataset string, entries []config.Table) ingest.Settings {
 			own := s.Columns[strings.ToLower(name)]
 			own.Name, own.Type = cmp.Or(own.Name, name), cmp.Or(own.Type, table.Type(c.Type))
 			own.Dates, own.Decimal = cmp.Or(own.Dates, c.Dates), cmp.Or(own.Decimal, c.Decimal)
+			if own.Type == table.Date {
+				own.Calendar = t.Calendar
+			}
 			if own.From == nil {
 				own.From = c.From
 			}

@@ -21,7 +21,7 @@ type field struct {
 }
 
 func (f field) request(dataset string) infer.Request {
-	return infer.Request{Dataset: dataset, Column: f.name, Type: f.Type, Dates: f.Dates, Decimal: f.Decimal}
+	return infer.Request{Dataset: dataset, Column: f.name, Type: f.Type, Dates: f.Dates, Decimal: f.Decimal, Calendar: f.Calendar}
 }
 
 // key is what names are matched by. Going through upper case joins the Greek sigmas.

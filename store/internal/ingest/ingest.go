@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"strconv"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/text"
@@ -44,6 +45,8 @@ type ColumnSettings struct {
 	Type    table.Type
 	Dates   string // "day-first" or "month-first"
 	Decimal string // "," or "."
+
+	Calendar calendar.Calendar // by which a date such as FY2026 is read
 }
 
 // Settings are what reckon.yaml says of one dataset.

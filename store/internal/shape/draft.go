@@ -81,6 +81,7 @@ func (s *shaper) startDrafts() []*draft {
 		add(d)
 	}
 	for _, t := range s.config.Tables {
+		t.Calendar = s.config.Calendar
 		d := s.drafts[fold(t.Name)]
 		isTaken := d != nil || s.Failed[fold(t.Name)] != nil
 		if d == nil && t.SQL == "" {
@@ -183,13 +184,13 @@ func (d *draft) place(name string) int {
 // request returns what reckon.yaml says of the type of a column.
 func (d *draft) request(column string) infer.Request {
 	c := d.settings.Column(column)
-	return infer.Request{Dataset: d.Name, Column: column, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal}
+	return infer.Request{Dataset: d.Name, Column: column, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal, Calendar: d.settings.Calendar}
 }
 
 // requestBeforeValue is like request for a column that sql or unpivot makes. If it also has a value, the settings are for that.
 func (d *draft) requestBeforeValue(column string) infer.Request {
 	if d.settings.Column(column).Value != "" {
-		return infer.Request{Dataset: d.Name, Column: column}
+		return infer.Request{Dataset: d.Name, Column: column, Calendar: d.settings.Calendar}
 	}
 	return d.request(column)
 }

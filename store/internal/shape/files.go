@@ -8,6 +8,7 @@ import (
 
 	"reckon/guard"
 	"reckon/store/internal/advice"
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
@@ -27,7 +28,7 @@ type Files struct {
 
 // Shape changes the data as the settings say. tables hold the rows of its datasets, and so do the returned ones afterwards.
 func (f *Files) Shape(ctx context.Context, data *Data, tables []*pages.Table, c *config.Config) []*pages.Table {
-	e := &fileEngine{limits: f.Limits, old: f.kept, made: map[string]*product{}, rows: map[*table.Dataset]*rows{}}
+	e := &fileEngine{limits: f.Limits, calendar: c.Calendar, old: f.kept, made: map[string]*product{}, rows: map[*table.Dataset]*rows{}}
 	for i, d := range data.Datasets {
 		e.rows[d] = &rows{whole: tables[i], parts: tables[i].Parts(len(d.Columns))}
 	}
@@ -56,6 +57,7 @@ type product struct {
 
 type fileEngine struct {
 	limits    Limits
+	calendar  calendar.Calendar
 	old, made map[string]*product // by what decides them
 	rows      map[*table.Dataset]*rows
 }
@@ -133,7 +135,7 @@ func (r *recipe) addTypes(d *draft) {
 // produce returns the product of a recipe, which it makes unless this load or the last one did.
 // A fault is kept too, so that a step which runs into the time limit does not hold up every reload.
 func (e *fileEngine) produce(ctx context.Context, r *recipe, work func(p *product) error) *product {
-	key := r.key.String()
+	key := fmt.Sprintln(e.calendar) + r.key.String()
 	if e.made[key] == nil {
 		e.made[key] = e.old[key]
 	}
@@ -204,13 +206,13 @@ func (e *fileEngine) executor(ctx context.Context, j job) (*exec.Executor, error
 		for _, d := range datasets {
 			parts = append(parts, e.partsOf(d))
 		}
-		return exec.OnParts(datasets, parts, e.limits.Memory, together), nil
+		return exec.OnParts(datasets, parts, e.calendar, e.limits.Memory, together), nil
 	}
 	tables, err := together()
 	if err != nil {
 		return nil, err
 	}
-	return exec.OnFiles(datasets, tables, e.limits.Memory)
+	return exec.OnFiles(datasets, tables, e.calendar, e.limits.Memory)
 }
 
 // execute lends work an executor over what the job reads, and adds the doubts that a query would get.

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,7 +23,10 @@ type headers struct {
 
 // readHeaders finds the periods that the names stand for. r is the request for the column that is to hold them.
 func readHeaders(names []string, r infer.Request) (headers, error) {
-	dayFirst, monthFirst := periodsOf(names, date.DayFirst), periodsOf(names, date.MonthFirst)
+	if r.Calendar.Fault != "" && slices.ContainsFunc(names, calendar.IsFiscalLabel) {
+		return headers{}, errors.New(r.Calendar.Fault)
+	}
+	dayFirst, monthFirst := periodsOf(names, date.DayFirst, r.Calendar), periodsOf(names, date.MonthFirst, r.Calendar)
 	h := headers{periods: dayFirst, asText: r.Type == table.String}
 	differs := slices.IndexFunc(names, func(name string) bool { return dayFirst[name] != monthFirst[name] })
 	switch {
@@ -50,10 +54,10 @@ func readHeaders(names []string, r infer.Request) (headers, error) {
 	return h, nil
 }
 
-func periodsOf(names []string, order date.Order) map[string]calendar.Range {
+func periodsOf(names []string, order date.Order, c calendar.Calendar) map[string]calendar.Range {
 	periods := map[string]calendar.Range{}
 	for _, name := range names {
-		if period, ok := calendar.ParseHeader(name, order); ok {
+		if period, ok := c.ParseHeader(name, order); ok {
 			periods[name] = period
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"modernc.org/sqlite"
 
 	"reckon/guard"
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/compile"
 	"reckon/store/internal/failure"
 	"reckon/store/internal/pages"
@@ -37,6 +38,7 @@ const (
 type Database struct {
 	name     string // of its image
 	dsn      string
+	driver   *sqlite.Driver
 	datasets table.Datasets
 	idle     chan driver.Conn
 }
@@ -47,7 +49,7 @@ var (
 )
 
 // Open presents the tables, which hold the rows of the datasets, as one database.
-func Open(datasets table.Datasets, tables []*pages.Table) (*Database, error) {
+func Open(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar) (*Database, error) {
 	vfsName, err := registerVFS()
 	if err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func Open(datasets table.Datasets, tables []*pages.Table) (*Database, error) {
 	name := fmt.Sprint("snapshot-", opened.Add(1))
 	images.Store(name, pages.NewImage(entries))
 	dsn := "file:" + name + "?vfs=" + vfsName + "&" + connectionOptions
-	return &Database{name, dsn, datasets, make(chan driver.Conn, maxIdle)}, nil
+	return &Database{name, dsn, driverFor(cal), datasets, make(chan driver.Conn, maxIdle)}, nil
 }
 
 // Dates are declared TEXT: a DATE column has numeric affinity,
@@ -93,7 +95,7 @@ func (db *Database) connect() (driver.Conn, error) {
 		return conn, nil
 	default:
 	}
-	conn, err := withFunctions().Open(db.dsn)
+	conn, err := db.driver.Open(db.dsn)
 	if err != nil {
 		return nil, err
 	}

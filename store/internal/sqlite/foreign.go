@@ -10,6 +10,7 @@ import (
 
 	"modernc.org/sqlite"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/compile"
 	"reckon/store/internal/failure"
 	"reckon/store/table"
@@ -56,7 +57,7 @@ func OpenForeign(data *io.SectionReader) (*Foreign, error) {
 	}
 	f := &Foreign{name: fmt.Sprint("foreign-", opened.Add(1))}
 	images.Store(f.name, data)
-	f.conn, err = withFunctions().Open("file:" + f.name + "?vfs=" + vfsName + "&" + foreignOptions)
+	f.conn, err = driverFor(calendar.Calendar{}).Open("file:" + f.name + "?vfs=" + vfsName + "&" + foreignOptions)
 	if err != nil {
 		images.Delete(f.name)
 		return nil, explainForeign(err)

@@ -91,6 +91,7 @@ func TestWorkingMemoryIsBounded(t *testing.T) {
 		"a sort":            endless + "SELECT x, printf('%.5000c', 'a') || x FROM c ORDER BY -x",
 		"a temporary table": endless + "SELECT count(DISTINCT printf('%.5000c', 'a') || x) FROM c",
 		"a Go aggregate":    endless + "SELECT corr(x, x), corr(x, -x), corr(x, 1), corr(x, 2), median(x), stddev(x) FROM c",
+		"a Go map":          endless + "SELECT mode(x) FROM c",
 		"a program":         doubling(30),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 
 	"reckon/store/internal/calendar"
 	"reckon/store/internal/spelling"
+	"reckon/store/table"
 )
 
 // A scalar is a SQL function written in Go. It is called only when no argument is NULL.
@@ -38,21 +39,61 @@ var scalars = map[string]scalar{
 	"lower": ofText(strings.ToLower),
 	"upper": ofText(strings.ToUpper),
 
-	"casefold":     ofText(spelling.Fold),
-	"regexp":       {2, matchRegexp},
-	"date_trunc":   {2, dateTrunc},
-	"period_start": {1, periodStart},
-	"year":         ofDay(time.Time.Year),
-	"quarter":      ofDay(calendar.QuarterOf),
-	"month":        ofDay(func(day time.Time) int { return int(day.Month()) }),
-	"day":          ofDay(time.Time.Day),
+	"casefold":   ofText(spelling.Fold),
+	"regexp":     {2, matchRegexp},
+	"date_trunc": {2, dateTrunc},
+	"year":       ofDay(time.Time.Year),
+	"quarter":    ofDay(calendar.QuarterOf),
+	"month":      ofDay(func(day time.Time) int { return int(day.Month()) }),
+	"day":        ofDay(time.Time.Day),
+
+	"normal_cdf": {1, normalCDF},
+	"t_cdf":      {2, studentCDF},
 }
 
-// withFunctions returns a driver of our own, so that a program that embeds reckon keeps SQLite's functions as they are.
-var withFunctions = sync.OnceValue(func() *sqlite.Driver {
+// calendarScalars returns the functions whose results depend on the calendar.
+func calendarScalars(c calendar.Calendar) map[string]scalar {
+	fiscal := func(s scalar) scalar {
+		if c.Fault != "" {
+			s.call = func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+				return nil, errors.New("The calendar in reckon.yaml has a mistake, so there are no fiscal periods. The list of problems says which.")
+			}
+		}
+		return s
+	}
+	return map[string]scalar{
+		"period_start":   periodStart(c),
+		"fiscal_year":    fiscal(ofDay(c.FiscalYear)),
+		"fiscal_quarter": fiscal(ofDay(c.FiscalQuarter)),
+	}
+}
+
+var (
+	drivers     = map[calendar.Calendar]*sqlite.Driver{}
+	driversLock sync.Mutex
+)
+
+// driverFor returns a driver of our own, so that a program that embeds reckon keeps SQLite's functions as they are.
+// A driver is never freed, so there is one for each way to start a year.
+func driverFor(c calendar.Calendar) *sqlite.Driver {
+	c.WeekShift = 0
+	if c.Fault != "" {
+		c = calendar.Calendar{Fault: "any"}
+	}
+	driversLock.Lock()
+	defer driversLock.Unlock()
+	if drivers[c] == nil {
+		drivers[c] = newDriver(c)
+	}
+	return drivers[c]
+}
+
+func newDriver(c calendar.Calendar) *sqlite.Driver {
 	d := &sqlite.Driver{}
-	for name, s := range scalars {
-		d.MustRegisterDeterministicScalarFunction(name, s.args, s.run)
+	for _, some := range []map[string]scalar{scalars, calendarScalars(c)} {
+		for name, s := range some {
+			d.MustRegisterDeterministicScalarFunction(name, s.args, s.run)
+		}
 	}
 	for name, s := range statistics {
 		d.MustRegisterFunction(name, &sqlite.FunctionImpl{
@@ -63,8 +104,15 @@ var withFunctions = sync.OnceValue(func() *sqlite.Driver {
 			},
 		})
 	}
+	d.MustRegisterFunction("mode", &sqlite.FunctionImpl{
+		NArgs:         1,
+		Deterministic: true,
+		MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
+			return &mode{counts: map[table.Value]int{}}, nil
+		},
+	})
 	return d
-})
+}
 
 func (s scalar) run(call *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 	if stopped(call) {
@@ -163,15 +211,17 @@ func dateTrunc(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, er
 	return nil, nil
 }
 
-// periodStart returns the first day of a period such as Jan 2026 or 2026-Q1, the day of a date, or else NULL.
-func periodStart(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-	if day, ok := calendar.DayOf(text(args[0])); ok {
-		return day.Format(time.DateOnly), nil
-	}
-	if period, ok := calendar.ParseLabel(text(args[0])); ok {
-		return period.From.Format(time.DateOnly), nil
-	}
-	return nil, nil
+// periodStart makes the function that gives the first day of a period such as Jan 2026 or FY2026-Q1, the day of a date, or else NULL.
+func periodStart(c calendar.Calendar) scalar {
+	return scalar{1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		if day, ok := calendar.DayOf(text(args[0])); ok {
+			return day.Format(time.DateOnly), nil
+		}
+		if period, ok := c.ParseLabel(text(args[0])); ok {
+			return period.From.Format(time.DateOnly), nil
+		}
+		return nil, nil
+	}}
 }
 
 const maxRegexp = 1000 // bytes in a pattern

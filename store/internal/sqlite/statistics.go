@@ -3,10 +3,13 @@ package sqlite
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 	"modernc.org/sqlite"
 
 	"reckon/store/internal/stats"
@@ -37,6 +40,11 @@ var statistics = map[string]statistic{
 	"stddev_samp":     sampleDeviation,
 	"stddev_pop":      {1, 1, func(s *sample) float64 { return math.Sqrt(s.variance(0)) }},
 	"corr":            {2, 2, func(s *sample) float64 { return s.moments.xy / math.Sqrt(s.moments.xx) / math.Sqrt(s.moments.yy) }},
+	"skewness":        {1, 1, func(s *sample) float64 { return s.shape(3, stat.Skew) }},
+	"kurtosis":        {1, 1, func(s *sample) float64 { return s.shape(4, stat.ExKurtosis) }},
+	"regr_slope":      {2, 2, (*sample).slope},
+	"regr_intercept":  {2, 2, func(s *sample) float64 { return s.moments.x - s.slope()*s.moments.y }},
+	"regr_r2":         {2, 2, (*sample).rSquared},
 }
 
 // A sample is one run of a statistic. Rows with a NULL are left out.
@@ -138,4 +146,46 @@ func (s *sample) quantile(fraction float64) float64 { return stats.Quantile(s.va
 // variance is NaN, as 0 over 0, for the sample variance of one value.
 func (s *sample) variance(correction float64) float64 {
 	return s.moments.xx / (s.moments.n - correction)
+}
+
+// shape returns the sample skewness or excess kurtosis, which need so many values at least, and some spread.
+func (s *sample) shape(least int, of func(values, weights []float64) float64) float64 {
+	if len(s.values) < least || s.moments.xx == 0 {
+		return math.NaN()
+	}
+	return of(s.values, nil)
+}
+
+// slope is that of the least-squares line that predicts the first argument from the second. It is NaN if the second is constant.
+func (s *sample) slope() float64 { return s.moments.xy / s.moments.yy }
+
+// rSquared is 1 for a line that is flat, as the SQL standard has it.
+func (s *sample) rSquared() float64 {
+	if s.moments.xx == 0 && s.moments.yy != 0 {
+		return 1
+	}
+	return s.slope() * s.moments.xy / s.moments.xx
+}
+
+func normalCDF(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	z := fromDriver(args[0])
+	if !z.IsNumber() {
+		return nil, errors.New("normal_cdf(z) needs a number: (x - mean) / stddev.")
+	}
+	return distuv.UnitNormal.CDF(z.Float()), nil
+}
+
+func studentCDF(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	const asNormal = 1e9 // degrees of freedom from which the two distributions agree to nine digits
+	t, freedom := fromDriver(args[0]), fromDriver(args[1])
+	switch {
+	case !t.IsNumber() || !freedom.IsNumber():
+		return nil, errors.New("t_cdf(t, degrees_of_freedom) needs two numbers.")
+	case freedom.Float() <= 0:
+		return nil, nil
+	case freedom.Float() >= asNormal:
+		return distuv.UnitNormal.CDF(t.Float()), nil
+	default:
+		return distuv.StudentsT{Sigma: 1, Nu: freedom.Float()}.CDF(t.Float()), nil
+	}
 }

@@ -105,7 +105,7 @@ func (t translator) aggregate(e *rel.Expr) string {
 	switch n := len(e.Args); {
 	case e.IsCall("count") && n == 0:
 		return t.Call(e, e.Name)
-	case e.IsCall("corr") && n == 2:
+	case e.IsCall("corr", "regr_slope", "regr_intercept") && n == 2:
 		return t.Call(e, e.Name, t.real(e.Args[0]), t.real(e.Args[1]))
 	case n != 1:
 		return t.noEqual(e)

@@ -76,7 +76,7 @@ func isMarker(cell []byte) bool {
 
 // declaredDate reads what is a date only where reckon.yaml says so: 20260105; a spreadsheet's
 // serial number from 1927 on; or a period such as 2026-Q1 or Jan 2026, as the period's first day.
-func declaredDate(cell []byte) (time.Time, bool) {
+func declaredDate(cell []byte, c calendar.Calendar) (time.Time, bool) {
 	const compact = "20060102"
 	if len(cell) == len(compact) {
 		if t, err := time.Parse(compact, string(cell)); err == nil {
@@ -85,7 +85,7 @@ func declaredDate(cell []byte) (time.Time, bool) {
 	}
 	days, err := strconv.ParseFloat(string(bytes.Replace(cell, []byte(","), []byte("."), 1)), 64)
 	if err != nil || days < 10_000 || days >= 100_000 {
-		period, ok := calendar.ParseLabel(string(cell))
+		period, ok := c.ParseLabel(string(cell))
 		return period.From, ok && period.Days() > 1 && period.From.Year() >= 1000
 	}
 	return date.FromSerial(days)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
@@ -49,7 +50,7 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 		return word
 	}
 	if t.forced == table.Date {
-		if moment, ok := declaredDate(cell); ok {
+		if moment, ok := declaredDate(cell, calendar.Calendar{}); ok {
 			t.see(timed, !moment.Equal(moment.Truncate(24*time.Hour)))
 			return anyOrder
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/doubt"
 	"reckon/store/table"
 )
@@ -16,9 +17,10 @@ import (
 type Request struct {
 	Dataset, Column string
 	Type            table.Type
-	Dates           string // "day-first", "month-first" or ""
-	Decimal         string // ",", "." or ""
-	Habits          Habits // of the dataset's columns; may be nil
+	Dates           string            // "day-first", "month-first" or ""
+	Decimal         string            // ",", "." or ""
+	Calendar        calendar.Calendar // by which a date such as FY2026 is read
+	Habits          Habits            // of the dataset's columns; may be nil
 }
 
 // A Group is a column's cells from the files that have one separator. Such
@@ -64,7 +66,7 @@ func Decide(r Request, groups []*Group) Decision {
 		j.noteMissing()
 	}
 	for i := range j.Readers {
-		j.Readers[i].form = formOf(*column)
+		j.Readers[i].form, j.Readers[i].calendar = formOf(*column), r.Calendar
 	}
 	return j.Decision
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/ingest/date"
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/number"
@@ -39,9 +40,10 @@ func formOf(c table.Column) form {
 
 // A Reader converts the cells of one column. It holds a buffer, so each goroutine needs its own copy.
 type Reader struct {
-	form  form
-	style number.Style
-	order date.Order
+	form     form
+	style    number.Style
+	order    date.Order
+	calendar calendar.Calendar
 
 	creditsNegative bool // and not positive, as number reads them
 	lastYear        int  // a two-digit year that would come after it is a century earlier; 0 sets no bound
@@ -118,7 +120,7 @@ func (r *Reader) writeDate(w *pages.Writer, cell []byte) {
 		}
 		moment, ok = stamp.Time(r.order)
 	} else {
-		moment, ok = declaredDate(cell)
+		moment, ok = declaredDate(cell, r.calendar)
 	}
 	if ok {
 		w.Text(moment.AppendFormat(r.buffer[:0], layout))
