@@ -175,7 +175,7 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 				}
 				for range size.plans {
 					p := g.plan()
-					if _, err := s.executor.Arrays.Run(ctx, bind.Plan(p), false); err == nil {
+					if _, err := s.executor.Arrays.Query(ctx, bind.Plan(p)); err == nil {
 						answered++
 					}
 					slow, slowErr := onlySQL.Plan(ctx, p)

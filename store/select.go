@@ -25,6 +25,12 @@ type Statement struct {
 	MaxRows int
 }
 
+// WithPaths returns a context in which note is told how each query on files ran: "arrays", or else "SQLite" and
+// why the arrays declined it. The words are for people, and quote no data. note must be safe for concurrent use.
+func WithPaths(ctx context.Context, note func(path string)) context.Context {
+	return exec.WithPaths(ctx, note)
+}
+
 func (s *Snapshot) guard(st Statement) (guard.Select, error) {
 	rules := s.executor.Rules
 	for name := range st.Params {

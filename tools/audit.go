@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 )
@@ -16,9 +17,21 @@ type auditRecord struct {
 	SQL      string    `json:"sql,omitempty"`
 	YAML     string    `json:"yaml,omitempty"`
 	Preview  bool      `json:"preview,omitempty"`
+	Paths    []string  `json:"paths,omitempty"`
 	Outcome  string    `json:"outcome"`
 	Rows     int64     `json:"rows"`
 	Duration float64   `json:"duration_ms"`
+
+	mu sync.Mutex // guards Paths, since a call may run queries at once
+}
+
+// notePath adds how a query ran, unless an earlier one of the call ran in the same way.
+func (r *auditRecord) notePath(path string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.Paths, path) {
+		r.Paths = append(r.Paths, path)
+	}
 }
 
 func newAuditRecord(tool string) *auditRecord {

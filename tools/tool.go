@@ -96,7 +96,7 @@ func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (
 			result = errorResult(err)
 		}
 	}()
-	result, err = t.run(ctx, s.data, arguments, record)
+	result, err = t.run(store.WithPaths(ctx, record.notePath), s.data, arguments, record)
 	return result
 }
 

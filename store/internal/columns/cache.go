@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
-	"reckon/store/internal/rel"
+	"reckon/store/internal/vector"
 	"reckon/store/table"
 )
 
-type array interface{ bytes() int64 }
+type array interface{ bytes() int }
 
 // A cache keeps arrays within a budget of bytes, and forgets those unused the longest.
 type cache struct {
@@ -37,8 +39,11 @@ type slot struct {
 // slotBytes is about what a slot costs, apart from its name and its array.
 const slotBytes = 300
 
-// cached returns the array of that name, building it unless an earlier call did.
+// cached returns the array of that name, building it unless an earlier call did. With no name, it is not kept.
 func cached[A array](ctx context.Context, e *Engine, name string, build func() (A, error)) (A, error) {
+	if name == "" {
+		return build()
+	}
 	var none A
 	s := e.slot(name)
 	select {
@@ -50,14 +55,14 @@ func cached[A array](ctx context.Context, e *Engine, name string, build func() (
 	if s.array == nil && s.err == nil {
 		built, err := build()
 		switch {
-		case errors.Is(err, ErrDeclined):
+		case isDeclined(err) && !errors.Is(err, errMemory):
 			s.err = err
 			e.keep(s, 0)
-		case err != nil: // only this call was cancelled, so the next one builds again
+		case err != nil: // the next call may have more time or memory
 			return none, err
 		default:
 			s.array = built
-			e.keep(s, built.bytes())
+			e.keep(s, int64(built.bytes()))
 		}
 	}
 	if s.err != nil {
@@ -69,7 +74,7 @@ func cached[A array](ctx context.Context, e *Engine, name string, build func() (
 // Keep returns what build works out about some columns, with its size in bytes. It is kept as the arrays are, within their budget.
 func Keep[T any](ctx context.Context, e *Engine, what string, columns []*table.Column, build func() (T, int, error)) (T, error) {
 	for _, column := range columns {
-		what += field{column: column}.name()
+		what += " " + columnName(column)
 	}
 	found, err := cached(ctx, e, what, func() (kept[T], error) {
 		value, size, err := build()
@@ -83,7 +88,25 @@ type kept[T any] struct {
 	size  int
 }
 
-func (k kept[T]) bytes() int64 { return int64(k.size) }
+func (k kept[T]) bytes() int { return k.size }
+
+func columnName(c *table.Column) string { return fmt.Sprintf("%p", c) }
+
+// nameFrom names an array that is made from others. It has no name unless each of those has one.
+func nameFrom(what string, from ...string) string {
+	if len(from) == 0 || slices.Contains(from, "") {
+		return ""
+	}
+	return what + "(" + strings.Join(from, ", ") + ")"
+}
+
+func namesOf(vectors []*vector.Vector) []string {
+	names := make([]string, len(vectors))
+	for i, v := range vectors {
+		names[i] = v.Name
+	}
+	return names
+}
 
 func (c *cache) slot(name string) *slot {
 	c.mu.Lock()
@@ -116,21 +139,4 @@ func (c *cache) keep(s *slot, size int64) {
 		c.total -= oldest.size
 		delete(c.slots, oldest.name)
 	}
-}
-
-// nameOf names the array of the given kind for some expressions. Equal expressions of any two queries get one name.
-func nameOf(kind string, list ...*rel.Expr) string {
-	name := []byte(kind)
-	for _, whole := range list {
-		name = append(name, ';')
-		for e := range whole.Parts() {
-			if e.Op == rel.Column {
-				name = append(name, fieldOf(e.Ref).name()...)
-			} else {
-				name = fmt.Appendf(name, " %s %q %v %d %d %d %q %x", e.Op, e.Name, e.Negated, len(e.Args),
-					e.Type.Kind, e.Value.Kind(), e.Value.String(), e.Value.Float())
-			}
-		}
-	}
-	return string(name)
 }

@@ -2,114 +2,241 @@ package columns
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
 
+	"reckon/store/internal/pages"
 	"reckon/store/internal/rel"
+	"reckon/store/internal/vector"
 	"reckon/store/table"
 )
 
-// The arrays have their own arithmetic and comparisons, and nothing more. Any other expression goes to SQLite,
-// once for each set of values that its columns hold together. So it is fast, and cannot differ from SQLite.
+// The arrays have their own arithmetic, comparisons and choices, and nothing more. Any other expression goes to SQLite,
+// once for each set of values that its inputs hold together. So it is fast, and cannot differ from SQLite.
 
-// That pays only where there are few such sets: at most minSets, or one for every rowsPerSet rows.
-const minSets, rowsPerSet = 2048, 16
+// fewSets is how many sets of values SQLite gets through in a few milliseconds.
+const fewSets = 1 << 13
 
-// evaluated returns the sets of the values that an expression reads, and its value for each.
-func (e *Engine) evaluated(ctx context.Context, expr *rel.Expr) (*grouping, []table.Value, error) {
-	var refs []rel.Ref
-	var keys []*rel.Expr
-	var inputs []*coded
-	for part := range expr.Parts() {
-		if part.Op != rel.Column || slices.Contains(refs, part.Ref) {
-			continue
-		}
-		if len(refs) == maxKeys {
-			return nil, nil, ErrDeclined
-		}
-		input, err := e.fewValues(ctx, part)
-		if err != nil {
-			return nil, nil, err
-		}
-		refs, keys, inputs = append(refs, part.Ref), append(keys, part), append(inputs, input)
+// inputsOf returns the parts of an expression that SQLite is given as values: those that a source holds, and subqueries.
+func (f *frame) inputsOf(e *rel.Expr, inputs []*rel.Expr) []*rel.Expr {
+	if e.Op == rel.Column || e.Query != nil || e.IsAggregate() || e.Window != nil || e.Op != rel.Literal && f.slotOf(e) >= 0 {
+		return appendNew(inputs, e)
 	}
-	if len(refs) == 0 || expr.Has((*rel.Expr).IsAggregate) {
-		return nil, nil, ErrDeclined
+	for _, arg := range e.Args {
+		inputs = f.inputsOf(arg, inputs)
 	}
-	sets, err := e.grouping(ctx, keys)
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(sets.ids) == 0 || len(sets.sample) > mostSets(len(sets.ids)) {
-		return nil, nil, ErrDeclined
-	}
-	rows := make([][]table.Value, len(sets.sample))
-	for set, row := range sets.sample {
-		for _, input := range inputs {
-			rows[set] = append(rows[set], input.values[input.codes[row]])
-		}
-	}
-	values, err := e.evaluate(ctx, expr, refs, rows)
-	if err != nil && ctx.Err() == nil { // the value that failed may be one that the query never reaches
-		err = ErrDeclined
-	}
-	return sets, values, err
+	return inputs
 }
 
-func mostSets(rows int) int { return max(minSets, rows/rowsPerSet) }
-
-// fewValues returns the dictionary of a column, unless that would be too long to be of use.
-func (e *Engine) fewValues(ctx context.Context, column *rel.Expr) (*coded, error) {
-	stored := column.Ref.Column()
-	values, err := e.Distinct(ctx, stored)
-	if err != nil {
-		return nil, err
+// slotsOf returns the slots that an expression reads, also from within its subqueries.
+func (f *frame) slotsOf(e *rel.Expr) (slots slotSet) {
+	if slot := f.slotOf(e); slot >= 0 {
+		return 1 << slot
 	}
-	if values > mostSets(e.rowsOf(column.Ref.Source.Owner)) {
-		return nil, ErrDeclined
+	for _, arg := range e.Args {
+		slots |= f.slotsOf(arg)
 	}
-	return e.coded(ctx, column)
+	if e.Query != nil {
+		for _, outer := range f.outerColumns(e.Query) {
+			slots |= f.slotsOf(outer)
+		}
+	}
+	return slots
 }
 
-func (e *Engine) evaluatedFilter(ctx context.Context, condition *rel.Expr) (filter, error) {
-	sets, values, err := e.evaluated(ctx, rel.New(rel.Case, condition, rel.NewInt(1), rel.NewInt(0)))
-	if err != nil {
-		return nil, err
+// choosesByOneText reports whether e is a CASE over one text with few values. One look-up is quicker than its branches.
+func (f *frame) choosesByOneText(e *rel.Expr) bool {
+	if e.Op != rel.Case && e.Op != rel.Switch {
+		return false
 	}
-	passes := make([]uint8, len(values))
-	for set, v := range values {
-		passes[set] = uint8(v.Int())
+	inputs := f.inputsOf(e, nil)
+	if len(inputs) != 1 || f.slotOf(inputs[0]) < 0 {
+		return false
 	}
-	return byCode(sets.ids, passes), nil
+	v, err := f.sources[f.slotOf(inputs[0])].read(inputs[0], nil)
+	return err == nil && v.Kind == vector.Text && v.Texts.Len() <= fewSets && v.Rows() > fewSets
 }
 
-// codedExpression returns the dictionary of an expression whose values are all of one kind.
-func (e *Engine) codedExpression(ctx context.Context, expr *rel.Expr) (*coded, error) {
-	// A dictionary is kept, so it cannot follow the clock. Nor does it hold a collation, or that a text is JSON.
-	if expr.Has(func(part *rel.Expr) bool {
-		return part.ReadsClock() || part.Op == rel.Collate || part.Op == "->" || part.Op == rel.Call && strings.HasPrefix(part.Name, "json")
-	}) {
-		return nil, ErrDeclined
+// perSet returns an operand whose value depends only on some inputs. work gives its vector for their distinct sets.
+func (f *frame) perSet(inputs []*rel.Expr, work func(*arguments) (*vector.Vector, error)) (*operand, error) {
+	var slots slotSet
+	for _, input := range inputs {
+		slots |= f.slotsOf(input)
 	}
-	return cached(ctx, e, nameOf("coded", expr), func() (*coded, error) {
-		sets, values, err := e.evaluated(ctx, expr)
+	if slots == 0 {
+		vectors, err := f.vectorsOf(new(values).source(1), inputs)
 		if err != nil {
 			return nil, err
 		}
-		c := &coded{codes: make([]uint32, len(sets.ids)), values: make([]table.Value, 1)}
-		codes, recode := map[table.Value]uint32{{}: 0}, make([]uint32, len(values))
-		for set, v := range values {
-			if _, known := codes[v]; !known {
-				if v.Kind() == table.KindBlob || len(c.values) > 1 && v.Kind() != c.values[1].Kind() {
-					return nil, ErrDeclined
-				}
-				codes[v], c.values, c.text = uint32(len(c.values)), append(c.values, v), c.text+len(v.String())
+		v, err := work(&arguments{count: 1, values: func() []*vector.Vector { return vectors }})
+		if err != nil {
+			return nil, err
+		}
+		return constant(v.Domain, v.Words()[1]), nil
+	}
+	slot := slots.first()
+	isHeld := func(e *rel.Expr) bool { return f.sources[slot].holds(e) }
+	if slots != 1<<slot || f.optional[slot] && !all(inputs, isHeld) { // only what is held is NULL in row 0
+		return nil, errSeveralSources
+	}
+	vectors, err := f.vectorsOf(f.sources[slot], inputs)
+	if err != nil {
+		return nil, err
+	}
+	args, err := f.arguments(slot, vectors)
+	if err != nil {
+		return nil, err
+	}
+	v, err := work(args)
+	if err != nil {
+		return nil, err
+	}
+	table := v.Words()[1:]
+	return &operand{Domain: v.Domain, steps: 1, eval: func(b *batch) []int64 { return args.lookUp(b, table) }}, nil
+}
+
+func all[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !test(item) })
+}
+
+// evaluated has SQLite work out an expression.
+func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
+	inputs := f.inputsOf(e, nil)
+	for _, input := range inputs {
+		if input.Affinity() == rel.UnclearAffinity {
+			return nil, errMixed
+		}
+	}
+	return f.perSet(inputs, func(args *arguments) (*vector.Vector, error) {
+		name := nameFrom(fingerprint(e, inputs), args.name)
+		if e.Has((*rel.Expr).ReadsClock) {
+			name = ""
+		}
+		if f.canStopEarly && args.count > 8*fewSets && !f.engine.has(name) {
+			return nil, errStopsEarly
+		}
+		kept, err := cached(f.ctx, f.engine, name, func() (keptVector, error) {
+			v, err := f.evaluate(e, inputs, args)
+			if err == nil && v.Texts != nil {
+				v.Texts.Name = name
 			}
-			recode[set] = codes[v]
-		}
-		for row, set := range sets.ids {
-			c.codes[row] = recode[set]
-		}
-		return c, e.afford(int(c.bytes()))
+			return keptVector{v}, err
+		})
+		return kept.Vector, err
 	})
 }
+
+// evaluate gives SQLite the sets of values, a part at a time on each core.
+func (r *Run) evaluate(e *rel.Expr, inputs []*rel.Expr, args *arguments) (*vector.Vector, error) {
+	vectors := args.values()
+	builders := make([]columnSink, Shares(8*args.count))
+	err := inParallel(r.ctx, len(builders), func(ctx context.Context, share int) error {
+		builders[share] = columnSink{run: r, columns: make([]vector.Builder, 1)}
+		end := ShareStart(args.count, share+1, len(builders))
+		for first := ShareStart(args.count, share, len(builders)); first < end; first += 8 * fewSets {
+			rows := tableOf(vectors, first, min(first+8*fewSets, end))
+			if err := r.engine.sqlite.Evaluate(ctx, e, inputs, rows, &builders[share]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, r.failed(err)
+	}
+	whole := &builders[0].columns[0]
+	for i := range builders[1:] {
+		whole.Append(&builders[i+1].columns[0])
+	}
+	v, ok := whole.Vector()
+	if !ok {
+		return nil, errMixed
+	}
+	return v, nil
+}
+
+// failed turns an error of SQLite's into a refusal, since it may be about a row that the whole query never reaches.
+func (r *Run) failed(err error) error {
+	switch {
+	case r.ctx.Err() != nil:
+		return r.stopped()
+	case isDeclined(err):
+		return err
+	default:
+		return refusal("a part of it fails on some rows")
+	}
+}
+
+// tableOf returns the rows of some vectors from first up to end, counting from 0. With no vectors, they hold a NULL.
+func tableOf(vectors []*vector.Vector, first, end int) *pages.Table {
+	w, columns := pages.NewWriter(0), make([][]int64, len(vectors))
+	for i, v := range vectors {
+		columns[i] = v.Span(first+1, make([]int64, end-first))
+	}
+	for row := range end - first {
+		for i, v := range vectors {
+			if word := columns[i][row]; v.Kind == vector.Text && word != 0 {
+				w.Text(v.Texts.Text(word))
+			} else {
+				w.Value(v.Value(word))
+			}
+		}
+		if len(vectors) == 0 {
+			w.Null()
+		}
+		w.EndRow()
+	}
+	return pages.Join(w)
+}
+
+// A columnSink builds a vector of each column that SQLite gives.
+type columnSink struct {
+	run     *Run
+	columns []vector.Builder
+	rows    int
+	most    int // rows, or 0 for any number
+	owed    int // bytes that the run has not been charged yet
+}
+
+func (*columnSink) Columns([]string) error { return nil }
+
+func (s *columnSink) Row(row []table.Value) error {
+	s.rows++
+	if s.rows == s.most {
+		return refusal("a recursion in it may have no end")
+	}
+	for i, v := range row {
+		s.columns[i].Add(v)
+		s.owed += 24
+		if !v.IsNumber() {
+			s.owed += len(v.String())
+		}
+	}
+	if s.owed < 1<<16 {
+		return nil
+	}
+	owed := s.owed
+	s.owed = 0
+	return s.run.spend(owed)
+}
+
+// fingerprint returns the same text for equal expressions of any two queries, whatever their inputs are called.
+func fingerprint(e *rel.Expr, inputs []*rel.Expr) string {
+	var text []byte
+	var add func(e *rel.Expr)
+	add = func(e *rel.Expr) {
+		if at := indexOf(inputs, e); at >= 0 {
+			text = fmt.Appendf(text, " $%d %s", at, e.Affinity())
+			return
+		}
+		text = fmt.Appendf(text, " %s %q %t %d %d %s", e.Op, e.Name, e.Negated, len(e.Args), e.Type.Kind, quoted(e.Value))
+		for _, arg := range e.Args {
+			add(arg)
+		}
+	}
+	add(e)
+	return string(text)
+}
+
+// quoted returns a different text for each value.
+func quoted(v table.Value) string { return fmt.Sprintf("%d%q%x", v.Kind(), v.String(), v.Float()) }

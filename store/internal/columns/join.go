@@ -1,116 +1,326 @@
 package columns
 
 import (
-	"context"
-	"fmt"
-	"math"
+	"errors"
+	"math/bits"
 	"slices"
 
 	"reckon/store/internal/rel"
-	"reckon/store/table"
+	"reckon/store/internal/vector"
 )
 
-// A field is a column of the query's first dataset, or of one that some joins lead to from there.
-type field struct {
-	via    []hop
-	column *table.Column
+// A slotSet has a bit for each slot.
+type slotSet uint64
+
+const maxSlots = 64
+
+func (s slotSet) first() int                { return bits.TrailingZeros64(uint64(s)) }
+func (s slotSet) within(other slotSet) bool { return s&^other == 0 }
+
+// A member is a source with the join that brings it in.
+type member struct {
+	*source
+	keepsEarlier, keepsOwn bool // rows that have no match
+	on                     *rel.Expr
 }
 
-// A hop is one many-to-one join. A row with no match gets NULLs.
-type hop struct{ from, key *table.Column }
-
-func (f field) name() string {
-	name := fmt.Appendf(nil, " %p", f.column)
-	for _, h := range f.via {
-		name = fmt.Appendf(name, " %p=%p", h.from, h.key)
-	}
-	return string(name)
+// A conjunct is one of the conditions that AND joins.
+type conjunct struct {
+	*rel.Expr
+	slots slotSet
+	// owner is the slot of the join whose matches it decides, or -1 if it filters the joined rows.
+	owner int
+	used  bool
 }
 
-// lookupOf returns the two sides of the join that brings a source in. It reports false unless that is
-// a LEFT JOIN of a dataset on one column, which equals a column of the same type in an earlier source.
-func lookupOf(s *rel.Source) (from, key rel.Ref, ok bool) {
-	if s.Dataset == nil || s.Join != rel.LeftJoin || s.On == nil || s.On.Op != rel.Equal {
-		return from, key, false
-	}
-	from, key = s.On.Args[0].Ref, s.On.Args[1].Ref
-	if from.Source == s {
-		from, key = key, from
-	}
-	earlier := s.Owner.From[:slices.Index(s.Owner.From, s)]
-	return from, key, key.Source == s && slices.Contains(earlier, from.Source) &&
-		from.Column() != nil && key.Column() != nil && from.Column().Type == key.Column().Type
+// A planner orders the sources of a join. The largest drives it. Each of the others is searched by its index,
+// and of those that could come next, the one that gives the fewest rows goes first.
+type planner struct {
+	*flow
+	members   []member
+	conjuncts []*conjunct
+	joined    slotSet
+	// asWritten says that a RIGHT or FULL JOIN fixes the order, and that WHERE must wait for the last join.
+	asWritten bool
+	passing   map[int][]int32 // the rows of a slot that pass its own conditions, or nil if it has none
+	steps     map[[2]int]*step
 }
 
-// fieldOf takes a stored column of a query whose joins are all lookups.
-func fieldOf(r rel.Ref) field {
-	f := field{column: r.Column()}
-	for from, key, ok := lookupOf(r.Source); ok; from, key, ok = lookupOf(from.Source) {
-		f.via = slices.Insert(f.via, 0, hop{from.Column(), key.Column()})
+// join returns the flow of the members' joined rows that pass a condition, which may be nil.
+func (r *Run) join(members []member, where *rel.Expr) (*flow, error) {
+	if len(members) > maxSlots {
+		return nil, errNotNative
 	}
-	return f
+	p := &planner{flow: &flow{frame: &frame{Run: r}}, members: members, passing: map[int][]int32{}, steps: map[[2]int]*step{}}
+	for slot, m := range members {
+		p.sources, p.optional = append(p.sources, m.source), append(p.optional, m.keepsEarlier)
+		for earlier := 0; m.keepsOwn && earlier < slot; earlier++ {
+			p.optional[earlier], p.asWritten = true, true
+		}
+	}
+	for slot, m := range members {
+		if m.keepsEarlier || p.asWritten {
+			p.add(m.on, slot)
+		} else {
+			p.add(m.on, -1)
+		}
+	}
+	p.add(where, -1)
+	if err := p.order(); err != nil {
+		return nil, err
+	}
+
+	// What is left needs the joined rows as one source.
+	var late []*rel.Expr
+	for _, c := range p.conjuncts {
+		if !c.used && c.owner >= 0 {
+			return nil, errSeveralSources
+		} else if !c.used {
+			late = append(late, c.Expr)
+		}
+	}
+	if len(late) > 0 && p.explodes() {
+		return nil, refusal("it joins on a function or a subquery over several tables")
+	}
+	return p.thenFilter(late)
 }
 
-// matches holds, for each row of a dataset, the row that a join leads to, or -1.
-type matches []int32
+// add splits a condition, which may be nil, into its conjuncts.
+func (p *planner) add(condition *rel.Expr, owner int) {
+	for _, e := range rel.WithoutAliases(condition).Conjuncts() {
+		for _, part := range factored(e) {
+			p.conjuncts = append(p.conjuncts, &conjunct{Expr: part, slots: p.slotsOf(part), owner: owner})
+		}
+	}
+}
 
-func (m matches) bytes() int64 { return 4 * int64(len(m)) }
+// factored pulls the conditions that all branches of an OR share out of it. It returns them, and then what is left.
+func factored(e *rel.Expr) []*rel.Expr {
+	if e.Op != rel.Or {
+		return []*rel.Expr{e}
+	}
+	shared := slices.Clone(e.Args[0].Conjuncts())
+	for _, branch := range e.Args[1:] {
+		own := branch.Conjuncts()
+		shared = slices.DeleteFunc(shared, func(c *rel.Expr) bool { return !hasCondition(own, c) })
+	}
+	var branches []*rel.Expr
+	for _, branch := range e.Args {
+		rest := slices.DeleteFunc(slices.Clone(branch.Conjuncts()), func(c *rel.Expr) bool { return hasCondition(shared, c) })
+		if len(rest) == 0 {
+			return shared
+		}
+		branches = append(branches, rel.All(rest...))
+	}
+	return append(shared, rel.New(rel.Or, branches...))
+}
 
-// matches declines a key that is not unique.
-func (e *Engine) matches(ctx context.Context, h hop) (matches, error) {
-	return cached(ctx, e, "matches"+field{via: []hop{h}}.name(), func() (matches, error) {
-		from, err := e.codedField(ctx, field{column: h.from}, "")
+// hasCondition reports whether a list has the condition, perhaps with its sides swapped.
+func hasCondition(list []*rel.Expr, c *rel.Expr) bool {
+	return indexOf(list, c) >= 0 ||
+		c.Op == rel.Equal && !carriesMore(c) && indexOf(list, rel.New(rel.Equal, c.Args[1], c.Args[0])) >= 0
+}
+
+func (p *planner) order() error {
+	p.driver = p.largest()
+	p.joined, p.estimate = 1<<p.driver, float64(p.sources[p.driver].rows)
+	var err error
+	p.first, err = p.filters()
+	for err == nil && len(p.flow.steps) < len(p.members)-1 {
+		var next *step
+		next, err = p.best()
+		if err == nil {
+			err = p.take(next)
+		}
+	}
+	return err
+}
+
+// largest returns the slot that drives the join. Of two that are as large, that is one with a filter.
+func (p *planner) largest() int {
+	weight := func(slot int) int {
+		isOwn := func(c *conjunct) bool { return c.slots == 1<<slot }
+		return 2*p.members[slot].rows + vector.One(slices.ContainsFunc(p.conjuncts, isOwn))
+	}
+	largest := 0
+	for slot, m := range p.members {
+		if !p.asWritten && !m.keepsEarlier && weight(slot) > weight(largest) {
+			largest = slot
+		}
+	}
+	return largest
+}
+
+// prepare takes the conjuncts of an owner that are not used yet and read only some slots.
+func (p *planner) prepare(owner int, slots slotSet) ([]*operand, error) {
+	var conditions []*operand
+	for _, c := range p.conjuncts {
+		// A correlated subquery is costly, so it waits for the other conditions.
+		if c.used || c.owner != owner || !c.slots.within(slots) || owner < 0 && p.hasCorrelated(c.Expr) {
+			continue
+		}
+		condition, err := p.condition(c.Expr)
+		if errors.Is(err, errSeveralSources) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		c.used, conditions = true, append(conditions, condition)
+	}
+	return conditions, nil
+}
+
+func (r *Run) hasCorrelated(e *rel.Expr) bool {
+	return e.Has(func(part *rel.Expr) bool { return part.Query != nil && len(r.outerColumns(part.Query)) > 0 })
+}
+
+// filters returns the conditions that can be tested on the rows that are joined so far.
+func (p *planner) filters() ([]*operand, error) {
+	if p.asWritten && bits.OnesCount64(uint64(p.joined)) < len(p.members) {
+		return nil, nil
+	}
+	return p.prepare(-1, p.joined)
+}
+
+// ownerOf returns the owner of the conjuncts that decide which rows of a slot match.
+func (p *planner) ownerOf(slot int) int {
+	if p.members[slot].keepsEarlier || p.asWritten {
+		return slot
+	}
+	return -1
+}
+
+// best returns the step to take next.
+func (p *planner) best() (*step, error) {
+	var best *step
+	for slot := range p.members {
+		waits := func(c *conjunct) bool { return c.owner == slot && !c.slots.within(p.joined|1<<slot) }
+		if p.joined&(1<<slot) != 0 || slices.ContainsFunc(p.conjuncts, waits) || p.asWritten && p.joined != 1<<slot-1 {
+			continue
+		}
+		s, err := p.step(slot)
 		if err != nil {
 			return nil, err
 		}
-		keys, err := e.codedField(ctx, field{column: h.key}, "")
-		if err != nil {
-			return nil, err
+		if best == nil || s.cost() < best.cost() {
+			best = s
 		}
-		rowOf := make(map[table.Value]int32, len(keys.values))
-		for row, code := range keys.codes {
-			key := joinKey(keys.values[code])
-			if rowOf[key] != 0 {
-				return nil, ErrDeclined
-			} else if code != 0 {
-				rowOf[key] = int32(row) + 1
+	}
+	if best == nil {
+		return nil, errNotNative
+	}
+	return best, nil
+}
+
+// cost orders the steps that could come next. One that pairs each row with several others comes last.
+func (s *step) cost() float64 {
+	if len(s.sought) == 0 && s.fanOut > 1 {
+		return maxRows + s.fanOut
+	}
+	return s.fanOut
+}
+
+// A key is a conjunct that equates something of one slot with something of those that are joined.
+type key struct {
+	*conjunct
+	own, sought *rel.Expr
+}
+
+func (p *planner) keysOf(slot int) (keys []key) {
+	for _, c := range p.conjuncts {
+		isEquality := c.Op == rel.Equal || c.Op == rel.Is && !c.Negated
+		if c.used || c.owner != p.ownerOf(slot) || !isEquality || c.Args[0].Op == rel.Row || carriesMore(c.Expr) {
+			continue
+		}
+		for side, own := range c.Args {
+			sought := c.Args[1-side]
+			if others := p.slotsOf(sought); p.slotsOf(own) == 1<<slot && others != 0 && others.within(p.joined) {
+				keys = append(keys, key{c, own, sought})
 			}
 		}
-		byCode := make([]int32, len(from.values))
-		for code, v := range from.values {
-			byCode[code] = rowOf[joinKey(v)] - 1
-		}
-		m := make(matches, len(from.codes))
-		for row, code := range from.codes {
-			m[row] = byCode[code]
-		}
-		return m, nil
-	})
-}
-
-// joinKey makes 5.0 the same key as 5.
-func joinKey(v table.Value) table.Value {
-	if f := v.Float(); v.Kind() == table.KindReal && f == math.Trunc(f) && math.Abs(f) < 1<<63 {
-		return table.Int(int64(f))
 	}
-	return v
+	return slices.DeleteFunc(keys, func(k key) bool { return p.hasCorrelated(k.Expr) })
 }
 
-// follow carries an array of the dataset at the end of the path back to the one at its start.
-func follow[T uint32 | float64](ctx context.Context, e *Engine, path []hop, values []T, null T) ([]T, error) {
-	for _, h := range slices.Backward(path) {
-		m, err := e.matches(ctx, h)
+// step returns the way to join a slot to those that are joined so far.
+func (p *planner) step(slot int) (*step, error) {
+	keys, m := p.keysOf(slot), p.members[slot]
+	if known := p.steps[[2]int{slot, len(keys)}]; known != nil {
+		return known, nil
+	}
+	s := &step{member: m, slot: slot}
+	var vectors []*vector.Vector
+	for _, k := range keys {
+		sought, err := p.operand(k.sought)
+		if errors.Is(err, errSeveralSources) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		own, err := p.vectorOf(m.source, k.own)
 		if err != nil {
 			return nil, err
 		}
-		carried := make([]T, len(m))
-		for row, match := range m {
-			carried[row] = null
-			if match >= 0 {
-				carried[row] = values[match]
-			}
+		sought, own, err = p.alikeKeys(sought, own)
+		if err != nil {
+			return nil, err
 		}
-		values = carried
+		s.keys, s.sought, vectors = append(s.keys, k), append(s.sought, sought), append(vectors, own)
 	}
-	return values, nil
+	passing, err := p.rowsPassing(slot)
+	if err != nil {
+		return nil, err
+	}
+	s.index, err = p.index(vectors, m.rows, p.sources[p.driver].rows)
+	if err != nil {
+		return nil, err
+	}
+	s.buckets = s.index.all
+	if passing != nil {
+		s.buckets = s.index.buckets(passing)
+	}
+	s.fanOut = float64(s.buckets.size) / float64(max(s.index.Len(), 1))
+	if m.keepsEarlier {
+		s.fanOut = max(s.fanOut, 1)
+	}
+	p.steps[[2]int{slot, len(keys)}] = s
+	return s, nil
+}
+
+// rowsPassing returns the rows of a slot that pass the conditions which read nothing else, or nil if there are no such conditions.
+func (p *planner) rowsPassing(slot int) ([]int32, error) {
+	if rows, known := p.passing[slot]; known {
+		return rows, nil
+	}
+	conditions, err := p.prepare(p.ownerOf(slot), 1<<slot)
+	if err != nil {
+		return nil, err
+	}
+	if len(conditions) > 0 {
+		alone := &flow{frame: p.frame, driver: slot, first: conditions}
+		rows, err := alone.rows()
+		if err != nil {
+			return nil, err
+		}
+		p.passing[slot] = rows[slot]
+	}
+	return p.passing[slot], nil
+}
+
+// take adds a step to the flow, with the conditions that can be tested from then on.
+func (p *planner) take(s *step) (err error) {
+	for _, k := range s.keys {
+		k.used = true
+	}
+	p.joined |= 1 << s.slot
+	p.estimate *= s.fanOut
+	p.flow.steps = append(p.flow.steps, s)
+	if p.ownerOf(s.slot) >= 0 {
+		s.matches, err = p.prepare(s.slot, p.joined)
+		if err != nil {
+			return err
+		}
+	}
+	s.filters, err = p.filters()
+	return err
 }

@@ -1,178 +1,273 @@
 package columns
 
 import (
-	"context"
 	"errors"
-	"math"
 	"slices"
+	"strings"
 
 	"reckon/store/internal/rel"
+	"reckon/store/internal/vector"
 	"reckon/store/table"
 )
 
-// An operand is a number or date expression, ready to be computed for blocks of rows.
+// An operand is an expression that is ready to be worked out for batches, by any number of cores at once.
 type operand struct {
-	whole, date bool
-	bound       float64
-	// at returns the value for each of rows. The result must not be changed, and holds until the next call.
-	at func(rows []uint32) []float64
-	// column is set where the operand is just a column.
-	column *numbers
-	// texts is set where the operand gives each text's place in this sorted list.
-	texts []table.Value
+	vector.Domain
+	// eval returns a word for each row. They must not be changed, and hold until the batch's buffers are freed.
+	eval       func(b *batch) []int64
+	isConstant bool
+	steps      int // that eval takes, counting a part as often as it is worked out
 }
 
-func (o *operand) value(v float64) table.Value {
-	switch {
-	case math.IsNaN(v):
-		return table.Value{}
-	case o.texts != nil:
-		return o.texts[int(v)]
-	case o.date:
-		return table.Text(dateText(v))
-	case o.whole:
-		return table.Int(int64(v))
-	default:
-		return table.Real(v)
+// maxSteps bounds the work on one batch, during which nothing can stop a query.
+const maxSteps = 100_000
+
+// A frame is the sources that expressions can read, each at its slot.
+type frame struct {
+	*Run
+	sources []*source
+	// optional says of each slot whether an outer join may leave it without a row.
+	optional []bool
+}
+
+func (r *Run) frameOf(s *source) *frame { return &frame{r, []*source{s}, []bool{false}} }
+
+// errSeveralSources asks for the joined rows as one source, over which the expression can be prepared.
+const errSeveralSources refusal = "a function or a subquery in an outer join's ON reads several tables"
+
+// slotOf returns the slot whose source holds an expression, or -1.
+func (f *frame) slotOf(e *rel.Expr) int {
+	return slices.IndexFunc(f.sources, func(s *source) bool { return s.holds(e) })
+}
+
+// operand prepares an expression. What the arrays have no operator for goes to SQLite.
+func (f *frame) operand(e *rel.Expr) (*operand, error) {
+	if f.ctx.Err() != nil {
+		return nil, f.stopped()
 	}
-}
-
-// operand prepares an expression. The result keeps scratch space, so each core needs its own.
-func (e *Engine) operand(ctx context.Context, expr *rel.Expr) (*operand, error) {
-	o, err := e.nativeOperand(ctx, expr)
-	if errors.Is(err, ErrDeclined) && expr.Op != rel.Column {
-		return e.codedOperand(ctx, expr)
+	if slot := f.slotOf(e); slot >= 0 {
+		v, err := f.sources[slot].read(e, nil)
+		if err != nil {
+			return nil, err
+		}
+		return f.column(slot, v), nil
+	}
+	switch {
+	case e.Query != nil:
+		return f.subquery(e)
+	case e.Op == rel.Column || e.IsAggregate() || e.Window != nil:
+		return nil, errBareColumn
+	case !e.Op.IsCondition() && e.Has(func(part *rel.Expr) bool { return part.Op == rel.Collate }):
+		return nil, errCollation // it reaches up to the comparison that has e in it
+	case f.choosesByOneText(e):
+		if o, err := f.evaluated(e); !isDeclined(err) {
+			return o, err
+		}
+	}
+	o, err := f.native(e)
+	if err == nil && o.steps > maxSteps {
+		return nil, errNotNative
+	}
+	if isDeclined(err) && !errors.Is(err, errSeveralSources) && !errors.Is(err, errMemory) {
+		return f.evaluated(e)
 	}
 	return o, err
 }
 
-func (e *Engine) nativeOperand(ctx context.Context, expr *rel.Expr) (*operand, error) {
-	switch expr.Op {
-	case rel.Column:
-		f := fieldOf(expr.Ref)
-		n, err := e.numbers(ctx, f)
+func (f *frame) operands(list []*rel.Expr) ([]*operand, error) {
+	operands := make([]*operand, len(list))
+	for i, e := range list {
+		var err error
+		operands[i], err = f.operand(e)
 		if err != nil {
 			return nil, err
 		}
-		scratch := make([]float64, blockRows)
-		at := func(rows []uint32) []float64 { return gather(n.values, rows, scratch) }
-		return &operand{whole: f.column.Whole, date: f.column.Type == table.Date, bound: n.bound, at: at, column: n}, nil
-	case rel.Literal:
-		v, err := constant(expr.Value)
-		repeated := slices.Repeat([]float64{v}, blockRows)
-		at := func(rows []uint32) []float64 { return repeated[:len(rows)] }
-		return &operand{whole: expr.Value.Kind() == table.KindInt, date: expr.IsText(), bound: math.Abs(v), at: at}, err
-	case rel.Prefix:
-		switch expr.Name {
-		case "-":
-			return e.nativeOperand(ctx, rel.New(rel.Subtract, rel.NewInt(0), expr.Args[0]))
-		case "+":
-			return e.nativeOperand(ctx, expr.Args[0])
-		}
-	case rel.Add, rel.Subtract, rel.Multiply, rel.Divide, rel.Ratio:
-		left, right, err := e.operands(ctx, expr.Args[0], expr.Args[1])
-		if err != nil {
-			return nil, err
-		}
-		return arithmetic(expr.Op, left, right)
 	}
-	return nil, ErrDeclined
+	return operands, nil
 }
 
-func (e *Engine) operands(ctx context.Context, a, b *rel.Expr) (left, right *operand, err error) {
-	if left, err = e.operand(ctx, a); err == nil {
-		right, err = e.operand(ctx, b)
+// native prepares arithmetic, comparisons, logic and choices.
+func (f *frame) native(e *rel.Expr) (*operand, error) {
+	tests, results := e.Branches()
+	switch {
+	case e.Op == rel.Literal:
+		return literal(e.Value)
+	case e.Op == rel.And, e.Op == rel.Or, e.Op == rel.Not:
+		return f.logic(e)
+	case e.Op == rel.In:
+		return f.inList(e)
+	case e.Op == rel.Contains:
+		return f.contains(e)
+	case len(tests) > 0:
+		return f.cases(e.Op == rel.Switch, tests, results)
 	}
-	return left, right, err
+	apply := operatorOf(e)
+	if apply == nil {
+		return nil, errNotNative
+	}
+	args, err := f.operands(e.Args)
+	if err != nil {
+		return nil, err
+	}
+	return apply(f, args)
 }
 
-// constant returns a number, or a text in the form of a stored date, as an operand holds it.
-func constant(v table.Value) (float64, error) {
-	switch shape := rel.ShapeOf(v.String()); {
-	case v.Kind() == table.KindText && (shape == rel.DayShape || shape == rel.TimestampShape):
-		date, _ := dateNumber([]byte(v.String()))
-		return date, nil
-	case v.Kind() == table.KindReal, v.Kind() == table.KindInt && math.Abs(v.Float()) < maxExact:
-		return v.Float(), nil
+// operatorOf returns what makes the operand of e from those of its arguments, or nil.
+func operatorOf(e *rel.Expr) func(f *frame, args []*operand) (*operand, error) {
+	switch {
+	case e.Op.IsArithmetic():
+		return func(_ *frame, args []*operand) (*operand, error) { return arithmetic(e.Op, args[0], args[1]) }
+	case e.Op == rel.Prefix && e.Name == "+":
+		return func(_ *frame, args []*operand) (*operand, error) { return args[0], nil }
+	case e.Op == rel.Prefix && e.Name == "-":
+		return func(_ *frame, args []*operand) (*operand, error) { return negative(args[0]) }
+	case e.Op == rel.Cast && e.Affinity() == rel.RealAffinity:
+		return func(_ *frame, args []*operand) (*operand, error) { return asReal(args[0]) }
+	case e.IsCall("abs") && len(e.Args) == 1:
+		return (*frame).absolute
+	case e.Op.IsComparison():
+		return func(f *frame, args []*operand) (*operand, error) { return f.compare(args[0], e.Op, args[1]) }
+	case e.Op == rel.Is && !e.Args[1].IsTruth():
+		return func(f *frame, args []*operand) (*operand, error) { return f.is(args[0], args[1], e.Negated) }
+	case e.Op == rel.Between:
+		return func(f *frame, args []*operand) (*operand, error) { return f.between(args, e.Negated) }
+	case e.IsCall("coalesce", "ifnull") && len(e.Args) > 1:
+		return (*frame).coalesce
+	case e.IsCall("nullif") && len(e.Args) == 2:
+		return (*frame).nullIf
 	default:
-		return 0, ErrDeclined
+		return nil
 	}
 }
 
-// codedOperand gives the numbers in the dictionary of an expression.
-func (e *Engine) codedOperand(ctx context.Context, expr *rel.Expr) (*operand, error) {
-	c, err := e.coded(ctx, expr)
+// column returns the operand that reads a vector of the source at a slot.
+func (f *frame) column(slot int, v *vector.Vector) *operand {
+	o := &operand{Domain: v.Domain, steps: 1}
+	o.Nullable = o.Nullable || f.optional[slot]
+	o.eval = func(b *batch) []int64 {
+		if b.consecutive == slot {
+			return v.Span(int(b.rows[slot][0]), b.buffer())
+		}
+		return v.Gather(b.rows[slot][:b.size], b.buffer())
+	}
+	return o
+}
+
+func constant(d vector.Domain, word int64) *operand {
+	words := slices.Repeat([]int64{word}, blockRows)
+	d.Nullable = word == d.Null()
+	return &operand{Domain: d, isConstant: true, eval: func(b *batch) []int64 { return words[:b.size] }}
+}
+
+func null() *operand { return constant(vector.Domain{}, vector.Null) }
+
+func integer(n int64) *operand { return constant(vector.Domain{Kind: vector.Int, Low: n, High: n}, n) }
+
+func literal(value table.Value) (*operand, error) {
+	var b vector.Builder
+	b.Add(value)
+	v, ok := b.Vector()
+	if !ok {
+		return nil, errNotNative
+	}
+	if v.Texts != nil {
+		v.Texts.Name = quoted(value)
+	}
+	return constant(v.Domain, v.Words()[1]), nil
+}
+
+// word returns the value of a constant.
+func (o *operand) word() int64 {
+	b := newBatch(0)
+	defer b.release()
+	b.size = 1
+	return o.eval(b)[0]
+}
+
+// derive returns an operand that is worked out from others. If those are constant, that is done at once.
+func derive(d vector.Domain, eval func(b *batch) []int64, from ...*operand) *operand {
+	o := &operand{Domain: d, eval: eval, steps: 1}
+	for _, part := range from {
+		o.steps += part.steps
+	}
+	if !slices.ContainsFunc(from, func(part *operand) bool { return !part.isConstant }) {
+		return constant(d, o.word())
+	}
+	return o
+}
+
+// mapped returns an operand whose words a kernel makes of those of another.
+func mapped(d vector.Domain, from *operand, kernel func(words, out []int64) []int64) *operand {
+	return derive(d, func(b *batch) []int64 { return kernel(from.eval(b), b.buffer()) }, from)
+}
+
+// vectorOf works out an expression for each row of a source.
+func (r *Run) vectorOf(s *source, e *rel.Expr) (*vector.Vector, error) {
+	if known := s.fetched.of(e); known != nil {
+		return known, nil
+	}
+	if s.holds(e) {
+		return s.read(e, nil)
+	}
+	o, err := r.frameOf(s).operand(e)
 	if err != nil {
 		return nil, err
 	}
-	o, values := &operand{whole: true}, []float64{math.NaN()}
-	for _, v := range c.values[1:] {
-		number, err := constant(v)
-		if err != nil || !v.IsNumber() {
-			return nil, ErrDeclined
-		}
-		o.whole, o.bound, values = v.Kind() == table.KindInt, max(o.bound, math.Abs(number)), append(values, number)
+	v, err := r.materialize(o, 0, s.rows)
+	if err == nil {
+		s.fetched.add(e, v)
 	}
-	o.at = lookUpNumbers(c, values)
-	return o, nil
+	return v, err
 }
 
-// ordered prepares an expression of any type for min and max, which need only the order of its values.
-func (e *Engine) ordered(ctx context.Context, expr *rel.Expr) (*operand, error) {
-	if o, err := e.operand(ctx, expr); !errors.Is(err, ErrDeclined) {
-		return o, err
+func (r *Run) vectorsOf(s *source, list []*rel.Expr) ([]*vector.Vector, error) {
+	vectors := make([]*vector.Vector, len(list))
+	for i, e := range list {
+		var err error
+		vectors[i], err = r.vectorOf(s, e)
+		if err != nil {
+			return nil, err
+		}
 	}
-	c, err := e.coded(ctx, expr)
+	return vectors, nil
+}
+
+// materialize returns the vector of an operand that reads only the source at a slot, which has so many rows.
+func (r *Run) materialize(o *operand, slot, rows int) (*vector.Vector, error) {
+	if err := r.spend(8 * rows); err != nil {
+		return nil, err
+	}
+	words := make([]int64, rows+1)
+	err := r.scan(slot, rows, func(_ int, b *batch) error {
+		copy(words[b.rows[slot][0]:], o.eval(b))
+		return nil
+	})
 	if err != nil {
 		return nil, err
-	} else if len(c.values) > maxRanked {
-		return nil, ErrDeclined
 	}
-	sorted, values := slices.SortedFunc(slices.Values(c.values), table.Value.Compare), []float64{math.NaN()}
-	for _, v := range c.values[1:] {
-		place, _ := slices.BinarySearchFunc(sorted, v, table.Value.Compare)
-		values = append(values, float64(place))
-	}
-	return &operand{at: lookUpNumbers(c, values), texts: sorted}, nil
+	return vector.Compact(o.Kind, words, o.Texts), nil
 }
 
-func lookUpNumbers(c *coded, values []float64) func(rows []uint32) []float64 {
-	scratch := make([]float64, blockRows)
-	return func(rows []uint32) []float64 {
-		for i, row := range rows {
-			scratch[i] = values[c.codes[row]]
-		}
-		return scratch[:len(rows)]
+// scan passes all rows of the source at a slot to work, shared among the cores.
+func (r *Run) scan(slot, rows int, work func(share int, b *batch) error) error {
+	batches := make([]*batch, Shares(rows))
+	for share := range batches {
+		batches[share] = newBatch(slot + 1)
+		defer batches[share].release()
 	}
+	return InBlocks(r.ctx, rows, len(batches), func(share, first, end int) error {
+		batches[share].fill(slot, first, end)
+		return work(share, batches[share])
+	})
 }
 
-func arithmetic(op rel.Op, left, right *operand) (*operand, error) {
-	o := &operand{whole: left.whole && right.whole && op != rel.Ratio, bound: left.bound + right.bound}
-	if op == rel.Multiply {
-		o.bound = left.bound * right.bound
+// carriesMore reports whether a value carries more than a word can: a collation, or that its text is JSON.
+func carriesMore(e *rel.Expr) bool {
+	if e.Op == rel.Collate || e.Op == "->" || e.Op == rel.Call && strings.HasPrefix(e.Name, "json") {
+		return true
 	}
-	if left.date || right.date || o.whole && (op == rel.Divide || o.bound >= maxExact) {
-		return nil, ErrDeclined
+	if e.Op == rel.Subquery && slices.ContainsFunc(e.Query.Values(0), carriesMore) {
+		return true
 	}
-	scratch := make([]float64, blockRows)
-	adds, subtracts, multiplies := op == rel.Add, op == rel.Subtract, op == rel.Multiply
-	o.at = func(rows []uint32) []float64 {
-		out := scratch[:copy(scratch, left.at(rows))]
-		for i, y := range right.at(rows) {
-			switch {
-			case adds:
-				out[i] += y
-			case subtracts:
-				out[i] -= y
-			case multiplies:
-				out[i] *= y
-			case y == 0:
-				out[i] = math.NaN()
-			default:
-				out[i] /= y
-			}
-		}
-		return out
-	}
-	return o, nil
+	return slices.ContainsFunc(e.Args, carriesMore)
 }

@@ -2,176 +2,321 @@ package columns
 
 import (
 	"context"
+	"math"
 	"slices"
+	"sync/atomic"
 
+	"reckon/store/internal/pages"
 	"reckon/store/internal/rel"
-	"reckon/store/internal/stats"
+	"reckon/store/internal/vector"
 	"reckon/store/table"
 )
 
-// Run returns the rows of a SELECT over one dataset and its lookups, and how many of the dataset's rows
-// passed its WHERE; or ErrDeclined. Groups that its ORDER BY does not tell apart come in no fixed order.
-// With withTotal, the result also has the Total of the columns after the keys, if that costs no other scan.
-func (e *Engine) Run(ctx context.Context, q *rel.Query, withTotal bool) (*table.Result, error) {
-	if !e.takes(q) {
-		return nil, ErrDeclined
-	}
-	for _, s := range q.From[1:] { // a join whose key repeats would add rows, even if none of its columns is read
-		from, key, _ := lookupOf(s)
-		if _, err := e.matches(ctx, hop{from.Column(), key.Column()}); err != nil {
-			return nil, err
-		}
-	}
-	var result *table.Result
-	var err error
-	switch {
-	case q.IsGrouped():
-		result, err = e.aggregate(ctx, q, withTotal)
-	case e.tables[q.From[0].Dataset] == nil:
-		err = ErrDeclined
-	default:
-		result, err = e.list(ctx, q)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result.Columns = (&rel.Source{Query: q}).ColumnNames()
-	return result, nil
+const (
+	maxRows = math.MaxInt32 - 1 // in one source
+	allRows = math.MaxInt
+	// maxRecursion bounds the rows of a recursion that is run ahead of its query, whose LIMIT may be all that ends it.
+	maxRecursion = 100_000
+)
+
+// A Run is the work of the arrays on one tree. Each of its queries is run at most once. It is not safe for concurrent use.
+type Run struct {
+	engine *Engine
+	ctx    context.Context
+	spent  atomic.Int64
+	// canStopEarly says that SQLite would give the first rows without reading the rest.
+	canStopEarly bool
+
+	native, finished memo[*result]
+	groups           memo[*groups]
+	outer            memo[[]*rel.Expr]
+	matched          map[*rel.Query]int64
+	loops            map[*rel.Query][]Loop
 }
 
-// takes reports whether a query is of the form that Run answers, and reads only its own stored columns.
-func (e *Engine) takes(q *rel.Query) bool {
-	if !q.IsSelect() || q.Unclear || q.Distinct || q.Having != nil || len(q.From) == 0 || e.firstPart(q).Table == nil {
-		return false
-	}
-	if len(q.GroupBy) > maxKeys {
-		return false
-	}
-	for _, s := range q.From[1:] {
-		if _, _, ok := lookupOf(s); !ok {
-			return false
-		}
-	}
-	for _, count := range []*rel.Expr{q.Limit, q.Offset} {
-		if count != nil && (count.Op != rel.Literal || count.Value.Kind() != table.KindInt || count.Value.Int() < 0) {
-			return false
-		}
-	}
-	clauses := slices.Concat(q.Selected(), q.GroupBy, q.Where.Conjuncts())
-	for _, term := range q.OrderBy {
-		storedOrder := term.Expr.Ref == rel.Ref{Source: q.From[0], Index: rel.RowID} && !term.Descending
-		if !storedOrder {
-			clauses = append(clauses, term.Expr)
-		}
-	}
-	foreign := func(part *rel.Expr) bool {
-		return part.Query != nil || part.Window != nil || part.Function().Random || part.Op == rel.Alias ||
-			part.Op == rel.Column && (part.Ref.Column() == nil || !slices.Contains(q.From, part.Ref.Source))
-	}
-	return !slices.ContainsFunc(clauses, func(clause *rel.Expr) bool { return clause.Resolved().Has(foreign) })
+// A memo keeps what was worked out for each query.
+type memo[T any] map[*rel.Query]outcome[T]
+
+type outcome[T any] struct {
+	value T
+	err   error
 }
 
-func (e *Engine) rowsOf(q *rel.Query) int { return e.firstPart(q).Rows() }
+func (m memo[T]) get(q *rel.Query, work func() (T, error)) (T, error) {
+	known, isKnown := m[q]
+	if !isKnown {
+		known.value, known.err = work()
+		m[q] = known
+	}
+	return known.value, known.err
+}
 
-func (e *Engine) aggregate(ctx context.Context, q *rel.Query, withTotal bool) (*table.Result, error) {
-	g, err := e.groups(ctx, q)
-	if err != nil {
-		return nil, err
+// Start begins a run, which must be closed.
+func (e *Engine) Start(ctx context.Context) *Run {
+	return &Run{
+		engine: e, ctx: ctx, native: memo[*result]{}, finished: memo[*result]{},
+		groups: memo[*groups]{}, outer: memo[[]*rel.Expr]{}, matched: map[*rel.Query]int64{},
+		loops: map[*rel.Query][]Loop{},
 	}
-	defer g.release()
+}
 
-	// Everything that can be declined is prepared before the scan, which then fills in the aggregates.
-	m := &measurer{groups: g}
-	outputs := make([]getter, len(q.Outputs))
-	for i, o := range q.Outputs {
-		if outputs[i], err = m.prepare(o.Expr); err != nil {
-			return nil, err
-		}
-	}
-	best, err := newRanking(q, g.count, m.prepare)
-	if err != nil {
-		return nil, err
-	}
-	if err := e.afford(64 * min(best.count, g.count) * len(outputs)); err != nil {
-		return nil, err
-	}
-	found, err := e.scan(ctx, q.Where, m.aggregates, g)
-	if err != nil {
-		return nil, err
-	}
-	m.values = found.values
+// Close gives back the run's memory.
+func (r *Run) Close() { r.engine.working.Add(-r.spent.Swap(0)) }
 
-	result := &table.Result{Matched: found.matched}
-	err = InBlocks(ctx, g.count, 1, func(_, first, end int) error {
-		for group := uint32(first); group < uint32(end); group++ {
-			if len(g.keys) == 0 || found.seen[group] {
-				best.offer(group)
-			}
-		}
+// Context returns the context that stops the run.
+func (r *Run) Context() context.Context { return r.ctx }
+
+func (r *Run) stopped() error { return context.Cause(r.ctx) }
+
+// spend counts memory that the run takes, and declines it past the limit. It is safe for concurrent use.
+func (r *Run) spend(bytes int) error {
+	if r.engine.working.Add(int64(bytes)) > r.engine.budget/2 {
+		r.engine.working.Add(-int64(bytes))
+		return errMemory
+	}
+	r.spent.Add(int64(bytes))
+	return nil
+}
+
+// A meter charges a run for something that grows.
+type meter struct {
+	run  *Run
+	paid int
+}
+
+func (m *meter) reach(bytes int) error {
+	if bytes <= m.paid {
 		return nil
-	})
-	for _, group := range best.page() {
-		result.Rows = append(result.Rows, rowOf(outputs, group))
 	}
-	if withTotal && found.fold() {
-		result.Total = rowOf(outputs[len(g.keys):], 0)
-	}
-	return result, err
+	owed := bytes - m.paid
+	m.paid = bytes
+	return m.run.spend(owed)
 }
 
-func rowOf(outputs []getter, group uint32) []table.Value {
-	row := make([]table.Value, len(outputs))
-	for i, output := range outputs {
-		row[i] = output(group)
-	}
-	return row
+func (r *Run) outerColumns(q *rel.Query) []*rel.Expr {
+	columns, _ := r.outer.get(q, func() ([]*rel.Expr, error) { return q.OuterColumns(), nil })
+	return columns
 }
 
-// A measurer prepares the expressions that are worked out for each group, and lists the aggregates that they need.
-type measurer struct {
-	groups     *groups
-	aggregates []*rel.Expr
-	values     []func(group uint32) table.Value // of each aggregate, once the rows are scanned
+// nativeResult runs a query on the arrays.
+func (r *Run) nativeResult(q *rel.Query) (*result, error) {
+	return r.native.get(q, func() (*result, error) { return r.selection(q, allRows) })
 }
 
-// prepare takes keys, aggregates, and plain arithmetic over them.
-func (m *measurer) prepare(e *rel.Expr) (getter, error) {
-	same := func(other *rel.Expr) bool { return rel.Same(e, other) }
-	if at := slices.IndexFunc(m.groups.keys, same); at >= 0 {
-		key, sample := m.groups.columns[at], m.groups.sample
-		return func(group uint32) table.Value { return key.values[key.codes[sample[group]]] }, nil
+// anyResult runs a query on the arrays, or else has SQLite finish it.
+func (r *Run) anyResult(q *rel.Query) (*result, error) {
+	found, err := r.nativeResult(q)
+	if !isDeclined(err) {
+		return found, err
 	}
-	switch {
-	case e.IsAggregate():
-		at := slices.IndexFunc(m.aggregates, same)
-		if at < 0 {
-			at, m.aggregates = len(m.aggregates), append(m.aggregates, e)
+	return r.finished.get(q, func() (*result, error) {
+		sink := &columnSink{run: r, columns: make([]vector.Builder, len(q.Outputs))}
+		if slices.ContainsFunc(q.Sources(), func(s *rel.Source) bool { return s.CTE != nil && s.Query == nil }) {
+			sink.most = maxRecursion
 		}
-		return func(group uint32) table.Value { return m.values[at](group) }, nil
-	case e.Op == rel.Literal:
-		return func(uint32) table.Value { return e.Value }, nil
-	case e.IsCall("coalesce") && len(e.Args) == 2:
-		return m.combine(e, func(a, b table.Value) table.Value {
-			if a.IsNull() {
-				return b
+		if err := r.engine.sqlite.Finish(r, q, sink); err != nil {
+			return nil, r.failed(err)
+		}
+		as := &rel.Source{Query: q}
+		fetch := func(e *rel.Expr, rows []int32) (*vector.Vector, error) {
+			v, ok := sink.columns[e.Ref.Index].Vector()
+			switch {
+			case slices.ContainsFunc(q.Values(e.Ref.Index), carriesMore) || passesCollation(q):
+				return nil, errCollation
+			case !ok || e.Affinity() == rel.UnclearAffinity && v.Kind != vector.Text && v.Kind != vector.Real:
+				return nil, errMixed
+			case rows == nil:
+				return v, nil
+			default:
+				return v.Take(rows), nil
 			}
-			return a
-		})
-	}
-	op, isArithmetic := operators[e.Op]
-	if !isArithmetic || !e.Args[0].Type.Kind.IsNumber() || !e.Args[1].Type.Kind.IsNumber() {
-		return nil, ErrDeclined
-	}
-	return m.combine(e, func(a, b table.Value) table.Value { return stats.Calculate(op, a, b) })
+		}
+		found := &result{source: &source{rows: sink.rows, holds: columnsOf(as), fetch: fetch}, ordering: ordering{settled: true}}
+		for i := range q.Outputs {
+			found.outputs = append(found.outputs, as.Column(i))
+		}
+		return found, nil
+	})
 }
 
-var operators = map[rel.Op]byte{rel.Add: '+', rel.Subtract: '-', rel.Multiply: '*', rel.Ratio: '/'}
+// passesCollation reports whether a column of any table in q's FROM clauses may carry more than its values.
+func passesCollation(q *rel.Query) bool {
+	return slices.ContainsFunc(q.Sources(), func(s *rel.Source) bool {
+		return s.Call != nil || slices.ContainsFunc(s.Query.Queries(), func(inner *rel.Query) bool {
+			return slices.ContainsFunc(inner.Selected(), carriesMore)
+		})
+	})
+}
 
-func (m *measurer) combine(e *rel.Expr, f func(a, b table.Value) table.Value) (getter, error) {
-	left, err := m.prepare(e.Args[0])
+// Takes returns why no part of a tree may run apart from the rest, or nil.
+func Takes(tree *rel.Query) error {
+	for _, q := range tree.Queries() {
+		isOwn := func(e *rel.Expr) bool { return slices.Contains(q.From, e.Ref.Source) }
+		readsRows := func(e *rel.Expr) bool { return e.Op == rel.Column || e.Query != nil && len(e.Query.OuterColumns()) > 0 }
+		for _, clause := range q.Clauses() {
+			for e := range clause.Parts() {
+				switch {
+				case e.Function().Random:
+					return refusal("it has random values")
+				case e.IsAggregate() && q != tree && e.Has(readsRows) && !e.Has(isOwn):
+					return refusal("a subquery in it aggregates the rows of the query outside")
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// IsListing reports whether a query gives rows of one dataset as they are stored, so that SQLite can stop after the first.
+func IsListing(q *rel.Query) bool {
+	return len(q.From) == 1 && q.From[0].Dataset != nil && len(q.Queries()) == 1 && len(q.OrderBy) == 0 &&
+		!q.Distinct && !q.IsGrouped() && !slices.ContainsFunc(q.Selected(), (*rel.Expr).HasWindow)
+}
+
+// Rows returns the first rows of a tree, at most so many, and how many passed its WHERE; or ErrDeclined.
+func (r *Run) Rows(tree *rel.Query, most int) (*table.Result, error) {
+	r.canStopEarly = IsListing(tree) && most < maxRows
+	vectors, count, err := r.columns(tree, most)
+	r.canStopEarly = false
+	if err == nil {
+		err = r.spend(40 * count * (len(vectors) + 1))
+	}
 	if err != nil {
 		return nil, err
 	}
-	right, err := m.prepare(e.Args[1])
-	return func(group uint32) table.Value { return f(left(group), right(group)) }, err
+	found := &table.Result{Columns: (&rel.Source{Query: tree}).ColumnNames(), Matched: r.matched[tree]}
+	found.Rows, err = r.rowsOf(vectors, count)
+	return found, err
+}
+
+func (r *Run) columns(tree *rel.Query, most int) (vectors []*vector.Vector, rows int, err error) {
+	found, err := r.selection(tree, min(most, maxRows))
+	if err != nil {
+		return nil, 0, err
+	}
+	vectors, err = r.vectorsOf(found.source, found.outputs)
+	return vectors, found.rows, err
+}
+
+func (r *Run) rowsOf(vectors []*vector.Vector, count int) (rows [][]table.Value, err error) {
+	scratch := make([]int64, min(count, blockRows))
+	err = InBlocks(r.ctx, count, 1, func(_, first, end int) error {
+		for range end - first {
+			rows = append(rows, make([]table.Value, len(vectors)))
+		}
+		textBytes := 0
+		for column, v := range vectors {
+			for i, word := range v.Span(first+1, scratch[:end-first]) {
+				if v.Kind == vector.Text && word != 0 {
+					textBytes += len(v.Texts.Text(word))
+				}
+				if textBytes > maxBlockText {
+					return errMemory
+				}
+				rows[first+i][column] = v.Value(word)
+			}
+		}
+		return r.spend(textBytes)
+	})
+	return rows, err
+}
+
+// maxBlockText bounds the text in a block of a result, in bytes. SQLite has the limits on longer rows.
+const maxBlockText = 16 << 20
+
+// Total returns the outputs after the keys of a grouped tree, over all its rows; or nil, if that would need another scan.
+func (r *Run) Total(tree *rel.Query) []table.Value {
+	g, err := r.groupsOf(tree)
+	if err != nil {
+		return nil
+	}
+	total, err := g.total()
+	if err != nil {
+		return nil
+	}
+	vectors, err := r.vectorsOf(total, rel.RewriteAll(tree.Selected()[len(tree.GroupBy):], rel.WithoutAliases))
+	if err != nil {
+		return nil
+	}
+	rows, err := r.rowsOf(vectors, 1)
+	if err != nil {
+		return nil
+	}
+	return rows[0]
+}
+
+// Groups returns a table of the groups of a SELECT that reads nothing from the queries around it, and the
+// expression in each column: its keys, its aggregates, and the columns beside those. It may return ErrDeclined.
+func (r *Run) Groups(q *rel.Query) ([]*rel.Expr, *pages.Table, error) {
+	g, err := r.groupsOf(q)
+	if err != nil {
+		return nil, nil, err
+	}
+	count := len(g.keys) + len(g.measures)
+	return g.fetched.exprs[:count], tableOf(g.fetched.vectors[:count], 0, g.rows), nil
+}
+
+// Index returns SQLite's index on an expression over one dataset's columns, or ErrDeclined. It is kept as the arrays are.
+func (r *Run) Index(s *rel.Source, e *rel.Expr) (*pages.Index, error) {
+	stored, err := r.dataset(s)
+	if err != nil {
+		return nil, err
+	}
+	inputs := r.frameOf(stored).inputsOf(e, nil)
+	var columns []*table.Column
+	for _, input := range inputs {
+		columns = append(columns, input.Ref.Column())
+	}
+	return Keep(r.ctx, r.engine, "pages of"+fingerprint(e, inputs), columns, func() (*pages.Index, int, error) {
+		order, err := r.sort(stored, []term{{Expr: e}})
+		if err != nil {
+			return nil, 0, err
+		}
+		keys := stored.fetched.of(e)
+		w, words := pages.NewIndexWriter(), keys.Words()
+		err = InBlocks(r.ctx, len(order.rows), 1, func(_, first, end int) error {
+			for _, row := range order.rows[first:end] {
+				if !w.Add(keys.Value(words[row]), int64(row)) {
+					return refusal("its keys are too long for an index")
+				}
+			}
+			return r.engine.afford(w.Size())
+		})
+		return w.Index(), w.Size(), err
+	})
+}
+
+// Query returns the rows of a tree as Run.Rows does, on a run of its own.
+func (e *Engine) Query(ctx context.Context, tree *rel.Query) (*table.Result, error) {
+	r := e.Start(ctx)
+	defer r.Close()
+	return r.Rows(tree, allRows)
+}
+
+// A Sink takes the values of some rows, in order. It must not keep the slice.
+type Sink func(values []table.Value) error
+
+// Compute gives the one value that a SELECT has for each row of its first source, or ErrDeclined. The rows are
+// shared among the cores. sinkFrom is called in order for each share, with the number of its first row.
+func (r *Run) Compute(tree *rel.Query, sinkFrom func(first int) Sink) error {
+	vectors, rows, err := r.columns(tree, allRows)
+	if err != nil {
+		return err
+	}
+	type writer struct {
+		sink   Sink
+		words  [blockRows]int64
+		values [blockRows]table.Value
+	}
+	writers := make([]writer, Shares(rows))
+	for share := range writers {
+		writers[share].sink = sinkFrom(ShareStart(rows, share, len(writers)))
+	}
+	return InBlocks(r.ctx, rows, len(writers), func(share, first, end int) error {
+		w := &writers[share]
+		for i, word := range vectors[0].Span(first+1, w.words[:end-first]) {
+			w.values[i] = vectors[0].Value(word)
+		}
+		return w.sink(w.values[:end-first])
+	})
 }

@@ -57,6 +57,13 @@ func QueryWith(d Dialect, q *rel.Query, standIns map[*rel.Query]*rel.Query) (str
 	return sql, p.err
 }
 
+// Over returns the SQL of an expression over the columns of one dataset, with no qualifiers.
+func Over(d Dialect, s *rel.Source, e *rel.Expr) (string, error) {
+	p := &Printer{dialect: d, only: s}
+	sql := p.Value(e)
+	return sql, p.err
+}
+
 // Refuse makes the statement fail with the first error that it is given. It returns a placeholder.
 func (p *Printer) Refuse(err error) string {
 	if p.err == nil {

@@ -13,15 +13,26 @@ import (
 
 // Compute gives the one value that a SELECT has for each row of its first source, in the stored order. It works only on files,
 // and each join must lead to a unique key. The rows are shared among the cores. sinkFrom is called in order for each share,
-// with the number of its first row. Where SQLite would mix integers and reals, all may be reals.
+// with the number of its first row.
 func (x *Executor) Compute(ctx context.Context, tree *rel.Query, sinkFrom func(first int) columns.Sink) error {
-	err := x.Arrays.Compute(ctx, tree, sinkFrom)
-	if !errors.Is(err, columns.ErrDeclined) {
+	run := x.Arrays.Start(ctx)
+	defer run.Close()
+	if columns.Takes(tree) == nil && isSmall(tree) {
+		if err := run.Compute(tree, sinkFrom); !errors.Is(err, columns.ErrDeclined) {
+			return err
+		}
+	}
+	rest := x.remainder(run, tree)
+	if err := rest.visit(tree, false); err != nil {
 		return err
 	}
+	return rest.withIndexes(func(db Database) error { return x.computeOn(ctx, db, tree, sinkFrom) })
+}
+
+func (x *Executor) computeOn(ctx context.Context, db Database, tree *rel.Query, sinkFrom func(first int) columns.Sink) error {
 	own := tree.From[0]
 	if rel.RowIDName(own.Dataset) == "" { // a scan has the stored order too
-		return x.asSQL(ctx, tree, oneColumn(sinkFrom(0)))
+		return x.printedOn(ctx, db, tree, oneColumn(sinkFrom(0)))
 	}
 	rows, rowID := int(own.Dataset.Rows), own.Column(rel.RowID)
 	shares := columns.Shares(rows)
@@ -34,7 +45,7 @@ func (x *Executor) Compute(ctx context.Context, tree *rel.Query, sinkFrom func(f
 		part, sink := *tree, oneColumn(sinkFrom(first))
 		part.Where = rel.New(rel.Between, rowID, rel.NewInt(first+1), rel.NewInt(end))
 		part.OrderBy = []rel.Order{{Expr: rowID}}
-		group.Go(func() error { return x.asSQL(ctx, &part, sink) })
+		group.Go(func() error { return x.printedOn(ctx, db, &part, sink) })
 	}
 	return group.Wait()
 }

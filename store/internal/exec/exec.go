@@ -1,11 +1,12 @@
-// Package exec owns the way from a bound tree to its rows. On files, the arrays do the scanning and
-// grouping that they can, and SQLite does the rest. On a cluster, all of it runs there.
+// Package exec owns the way from a bound tree to its rows. On files, the arrays do all of a query
+// or what they can of it, and SQLite does the rest. On a cluster, all of it runs there.
 // Whatever is printed from a tree passes the guard, as any other SQL does.
 package exec
 
 import (
 	"context"
 	"errors"
+	"math"
 
 	"reckon/guard"
 	"reckon/store/internal/bind"
@@ -38,86 +39,55 @@ type Executor struct {
 
 	// The fields below are set only on files.
 	Arrays *columns.Engine
-	// SplitFrom is from how many rows on the arrays take over a part of a user's SQL. Below it, SQLite is as quick.
-	SplitFrom int64
-	engine    engine
-	files     *sqlite.Database
-	datasets  table.Datasets
-	tables    []*pages.Table
+	// ArraysFrom is from how many rows in a dataset the arrays take a user's SQL. Below it, SQLite is as quick.
+	ArraysFrom int64
+	files      func() (*sqlite.Database, error)
+	calendar   calendar.Calendar
+	datasets   table.Datasets
+	tables     func() ([]*pages.Table, error) // of the datasets
 }
-
-// OnFiles returns an executor over the tables, which hold the rows of the datasets. Its arrays take at most budget bytes.
-func OnFiles(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar, budget int64) (*Executor, error) {
-	db, err := sqlite.Open(datasets, tables, cal)
-	if err != nil {
-		return nil, err
-	}
-	return &Executor{
-		Database: db, Dialect: sqlite.Dialect{}, Rules: FileRules(datasets.Names()),
-		Arrays: columns.New(datasets, tables, budget, engine{cal}.evaluate), SplitFrom: 100_000,
-		engine: engine{cal}, files: db, datasets: datasets, tables: tables,
-	}, nil
-}
-
-// FileRules returns what SQL over these tables of files may use.
-func FileRules(tables []string) guard.Rules {
-	return guard.Rules{Dialect: guard.SQLite, Tables: tables, Schema: []string{"main"}}
-}
-
-// Select runs a user's SQL into the sink. tree is its exact meaning, or nil if that is not known.
-func (x *Executor) Select(ctx context.Context, s guard.Select, tree *rel.Query, params map[string]plan.Literal, sink table.Sink) error {
-	if x.Arrays != nil && tree != nil && isSmall(tree) && keepsOrderWhenSplit(tree) {
-		if done, err := x.selectInParts(ctx, s, tree, sink); done {
-			return err
-		}
-	}
-	return x.Database.Select(ctx, s, params, sink)
-}
-
-// selectInParts reports false for any hindrance. The statement then runs as it is, and meets any real error there.
-func (x *Executor) selectInParts(ctx context.Context, s guard.Select, tree *rel.Query, sink table.Sink) (done bool, err error) {
-	blocks := findBlocks(tree, x.SplitFrom)
-	if len(blocks) == 0 {
-		return false, nil
-	}
-	names, err := x.files.ColumnNames(ctx, s) // which also shows that SQLite takes the text
-	if err != nil {
-		return true, err
-	}
-	return x.runInParts(ctx, tree, blocks, renaming{sink, names})
-}
-
-// renaming gives a sink other names for the columns.
-type renaming struct {
-	table.Sink
-	names []string
-}
-
-func (r renaming) Columns([]string) error { return r.Sink.Columns(r.names) }
 
 // Tree returns the first rows of a tree that was not written as SQL.
 func (x *Executor) Tree(ctx context.Context, tree *rel.Query, limit int) (*table.Result, error) {
-	rows := &Collector{Limit: limit}
-	var done bool
+	result, _, err := x.tree(ctx, tree, limit, false)
+	return result, err
+}
+
+// tree is like Tree, and reports whether the arrays did it all. Only then has the result its Matched, and perhaps its Total.
+func (x *Executor) tree(ctx context.Context, tree *rel.Query, limit int, withTotal bool) (*table.Result, bool, error) {
+	rows, onArrays := &Collector{Limit: limit}, false
 	var err error
-	if x.Arrays != nil {
-		done, err = x.runInParts(ctx, tree, findBlocks(tree, 0), rows)
-	}
-	if !done {
+	if x.Arrays == nil {
 		err = x.asSQL(ctx, tree, rows)
+	} else {
+		j := &job{
+			x: x, tree: tree, sink: rows, most: min(limit, math.MaxInt-1) + 1, whyNot: columns.Takes(tree),
+			whole: func(db Database) error { return x.printedOn(ctx, db, tree, rows) },
+			done: func(run *columns.Run, found *table.Result) {
+				rows.Result.Matched, onArrays = found.Matched, true
+				if withTotal {
+					rows.Result.Total = run.Total(tree)
+				}
+			},
+		}
+		err = j.run(ctx)
 	}
 	if err != nil && !errors.Is(err, ErrEnough) {
-		return nil, err
+		return nil, false, err
 	}
-	return &rows.Result, nil
+	return &rows.Result, onArrays, nil
 }
 
 func (x *Executor) asSQL(ctx context.Context, tree *rel.Query, sink table.Sink) error {
+	return x.printedOn(ctx, x.Database, tree, sink)
+}
+
+func (x *Executor) printedOn(ctx context.Context, db Database, tree *rel.Query, sink table.Sink) error {
 	checked, err := guarded(x.Dialect, x.Rules, tree, nil)
 	if err != nil {
 		return err
 	}
-	return x.Database.Select(ctx, checked, nil, sink)
+	return db.Select(ctx, checked, nil, sink)
 }
 
 // Check reports what is wrong with a tree, as far as can be told without running it or asking a cluster.
@@ -128,7 +98,7 @@ func (x *Executor) Check(ctx context.Context, tree *rel.Query) error {
 	if err != nil || x.files == nil {
 		return err
 	}
-	return x.files.Prepare(ctx, checked)
+	return x.Database.Prepare(ctx, checked)
 }
 
 // guarded prints a tree, and passes its SQL through the guard.
@@ -150,11 +120,9 @@ func (x *Executor) Plan(ctx context.Context, p plan.Plan) (*table.Result, error)
 func (x *Executor) Bound(ctx context.Context, p plan.Plan, tree *rel.Query) (*table.Result, error) {
 	longer := *tree
 	longer.Limit = rel.NewInt(p.Limit + 1) // the row past the limit tells that there are more
-	result, err := x.onArrays(ctx, &longer, p.WithTotal)
-	if errors.Is(err, columns.ErrDeclined) {
-		if result, err = x.Tree(ctx, &longer, p.Limit+1); err == nil && p.CountMatched {
-			result.Matched, err = x.matched(ctx, p)
-		}
+	result, onArrays, err := x.tree(ctx, &longer, p.Limit+1, p.WithTotal && !p.EachRow)
+	if err == nil && !onArrays && p.CountMatched {
+		result.Matched, err = x.matched(ctx, p)
 	}
 	if err != nil {
 		return nil, err
@@ -170,13 +138,6 @@ func (x *Executor) Bound(ctx context.Context, p plan.Plan, tree *rel.Query) (*ta
 		result.Total = whole.Rows[0]
 	}
 	return result, nil
-}
-
-func (x *Executor) onArrays(ctx context.Context, tree *rel.Query, withTotal bool) (*table.Result, error) {
-	if x.Arrays == nil {
-		return nil, columns.ErrDeclined
-	}
-	return x.Arrays.Run(ctx, tree, withTotal)
 }
 
 func (x *Executor) matched(ctx context.Context, p plan.Plan) (int64, error) {

@@ -10,6 +10,8 @@ const (
 
 	leafPage       = 13
 	interiorPage   = 5
+	indexLeaf      = 10
+	indexInterior  = 2
 	leafHeader     = 8
 	interiorHeader = 12
 

@@ -3,6 +3,8 @@ package pages
 import (
 	"io"
 	"slices"
+
+	"reckon/store/table"
 )
 
 // lockPage is the number of the page at 1 GiB, which SQLite keeps for file locks and never reads.
@@ -17,6 +19,15 @@ type Entry struct {
 	Name  string
 	SQL   string // its CREATE TABLE statement
 	Table *Table
+
+	Indexes []IndexEntry
+}
+
+// An IndexEntry is an index with what SQLite's schema says of it.
+type IndexEntry struct {
+	Name  string
+	SQL   string // its CREATE INDEX statement
+	Index *Index
 }
 
 // An Image is a database file that exists only as references to tables' pages.
@@ -51,12 +62,13 @@ func newImage(entries []Entry, lockPage uint32) *Image {
 	image := &Image{pages: make([]placed, 1), lockPage: lockPage}
 	schema := NewWriter(0)
 	for _, e := range entries {
-		schema.Text([]byte("table"))
-		schema.Text([]byte(e.Name))
-		schema.Text([]byte(e.Name))
-		schema.Int(int64(image.addTable(e.Table)))
-		schema.Text([]byte(e.SQL))
-		schema.EndRow()
+		describe := func(kind, name string, root uint32, sql string) {
+			schema.Row([]table.Value{table.Text(kind), table.Text(name), table.Text(e.Name), table.Int(int64(root)), table.Text(sql)})
+		}
+		describe("table", e.Name, image.addTable(e.Table), e.SQL)
+		for _, index := range e.Indexes {
+			describe("index", index.Name, image.addIndex(index.Index), index.SQL)
+		}
 	}
 
 	// Page 1 is the schema's root, but the file header takes some of its room.

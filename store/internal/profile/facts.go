@@ -11,6 +11,7 @@ import (
 	"reckon/store/internal/bind"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/compile"
+	"reckon/store/internal/exec"
 	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/plan"
@@ -36,15 +37,11 @@ func (f Files) Sample(c *table.Column) []string {
 
 // Unique implements advice.Facts.
 func (f Files) Unique(ctx context.Context, d *table.Dataset, keys []*table.Column) (unique, ok bool) {
-	unique, err := columns.Keep(ctx, f.Arrays, "unique", keys, func() (bool, int, error) {
-		p := plan.Plan{Dataset: d}
-		for _, key := range keys {
-			p.Where = append(p.Where, plan.IsNull{Of: plan.Field{Column: key}, Not: true})
-		}
-		unique, err := f.atMostOne(ctx, p, keys, plan.Aggregate{Func: plan.Count})
-		return unique, factBytes, err
-	})
-	return unique, err == nil
+	if len(keys) == 0 {
+		return d.Rows <= 1, true
+	}
+	census, err := f.Arrays.Census(ctx, keys...)
+	return census.Distinct == census.Filled, err == nil
 }
 
 // maxAsk is how long one probe may take.
@@ -68,10 +65,7 @@ func (f Files) Ask(ctx context.Context, probe *rel.Query, limit int) ([][]table.
 	found, err := columns.Keep(ctx, f.Arrays, "probe "+sql, nil, func() (answer, int, error) {
 		own, stop := context.WithTimeout(ctx, maxAsk)
 		defer stop()
-		result, err := f.Arrays.Run(own, probe, false)
-		if errors.Is(err, columns.ErrDeclined) {
-			result, err = f.Tree(own, probe, limit)
-		}
+		result, err := f.Tree(exec.WithPaths(own, nil), probe, limit)
 		switch {
 		case err == nil:
 			return answer{rows: result.Rows}, sizeOf(result.Rows), nil
@@ -100,25 +94,15 @@ func sizeOf(rows [][]table.Value) (bytes int) {
 
 // Variants implements advice.Facts.
 func (f Files) Variants(ctx context.Context, c *table.Column) [][]string {
-	if distinct, err := f.Arrays.Distinct(ctx, c); err != nil || distinct > spelling.MaxGuessed {
+	if census, err := f.Arrays.Census(ctx, c); err != nil || census.Distinct > spelling.MaxGuessed {
 		return nil
 	}
 	v, _ := f.vocabulary(ctx, c) // it is empty if it cannot be had
 	return v.Variants()
 }
 
-// atMostOne reports whether the count is at most 1 in every group of p's rows.
-func (f Files) atMostOne(ctx context.Context, p plan.Plan, keys []*table.Column, count plan.Aggregate) (bool, error) {
-	for _, key := range keys {
-		p.Keys = append(p.Keys, plan.Output{Expr: plan.Field{Column: key}})
-	}
-	p.Measures, p.Sort, p.Limit = []plan.Output{{Expr: count}}, []plan.Order{{Output: len(keys), Descending: true}}, 1
-	most, err := f.onArrays(ctx, p)
-	return err == nil && (len(most.Rows) == 0 || most.Rows[0][len(keys)].Int() <= 1), err
-}
-
 func (f Files) onArrays(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	return f.Arrays.Run(ctx, bind.Plan(p), false)
+	return f.Arrays.Query(ctx, bind.Plan(p))
 }
 
 // Extent implements advice.Facts.

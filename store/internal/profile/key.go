@@ -10,6 +10,11 @@ import (
 
 // CheckKey returns a *failure.RepeatedKeyError if two rows have the same key.
 func CheckKey(ctx context.Context, x *exec.Executor, d *table.Dataset, key *table.Column) error {
+	if x.Arrays != nil {
+		if census, err := x.Arrays.Census(ctx, key); err == nil && census.Distinct == census.Filled {
+			return nil
+		}
+	}
 	most, err := x.Plan(ctx, Commonest(d, key, 1))
 	if err != nil || len(most.Rows) == 0 || most.Rows[0][1].Int() == 1 {
 		return err

@@ -101,9 +101,9 @@ func (f Files) profileColumn(ctx context.Context, d *table.Dataset, field plan.F
 }
 
 func (f Files) distinct(ctx context.Context, d *table.Dataset, field plan.Field) (int64, error) {
-	n, err := f.Arrays.Distinct(ctx, field.Column)
+	census, err := f.Arrays.Census(ctx, field.Column)
 	if !errors.Is(err, columns.ErrDeclined) {
-		return int64(n), err
+		return int64(census.Distinct), err
 	}
 	count := plan.Output{Name: "distinct", Expr: plan.Aggregate{Func: plan.CountDistinct, Of: field}}
 	result, err := f.Plan(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{count}})

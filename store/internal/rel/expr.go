@@ -164,6 +164,9 @@ func (e *Expr) IsCall(names ...string) bool { return e.Op == Call && slices.Cont
 // IsNull reports whether e is the literal NULL.
 func (e *Expr) IsNull() bool { return e.Op == Literal && e.Value.IsNull() }
 
+// IsTruth reports whether e is TRUE or FALSE. After IS, those are not the numbers 1 and 0.
+func (e *Expr) IsTruth() bool { return e.Op == Literal && e.Type.Kind == Boolean }
+
 // IsText reports whether e is a literal text.
 func (e *Expr) IsText() bool { return e.Op == Literal && e.Value.Kind() == table.KindText }
 
@@ -221,7 +224,8 @@ func Same(a, b *Expr) bool {
 		return x.Descending == y.Descending && x.Nulls == y.Nulls && Same(x.Expr, y.Expr)
 	}
 	return a == b || a.Op == b.Op && a.Op != Other && a.Name == b.Name && a.Negated == b.Negated &&
-		a.Value == b.Value && a.Output == b.Output && a.Query == b.Query && a.Window == b.Window &&
+		a.Value == b.Value && a.IsTruth() == b.IsTruth() &&
+		a.Output == b.Output && a.Query == b.Query && a.Window == b.Window &&
 		a.Distinct == b.Distinct && slices.EqualFunc(a.Args, b.Args, Same) && Same(a.Filter, b.Filter) &&
 		slices.EqualFunc(a.OrderBy, b.OrderBy, sameOrder)
 }

@@ -158,7 +158,8 @@ func (r Ref) Column() *table.Column {
 
 // Output returns the column of a query that r is, or nil.
 func (r Ref) Output() *Output {
-	if r.Source == nil || r.Source.Query == nil || r.Source.Query.Open || r.Index >= len(r.Source.Query.Outputs) {
+	if r.Source == nil || r.Source.Query == nil || r.Source.Query.Open ||
+		r.Index == RowID || r.Index >= len(r.Source.Query.Outputs) {
 		return nil
 	}
 	return r.Source.Query.Outputs[r.Index]

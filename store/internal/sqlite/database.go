@@ -49,7 +49,7 @@ var (
 )
 
 // Open presents the tables, which hold the rows of the datasets, as one database.
-func Open(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar) (*Database, error) {
+func Open(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar, indexes ...Index) (*Database, error) {
 	vfsName, err := registerVFS()
 	if err != nil {
 		return nil, err
@@ -57,6 +57,9 @@ func Open(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar)
 	entries := make([]pages.Entry, len(datasets))
 	for i, d := range datasets {
 		entries[i] = pages.Entry{Name: d.Name, SQL: createTable(d), Table: tables[i]}
+	}
+	if len(indexes) > 0 {
+		entries = withIndexes(entries, indexes)
 	}
 	name := fmt.Sprint("snapshot-", opened.Add(1))
 	images.Store(name, pages.NewImage(entries))

@@ -1,0 +1,154 @@
+package columns
+
+import (
+	"context"
+	"slices"
+
+	"reckon/store/internal/stats"
+	"reckon/store/internal/vector"
+)
+
+// The accumulators here pick among a group's values.
+
+// extremes give the min or the max.
+type extremes struct {
+	vector.Domain
+	compare  func(a, b int64) int
+	sign     int // of the comparison of a better value with the best so far
+	best     []int64
+	hasTwins bool // an integer and a real tied, of which SQLite gives the one that it met first
+}
+
+func newExtremes(d vector.Domain, isMax bool) *extremes {
+	return &extremes{Domain: d, compare: d.Comparer(), sign: 2*vector.One(isMax) - 1}
+}
+
+func (x *extremes) grow(groups int) int {
+	for len(x.best) <= groups {
+		x.best = append(vector.Grow(x.best, 1), x.Null())
+	}
+	return 8 * cap(x.best)
+}
+
+func (x *extremes) add(groups []int32, words []int64) {
+	best, null, isWhole, isMax := x.best, x.Null(), x.IsWhole(), x.sign > 0
+	for i, group := range groups {
+		switch word, old := words[i], best[group]; {
+		case word == null || word == old:
+		case old == null:
+			best[group] = word
+		case isWhole:
+			if word > old == isMax {
+				best[group] = word
+			}
+		default:
+			side := x.compare(word, old)
+			x.hasTwins = x.hasTwins || side == 0
+			if side == x.sign {
+				best[group] = word
+			}
+		}
+	}
+}
+
+func (x *extremes) merge(_ *Run, other accumulator, into []int32) error {
+	from := other.(*extremes)
+	x.add(into[1:], from.best[1:])
+	x.hasTwins = x.hasTwins || from.hasTwins
+	return nil
+}
+
+func (x *extremes) result(*Run) (*vector.Vector, error) {
+	if x.hasTwins {
+		return nil, errTwins
+	}
+	return vector.Compact(x.Kind, slices.Clone(x.best), x.Texts), nil
+}
+
+// determined gives the value of a column that is no key. SQLite reads that from any one row of the group, so all must agree.
+type determined struct {
+	vector.Domain
+	words   []int64
+	seen    []bool
+	differs bool
+}
+
+func (d *determined) grow(groups int) int {
+	d.words, d.seen = extended(d.words, groups), extended(d.seen, groups)
+	return 9 * cap(d.words)
+}
+
+func (d *determined) add(groups []int32, words []int64) {
+	for i, group := range groups {
+		d.differs = d.differs || d.seen[group] && d.words[group] != words[i]
+		d.words[group], d.seen[group] = words[i], true
+	}
+}
+
+func (d *determined) merge(_ *Run, other accumulator, into []int32) error {
+	from := other.(*determined)
+	d.differs = d.differs || from.differs
+	for group := 1; group < len(into); group++ {
+		if from.seen[group] {
+			d.add(into[group:group+1], from.words[group:])
+		}
+	}
+	return nil
+}
+
+func (d *determined) result(*Run) (*vector.Vector, error) {
+	if d.differs || slices.Contains(d.seen[1:], false) { // with no row, it may be NULL or a subquery's constant
+		return nil, errBareColumn
+	}
+	return vector.Compact(d.Kind, slices.Clone(d.words), d.Texts), nil
+}
+
+// quantiles give the median or another percentile. They keep every value.
+type quantiles struct {
+	vector.Domain
+	fraction float64
+	values   [][]float64
+	count    int
+}
+
+func (q *quantiles) grow(groups int) int {
+	q.values = extended(q.values, groups)
+	return 24*cap(q.values) + 16*q.count
+}
+
+func (q *quantiles) add(groups []int32, words []int64) {
+	for i, group := range groups {
+		word := words[i]
+		if word == vector.Null || group == 0 {
+			continue
+		}
+		value := float64(word)
+		if !q.IsWhole() {
+			value = vector.MixedFloat(word)
+		}
+		q.values[group] = append(vector.Grow(q.values[group], 1), value)
+	}
+	q.count += len(groups)
+}
+
+func (q *quantiles) merge(_ *Run, other accumulator, into []int32) error {
+	for group := 1; group < len(into); group++ {
+		q.values[into[group]] = append(q.values[into[group]], other.(*quantiles).values[group]...)
+	}
+	q.count += other.(*quantiles).count
+	return nil
+}
+
+func (q *quantiles) result(r *Run) (*vector.Vector, error) {
+	words, shares := make([]int64, len(q.values)), Shares(q.count)
+	err := inParallel(r.ctx, shares, func(ctx context.Context, share int) error {
+		for group := 1 + share; group < len(words) && ctx.Err() == nil; group += shares {
+			words[group] = vector.Null
+			if values := q.values[group]; len(values) > 0 {
+				words[group] = vector.Word(stats.Quantile(values, q.fraction))
+			}
+		}
+		return context.Cause(ctx)
+	})
+	return vector.New(vector.Real, words, nil), err
+}

@@ -1,0 +1,186 @@
+package columns
+
+import (
+	"context"
+	"slices"
+
+	"reckon/store/internal/pages"
+	"reckon/store/internal/vector"
+	"reckon/store/table"
+)
+
+// A keptVector is a vector that owns its dictionary.
+type keptVector struct{ *vector.Vector }
+
+func (v keptVector) bytes() int {
+	if v.Texts == nil {
+		return v.Bytes()
+	}
+	return v.Bytes() + v.Texts.Bytes()
+}
+
+// stored returns the vector of a whole column.
+func (e *Engine) stored(ctx context.Context, c *table.Column) (*vector.Vector, error) {
+	kept, err := cached(ctx, e, columnName(c), func() (keptVector, error) {
+		read, err := e.read(ctx, []*table.Column{c}, blockRows)
+		if err != nil {
+			return keptVector{}, err
+		}
+		return read[0], nil
+	})
+	return kept.Vector, err
+}
+
+// storedAt returns the vector of some rows of a column. A few rows are read from the pages, which spares building an array.
+func (e *Engine) storedAt(ctx context.Context, c *table.Column, rows []int32) (*vector.Vector, error) {
+	const rowsPerSeek = 64 // can be read one after another in the time that it takes to find one
+	part := e.places[c]
+	if e.has(columnName(c)) || len(rows) > max(part.Rows()/rowsPerSeek, 1) {
+		whole, err := e.stored(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		return whole.Take(rows), nil
+	}
+	reader := newReader(c, part, make([]int64, len(rows)+1))
+	err := InBlocks(ctx, len(rows), 1, func(_, first, end int) error {
+		for i := first; i < end; i++ {
+			reader.words[i+1] = vector.Domain{Kind: kindOf(c)}.Null()
+			if rows[i] == 0 {
+				continue
+			}
+			if err := reader.read(int(rows[i])-1, i+1, 1); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return vector.New(kindOf(c), reader.words, reader.texts), err
+}
+
+func kindOf(c *table.Column) vector.Kind {
+	switch {
+	case c.Whole:
+		return vector.Int
+	case c.Type == table.Number:
+		return vector.Real
+	default:
+		return vector.Text
+	}
+}
+
+// A reader turns one core's share of a column's cells into words.
+type reader struct {
+	kind  vector.Kind
+	part  pages.Part
+	words []int64
+	texts *vector.Dictionary
+}
+
+func newReader(c *table.Column, part pages.Part, words []int64) *reader {
+	r := &reader{kind: kindOf(c), part: part, words: words}
+	if r.kind == vector.Text {
+		r.texts = vector.NewDictionary()
+	}
+	return r
+}
+
+// read takes count cells from the row first on, counting from 0, and puts their words at a place.
+func (r *reader) read(first, at, count int) error {
+	words, kind := r.words[at:][:count], r.kind
+	for row, cell := range r.part.Table.Column(r.part.Index, first, first+count) {
+		word := int64(vector.Null)
+		switch {
+		case kind == vector.Text && cell.IsNull():
+			word = 0
+		case cell.IsNull():
+		case kind == vector.Text:
+			word = r.texts.Add(cell.Text())
+		case kind == vector.Real:
+			word = vector.Word(cell.Float())
+		default:
+			word = cell.Int()
+			if word == vector.Null {
+				return errOverflow
+			}
+		}
+		words[row-first] = word
+	}
+	return nil
+}
+
+// read builds the vectors of some columns of one dataset in one pass, so many rows at a time.
+func (e *Engine) read(ctx context.Context, columns []*table.Column, rowsAtOnce int) ([]keptVector, error) {
+	rows := e.places[columns[0]].Rows()
+	wordBytes := 8 * rows * len(columns)
+	if err := e.afford(wordBytes); err != nil {
+		return nil, err
+	}
+	shares := Shares(rows)
+	readers := make([][]*reader, len(columns))
+	for i, c := range columns {
+		words := make([]int64, rows+1)
+		for range shares {
+			readers[i] = append(readers[i], newReader(c, e.places[c], words))
+		}
+	}
+	err := InBlocks(ctx, rows, shares, func(share, first, end int) error {
+		for from := first; from < end; from += rowsAtOnce {
+			for _, ofColumn := range readers {
+				if err := ofColumn[share].read(from, from+1, min(rowsAtOnce, end-from)); err != nil {
+					return err
+				}
+			}
+		}
+		textBytes := 0
+		for _, ofColumn := range readers {
+			if texts := ofColumn[share].texts; texts != nil {
+				textBytes += texts.Bytes()
+			}
+		}
+		return e.afford(wordBytes + shares*textBytes)
+	})
+	vectors := make([]keptVector, len(columns))
+	for i := 0; i < len(columns) && err == nil; i++ {
+		vectors[i], err = together(ctx, readers[i], columnName(columns[i]))
+	}
+	return vectors, err
+}
+
+// together makes one vector of all the shares of a column, with one dictionary.
+func together(ctx context.Context, readers []*reader, name string) (keptVector, error) {
+	first := readers[0]
+	for share := 1; share < len(readers) && first.texts != nil; share++ {
+		codes, err := first.texts.AddAll(ctx, readers[share].texts)
+		if err != nil {
+			return keptVector{}, err
+		}
+		rows := len(first.words) - 1
+		own := first.words[1:][ShareStart(rows, share, len(readers)):ShareStart(rows, share+1, len(readers))]
+		vector.LookUp(codes, own, own)
+	}
+	v := vector.New(first.kind, first.words, first.texts).Narrowed()
+	v.Name = name
+	if v.Texts != nil {
+		v.Texts.Name = name
+	}
+	return keptVector{v}, nil
+}
+
+// ReadAhead builds the arrays of neighbouring columns that will all be needed, if there is room to. Their cells
+// lie together in the pages, so in a wide table one pass for all is several times quicker than one for each.
+func (e *Engine) ReadAhead(ctx context.Context, columns []*table.Column) error {
+	const rowsAtOnce = 32 // which stay in the processor's cache from one column to the next
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c *table.Column) bool { return e.has(columnName(c)) })
+	if len(columns) == 0 {
+		return nil
+	}
+	built, err := e.read(ctx, columns, rowsAtOnce)
+	for i := 0; i < len(columns) && err == nil; i++ {
+		_, err = cached(ctx, e, columnName(columns[i]), func() (keptVector, error) { return built[i], nil })
+	}
+	if isDeclined(err) {
+		return nil
+	}
+	return err
+}
