@@ -47,7 +47,7 @@ func (g *generator) sqlTables(rows [3]int) fstest.MapFS {
 		for c := range columns {
 			values := slices.Clone(columns[c].values)
 			g.Shuffle(len(values), func(i, j int) { values[i], values[j] = values[j], values[i] })
-			columns[c].values = append(values[g.IntN(len(values)/2):], pick(g, nil, []string{""}, []string{""})...)
+			columns[c].values = slices.Concat(values[g.IntN(len(values)/2):], pick(g, nil, []string{""}, []string{""}))
 		}
 		step := pick(g, 1, 1, 1, 1009)
 		for _, id := range g.Perm(rows[i]) {

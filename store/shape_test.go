@@ -304,7 +304,8 @@ func TestComputedColumnsAgreeWithSQLite(t *testing.T) {
 	const running = "sum(a) OVER (PARTITION BY k ORDER BY id DESC)"
 	settings += "  raw: {columns: {running: {value: '" + running + "'}}}\n"
 	f := open(t, store.Options{}, map[string]string{"t.csv": file.String(), "raw.csv": file.String(), "reckon.yaml": settings})
-	rows := func(sql string) string { return strings.SplitAfter(f.ask(sql), "]]")[0] }
+	const onSQLite = " ORDER BY random()" // which the arrays decline
+	rows := func(sql string) string { return strings.SplitAfter(f.ask(sql+onSQLite), "]]")[0] }
 	exactly(t, rows("SELECT count(*), sum(id) FROM t"), rows("SELECT count(*), sum(id) FROM (SELECT * FROM raw) WHERE "+kept))
 	exactly(t, rows("SELECT count(*) FROM (SELECT running, "+running+" AS again FROM raw) WHERE running IS NOT again"), "[[0]]")
 	for i, value := range values {

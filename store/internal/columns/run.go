@@ -176,7 +176,7 @@ func IsListing(q *rel.Query) bool {
 // Rows returns the first rows of a tree, at most so many, and how many passed its WHERE; or ErrDeclined.
 func (r *Run) Rows(tree *rel.Query, most int) (*table.Result, error) {
 	r.canStopEarly = IsListing(tree) && most < maxRows
-	vectors, count, err := r.columns(tree, most)
+	vectors, count, err := r.columns(tree, min(most, maxRows))
 	r.canStopEarly = false
 	if err == nil {
 		err = r.spend(40 * count * (len(vectors) + 1))
@@ -189,8 +189,9 @@ func (r *Run) Rows(tree *rel.Query, most int) (*table.Result, error) {
 	return found, err
 }
 
+// columns returns the vectors of a tree's outputs. With allRows and no LIMIT, they are not sorted.
 func (r *Run) columns(tree *rel.Query, most int) (vectors []*vector.Vector, rows int, err error) {
-	found, err := r.selection(tree, min(most, maxRows))
+	found, err := r.selection(tree, most)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -296,8 +297,9 @@ func (e *Engine) Query(ctx context.Context, tree *rel.Query) (*table.Result, err
 // A Sink takes the values of some rows, in order. It must not keep the slice.
 type Sink func(values []table.Value) error
 
-// Compute gives the one value that a SELECT has for each row of its first source, or ErrDeclined. The rows are
-// shared among the cores. sinkFrom is called in order for each share, with the number of its first row.
+// Compute gives the one value that a SELECT has for each row of its first source, in the stored order, or ErrDeclined.
+// Its joins must be LEFT JOINs on unique keys. The rows are shared among the cores. sinkFrom is called in order for
+// each share, with the number of its first row.
 func (r *Run) Compute(tree *rel.Query, sinkFrom func(first int) Sink) error {
 	vectors, rows, err := r.columns(tree, allRows)
 	if err != nil {

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"io"
@@ -127,7 +128,7 @@ func TestPagesEqualInsertedTables(t *testing.T) {
 			layout := "(" + strings.Join(columns, ",") + ")"
 			for i := range c.tables {
 				name, all := fmt.Sprint("t", i), randomRows(rng, c.rows, c.columns, c.longest)
-				entries = append(entries, Entry{name, "CREATE TABLE " + name + layout, write(rng, all)})
+				entries = append(entries, Entry{Name: name, SQL: "CREATE TABLE " + name + layout, Table: write(rng, all)})
 				contents = append(contents, all)
 			}
 			db := open(t, NewImage(entries))
@@ -146,6 +147,30 @@ func TestPagesEqualInsertedTables(t *testing.T) {
 				checkReading(t, e.Table, contents[i])
 			}
 		})
+	}
+}
+
+// SQLite's integrity check compares each entry of an index with its table, and checks their order.
+func TestIndexesPassSQLitesCheck(t *testing.T) {
+	for _, c := range []struct{ rows, longest int }{{0, 0}, {1, 5}, {4, 980}, {5, 980}, {400, 980}, {3000, 40}, {70_000, 6}} {
+		rng := rand.New(rand.NewPCG(3, uint64(c.rows)))
+		all, order := randomRows(rng, c.rows, 1, c.longest), rng.Perm(c.rows)
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(all[a][0].Compare(all[b][0]), a-b) })
+		w := NewIndexWriter()
+		for _, row := range order {
+			if !w.Add(all[row][0], int64(row+1)) {
+				t.Fatalf("%q was refused", all[row][0])
+			}
+		}
+		if w.Add(table.Text(strings.Repeat("z", 1000)), 1) {
+			t.Error("a key that does not fit a page was taken")
+		}
+		index := IndexEntry{Name: "i", SQL: "CREATE INDEX i ON t(a)", Index: w.Index()}
+		db := open(t, NewImage([]Entry{{Name: "t", SQL: "CREATE TABLE t(a)", Table: Of(all), Indexes: []IndexEntry{index}}}))
+		var verdict string
+		if err := db.QueryRow("PRAGMA integrity_check").Scan(&verdict); err != nil || verdict != "ok" {
+			t.Errorf("%d rows: integrity_check: %s, %v", c.rows, verdict, err)
+		}
 	}
 }
 
@@ -173,7 +198,7 @@ func checkReading(t *testing.T, written *Table, all rows) {
 // blank while every row is still found.
 func TestTheLockPageIsSkipped(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	entries := []Entry{{"t", "CREATE TABLE t(a, b)", write(rng, randomRows(rng, 12, 2, 15_000))}}
+	entries := []Entry{{Name: "t", SQL: "CREATE TABLE t(a, b)", Table: write(rng, randomRows(rng, 12, 2, 15_000))}}
 	whole := NewImage(entries)
 	want := dump(open(t, whole), "t")
 	for lock := 2; lock <= len(whole.pages); lock++ {

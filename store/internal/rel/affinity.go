@@ -45,7 +45,7 @@ func castAffinity(name string) Affinity {
 		return IntegerAffinity
 	case has("char", "clob", "text"):
 		return TextAffinity
-	case has("real", "floa", "doub") && !has("blob"):
+	case has("real", "float", "double") && !has("blob"):
 		return RealAffinity
 	default:
 		return UnclearAffinity
