@@ -23,6 +23,7 @@ const calls = {
   query: [{ dataset: "orders", group_by: ["region"], aggregate: [{ op: "sum", column: "revenue" }] }, "68572"],
   run_select: [{ sql }, '["North",68572]'],
   get_kpi: [{ name: "revenue_by_region", period: "2026-09" }, '["North",14575]'],
+  explain_change: [{ name: "price_per_unit", period: "2026-08" }, '"mix"'],
   find_values: [{ text: "nort" }, '"North"'],
   chart: [{ sql, kind: "bar" }, "68572"],
   save_report: [{ title: "By region", markdown: "North leads.", figures: [{ title: "Revenue", sql }] }, "Saved reports/by-region"],

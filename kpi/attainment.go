@@ -11,20 +11,23 @@ import (
 	"reckon/store/table"
 )
 
+// actuals returns the source that the target is tied to.
+func (q *question) actuals() *source { return q.sources[q.target.source] }
+
 // targetPart asks for the targets of the by members, and moves a share of each into each period.
-func (q *question) targetPart(by []plan.Output, periods []period) (plan.Part, error) {
-	t := q.target
+func (q *question) targetPart(v view) (plan.Part, error) {
+	t, src := q.target, q.actuals()
 	part := plan.Part{Name: targetColumn, Plan: t.rows(), Dated: q.members.periods != nil, Moves: []plan.Move{}}
 	part.Plan.Measures = []plan.Output{{Name: targetColumn, Expr: plan.Aggregate{Func: plan.Sum, Of: t.column}}}
 	var err error
-	if part.Plan.Keys, err = t.keys(by); err != nil {
+	if part.Plan.Keys, err = t.keys(v.keys(src)); err != nil {
 		return part, err
 	}
 	// A filter must narrow the target too. The KPI's own where does if it can: region = 'North', but not status = 'paid'.
-	for i, condition := range slices.Concat(q.filters, q.value.Where) {
+	for i, condition := range slices.Concat(src.filters, t.where) {
 		if translated, err := t.condition(condition); err == nil {
 			part.Plan.Where = append(part.Plan.Where, translated)
-		} else if i < len(q.filters) {
+		} else if i < len(src.filters) {
 			return part, err
 		}
 	}
@@ -32,79 +35,148 @@ func (q *question) targetPart(by []plan.Output, periods []period) (plan.Part, er
 	if part.Dated {
 		part.Plan.Keys = slices.Insert(part.Plan.Keys, 0, plan.Output{Name: "target period", Expr: *t.time})
 	}
-	sources := slices.SortedFunc(maps.Keys(q.members.periods), table.Value.Compare)
-	for _, p := range periods {
+	dates := slices.SortedFunc(maps.Keys(q.members.periods), table.Value.Compare)
+	for _, p := range v.periods {
 		if !part.Dated {
-			part.Moves = append(part.Moves, plan.Move{To: p.label, Share: q.share(p.days)})
+			part.Moves = append(part.Moves, plan.Move{To: p.label, Share: q.share(p.days, p.days)})
 		}
-		for _, source := range sources {
-			if days := q.members.periods[source].Within(p.days); days.Days() > 0 {
-				from := plan.Literal{Value: source, Date: t.time.Column.Type == table.Date}
-				part.Moves = append(part.Moves, plan.Move{From: from, To: p.label, Share: q.share(days)})
+		for _, date := range dates {
+			if share := q.share(p.days, q.members.periods[date]); share > 0 {
+				from := plan.Literal{Value: date, Date: t.time.Column.Type == table.Date}
+				part.Moves = append(part.Moves, plan.Move{From: from, To: p.label, Share: share})
 			}
 		}
 	}
 	return part, nil
 }
 
-func (q *question) share(days plan.Range) float64 {
-	if q.time == nil {
+// share returns how many times a target counts in a row that covers some days. held are those for which the target holds.
+func (q *question) share(days, held plan.Range) float64 {
+	t, both := q.target, held.Within(days)
+	switch {
+	case t.timeless:
 		return 1
+	case both.Days() == 0:
+		return 0
+	case t.timing.Average && len(q.actuals().datesIn(days)) > 0:
+		return float64(len(q.actuals().datesIn(both))) / float64(len(q.actuals().datesIn(days)))
+	case t.timing.Average:
+		return both.Share(t.per) / days.Share(t.per)
+	case t.isLevel() && both.To == days.To:
+		return 1
+	case t.isLevel():
+		return 0
+	default:
+		return both.Share(t.per)
 	}
-	return days.Share(q.target.per)
 }
 
-// noticeTarget says which target was used, and which share of it.
-func (q *question) noticeTarget() {
-	t, name := q.target, q.target.scope.Dataset.Name
-	source := name + "." + t.column.Column.Name
-	switch share := strconv.FormatFloat(q.share(q.days), 'g', 6, 64); {
-	case q.time == nil:
-		q.notice("All of %s is compared with one %s's target, %s.", q.scope.Dataset.Name, t.per, source)
+// noticeTarget says which target was used and which share of it, and what may be wrong with it.
+func (q *question) noticeTarget(ctx context.Context) error {
+	t, name, days, actuals := q.target, q.target.scope.Dataset.Name, q.whole().days, q.actuals().Dataset
+	source, span := name+"."+t.column.Column.Name, "range"
+	if q.window != nil {
+		span = "total's window"
+	}
+	switch share := strconv.FormatFloat(q.share(days, days), 'g', 6, 64); {
+	case t.timeless:
+		q.notice("All of %s is compared with one %s's target, %s.", actuals.Name, t.per, source)
+	case t.timing.Average:
+		q.notice("The target is the mean of %s over the dates that are averaged.", source)
+	case t.isLevel():
+		q.notice("The target is %s for the %s that holds the period's last day. It is not added up over time.", source, t.per)
 	case q.members.periods != nil:
-		q.notice("The range is %s, or %s × a %s. The target is %s for each %[3]s in it, by %[5]q; part of a %[3]s gets its share.", q.days, share, t.per, source, t.time.Column.Name)
+		q.notice("The %s is %s, or %s × a %s. The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
+			span, days, share, t.per, source, t.time.Column.Name)
 	default:
-		q.notice("The range is %s, so the target is %s × %s, which is per %s.", q.days, share, source, t.per)
+		q.notice("The %s is %s, so the target is %s × %s, which is per %s.", span, days, share, source, t.per)
 	}
 	if column := q.members.maybeTime; column != "" {
-		q.notice("Each target is taken to hold for every %s. If %q says which %[1]s it is for, put this in reckon.yaml: "+
+		q.notice("Each target is taken to hold for every %s.\nIf %q says which %[1]s it is for, put this in reckon.yaml: "+
 			"tables: {%[3]s: {time: %[4]s}}; otherwise use time: none", t.per, column, name, table.YAMLText(column))
 	}
-	if shared := sharedName(q.scope.Dataset, t); t.links == nil && !t.sameRows && shared != "" {
-		q.notice("No join leads from %s to %s, so its target is taken to be for everything. If it is for one member, declare the join in reckon.yaml: "+
-			"tables: {%[1]s: {joins: {%[3]s: %[4]s}}}", q.scope.Dataset.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
+	if date := q.members.ofOtherYear; !date.IsNull() {
+		q.notice("The targets in %s may go by another business year: that for %s is taken to be for %s.\n"+
+			"If so, set year_starts in reckon.yaml, as in %s", name, date, q.members.periods[date], calendarExample)
 	}
+	if shared := sharedName(actuals, t); t.links == nil && !t.sameRows && shared != "" {
+		q.notice("No join leads from %s to %s, so its target is taken to be for everything.\nIf it is for one member, declare the join in reckon.yaml: "+
+			"tables: {%[1]s: {joins: {%[3]s: %[4]s}}}", actuals.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
+	}
+	return q.noticeLacking(ctx)
 }
 
 // noticeLacking says who has rows but no target.
 func (q *question) noticeLacking(ctx context.Context) error {
-	t, dated := q.target, q.members.periods != nil
-	p := q.over(q.days)
-	p.Where = slices.Concat(p.Where, q.value.Where)
-	if dated {
-		p.Keys = []plan.Output{{Name: periodColumn, Expr: plan.Bucket{Field: *q.time, Grain: t.per}}}
-	}
-	for _, l := range t.links {
-		p.Keys = append(p.Keys, plan.Output{Name: l.own.Name, Expr: l.actual})
-	}
-	if p.Keys == nil {
-		return nil
-	}
-	active, err := q.inquiry.Look(ctx, p)
-	if err != nil {
-		return err
-	}
+	active, err := q.activeMembers(ctx)
 	var lacking []string
-	for _, key := range active.Rows {
+	for _, key := range active {
 		if !q.members.has[q.members.index.id(key)] {
 			lacking = append(lacking, spell(key))
 		}
 	}
 	if lacking != nil {
 		q.notice("Some rows have no target (%d in all): %s. The total counts their %s against the others' targets, which raises its attainment.",
-			len(lacking), strings.Join(lacking[:min(len(lacking), 5)], ", "), q.measures[0].Name)
+			len(lacking), strings.Join(lacking[:min(len(lacking), 5)], ", "), q.value().name)
 	}
-	return nil
+	return err
+}
+
+// activeMembers returns the keys of the targets that the total's rows call for: the period if targets are dated, and the links' values.
+func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
+	t, dated, whole := q.target, q.members.periods != nil, q.whole()
+	src := *q.actuals()
+	src.filters = slices.Concat(src.filters, t.where)
+	p := plan.Plan{Dataset: src.Dataset, Where: src.filters, Limit: maxGroups}
+	for _, l := range t.links {
+		p.Keys = append(p.Keys, plan.Output{Name: l.own.Name, Expr: l.actual})
+	}
+	if t.isLevel() && !t.timing.Average {
+		span, hasValue := src.span(whole, side{})
+		if !hasValue {
+			return nil, nil
+		}
+		rows, err := q.lookAtSpans(ctx, &src, plan.Spans{Timing: src.timing, List: []plan.Span{span}}, p.Keys, []plan.Output{countOfRows}, maxGroups)
+		for i, row := range rows {
+			row[0] = table.Text(q.calendar.Label(t.per, whole.days.To))
+			rows[i] = row[:len(row)-1]
+			if !dated {
+				rows[i] = rows[i][1:]
+			}
+		}
+		return rows, err
+	}
+	if !t.timeless {
+		p.Where = append(p.Where, src.time.During(whole.days))
+	}
+	if dated {
+		p.Keys = slices.Insert(p.Keys, 0, plan.Output{Name: periodColumn, Expr: q.bucket(&src, t.per)})
+	}
+	if p.Keys == nil {
+		return nil, nil
+	}
+	active, err := q.inquiry.Look(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return active.Rows, nil
+}
+
+// noticeEmptyPeriods warns when a stray date stretches the default range, and with it the target.
+func (q *question) noticeEmptyPeriods(ctx context.Context) error {
+	per, src := q.target.per, q.actuals()
+	periods := int64(q.days.Share(per) + 0.5)
+	if periods <= 2 { // the first and the last hold data
+		return nil
+	}
+	filled, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{
+		{Name: "periods", Expr: plan.Aggregate{Func: plan.CountDistinct, Of: q.bucket(src, per)}},
+	}})
+	if err == nil && filled.Rows[0][0].Int() < periods {
+		q.notice("Only %d of the %d %ss from the first date to the last hold any rows, yet the targets of all are counted.\n"+
+			"Look for a stray date, or give a period.", filled.Rows[0][0].Int(), periods, per)
+	}
+	return err
 }
 
 // sharedName returns a column of the table of targets that d has too, and that could join them; or "".

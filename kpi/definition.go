@@ -3,21 +3,30 @@ package kpi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reckon/store"
 	"reckon/store/plan"
+	"reckon/store/table"
 )
+
+const maxDecimals = 12
 
 // A definition is a KPI with its names resolved against a snapshot.
 type definition struct {
 	store.Definition
-	scope     plan.Scope
-	value     store.Measure
-	measures  []plan.Output // the value, then those of also
-	fractions []string      // the measures whose format is percent
-	target    *target
+	measures []measure // the value, then those of also
+	target   *target
+}
+
+// A measure is a column of the result that is computed from the data.
+type measure struct {
+	store.Measure
+	name   string
+	format table.Format
 }
 
 // define resolves an entry. It reads no data; check does.
@@ -30,34 +39,70 @@ func define(ctx context.Context, s *store.Snapshot, entry store.Definition) (*de
 	if err != nil {
 		return nil, err
 	}
-	d.value, d.scope = measures[0], plan.Scope{Datasets: s.Datasets(), Dataset: measures[0].Dataset}
 	for _, m := range measures {
-		d.addMeasure(m)
+		if err := d.addMeasure(m); err != nil {
+			return nil, err
+		}
 	}
-	by, err := d.scope.Columns(entry.By, nil)
-	if err != nil {
+	all := newSources(s, d.measures)
+	if err := all.checkTimings(); err != nil {
+		return nil, entry.Wrap("", err)
+	}
+	if err := all.splitBy(entry.By, nil); err != nil {
 		return nil, entry.Wrap("by", err)
 	}
 	if entry.Target != nil {
-		if d.target, err = newTarget(s, d, by); err == nil {
-			_, err = d.target.keys(by)
+		if d.target, err = newTarget(s, d, all); err != nil {
+			return nil, entry.Wrap("target", err)
 		}
-	}
-	if err != nil {
-		return nil, entry.Wrap("target", err)
 	}
 	return d, nil
 }
 
-func (d *definition) addMeasure(m store.Measure) {
+func (d *definition) value() measure { return d.measures[0] }
+
+func (d *definition) addMeasure(m store.Measure) error {
 	name := cmp.Or(m.KPI.Label, m.KPI.Name)
-	if slices.ContainsFunc(d.measures, func(o plan.Output) bool { return strings.EqualFold(o.Name, name) }) {
+	if slices.ContainsFunc(d.measures, func(other measure) bool { return strings.EqualFold(other.name, name) }) {
 		name = m.KPI.Name
 	}
-	d.measures = append(d.measures, plan.Output{Name: name, Expr: m.Value})
-	if m.KPI.Format == "percent" {
-		d.fractions = append(d.fractions, name)
+	format := table.Format{Unit: cmp.Or(m.KPI.Unit, m.Unit), Better: m.KPI.Better, Percent: m.KPI.Format == "percent"}
+	if format.Percent {
+		format.Unit = ""
 	}
+	if m.KPI.Decimals != "" {
+		decimals, err := strconv.Atoi(string(m.KPI.Decimals))
+		if err != nil || decimals < 0 || decimals > maxDecimals {
+			return m.KPI.Wrap("decimals", fmt.Errorf("decimals takes a whole number from 0 to %d.", maxDecimals))
+		}
+		format.Decimals = &decimals
+	}
+	d.measures = append(d.measures, measure{m, name, format})
+	return nil
+}
+
+// addKPIs adds the values of more KPIs, except those that it has.
+func (d *definition) addKPIs(ctx context.Context, s *store.Snapshot, names []string) error {
+	for _, name := range names {
+		entry, err := find(ctx, s, name)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(d.measures, func(m measure) bool { return m.KPI.Name == entry.Name }) {
+			continue
+		}
+		if entry.SQL != "" {
+			return fmt.Errorf("%s is a fixed SELECT, so it cannot be a column of another KPI. Ask for it by itself.", entry.Name)
+		}
+		measures, err := s.Measures(ctx, entry)
+		if err != nil {
+			return err
+		}
+		if err := d.addMeasure(measures[0]); err != nil {
+			return err
+		}
+	}
+	return newSources(s, d.measures).checkTimings()
 }
 
 // check reports what only the data can show: repeated keys, and SQL that the engine refuses.
@@ -66,7 +111,8 @@ func (d *definition) check(ctx context.Context, s *store.Snapshot) error {
 	if d.SQL != "" {
 		return d.checkSQL(ctx, s)
 	}
-	if d.scope.Dataset.Remote {
+	all := newSources(s, d.measures)
+	if all[0].Dataset.Remote {
 		return nil
 	}
 	if d.target != nil {
@@ -74,8 +120,14 @@ func (d *definition) check(ctx context.Context, s *store.Snapshot) error {
 			return d.Wrap("target", err)
 		}
 	}
-	by, _ := d.scope.Columns(d.By, nil) // define has resolved them
-	return d.Wrap("by", s.CheckJoins(ctx, plan.Plan{Dataset: d.scope.Dataset, Keys: by, Measures: d.measures}))
+	_ = all.splitBy(d.By, nil) // define has resolved them
+	for _, src := range all {
+		p := plan.Plan{Dataset: src.Dataset, Keys: src.by, Measures: src.terms(d.measures)}
+		if err := s.CheckJoins(ctx, p); err != nil {
+			return d.Wrap("by", err)
+		}
+	}
+	return nil
 }
 
 // summary describes the KPI by its about text, or else by its definition.
@@ -85,16 +137,37 @@ func (d *definition) summary() Summary {
 	case text == "" && d.SQL != "":
 		text = strings.Join(strings.Fields(d.SQL), " ")
 	case text == "":
-		text = d.Value + " of " + d.scope.Dataset.Name
-		if d.Where != "" {
-			text += " where " + d.Where
-		}
-		if len(d.By) > 0 {
-			text += ", by " + strings.Join(d.By, ", ")
-		}
-		if d.Target != nil {
-			text += ", against " + d.Target.Column + " per " + d.Target.Per
-		}
+		text = d.describeValue()
 	}
 	return Summary{Name: d.Name, Description: text + d.describeParams(), Saved: d.IsSaved()}
+}
+
+func (d *definition) describeValue() string {
+	text := d.Value
+	if d.From != "" {
+		text += " of " + d.From
+	}
+	if d.Where != "" {
+		text += " where " + d.Where
+	}
+	switch {
+	case d.Open != nil:
+		text += ", open from " + d.Open.From + " until " + d.Open.Until
+	case d.Each != nil:
+		text += ", from the latest row of each " + strings.Join(d.Each, " and ")
+	case d.OverTime == "last":
+		text += ", on the period's last date"
+	case d.OverTime == "average":
+		text += ", averaged over the period's dates"
+	}
+	if d.Time != "" {
+		text += ", dated by " + d.Time
+	}
+	if len(d.By) > 0 {
+		text += ", by " + strings.Join(d.By, ", ")
+	}
+	if d.Target != nil {
+		text += ", against " + d.Target.Column + " per " + d.Target.Per
+	}
+	return text
 }

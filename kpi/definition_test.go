@@ -90,7 +90,7 @@ func TestABadDefinitionCostsOnlyItself(t *testing.T) {
 		`{from: seats, value: count(*), where: signed > '5/1/2026'}`: "is not a date",
 		`{from: seats, value: count(*), by: [plans.tier]}`:           "not joined",
 		`{from: seats, value: count(*), also: [nope]}`:               `Unknown KPI "nope"`,
-		`{from: plans, value: pro}`:                                  "cannot be combined",
+		`{from: plans, value: pro, where: plan = 'pro'}`:             "another dataset",
 		`{from: seats, value: count(*), target: {column: id}}`:       "needs per",
 		`{from: seats}`:                 "either from and value",
 		`{sql: DELETE FROM seats}`:      "SELECT",

@@ -5,7 +5,6 @@ package kpi
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"reckon/store"
@@ -54,15 +53,38 @@ type Result struct {
 	Fractions []string
 	// Formats has the format of each column that holds a measure, by its name. It is nil for a sql KPI.
 	Formats map[string]table.Format
-	// Range is nil where no range applies. Compared is what the total is compared with, or nil.
-	Range, Compared *Span
+	// Range is nil where no range applies. Window is what the total covers if that is a window,
+	// and Compared is what the total is compared with. Otherwise they are nil.
+	Range, Window, Compared *Span
 }
 
 // List returns the KPIs that can be computed on the snapshot, and why each other one that reckon.yaml defines cannot.
 // It stops early when ctx ends.
-func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
-	var summaries []Summary
-	var problems []table.Problem
+func List(ctx context.Context, s *store.Snapshot) (summaries []Summary, problems []table.Problem) {
+	problems = eachUsable(ctx, s, func(d *definition) { summaries = append(summaries, d.summary()) })
+	return summaries, problems
+}
+
+// A Listed is a KPI with the text columns that it can be split by, as by takes them.
+type Listed struct {
+	Summary
+	SplitBy []string `json:"split_by,omitempty"`
+}
+
+// ListWithSplits is like List, but also says what each KPI can be split by.
+func ListWithSplits(ctx context.Context, s *store.Snapshot) (listed []Listed, problems []table.Problem) {
+	const mostWithSplits = 300 // a longer list has no room for them
+	problems = eachUsable(ctx, s, func(d *definition) {
+		k := Listed{Summary: d.summary()}
+		if d.SQL == "" && len(listed) < mostWithSplits {
+			k.SplitBy = d.splits(ctx, s)
+		}
+		listed = append(listed, k)
+	})
+	return listed, problems
+}
+
+func eachUsable(ctx context.Context, s *store.Snapshot, use func(*definition)) (problems []table.Problem) {
 	for _, entry := range s.Definitions() {
 		if ctx.Err() != nil {
 			break
@@ -73,28 +95,19 @@ func List(ctx context.Context, s *store.Snapshot) ([]Summary, []table.Problem) {
 		}
 		switch {
 		case err == nil:
-			summaries = append(summaries, d.summary())
+			use(d)
 		case entry.File != "":
 			problems = append(problems, table.Problem{File: entry.File, Reason: err.Error(), Err: err})
 		case d != nil: // a built-in one that fits the columns, but not the data in them
 			problems = append(problems, table.Problem{File: entry.Name, Reason: err.Error(), Err: err})
 		}
 	}
-	return summaries, problems
+	return problems
 }
 
 // Compute answers the request. It returns at most the snapshot's row cap of rows.
 func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error) {
-	entry, found := find(s.Definitions(), r.Name)
-	if !found {
-		unknown := &table.UnknownError{Kind: "KPI", Name: r.Name}
-		summaries, _ := List(ctx, s)
-		for _, summary := range summaries {
-			unknown.Choices = append(unknown.Choices, summary.Name)
-		}
-		return nil, unknown
-	}
-	d, err := define(ctx, s, entry)
+	d, err := lookUp(ctx, s, r.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -105,13 +118,27 @@ func Compute(ctx context.Context, s *store.Snapshot, r Request) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	return q.answer(ctx)
+	return q.answer(ctx, r)
 }
 
-func find(entries []store.Definition, name string) (store.Definition, bool) {
-	at := slices.IndexFunc(entries, func(k store.Definition) bool { return strings.EqualFold(k.Name, name) })
-	if at < 0 {
-		return store.Definition{}, false
+func lookUp(ctx context.Context, s *store.Snapshot, name string) (*definition, error) {
+	entry, err := find(ctx, s, name)
+	if err != nil {
+		return nil, err
 	}
-	return entries[at], true
+	return define(ctx, s, entry)
+}
+
+func find(ctx context.Context, s *store.Snapshot, name string) (store.Definition, error) {
+	for _, entry := range s.Definitions() {
+		if strings.EqualFold(entry.Name, name) {
+			return entry, nil
+		}
+	}
+	unknown := &table.UnknownError{Kind: "KPI", Name: name}
+	summaries, _ := List(ctx, s)
+	for _, summary := range summaries {
+		unknown.Choices = append(unknown.Choices, summary.Name)
+	}
+	return store.Definition{}, unknown
 }

@@ -90,7 +90,7 @@ func written(f plan.Field) string {
 
 // translate returns the field of the target's side that stands for one of the KPI's.
 func (t *target) translate(f plan.Field) (plan.Field, error) {
-	if t.sameRows && f.Column.Name != t.scope.Dataset.Time {
+	if t.sameRows && (t.time == nil || !f.Equal(*t.time)) {
 		return f, nil
 	}
 	var splits []string

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +21,8 @@ type members struct {
 	periods map[table.Value]plan.Range
 	// maybeTime is a column that could say which period a target is for, but was not taken to.
 	maybeTime string
+	// ofOtherYear is one of the targets' dates if they seem to go by a fiscal year that the calendar lacks, and otherwise NULL.
+	ofOtherYear table.Value
 
 	index index
 	has   map[int]bool // by the id of the period's label, if dated, and the link values
@@ -26,6 +30,9 @@ type members struct {
 
 // members reads the target's table, and refuses one that gives a member two targets for a period.
 func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, error) {
+	if _, err := s.Calendar(); err != nil && !t.timeless {
+		return nil, err
+	}
 	p := t.rows()
 	if t.time != nil {
 		p.Keys = []plan.Output{{Name: periodColumn, Expr: *t.time}}
@@ -55,7 +62,7 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 			if err != nil {
 				return nil, err
 			}
-			m.periods[key[0]], key[0] = period, table.Text(t.per.Label(period.From))
+			m.periods[key[0]], key[0] = period, table.Text(t.scope.Calendar.Label(t.per, period.From))
 		} else if t.time != nil {
 			key = key[1:]
 		}
@@ -64,6 +71,10 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 			return nil, t.repeated(key, m.periods != nil)
 		}
 		m.has[id] = true
+	}
+	dates := slices.SortedFunc(maps.Keys(m.periods), table.Value.Compare)
+	if len(dates) > 0 && t.per != plan.Month && !slices.ContainsFunc(dates, t.fitsCalendar) {
+		m.ofOtherYear = dates[0]
 	}
 	return m, nil
 }
@@ -77,7 +88,7 @@ func (t *target) isDated(rows [][]table.Value) bool {
 	for _, row := range rows {
 		ids[seen.id(row[1:len(row)-1])] = true
 		day, _ := plan.DayOf(row[0].String())
-		period := t.per.Period(day)
+		period := t.scope.Calendar.Period(t.per, day)
 		periods[period.From], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
 	}
 	runs := 0
@@ -121,16 +132,34 @@ func (t *target) findMaybeTime(ctx context.Context, s *store.Snapshot) (string, 
 
 var yearName = regexp.MustCompile(`(?i)year|^(yr|fy)$`)
 
-// periodOf reads a value of the time column: a date, or a period such as 2026-07, Jul 2026 or 2026-Q3.
+// periodOf reads a value of the time column: a date, or a period such as 2026-07, Jul 2026, 2026-Q3 or FY2026.
 func (t *target) periodOf(v table.Value) (plan.Range, error) {
+	c := t.scope.Calendar
 	if day, ok := plan.DayOf(v.String()); ok {
-		return t.per.Period(day), nil
+		return c.Period(t.per, day), nil
 	}
-	if days, _, ok := (plan.Calendar{}).ParseLabel(v.String()); ok && days.Whole(t.per) == t.per.Period(days.From) {
-		return days.Whole(t.per), nil
+	days, isFiscal, ok := c.ParseLabel(v.String())
+	const longestMonth = 31
+	switch {
+	case ok && !isFiscal && days.Days() > longestMonth && c.IsFiscal(t.per) && c.YearStarts != time.January:
+		return days, fmt.Errorf("A target in %s has %q in %q, which means the usual calendar, but the year starts in %s. "+
+			"Write a fiscal period with FY, as FY2026 or FY2026-Q1, or write its first date.", t.scope.Dataset.Name, v, t.time.Column.Name, c.YearStarts)
+	case ok && c.Whole(t.per, days) == c.Period(t.per, days.From):
+		return c.Period(t.per, days.From), nil
 	}
-	return plan.Range{}, fmt.Errorf("A target in %s has %q in %q, which is not one %s. Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",
+	return days, fmt.Errorf("A target in %s has %q in %q, which is not one %s. Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",
 		t.scope.Dataset.Name, v.String(), t.time.Column.Name, t.per)
+}
+
+// fitsCalendar reports whether a value of the time column starts or ends a period of the calendar.
+func (t *target) fitsCalendar(v table.Value) bool {
+	c := t.scope.Calendar
+	days, isFiscal, _ := c.ParseLabel(v.String())
+	if day, ok := plan.DayOf(v.String()); ok {
+		days = plan.Range{From: day, To: day}
+	}
+	period := c.Period(t.per, days.From)
+	return (days.From == period.From || days.To == period.To) && (!isFiscal || c.IsFiscal(t.per))
 }
 
 func (t *target) repeated(key []table.Value, dated bool) error {

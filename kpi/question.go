@@ -2,6 +2,7 @@ package kpi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,13 +12,9 @@ import (
 	"reckon/store/table"
 )
 
-// The columns that a request can add to a KPI's own.
 const (
-	periodColumn     = "period"
-	targetColumn     = "target"
-	attainmentColumn = "attainment"
-	previousColumn   = "previous"
-	changeColumn     = "change"
+	comparePrevious = "previous"
+	compareYearAgo  = "year_ago"
 )
 
 // A question is a request with its names and dates resolved.
@@ -25,55 +22,58 @@ type question struct {
 	*definition
 	snapshot *store.Snapshot
 	inquiry  *store.Inquiry
-	by       []plan.Output
-	filters  plan.All
-	grain    plan.Grain // or ""
-	compare  string     // or ""
-	columns  []string   // of the measures
+	calendar plan.Calendar
+	sources  sources
 
-	// Where a range applies.
-	time    *plan.Field
+	grain   plan.Grain // or ""
+	window  *window    // or nil
+	compare string     // or ""
+	// compared are the measures as they are computed for the earlier range, under other names.
+	compared []measure
+	columns  []column // after the keys
+
+	ranged  bool // a range applies
 	days    plan.Range
-	data    plan.Range // from the dataset's first date to its last
+	toDate  plan.Grain // of a range that was asked for as ytd, qtd or mtd
 	members *members   // of the target
-
-	notices []string
 }
 
+// newQuestion resolves all of a request but its sort and top.
 func newQuestion(ctx context.Context, s *store.Snapshot, d *definition, r Request) (q *question, err error) {
-	q = &question{definition: d, snapshot: s, inquiry: s.Inquire(), compare: r.Compare, columns: plan.Plan{Measures: d.measures}.Names()}
+	q = &question{definition: d, snapshot: s, inquiry: s.Inquire(), compare: r.Compare}
 	if len(r.Params) > 0 {
 		return nil, fmt.Errorf("%s takes no params. Slice it with period, by and filters.", d.Name)
 	}
-	if d.target != nil {
-		q.columns = append(q.columns, targetColumn, attainmentColumn)
+	if err := d.addKPIs(ctx, s, r.Also); err != nil {
+		return nil, err
 	}
+	q.sources = newSources(s, d.measures)
+	q.calendar = q.sources[0].Calendar
 	switch r.Compare {
 	case "":
 	case comparePrevious, compareYearAgo:
-		q.columns = append(q.columns, previousColumn, changeColumn)
+		q.compared = []measure{d.value().named(previousColumn)}
 	default:
 		return nil, fmt.Errorf("compare is %s or %s, not %.40q.", comparePrevious, compareYearAgo, r.Compare)
 	}
-	taken := slices.Clone(q.columns)
 	if r.Grain != "" {
 		if q.grain, err = plan.ParseGrain(r.Grain); err != nil {
 			return nil, err
 		}
-		taken = append(taken, periodColumn)
 	}
-	for i, name := range taken {
-		if slices.ContainsFunc(taken[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
-			return nil, d.Wrap("label", fmt.Errorf("Two columns of the result would be called %q. Give the KPI another label.", name))
-		}
+	if q.window, err = readWindow(r.Window, q.calendar); err != nil {
+		return nil, err
+	}
+	if err := q.settleColumns(r.Add); err != nil {
+		return nil, err
 	}
 	if r.By == nil {
 		r.By = d.By
 	}
-	if q.by, err = d.scope.Columns(r.By, taken); err != nil {
+	if err := q.splitBy(r.By); err != nil {
 		return nil, err
 	}
-	if q.filters, err = d.scope.Where(r.Filters); err != nil {
+	if err := q.sources.filterBy(r.Filters); err != nil {
 		return nil, err
 	}
 	if d.target != nil {
@@ -84,63 +84,141 @@ func newQuestion(ctx context.Context, s *store.Snapshot, d *definition, r Reques
 	return q, q.settleRange(ctx, r)
 }
 
+func (m measure) named(name string) measure {
+	m.name = name
+	return m
+}
+
+func (q *question) splitBy(names []string) error {
+	taken := q.columnNames()
+	if q.grain != "" {
+		taken = append(taken, periodColumn)
+	}
+	for i, name := range taken {
+		if slices.ContainsFunc(taken[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
+			return q.Wrap("label", fmt.Errorf("Two columns of the result would be called %q. Give the KPI another label.", name))
+		}
+	}
+	return q.sources.splitBy(names, taken)
+}
+
+// notice adds one. The format has the fact on its first line, and on a second what to do, which a report leaves out.
 func (q *question) notice(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(q.notices, text) {
-		q.notices = append(q.notices, text)
-	}
+	const mark = "\x00" // which no stored text holds
+	fact, remedy, _ := strings.Cut(fmt.Sprintf(strings.Replace(format, "\n", mark, 1), args...), mark)
+	q.inquiry.Remark(fact, remedy)
 }
 
-// over returns the plan for the KPI's dataset with the filters and, if a range applies, these days.
-func (q *question) over(days plan.Range) plan.Plan {
-	p := plan.Plan{Dataset: q.scope.Dataset, Where: q.filters, Limit: maxGroups}
-	if q.time != nil {
-		p.Where = append(slices.Clip(p.Where), q.time.During(days))
-	}
-	return p
-}
-
-func (q *question) answer(ctx context.Context) (*Result, error) {
-	rows, err := q.slice(ctx, q.by, q.grain)
+func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
+	rows, err := q.rows(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if len(q.by) == 0 && q.grain == "" {
+	if len(q.sources[0].by) == 0 && q.grain == "" {
 		rows.Total = slices.Clone(rows.Rows[0])
 	} else if rows.Total == nil {
-		whole, err := q.slice(ctx, nil, "")
-		if err != nil {
+		if rows.Total, err = q.total(ctx); err != nil {
 			return nil, err
 		}
-		rows.Total = whole.Rows[0]
+	}
+	if err := q.noticeRange(ctx); err != nil {
+		return nil, err
 	}
 	if q.target != nil {
-		q.noticeTarget()
-		if err := q.noticeLacking(ctx); err != nil {
+		if err := q.noticeTarget(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if rows.Truncated {
-		q.notice("The result has more than %d rows and is cut, but total covers all. Narrow the range, filter, or use a longer grain.", len(rows.Rows))
+		q.notice("The result has more than %d rows and is cut, but total covers all.\nNarrow the range, filter, use top, or use a longer grain.", len(rows.Rows))
 	}
-	rows.Notices = q.inquiry.Notices(q.notices, q.dated())
+	rows.Notices, rows.Caveats = q.inquiry.Notices(q.dated())
 
-	result := &Result{Summary: q.summary(), Result: *rows, Fractions: slices.Clone(q.fractions)}
-	for _, name := range q.columns[len(q.measures):] {
-		if name == attainmentColumn || name == changeColumn || q.Format == "percent" {
-			result.Fractions = append(result.Fractions, name)
+	result := &Result{Summary: q.summary(), Result: *rows, Formats: map[string]table.Format{}}
+	for _, c := range q.columns {
+		result.Formats[c.name] = c.format
+		if c.format.Percent || c.format.Points {
+			result.Fractions = append(result.Fractions, c.name)
+		}
+	}
+	if whole := q.whole(); q.ranged {
+		result.Range = spanOf(q.days)
+		if q.window != nil {
+			result.Window = spanOf(whole.days)
+		}
+		if q.compare != "" {
+			result.Compared = spanOf(whole.earlier)
 		}
 	}
 	return result, nil
 }
 
-// dated returns the datasets whose time settings the answer depends on.
-func (q *question) dated() table.Datasets {
-	switch {
-	case q.target != nil:
-		return table.Datasets{q.scope.Dataset, q.target.scope.Dataset}
-	case q.time != nil:
-		return table.Datasets{q.scope.Dataset}
-	default:
-		return nil
+// rows computes the KPI for each period and member.
+func (q *question) rows(ctx context.Context, r Request) (*table.Result, error) {
+	v := view{grain: q.grain, split: true}
+	var err error
+	if v.sort, err = q.resolveSort(r.Sort); err != nil {
+		return nil, err
 	}
+	if r.Top != 0 {
+		if v.top, err = q.topMembers(ctx, r.Top, v.sort); err != nil {
+			return nil, err
+		}
+	}
+	periods, all := q.periods()
+	if !all && len(v.sort) > 0 {
+		return nil, fmt.Errorf("The range has more than %d %ss, which is too many to sort. Narrow it, or use a longer grain.", maxPeriods, q.grain)
+	}
+	v.periods = periods
+	rows, err := q.run(ctx, v)
+	switch {
+	case err != nil || all:
+	case !rows.Truncated:
+		err = fmt.Errorf("The range has more %ss than the %d rows that a result can hold, and none of the first has data. "+
+			"Start the range later, or use a longer grain.", q.grain, q.snapshot.MaxRows())
+	default:
+		q.notice("The range has more than %d %ss, so only those up to %s were worked out.", maxPeriods, q.grain, periods[len(periods)-1].label)
+	}
+	return rows, err
+}
+
+func (q *question) total(ctx context.Context) ([]table.Value, error) {
+	whole, err := q.run(ctx, view{periods: []period{q.whole()}})
+	if err != nil {
+		return nil, err
+	}
+	return whole.Rows[0], nil
+}
+
+// topMembers ranks the members over the whole range, and returns the first n. The list is not nil.
+func (q *question) topMembers(ctx context.Context, n int, sort []plan.Sort) ([][]table.Value, error) {
+	keys := len(q.sources[0].by)
+	switch {
+	case n < 0 || n > q.snapshot.MaxRows():
+		return nil, fmt.Errorf("top must be from 1 to %d.", q.snapshot.MaxRows())
+	case keys == 0:
+		return nil, errors.New("top keeps the first members, so it needs by. For the highest periods, use sort.")
+	}
+	ranking, err := q.run(ctx, view{periods: []period{q.whole()}, split: true, sort: sort, limit: n, unchecked: true})
+	if err != nil {
+		return nil, err
+	}
+	top := [][]table.Value{}
+	for _, row := range ranking.Rows {
+		top = append(top, row[:keys])
+	}
+	return top, nil
+}
+
+// dated returns the datasets whose time settings the answer depends on.
+func (q *question) dated() (datasets table.Datasets) {
+	for _, src := range q.sources {
+		if src.time != nil || q.target != nil {
+			datasets = append(datasets, src.Dataset)
+		}
+	}
+	if q.target != nil {
+		datasets = append(datasets, q.target.scope.Dataset)
+	}
+	return datasets
 }

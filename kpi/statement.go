@@ -15,7 +15,8 @@ import (
 
 // checkSQLKeys reports what is wrong with the entry of a sql KPI, apart from its SQL.
 func (d *definition) checkSQLKeys() error {
-	if d.From+d.Value+d.Where+d.Label+d.Format != "" || d.By != nil || d.Also != nil || d.Target != nil {
+	if d.From+d.Value+d.Where+d.Label+d.Format+d.Time+d.OverTime+d.Unit+d.Better != "" || d.Decimals != "" ||
+		d.Each != nil || d.Open != nil || d.By != nil || d.Also != nil || d.Target != nil {
 		return d.Wrap("sql", errors.New("A KPI with sql takes only about and params beside it."))
 	}
 	for name, param := range d.Params {
@@ -56,8 +57,8 @@ func (d *definition) describeParams() string {
 }
 
 func (d *definition) runSQL(ctx context.Context, s *store.Snapshot, r Request) (*Result, error) {
-	if r.Period+r.From+r.To+r.Grain+r.Compare != "" || len(r.By)+len(r.Filters) > 0 {
-		return nil, fmt.Errorf("%s is a fixed SELECT%s. It takes no period, from, to, by, grain, filters or compare. To slice it, change its sql in run_select.", d.Name, d.describeParams())
+	if r.Period+r.From+r.To+r.Grain+r.Compare+r.Window != "" || len(r.By)+len(r.Filters)+len(r.Also)+len(r.Add)+len(r.Sort) > 0 || r.Top != 0 {
+		return nil, fmt.Errorf("%s is a fixed SELECT%s. It takes no period, from, to, by, grain, filters, compare, window, also, add, sort or top. To slice it, change its sql in run_select.", d.Name, d.describeParams())
 	}
 	if err := d.checkSQL(ctx, s); err != nil {
 		return nil, err

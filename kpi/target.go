@@ -16,52 +16,85 @@ type target struct {
 	per    plan.Grain
 	links  []link
 
+	source int         // the place among the KPI's sources of that which it is tied to
+	timing plan.Timing // of that source
+	where  plan.All    // the KPI's own conditions on that source's rows
+
 	sameRows bool        // it lies in the KPI's own dataset, beside the actuals
 	timeless bool        // the KPI's dataset has no dates, and is taken to be one period
 	time     *plan.Field // of the target's table, or nil
 }
 
-func newTarget(s *store.Snapshot, d *definition, by []plan.Output) (*target, error) {
-	if !d.value.AddsUp {
+// isLevel reports whether the target is a level to be at, and not an amount to reach over a period.
+func (t *target) isLevel() bool { return t.timing.IsLevel() }
+
+// newTarget takes the KPI's sources, split by its own by.
+func newTarget(s *store.Snapshot, d *definition, all sources) (*target, error) {
+	value := d.value()
+	if !value.AddsUp {
 		return nil, errors.New("A target is shared out over days and added up over members, so the value must be a sum or a count, not a ratio, an average or a distinct count.")
 	}
-	t := &target{scope: d.scope, per: plan.Grain(d.Target.Per), timeless: d.scope.Dataset.TimeDeclared && d.scope.Dataset.Time == ""}
-	if _, err := timeField(d.scope.Dataset); err != nil && !t.timeless {
-		return nil, fmt.Errorf("%w If all of it is one %s, use tables: {%s: {time: none}}", err, t.per, t.scope.Dataset.Name)
+	// Of the datasets of a value that is made of several, the first counts that a join ties to the target.
+	var chosen *target
+	for i, src := range all.behind(value) {
+		if src.timing.IsLevel() != all[0].timing.IsLevel() || src.timing.Average != all[0].timing.Average {
+			return nil, errors.New("A target needs the parts of the value to be alike over time: all added up, all on one day, or all averaged.")
+		}
+		t := &target{scope: src.Scope, per: plan.Grain(d.Target.Per), source: i, timing: src.timing}
+		if len(value.Terms) == 1 {
+			t.where = value.Terms[0].Where
+		}
+		if err := t.resolve(s, d.Target.Column, src); err != nil {
+			return nil, err
+		}
+		if chosen == nil || chosen.links == nil && t.links != nil {
+			chosen = t
+		}
 	}
+	_, err := chosen.keys(all[chosen.source].by)
+	return chosen, err
+}
 
-	name := d.Target.Column
-	if _, notOwn := d.scope.Dataset.Column(name); notOwn != nil {
+// resolve finds the target's column, its time, and how it is tied to the actuals.
+func (t *target) resolve(s *store.Snapshot, name string, actuals *source) error {
+	t.timeless = actuals.Dataset.TimeDeclared && actuals.Dataset.Time == "" && actuals.timing.Time == nil
+	if _, err := actuals.timeField(); err != nil && !t.timeless {
+		return fmt.Errorf("%w If all of it is one %s, use tables: {%s: {time: none}}", err, t.per, actuals.Dataset.Name)
+	}
+	if _, notOwn := actuals.Dataset.Column(name); notOwn != nil {
 		if dataset, column, qualified := strings.Cut(name, "."); qualified {
 			var err error
 			if t.scope.Dataset, err = s.Dataset(dataset); err != nil {
-				return nil, err
+				return err
 			}
 			name = column
 		}
 	}
 	column, err := t.scope.Dataset.Column(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	t.column = plan.Field{Column: column}
 	if _, err := t.column.Aggregate(plan.Sum); err != nil {
-		return nil, err
+		return err
 	}
-	if column, err := t.scope.Dataset.Column(t.scope.Dataset.Time); err == nil {
-		t.time = &plan.Field{Column: column}
+	t.sameRows = t.scope.Dataset == actuals.Dataset
+	if time, found := datasetTime(t.scope); t.sameRows && t.timing.Time != nil && t.timing.Until == nil {
+		t.time = t.timing.Time
+	} else if found {
+		t.time = &time
 	}
 
-	if t.sameRows = t.scope.Dataset == d.scope.Dataset; !t.sameRows {
-		t.links, err = chooseLinks(findLinks(d.scope, t.scope), fieldsOf(by, d.value.Where))
-		return t, err
+	if !t.sameRows {
+		t.links, err = chooseLinks(findLinks(actuals.Scope, t.scope), fieldsOf(actuals.by, t.where))
+		return err
 	}
-	for _, key := range by {
+	for _, key := range actuals.by {
 		if f := key.Expr.(plan.Field); len(f.Via) == 0 {
 			t.links = append(t.links, link{actual: f, own: f.Column})
 		}
 	}
-	return t, nil
+	return nil
 }
 
 // fieldsOf returns the fields that a KPI is grouped by or, if there are none, those of its conditions.

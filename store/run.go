@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,7 +20,7 @@ func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	result.Notices = inquiry.Notices(nil, nil)
+	result.Notices, result.Caveats = inquiry.Notices(nil)
 	return result, nil
 }
 
@@ -28,16 +29,23 @@ func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) 
 type Inquiry struct {
 	snapshot *Snapshot
 	doubts   []doubt.Doubt
+	remarks  []doubt.Doubt
 	isSplit  bool // it has run a plan with groups
 }
 
 // Inquire starts an inquiry.
 func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s} }
 
-// Notices returns those of the whole answer: its doubts, and then the caller's remarks.
+// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to do, or "".
+func (q *Inquiry) Remark(fact, remedy string) {
+	q.remarks = append(q.remarks, doubt.Doubt{Fact: fact, Remedy: remedy})
+}
+
+// Notices returns those of the whole answer, and the same as they are worded for someone who only reads it.
 // dated are the datasets whose time settings decide its periods.
-func (q *Inquiry) Notices(remarks []string, dated table.Datasets) []string {
-	return q.snapshot.JoinNotices(slices.Concat(doubt.Notices(doubt.OnResult(q.doubts)), remarks), dated)
+func (q *Inquiry) Notices(dated table.Datasets) (notices, caveats []string) {
+	all := slices.Concat(doubt.OnResult(q.doubts), q.remarks, q.snapshot.config.SavedTimes(dated))
+	return doubt.Notices(all), doubt.Caveats(all)
 }
 
 // Look runs a plan whose numbers are no part of the answer, and so gathers no doubts.
@@ -59,12 +67,12 @@ func (q *Inquiry) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	if len(p.Sort) == 0 || !result.Truncated || p.Limit >= q.snapshot.maxRows {
 		tree.Limit = nil
 	}
-	q.review(ctx, tree)
+	q.review(ctx, tree, len(tree.GroupBy) > 0)
 	if slices.ContainsFunc(p.Keys, goesByCalendar) {
 		q.doubts = append(q.doubts, q.snapshot.config.SavedCalendar()...)
 	}
 	if p.WithTotal {
-		q.review(ctx, bind.Plan(plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures}))
+		q.review(ctx, bind.Plan(plan.Plan{Dataset: p.Dataset, Where: p.Where, Measures: p.Measures}), false)
 	}
 	return result, nil
 }
@@ -75,15 +83,15 @@ func goesByCalendar(key plan.Output) bool {
 }
 
 // review gathers the doubts about a tree. Those that only the total of a split result has say so.
-func (q *Inquiry) review(ctx context.Context, tree *rel.Query) {
+func (q *Inquiry) review(ctx context.Context, tree *rel.Query, isSplit bool) {
 	for _, d := range q.snapshot.advisor.Review(ctx, tree) {
 		isNew := !slices.ContainsFunc(q.doubts, func(known doubt.Doubt) bool { return known.Fault == d.Fault })
-		if q.isSplit && len(tree.GroupBy) == 0 && d.Fault != "" && isNew {
+		if q.isSplit && !isSplit && d.Fault != "" && isNew {
 			d.Fact = "In the total: " + d.Fact
 		}
 		q.doubts = append(q.doubts, d)
 	}
-	q.isSplit = q.isSplit || len(tree.GroupBy) > 0
+	q.isSplit = q.isSplit || isSplit
 }
 
 func (q *Inquiry) runPlan(ctx context.Context, p plan.Plan) (*table.Result, *rel.Query, error) {
@@ -92,40 +100,73 @@ func (q *Inquiry) runPlan(ctx context.Context, p plan.Plan) (*table.Result, *rel
 		return nil, nil, err
 	}
 	tree := bind.Plan(p)
+	p.Limit = cmp.Or(p.Limit, s.maxRows)
 	result, err := s.answer(tree, func() (*table.Result, error) { return s.executor.Bound(ctx, p, tree) })
 	return result, tree, err
 }
 
-// RunMerge runs several plans as one result, up to the row cap. Its SQL gives all the rows.
-func (q *Inquiry) RunMerge(ctx context.Context, m plan.Merge) (*table.Result, error) {
+// LookMerge runs several plans as one result, and gathers no doubts. Its SQL gives all the rows.
+func (q *Inquiry) LookMerge(ctx context.Context, m plan.Merge) (*table.Result, error) {
 	s := q.snapshot
 	for _, part := range m.Parts {
-		if err := s.CheckJoins(ctx, part.Plan); err != nil {
+		if err := s.CheckJoins(ctx, rowsAtStake(part)); err != nil {
 			return nil, err
 		}
 	}
-	merged := bind.Merge(m)
-	result, err := s.answer(merged.Query, func() (*table.Result, error) {
-		merged.Cap(s.maxRows + 1) // the row past the cap tells that there are more
-		return s.executor.Tree(ctx, merged.Query, s.maxRows)
-	})
+	merged, err := bind.Merge(m)
 	if err != nil {
 		return nil, err
 	}
-	// What merges the parts is reckon's own, so only they can be in doubt.
-	for _, part := range m.Parts {
-		if part.Moves == nil || len(part.Moves) > 0 {
-			tree := bind.Plan(part.Plan)
-			tree.OrderBy, tree.Limit = nil, nil
-			q.review(ctx, tree)
+	limit := cmp.Or(m.Limit, s.maxRows)
+	return s.answer(merged.Query, func() (*table.Result, error) {
+		merged.Cap(limit + 1) // the row past the cap tells that there are more
+		result, err := s.executor.Tree(ctx, merged.Query, limit)
+		if err == nil {
+			merged.RestoreMembers(result.Rows)
 		}
-	}
-	return result, nil
+		return result, err
+	})
 }
 
-// SpellMerge returns the SQL of RunMerge's result, without running it.
+// ReviewMerge gathers the doubts about a merge. What merges the parts is reckon's own, so only they can be in doubt.
+func (q *Inquiry) ReviewMerge(ctx context.Context, m plan.Merge) {
+	for _, part := range m.Parts {
+		if part.Moves != nil && len(part.Moves) == 0 || part.Spans != nil && len(part.Spans.List) == 0 {
+			continue
+		}
+		tree, known := bind.Plan(rowsAtStake(part)), len(q.doubts)
+		tree.OrderBy, tree.Limit = nil, nil
+		q.review(ctx, tree, len(part.Plan.Keys) > 0 || len(m.Periods) > 0)
+		if part.Spans != nil && part.Spans.Each != nil { // it counts one date for each member
+			added := slices.DeleteFunc(q.doubts[known:], func(d doubt.Doubt) bool { return d.Kind == doubt.Balance })
+			q.doubts = q.doubts[:known+len(added)]
+		}
+	}
+}
+
+// rowsAtStake returns a plan that reads what a part reads, and adds up no rows that the part keeps apart by their date.
+func rowsAtStake(part plan.Part) plan.Plan {
+	p := part.Plan
+	if part.Spans == nil {
+		return p
+	}
+	if part.Spans.Average || part.Spans.Last && part.Spans.Each == nil {
+		day := plan.Bucket{Field: *part.Spans.Time, Grain: plan.Day}
+		p.Keys = append(slices.Clip(p.Keys), plan.Output{Name: "day", Expr: day})
+	}
+	for _, f := range part.Spans.Fields() {
+		p.Measures = append(slices.Clip(p.Measures), plan.Output{Name: f.Column.Name, Expr: plan.Aggregate{Func: plan.Count, Of: f}})
+	}
+	return p
+}
+
+// SpellMerge returns the SQL of a merge, without running it. It is "" if the merge has too many spans.
 func (s *Snapshot) SpellMerge(m plan.Merge) string {
-	sql, _ := compile.Query(s.executor.Dialect, bind.Merge(m).Query) // each dialect can print any plan
+	merged, err := bind.Merge(m)
+	if err != nil {
+		return ""
+	}
+	sql, _ := compile.Query(s.executor.Dialect, merged.Query) // each dialect can print any plan
 	return sql
 }
 

@@ -87,7 +87,7 @@ func TestDefinePreviewsAndThenSaves(t *testing.T) {
 	wantFiles(t, dir, savedName+" sales.csv")
 	for _, c := range []client{c, connect(t, openData(t, dir, store.Options{}))} {
 		c.call("get_kpi", `{"name": "net_revenue"}`).wants(t, `"total":{"net_revenue":150}`)
-		c.call("list_datasets", `{}`).wants(t, `"net"],"saved":true}`, `status = 'paid'","saved":true}`, `"problems":[]`)
+		c.call("list_datasets", `{}`).wants(t, `"net"],"saved":true}`, `status = 'paid'","saved":true`, `"problems":[]`)
 	}
 }
 

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"maps"
 
 	"reckon/kpi"
 	"reckon/store/plan"
@@ -30,8 +31,12 @@ type kpiResult struct {
 	KPI         string `json:"kpi"`
 	Description string `json:"description"`
 	rows[[]table.Value]
-	Total     *record  `json:"total,omitempty" jsonschema:"The measures for the whole range, computed from the data"`
-	Fractions []string `json:"fractions,omitempty" jsonschema:"Columns to read as percentages: 1.25 is 125%"`
+	Total     *record                 `json:"total,omitempty" jsonschema:"The measures for the whole range, computed from the data"`
+	Fractions []string                `json:"fractions,omitempty" jsonschema:"Columns to read as percentages: 1.25 is 125%"`
+	Formats   map[string]table.Format `json:"formats,omitempty" jsonschema:"How people should see a column, where the KPI says"`
+	Range     *kpi.Span               `json:"range,omitempty"`
+	Window    *kpi.Span               `json:"window,omitempty" jsonschema:"The days that the total covers"`
+	Compared  *kpi.Span               `json:"compared,omitempty" jsonschema:"The days that the total is compared with"`
 	remarks
 }
 
@@ -46,6 +51,8 @@ func getKPI() *tool {
 				return kpiResult{}, err
 			}
 			out := kpiResult{KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions}
+			out.Range, out.Window, out.Compared, out.Formats = found.Range, found.Window, found.Compared, found.Formats
+			maps.DeleteFunc(out.Formats, func(_ string, f table.Format) bool { return f == table.Format{Percent: f.Percent} })
 			if found.Total != nil {
 				out.Total = &record{found.Columns[len(found.Columns)-len(found.Total):], found.Total}
 			}

@@ -13,6 +13,7 @@ import (
 
 const (
 	maxListedColumns = 300   // of one dataset
+	maxListedSplits  = 12    // of one KPI
 	maxAbout         = 4_000 // characters
 )
 
@@ -25,7 +26,7 @@ type listing struct {
 	AboutSaved bool            `json:"about_saved,omitempty"`
 	Datasets   []listedDataset `json:"datasets"`
 	More       []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
-	KPIs       []kpi.Summary   `json:"kpis"`
+	KPIs       []kpi.Listed    `json:"kpis"`
 	Problems   []table.Problem `json:"problems"`
 	Truncated  bool            `json:"truncated,omitempty"`
 	Notices    []string        `json:"notices,omitempty"`
@@ -45,7 +46,7 @@ func listDatasets() *tool {
 		title:       "List datasets",
 		description: "List the user's datasets with their columns, the named KPIs, and any files or definitions that could not be used. Call this first.",
 		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
-			kpis, problems := kpi.List(ctx, c.Snapshot)
+			kpis, problems := kpi.ListWithSplits(ctx, c.Snapshot)
 			l := newListing(kpis, append(c.Problems(ctx), problems...))
 			l.About, l.AboutSaved = cut(c.About(), maxAbout), c.AboutIsSaved()
 			l.addNotices(c.Notices())
@@ -62,9 +63,17 @@ func listDatasets() *tool {
 	}.build()
 }
 
-func newListing(kpis []kpi.Summary, problems []table.Problem) listing {
+func newListing(kpis []kpi.Listed, problems []table.Problem) listing {
 	for i := range kpis {
 		kpis[i].Description = cut(kpis[i].Description, maxCell/4)
+		if more := len(kpis[i].SplitBy) - maxListedSplits; more > 1 {
+			kpis[i].SplitBy = append(slices.Clone(kpis[i].SplitBy[:maxListedSplits]), fmt.Sprintf("(%d more)", more))
+		}
+	}
+	if len(fitting(kpis, maxCharacters/3)) < len(kpis) { // the KPIs themselves matter more
+		for i := range kpis {
+			kpis[i].SplitBy = nil
+		}
 	}
 	for i := range problems {
 		problems[i].Reason = cut(problems[i].Reason+hintFor(problems[i].Err), maxCell)

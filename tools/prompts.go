@@ -22,7 +22,7 @@ func (s *Server) addPrompts() {
 List the datasets first. Use a KPI if one fits; otherwise describe each dataset before you query it. Leave all arithmetic to the tools. Show the numbers behind the answer, and tell me of any notice that bears on them.`)
 	s.addPrompt("review_kpi", "Review how one KPI is doing",
 		&mcp.PromptArgument{Name: "kpi", Description: "The KPI's name"},
-		`Review the KPI %s with get_kpi: its total, its course by month with the change, and who is ahead and behind. Show the numbers, and tell me of any notice that bears on them.`)
+		`Review the KPI %s with get_kpi: its total, its course by month with the change, and who is ahead and behind. Then find out with explain_change why it moved in the latest month. Show the numbers, and tell me of any notice that bears on them.`)
 }
 
 // addPrompt adds a prompt with one required argument, which fills the template's %s.

@@ -26,7 +26,7 @@ const serverName = "reckon"
 const instructions = `reckon answers questions about the user's own data: CSV, Excel and other files, or a warehouse schema. Use it for any figure, total, trend, target or chart from that data. The data is read-only.
 
 1. Call list_datasets first. It names the datasets and the KPIs.
-2. If a KPI fits the question, use get_kpi. It gets targets, periods and comparisons right where plausible SQL does not.
+2. If a KPI fits the question, use get_kpi. It gets targets, periods and comparisons right where plausible SQL does not. For why a KPI rose or fell, use explain_change.
 3. Otherwise call describe_dataset, then query for filters, groups and totals, or run_select for anything else.
 4. Look up how a name is spelled with find_values before filtering on it.
 
@@ -79,7 +79,7 @@ func NewServer(data *store.Store, o Options) *Server {
 			Completions: &mcp.CompletionCapabilities{},
 		},
 	})
-	s.tools = []*tool{listDatasets(), describeDataset(), findValues(), getKPI(), query(), runSelect(data.Dialect()), drawChart()}
+	s.tools = []*tool{listDatasets(), describeDataset(), findValues(), getKPI(), explainChange(), query(), runSelect(data.Dialect()), drawChart()}
 	if o.Reports != "" {
 		newfile.RemoveAbandoned(o.Reports)
 		s.tools = append(s.tools, saveReport(o.Reports), exportRows(o.Reports))

@@ -29,6 +29,7 @@ var demoCalls = map[string][2]string{
 	"describe_dataset": {`{"name": "visits"}`, `"name":"duration_min","type":"number"`},
 	"find_values":      {`{"text": "nrth"}`, `"column":"region","value":"North"`},
 	"get_kpi":          {`{"name": "target_attainment", "period": "2026-07", "compare": "previous"}`, `"previous":null`},
+	"explain_change":   {`{"name": "revenue_by_region", "period": "2026-08"}`, `"value":51591`},
 	"query":            {`{"dataset": "orders", "group_by": ["region"], "aggregate": [{"op": "sum", "column": "revenue"}]}`, `{"region":"North","sum_revenue":68572}`},
 	"run_select":       {`{"sql": "SELECT 1 AS a, NULL AS a, 9007199254740993, 1e999"}`, `[[1,null,"9007199254740993","Infinity"]]`},
 	"chart":            {`{"kind": "bar", "sql": ` + byRegion + `}`, `["North",68572]`},

@@ -111,8 +111,21 @@ func TestTrinoCases(t *testing.T) {
 	open := func(t *testing.T, dir string, _ []string) *store.Store {
 		return lakeOf(t, dir).open(t, store.Options{})
 	}
+	// The lake holds the datasets as they are once shaped, and a cluster cannot unpivot.
+	openShaped := func(t *testing.T, dir string, _ []string) *store.Store {
+		l := lakeOf(t, dir)
+		settings, err := os.ReadFile(l.config)
+		if err == nil {
+			err = os.WriteFile(l.config, regexp.MustCompile(`unpivot: \{.*?\}, `).ReplaceAll(settings, nil), 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return l.open(t, store.Options{})
+	}
 	t.Run("query", func(t *testing.T) { runCases(t, "query.jsonl", open) })
 	t.Run("kpi", func(t *testing.T) { runCases(t, "kpi.jsonl", open) })
+	t.Run("finance", func(t *testing.T) { runCases(t, "finance.jsonl", openShaped, "fiscal-sql") })      // in SQLite's SQL
 	t.Run("meaning", func(t *testing.T) { runCases(t, "meaning.jsonl", open, "having-names-a-column") }) // which Trino refuses itself
 	t.Run("core", func(t *testing.T) {
 		runCases(t, "core.jsonl", open, "list-a-folder", // which counts rows

@@ -24,7 +24,7 @@ func TestAskAsTheDocsShowIt(t *testing.T) {
 			for _, tool := range r.Tools {
 				given = append(given, tool.Name)
 			}
-			if got := strings.Join(given, " "); got != "chart describe_dataset find_values get_kpi list_datasets query run_select" {
+			if got := strings.Join(given, " "); got != "chart describe_dataset explain_change find_values get_kpi list_datasets query run_select" {
 				t.Errorf("the model was given %s", got)
 			}
 			return modeltest.Reply("tool_use", modeltest.Use("a", "list_datasets", "{}"))

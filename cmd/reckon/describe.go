@@ -25,7 +25,7 @@ type listing struct {
 		Columns []string
 	}
 	More     []string
-	KPIs     []kpi.Summary
+	KPIs     []kpi.Listed
 	Problems []table.Problem
 	Notices  []string
 }
@@ -127,6 +127,9 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format, filter str
 	kpis := grid{header: []string{"KPI", "description"}}
 	for _, k := range l.KPIs {
 		kpis.rows = append(kpis.rows, []string{k.Name, k.Description})
+		if k.SplitBy != nil {
+			kpis.rows = append(kpis.rows, []string{"", "  split by: " + strings.Join(k.SplitBy, ", ")})
+		}
 	}
 	if kpis.rows != nil {
 		text += "\n" + kpis.String()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ type kpiResult struct {
 	Description string
 	Total       map[string]table.Value
 	Fractions   []string
+	Formats     map[string]table.Format
 }
 
 func kpiCommand() *cobra.Command {
@@ -26,15 +28,14 @@ func kpiCommand() *cobra.Command {
 		Example: `  reckon kpi target_attainment --period 2026-09
   reckon kpi revenue_by_region --grain month --by "" --compare previous
   reckon kpi revenue_by_region ./data --by product --filters region=North --filters "units>=10"
+  reckon kpi revenue_by_region --period latest_month --compare previous --add difference --sort difference --top 2
   reckon kpi large_orders --params minimum=5600`,
 		Args: needs("a KPI's name; reckon describe lists them"),
 	}
 	data, format, chart := addDataFlags(cmd), addFormatFlag(cmd), addChartFlags(cmd)
 	args := addKPIFlags(cmd)
 
-	cmd.ValidArgsFunction = beforePaths(func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-		return data.completeNames(cmd, pathsBeforeTyped(data), listing.kpiNames)
-	})
+	cmd.ValidArgsFunction = completeKPIName(data)
 	cmd.RunE = func(cmd *cobra.Command, given []string) error {
 		args.Name = given[0]
 		return data.answering(cmd, given[1:], func(server *tools.Server) error {
@@ -54,26 +55,36 @@ func kpiCommand() *cobra.Command {
 	return cmd
 }
 
-// grid shows measures with thousands separators or as percentages, above their total.
+func completeKPIName(data *dataFlags) cobra.CompletionFunc {
+	return beforePaths(func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return data.completeNames(cmd, pathsBeforeTyped(data), listing.kpiNames)
+	})
+}
+
+// grid shows measures with their units and thousands separators, or as percentages, above their total.
 func (r kpiResult) grid() grid {
 	keys := len(r.Columns) - len(r.Total)
-	decimals := make([]int, len(r.Columns))
+	formats := make([]table.Format, len(r.Columns))
+	for i, name := range r.Columns[keys:] {
+		format, isGiven := r.Formats[name]
+		if !isGiven {
+			format.Percent = slices.Contains(r.Fractions, name)
+		}
+		formats[keys+i] = format
+	}
+	r = r.withChangeInPoints(keys, formats)
 	for i := keys; i < len(r.Columns); i++ {
 		values := []table.Value{r.Total[r.Columns[i]]}
 		for _, row := range r.Rows {
 			values = append(values, row[i])
 		}
-		decimals[i] = decimalsFor(values)
+		formats[i] = formats[i].For(values)
 	}
 	spell := func(i int, v table.Value) string {
-		switch {
-		case i < keys || !v.IsNumber():
+		if i < keys || !v.IsNumber() {
 			return plain(i, v)
-		case slices.Contains(r.Fractions, r.Columns[i]):
-			return withCommas(100*v.Float(), 2) + "%"
-		default:
-			return withCommas(v.Float(), decimals[i])
 		}
+		return formats[i].Text(v)
 	}
 	g := gridOf(&r.Result, spell)
 	if keys > 0 && r.Total != nil {
@@ -84,6 +95,29 @@ func (r kpiResult) grid() grid {
 		g.footer[0] = "Total"
 	}
 	return g
+}
+
+// withChangeInPoints returns the result with a change in a percentage as a difference, and sets that column's format.
+// From 4% to 5% is one point, which people would misread as 25%.
+func (r kpiResult) withChangeInPoints(keys int, formats []table.Format) kpiResult {
+	change := slices.Index(r.Columns, "change")
+	if change <= keys+1 || r.Columns[change-1] != "previous" || !formats[keys].Percent {
+		return r
+	}
+	formats[change] = table.Format{Points: true, Decimals: formats[keys].Decimals}
+	difference := func(value, previous table.Value) table.Value {
+		if !value.IsNumber() || !previous.IsNumber() {
+			return table.Value{}
+		}
+		return table.Real(value.Float() - previous.Float())
+	}
+	r.Total, r.Rows = maps.Clone(r.Total), slices.Clone(r.Rows)
+	r.Total["change"] = difference(r.Total[r.Columns[keys]], r.Total["previous"])
+	for i, row := range r.Rows {
+		r.Rows[i] = slices.Clone(row)
+		r.Rows[i][change] = difference(row[keys], row[change-1])
+	}
+	return r
 }
 
 // pathsBeforeTyped guesses the data while a KPI's name, which comes before any PATH, is

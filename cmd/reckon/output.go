@@ -3,12 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"reckon/store/table"
@@ -90,33 +86,4 @@ func plain(_ int, v table.Value) string {
 		return "NULL"
 	}
 	return v.String()
-}
-
-// decimalsFor returns how many decimals a column of measures is shown with:
-// none for whole numbers, else two, or more for as long as a value would read as zero.
-func decimalsFor(values []table.Value) int {
-	if !slices.ContainsFunc(values, func(v table.Value) bool { return v.Float() != math.Trunc(v.Float()) }) {
-		return 0
-	}
-	decimals := 2
-	for _, v := range values {
-		if size := math.Abs(v.Float()); size > 0 && size < 1 {
-			decimals = max(decimals, min(12, 2-int(math.Floor(math.Log10(size)))))
-		}
-	}
-	return decimals
-}
-
-// withCommas spells a number with thousands separators.
-func withCommas(f float64, decimals int) string {
-	whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'f', decimals, 64), ".")
-	n, err := strconv.ParseInt(whole, 10, 64)
-	if err != nil {
-		return table.Real(f).String()
-	}
-	text := strings.TrimSuffix(humanize.Comma(n)+"."+fraction, ".")
-	if f < 0 {
-		return "-" + text
-	}
-	return text
 }

@@ -3,6 +3,9 @@
 # What the model should know before it asks anything.
 about: Made-up data of a small business with four sales regions, and of a home-visit programme. Amounts are in dollars.
 
+# For a fiscal year, or weeks that do not start on Monday.
+# calendar: {year_starts: July, year_named_by: end, week_starts: sunday}
+
 # What the files hold. A dataset is named after its file: orders.csv is orders.
 tables:
   orders:
@@ -67,6 +70,29 @@ kpis:
     label: visits
     by: [workers.district]               # a column of a joined table
     also: [completion_rate]              # more KPIs, as more columns
+
+  # A ratio's change splits into mix and rate. Try: reckon explain price_per_unit FOLDER --period latest_month
+  price_per_unit:
+    about: Average price of a unit sold
+    from: orders
+    value: sum(revenue) / sum(units)
+    unit: $                              # unit, decimals and better shape what people see
+    decimals: 2
+
+  missed_visit_rate:
+    about: Share of all visits that were not completed
+    value: 1 - completion_rate           # with no from, a KPI is made of others, of any datasets
+    format: percent
+    decimals: 1
+    better: lower
+
+  # Try: reckon kpi visits_per_day FOLDER --grain month --window "2 months"
+  visits_per_day:
+    about: Visits on an average day that has any
+    from: visits
+    value: count(*)
+    over_time: average                   # or last, for a balance or a stock
+    decimals: 1
 
   # Anything else can be one SELECT, with typed parameters.
   large_orders:

@@ -22,7 +22,7 @@ type Plan struct {
 
 	// NULL sorts last. Ties go by the keys, or with EachRow by the order of the file.
 	Sort   []Order
-	Limit  int // at least 1
+	Limit  int // 0 stands for the row cap, which the result's SQL then leaves out
 	Offset int
 
 	// These ask for the result's Matched and Total. Each may cost another scan.
@@ -80,35 +80,4 @@ func (p Plan) Paths() []Path {
 	}
 	Walk(p.Where, visit)
 	return paths
-}
-
-// A Merge describes a result put together from plans with the same keys. Its measures are those of the parts, in order.
-type Merge struct {
-	Parts []Part
-	// Derived are further columns: arithmetic over Refs to the parts' measures.
-	Derived []Output
-	// Columns are the names of the result, in order.
-	Columns []string
-	// Periods, where the first key is a Bucket, are the labels that each member gets a row for even if it has no data.
-	Periods []string
-}
-
-// A Part is one side of a Merge: the actuals, the targets or the earlier values.
-type Part struct {
-	Name string
-	Plan Plan
-	// Unless Moves is nil, they carry the rows of Plan into the result's periods.
-	Moves []Move
-	// Dated says that the plan's first key is matched to each Move's From.
-	Dated bool
-	// Fills says that in a period that a move leads to, a group with no rows
-	// has the measure's value over no rows, and not NULL.
-	Fills bool
-}
-
-// A Move carries rows into a period of the result, scaled by Share.
-type Move struct {
-	From  Literal
-	To    string // "" where the result is not split by period
-	Share float64
 }

@@ -6,7 +6,7 @@ type Result struct {
 	Rows      [][]Value
 	Truncated bool     // there were more rows
 	Notices   []string // sentences on what may be wrong and what to do
-	Caveats   []string // of SQL only: what may be wrong, for someone who only reads the result
+	Caveats   []string // what may be wrong, for someone who only reads the result
 
 	// Of a plan or a KPI only.
 	SQL     string  // the statement that gives these rows

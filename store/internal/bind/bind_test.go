@@ -190,7 +190,10 @@ func bindKPI(yaml string) {
 	k, _ := settings.Definition("k")
 	measures, _ := bind.Catalog{Datasets: datasets, Config: settings, Dataset: datasets.Find, Check: printInBoth}.Measures(k)
 	for _, m := range measures {
-		p := plan.Plan{Dataset: orders, Where: m.Where, Measures: []plan.Output{{Name: "k", Expr: m.Value}}}
-		_ = printInBoth(bind.Merge(plan.Merge{Parts: []plan.Part{{Name: "actual", Plan: p}}, Columns: []string{"k"}}).Query)
+		for _, term := range m.Terms {
+			p := plan.Plan{Dataset: term.Dataset, Where: term.Where, Measures: []plan.Output{{Name: "k", Expr: term.Value}}}
+			merged, _ := bind.Merge(plan.Merge{Parts: []plan.Part{{Name: "actual", Plan: p}}, Columns: []string{"k"}})
+			_ = printInBoth(merged.Query)
+		}
 	}
 }

@@ -57,7 +57,7 @@ func (f *formulaBinder) value(text string) (*rel.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !value.Has((*rel.Expr).IsAggregate) {
+	if !readsRows(value) {
 		return nil, errors.New("A value needs an aggregate, such as sum(revenue) or count(*).")
 	}
 	return value, f.check(value)
@@ -65,8 +65,16 @@ func (f *formulaBinder) value(text string) (*rel.Expr, error) {
 
 // check has the engine judge an aggregate: the number of each function's arguments, and whether it has an equal on Trino.
 func (f *formulaBinder) check(value *rel.Expr) error {
-	q := &rel.Query{From: f.joiner.query.From}
-	q.Select("value", value)
+	q := &rel.Query{}
+	if f.kpi.From != "" {
+		q.From = f.joiner.query.From
+	}
+	q.Select("value", rel.Rewrite(value, func(e *rel.Expr) *rel.Expr {
+		if f.isTerm(e) { // which has been judged
+			return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: e.Type.Kind}}
+		}
+		return nil
+	}))
 	return f.Check(q)
 }
 
@@ -147,6 +155,9 @@ func (f *formulaBinder) name(e *rel.Expr, at level) (*rel.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.standsApart(other) {
+		return f.apart(other)
+	}
 	return f.resolver.value(other)
 }
 
@@ -170,6 +181,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 		return f.checkCallForRow(e)
 	case e.Window != nil || function.Class == rel.WindowOnly:
 		return fmt.Errorf("%s looks at other rows than those of its group, so it cannot be sliced. Write a sql KPI.", e)
+	case e.IsAggregate() && f.kpi.From == "":
+		return errIncomplete
 	case e.IsAggregate() && at == ofRow:
 		return fmt.Errorf("%s cannot stand in where or inside an aggregate. Compare with a subquery, or write a sql KPI.", e)
 	}
@@ -244,7 +257,7 @@ func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
 	switch {
 	case e.IsAggregate():
 		return aggregate(e)
-	case e.IsCall("fiscal_year", "fiscal_quarter") && len(e.Args) == 1 && f.scope.Dataset.Remote:
+	case e.IsCall("fiscal_year", "fiscal_quarter") && len(e.Args) == 1 && f.Datasets[0].Remote:
 		return fiscalPart(e, f.Config.Calendar)
 	case e.Window != nil && len(e.Args) > 0:
 		return e, cmp.Or(checkAggregated(e, e.Args[0]), checkCondition(e.Filter))

@@ -29,32 +29,39 @@ type Catalog struct {
 
 // A Measure is the bound value of a KPI.
 type Measure struct {
-	KPI     config.KPI
-	Dataset *table.Dataset
-	Value   plan.Expr
-	// Where has the conditions that every aggregate in Value has, whether from the
-	// KPI's own where or from those of the KPIs that it is built on.
-	Where plan.All
-	// AddsUp says that the value for some rows is the sum of those for their parts, apart from rounding.
+	KPI   config.KPI
+	Terms []Term
+	Unit  string // that the data gives it, or ""
+
+	// AddsUp says that the value for some members is the sum of theirs, apart from rounding.
 	AddsUp bool
+	// Numerator and Denominator add up, and the value is their ratio, apart from rounding. They are nil if there are none such.
+	Numerator, Denominator *Measure
+	// Obstacle names an aggregate in the value that does not add up, such as "a distinct count", or is "".
+	Obstacle string
+
+	value formula // over the terms
 }
 
-// Measures binds the value of a KPI that has from and value, and then that of each KPI of its also.
+// IsOneTerm reports whether the value is just that of its one term.
+func (m Measure) IsOneTerm() bool { return m.value.tree.Op == rel.Column }
+
+// Over returns the value, given what stands for each of the terms.
+func (m Measure) Over(terms []plan.Expr) plan.Expr { return m.value.WithFields(terms) }
+
+// Measures binds the value of a KPI, and then that of each KPI of its also.
 func (c Catalog) Measures(k config.KPI) ([]Measure, error) {
-	d, err := c.datasetOf(k)
-	if err != nil {
-		return nil, err
-	}
-	r := &resolver{Catalog: c, scope: plan.Scope{Datasets: c.Datasets, Dataset: d}, joiner: newJoiner(d)}
-	value, err := r.value(k)
+	r := &resolver{Catalog: c, joiners: map[*table.Dataset]*joiner{}, terms: &rel.Source{Query: &rel.Query{}}}
+	value, err := r.apart(k)
 	if err != nil {
 		return nil, err
 	}
 	measures := []Measure{r.measure(k, value)}
+	r.scope = plan.Scope{Datasets: c.Datasets, Dataset: measures[0].Terms[0].Dataset}
 	for _, name := range k.Also {
 		other, err := r.find(name, k)
 		if err == nil {
-			value, err = r.value(other)
+			value, err = r.apart(other)
 		}
 		if err != nil {
 			return nil, k.Wrap("also", err)
@@ -64,25 +71,37 @@ func (c Catalog) Measures(k config.KPI) ([]Measure, error) {
 	return measures, nil
 }
 
+var errIncomplete = errors.New("A KPI needs either from and value, such as {from: orders, value: sum(revenue)}, " +
+	"or a value made of other KPIs, or sql. Only sql takes params.")
+
+// datasetOf returns the KPI's dataset. For one that is made only of other KPIs, that has no columns.
 func (c Catalog) datasetOf(k config.KPI) (*table.Dataset, error) {
-	if k.Err != nil {
+	switch {
+	case k.Err != nil:
 		return nil, k.Err
-	}
-	if k.From == "" || k.Value == "" || k.Params != nil {
-		return nil, k.Wrap("", errors.New("A KPI needs either from and value, such as {from: orders, value: sum(revenue)}, or sql. Only sql takes params."))
+	case k.Value == "" || k.Params != nil:
+		return nil, k.Wrap("", errIncomplete)
+	case k.From == "" && (k.Where != "" || hasTiming(k)):
+		return nil, k.Wrap("", errors.New("where, time, over_time, each and open are about the rows of a dataset, so they need from."))
+	case k.From == "":
+		return &table.Dataset{Name: k.Name}, nil
 	}
 	d, err := c.Dataset(k.From)
 	return d, k.Wrap("from", err)
 }
 
-// A resolver binds KPIs of one dataset, and follows those that they are built on.
+// A resolver binds KPIs, and follows those that they are built on.
 type resolver struct {
 	Catalog
-	scope  plan.Scope
-	joiner *joiner
-	open   []string // the KPIs being bound, outermost first
+	scope  plan.Scope // of the KPI that is being bound
+	joiner *joiner    // of its dataset
+	open   []string   // the KPIs being bound, outermost first
 	visits int
 	sizes  map[*rel.Expr]int
+
+	joiners map[*table.Dataset]*joiner
+	terms   *rel.Source // has a column that stands for each of bound
+	bound   []term
 }
 
 // value binds a KPI's value, with its where on each of the aggregates.
@@ -102,15 +121,26 @@ func (r *resolver) value(k config.KPI) (*rel.Expr, error) {
 	if err != nil {
 		return nil, k.Wrap("value", err)
 	}
-	value = rel.Rewrite(value, func(e *rel.Expr) *rel.Expr {
-		if !e.IsAggregate() {
+	if where != nil && value.Has(r.isOfOtherDataset) {
+		return nil, k.Wrap("where", fmt.Errorf("where cannot apply to a KPI of another dataset than %s. "+
+			"Give each part a KPI with its own where, and combine those.", r.scope.Dataset.Name))
+	}
+	value = r.restricted(value, where)
+	return value, k.Wrap("value", r.checkSize(value))
+}
+
+// restricted returns a value with the condition, which may be nil, on each of its aggregates.
+func (r *resolver) restricted(value, where *rel.Expr) *rel.Expr {
+	return rel.Rewrite(value, func(e *rel.Expr) *rel.Expr {
+		if r.isTerm(e) && where != nil {
+			return r.termLike(e, r.restricted(r.termOf(e).tree, where))
+		} else if !e.IsAggregate() {
 			return nil
 		}
 		restricted := *e
 		restricted.Filter = rel.All(where, e.Filter)
 		return &restricted
 	})
-	return value, k.Wrap("value", r.checkSize(value))
 }
 
 // find returns the KPI that user names, if user can build on it.
@@ -127,13 +157,11 @@ func (r *resolver) find(name string, user config.KPI) (config.KPI, error) {
 		return other, fmt.Errorf("These KPIs form a cycle: %s -> %s. Write one of them out.", strings.Join(r.open, " -> "), other.Name)
 	case r.visits > maxVisits:
 		return other, fmt.Errorf("The KPI is built from more than %d others. Write some of them out.", maxVisits)
+	case other.SQL != "" && other.Err == nil:
+		return other, fmt.Errorf("%s is a sql KPI, so it cannot be combined with others. Use a sql KPI for the whole.", other.Name)
 	}
-	if other.SQL == "" || other.Err != nil {
-		if d, err := r.datasetOf(other); err != nil || d == r.scope.Dataset {
-			return other, err
-		}
-	}
-	return other, fmt.Errorf("%s is not a KPI with from: %s, so the two cannot be combined. Use a sql KPI.", other.Name, r.scope.Dataset.Name)
+	_, err := r.datasetOf(other)
+	return other, err
 }
 
 // maxSuggested is among how many KPIs the nearest to an unknown name is looked for, so that a
@@ -143,7 +171,7 @@ const maxSuggested = 200
 func (r *resolver) unknown(name string, user config.KPI) error {
 	unknown := &table.UnknownError{Kind: "KPI", Name: name}
 	for _, k := range r.Config.Definitions() {
-		if strings.EqualFold(k.From, user.From) && k.Name != user.Name {
+		if k.SQL == "" && k.Name != user.Name && (k.File != "" || strings.EqualFold(k.From, user.From)) {
 			unknown.Choices = append(unknown.Choices, k.Name)
 		}
 		if len(unknown.Choices) == maxSuggested {
@@ -153,54 +181,26 @@ func (r *resolver) unknown(name string, user config.KPI) error {
 	return unknown
 }
 
+// measure takes a value over terms.
 func (r *resolver) measure(k config.KPI, value *rel.Expr) Measure {
-	m := Measure{KPI: k, Dataset: r.scope.Dataset, Value: r.formula(value), AddsUp: addsUp(value)}
-	for _, condition := range sharedConditions(value) {
-		m.Where = append(m.Where, r.formula(condition))
+	m := r.overTerms(value)
+	m.KPI, m.Unit, m.AddsUp = k, value.Type.Unit, r.addsUp(value)
+	if m.AddsUp {
+		return m
+	}
+	m.Obstacle = r.obstacle(value)
+	if f, isFraction := r.fraction(value); isFraction {
+		m.Numerator, m.Denominator = new(r.overTerms(f.numerator)), new(r.overTerms(f.denominator))
 	}
 	return m
 }
 
-// sharedConditions returns the conditions that every aggregate in a value has.
-func sharedConditions(value *rel.Expr) (shared []*rel.Expr) {
-	first := true
-	for e := range value.Parts() {
-		if !e.IsAggregate() {
-			continue
-		}
-		own := e.Filter.Conjuncts()
-		if first {
-			shared, first = own, false
-		}
-		shared = slices.DeleteFunc(slices.Clone(shared), func(c *rel.Expr) bool {
-			return !slices.ContainsFunc(own, func(other *rel.Expr) bool { return rel.Same(c, other) })
-		})
+func (r *resolver) overTerms(value *rel.Expr) Measure {
+	m := Measure{value: formula{tree: value, refs: columnsIn(value)}}
+	for _, ref := range m.value.refs {
+		m.Terms = append(m.Terms, r.bound[ref.Index].export())
 	}
-	return shared
-}
-
-// addsUp reports whether the value for some rows is the sum of those for their parts, apart from rounding.
-func addsUp(e *rel.Expr) bool {
-	isConstant := func(e *rel.Expr) bool {
-		return !e.Has(func(part *rel.Expr) bool { return part.IsAggregate() || part.Function().Random })
-	}
-	switch {
-	case e.IsAggregate():
-		return e.IsCall("sum", "total", "count") && !e.Distinct
-	case e.IsCall("coalesce", "ifnull"):
-		return len(e.Args) == 2 && addsUp(e.Args[0]) && e.Args[1].IsNumber(0)
-	case e.IsCall("round"):
-		return len(e.Args) > 0 && addsUp(e.Args[0]) && !slices.ContainsFunc(e.Args[1:], func(digits *rel.Expr) bool { return !isConstant(digits) })
-	case e.Op == rel.Prefix:
-		return e.Name != "~" && addsUp(e.Args[0])
-	case e.Op == rel.Add || e.Op == rel.Subtract:
-		return (addsUp(e.Args[0]) || e.Args[0].IsNumber(0)) && addsUp(e.Args[1])
-	case e.Op == rel.Multiply || e.Op == rel.Ratio:
-		left, right := e.Args[0], e.Args[1]
-		return isConstant(right) && addsUp(left) || e.Op == rel.Multiply && isConstant(left) && addsUp(right)
-	default:
-		return false
-	}
+	return m
 }
 
 // A formula is a bound expression as a part of a plan. To plan.Walk it is the list of the fields
@@ -211,14 +211,21 @@ type formula struct {
 	refs []rel.Ref // the column of the tree that each field stands for
 }
 
-func (r *resolver) formula(tree *rel.Expr) formula {
-	f := formula{tree: tree}
-	for e := range tree.Parts() {
-		if e.Op == rel.Column && !slices.Contains(f.refs, e.Ref) {
-			f.refs, f.All = append(f.refs, e.Ref), append(f.All, r.joiner.fieldOf(e.Ref))
-		}
+func (j *joiner) formula(tree *rel.Expr) formula {
+	f := formula{tree: tree, refs: columnsIn(tree)}
+	for _, ref := range f.refs {
+		f.All = append(f.All, j.fieldOf(ref))
 	}
 	return f
+}
+
+func columnsIn(tree *rel.Expr) (refs []rel.Ref) {
+	for e := range tree.Parts() {
+		if e.Op == rel.Column && !slices.Contains(refs, e.Ref) {
+			refs = append(refs, e.Ref)
+		}
+	}
+	return refs
 }
 
 // WithFields returns the formula over other fields: one for each that plan.Walk finds in it.
@@ -228,11 +235,11 @@ func (f formula) WithFields(fields []plan.Expr) plan.Expr {
 }
 
 // over returns the tree with the columns that its fields stand for in some query.
-func (f formula) over(column func(plan.Field) *rel.Expr) *rel.Expr {
+func (f formula) over(column func(plan.Expr) *rel.Expr) *rel.Expr {
 	return rel.Rewrite(f.tree, func(e *rel.Expr) *rel.Expr {
 		if e.Op != rel.Column {
 			return nil
 		}
-		return column(f.All[slices.Index(f.refs, e.Ref)].(plan.Field))
+		return column(f.All[slices.Index(f.refs, e.Ref)])
 	})
 }

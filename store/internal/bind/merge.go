@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,9 @@ import (
 type Merged struct {
 	Query   *rel.Query
 	members *rel.Query // lists the members that each period gets a row for, or nil
+
+	// topAsText has the members that the query gives as text, by their column and that text.
+	topAsText map[int]map[table.Value]table.Value
 }
 
 // Cap cuts the result after so many rows. That spares the rows of members which would come later.
@@ -28,9 +32,10 @@ func (m Merged) Cap(rows int) {
 type merger struct {
 	plan.Merge
 	Merged
-	keys    []string // the period, if there is one, and then the columns that make a member
-	periods bool     // the first key is a period
-	values  []string // the columns of the stack after its keys
+	keys       []string // of the stack: the period, if there is one, and then the columns that make a member, or its rank
+	keyColumns int      // how many of Columns are keys
+	periods    bool     // the first key is a period
+	values     []string // the columns of the stack after its keys
 	// allPeriods lists each of Periods once, in its first column.
 	allPeriods *rel.CTE
 }
@@ -40,21 +45,23 @@ type part struct {
 	plan.Part
 	rows     *rel.Query
 	moves    *rel.CTE // with the columns period, source if the part is dated, and share if any is not 1
+	spans    *rel.CTE // with the periods in its first column
 	measures []*rel.Expr
-	// values has the place among merger.values of each expression that rows gives after its keys.
-	values map[*rel.Expr]int
+	// values are the expressions that rows gives after its keys, and first is the place of the first among merger.values.
+	values []*rel.Output
+	first  int
 }
 
-// Merge returns the tree of a merged result: by period and then member or, without periods, the highest value first.
-func Merge(m plan.Merge) Merged {
-	first := m.Parts[0].Plan
-	b := &merger{Merge: m, Merged: Merged{Query: &rel.Query{}}, keys: plan.Plan{Keys: first.Keys}.Names()}
-	if len(first.Keys) > 0 {
-		_, b.periods = first.Keys[0].Expr.(plan.Bucket)
-	}
+// Merge returns the tree of a merged result.
+func Merge(m plan.Merge) (Merged, error) {
+	b := newMerger(m)
 	var parts []*part
 	for _, p := range m.Parts {
-		parts = append(parts, b.part(p))
+		bound, err := b.part(p)
+		if err != nil {
+			return Merged{}, err
+		}
+		parts = append(parts, bound)
 	}
 	var arms []*rel.Query
 	for _, p := range parts {
@@ -62,11 +69,17 @@ func Merge(m plan.Merge) Merged {
 			arms = append(arms, b.arm(p))
 		}
 	}
+	if len(m.Top) > 0 {
+		arms = append(arms, b.topArm())
+	}
+	if len(arms) == 0 {
+		arms = append(arms, b.emptyArm())
+	}
 
 	merged := &rel.Query{}
 	stack := merged.Read(&rel.Source{Alias: "stack", Query: b.withEveryPeriod(arms)})
 	for i, name := range b.keys {
-		merged.GroupBy = append(merged.GroupBy, rel.NewAlias(merged.Select(name, stack.Column(i))))
+		groupBy(merged, name, stack.Column(i))
 	}
 	for _, p := range parts {
 		for i, measure := range p.measures {
@@ -74,49 +87,116 @@ func Merge(m plan.Merge) Merged {
 		}
 	}
 	b.finish(b.Query.Read(b.Query.Define("merged rows", merged).Source("")))
-	return b.Merged
+	if len(m.Sort) > 0 { // then any member may matter to the first rows
+		b.members = nil
+	}
+	return b.Merged, nil
+}
+
+func newMerger(m plan.Merge) *merger {
+	first := m.Parts[0]
+	b := &merger{Merge: m, Merged: Merged{Query: &rel.Query{}, topAsText: map[int]map[table.Value]table.Value{}}, keys: plan.Plan{Keys: first.Plan.Keys}.Names()}
+	if first.Spans != nil && len(m.Periods) > 0 {
+		b.keys, b.periods = slices.Insert(b.keys, 0, m.Columns[0]), true
+	} else if len(b.keys) > 0 {
+		_, b.periods = first.Plan.Keys[0].Expr.(plan.Bucket)
+	}
+	b.keyColumns = len(b.keys)
+	if m.Top != nil {
+		b.keys = append(b.keys[:b.firstMember()], "rank")
+	}
+	return b
+}
+
+// firstMember returns the place of the first key that is not the period.
+func (b *merger) firstMember() int {
+	if b.periods {
+		return 1
+	}
+	return 0
+}
+
+// emptyArm stands in where no part has rows. Like any other, it has a row only if the result has no keys.
+func (b *merger) emptyArm() *rel.Query {
+	arm := &rel.Query{}
+	for _, name := range b.keys {
+		arm.Select(name, null())
+		arm.Where = rel.New(rel.NotEqual, rel.NewInt(0), rel.NewInt(0))
+	}
+	b.values = append(b.values, "nothing")
+	b.addEmptyValues(arm)
+	return arm
 }
 
 // isEmpty reports whether no row of the part reaches the result.
-func (p *part) isEmpty() bool { return p.Moves != nil && len(p.Moves) == 0 }
+func (p *part) isEmpty() bool {
+	return p.Moves != nil && len(p.Moves) == 0 || p.Spans != nil && len(p.Spans.List) == 0
+}
 
 // isShared reports whether shares of the part's rows are added up, as a target's are.
 // Otherwise a row of the result has at most one row of the part.
 func (p *part) isShared() bool { return p.Moves != nil && !p.Fills }
 
-// part binds the rows of a part. Unless it is shared out, they give the bare aggregates of each
-// measure, so that the measure can also be worked out for a member or a period that has no rows.
-func (b *merger) part(p plan.Part) *part {
-	bound := &part{Part: p, rows: unordered(p.Plan).query, values: map[*rel.Expr]int{}}
-	keys := len(p.Plan.Keys)
-	measures := slices.Clone(bound.rows.Outputs[keys:])
-	bound.rows.Outputs = bound.rows.Outputs[:keys]
-	for _, measure := range measures {
-		bound.measures = append(bound.measures, measure.Expr)
-		if bound.isEmpty() {
-			continue
+// isAveraged reports whether the part's measures are means over dates.
+func (p *part) isAveraged() bool { return p.Spans != nil && p.Spans.Average }
+
+// part binds the rows of a part. Unless it is shared out or averaged, they give the bare aggregates of
+// each measure, so that the measure can also be worked out for a member or a period that has no rows.
+func (b *merger) part(p plan.Part) (_ *part, err error) {
+	if b.Top != nil {
+		p.Plan = ranked(p.Plan, b.keyColumns-b.firstMember(), b.Top)
+	}
+	j, keys := unordered(p.Plan), len(p.Plan.Keys)
+	bound := &part{Part: p, rows: j.query, first: len(b.values)}
+	for _, measure := range j.query.Outputs[keys:] {
+		bound.addMeasure(measure)
+	}
+	j.query.Outputs = slices.Clip(j.query.Outputs[:keys])
+	if bound.isEmpty() {
+		return bound, nil
+	}
+	for _, value := range bound.values {
+		b.values = append(b.values, value.Name)
+	}
+	if p.Spans == nil {
+		j.query.Outputs = append(j.query.Outputs, bound.values...)
+		return bound, nil
+	}
+	s := newSpanner(b.Query, p, j)
+	bound.spans = s.list
+	if len(p.Spans.List) == len(b.Periods) {
+		b.allPeriods = s.list
+	}
+	bound.rows, err = s.rows(bound.values, b.periods)
+	return bound, err
+}
+
+func (p *part) addMeasure(measure *rel.Output) {
+	p.measures = append(p.measures, measure.Expr)
+	values := []*rel.Expr{measure.Expr}
+	if !p.isShared() && !p.isAveraged() {
+		values = (&rel.Query{Outputs: []*rel.Output{measure}}).Aggregates()
+	}
+	for i, value := range values {
+		name := measure.Name
+		if len(values) > 1 {
+			name = fmt.Sprint(name, " ", i+1)
 		}
-		values := []*rel.Expr{measure.Expr}
-		if !bound.isShared() {
-			values = (&rel.Query{Outputs: []*rel.Output{measure}}).Aggregates()
-		}
-		for i, value := range values {
-			name := measure.Name
-			if len(values) > 1 {
-				name = fmt.Sprint(name, " ", i+1)
-			}
-			bound.rows.Select(name, value)
-			bound.values[value], b.values = len(b.values), append(b.values, name)
+		if p.placeOf(value) < 0 {
+			p.values = append(p.values, &rel.Output{Name: name, Aliased: true, Expr: value, Type: value.Type})
 		}
 	}
-	return bound
+}
+
+func (p *part) placeOf(value *rel.Expr) int {
+	return slices.IndexFunc(p.values, func(o *rel.Output) bool { return rel.Same(o.Expr, value) })
 }
 
 // arm selects a part's rows for the stack, moved to the result's periods, with NULL for the other parts' values.
 func (b *merger) arm(p *part) *rel.Query {
 	arm := &rel.Query{}
 	rows := arm.Read(b.Query.Define(p.Name+" rows", p.rows).Source("r"))
-	ownKeys, members := len(p.Plan.Keys), len(b.keys)
+	ownKeys, members := len(p.rows.Outputs)-len(p.values), len(b.keys)
 	var period, share *rel.Expr
 	if p.Moves != nil {
 		b.defineMoves(p)
@@ -141,8 +221,8 @@ func (b *merger) arm(p *part) *rel.Query {
 		arm.Select(b.keys[len(arm.Outputs)], rows.Column(ownKeys-members+i))
 	}
 	b.addEmptyValues(arm)
-	for i, o := range p.rows.Outputs[ownKeys:] {
-		value, into := rows.Column(ownKeys+i), arm.Outputs[len(b.keys)+p.values[o.Expr]]
+	for i := range p.values {
+		value, into := rows.Column(ownKeys+i), arm.Outputs[len(b.keys)+p.first+i]
 		if share != nil {
 			value = rel.New(rel.Multiply, rel.Named(rel.Cast, "real", value), share)
 		}
@@ -189,16 +269,16 @@ func (b *merger) defineMoves(p *part) {
 			rows[i] = append(rows[i], rel.NewLiteral(table.Real(m.Share)))
 		}
 	}
-	p.moves = b.defineValues(p.Name+" periods", rows, columns...)
+	p.moves = defineValues(b.Query, p.Name+" periods", rows, columns...)
 	if len(moves) == len(b.Periods) && len(reached) == len(b.Periods) {
 		b.allPeriods = p.moves
 	}
 }
 
-func (b *merger) defineValues(name string, rows [][]*rel.Expr, columns ...string) *rel.CTE {
+func defineValues(q *rel.Query, name string, rows [][]*rel.Expr, columns ...string) *rel.CTE {
 	values := &rel.Query{Rows: rows}
 	setOutputs(values, columns)
-	cte := b.Query.Define(name, values)
+	cte := q.Define(name, values)
 	cte.Columns = columns
 	return cte
 }
@@ -222,21 +302,18 @@ func (b *merger) withEveryPeriod(arms []*rel.Query) *rel.Query {
 		for _, label := range b.Periods {
 			labels = append(labels, []*rel.Expr{text(label)})
 		}
-		b.allPeriods = b.defineValues("all periods", labels, "period")
+		b.allPeriods = defineValues(b.Query, "all periods", labels, "period")
 	}
 	empty := &rel.Query{}
 	periods := empty.Read(b.allPeriods.Source("p"))
 	empty.Select(b.keys[0], periods.Column(0))
 	if len(b.keys) > 1 {
 		stack, filled := b.Query.Define("stacked rows", b.stacked(arms)), &rel.Query{}
-		rows := filled.Read(stack.Source(""))
-		for i, name := range rows.ColumnNames() {
-			filled.Select(name, rows.Column(i))
-		}
+		selectAll(filled, filled.Read(stack.Source("")))
 		arms = []*rel.Query{filled}
 
 		b.members = &rel.Query{Distinct: true}
-		rows = b.members.Read(stack.Source(""))
+		rows := b.members.Read(stack.Source(""))
 		members := empty.Read(b.Query.Define("all members", b.members).Source("m"))
 		members.Join = rel.CrossJoin
 		for i, name := range b.keys[1:] {
@@ -250,7 +327,7 @@ func (b *merger) withEveryPeriod(arms []*rel.Query) *rel.Query {
 
 // mergedValue gives a measure's value in one group of the stack.
 func (b *merger) mergedValue(p *part, measure *rel.Expr, stack *rel.Source) *rel.Expr {
-	column := func(value *rel.Expr) *rel.Expr { return stack.Column(len(b.keys) + p.values[value]) }
+	column := func(value *rel.Expr) *rel.Expr { return stack.Column(len(b.keys) + p.first + p.placeOf(value)) }
 	if p.isEmpty() {
 		return null()
 	}
@@ -258,7 +335,9 @@ func (b *merger) mergedValue(p *part, measure *rel.Expr, stack *rel.Source) *rel
 		return rel.NewCall("sum", column(measure))
 	}
 	value := rel.Rewrite(measure, func(e *rel.Expr) *rel.Expr {
-		if !e.IsAggregate() {
+		if p.isAveraged() {
+			return rel.NewCall("coalesce", rel.NewCall("max", column(measure)), overNoRows(measure))
+		} else if !e.IsAggregate() {
 			return nil
 		}
 		found := rel.NewCall("max", column(e))
@@ -270,48 +349,58 @@ func (b *merger) mergedValue(p *part, measure *rel.Expr, stack *rel.Source) *rel
 		}
 		return found
 	})
-	if p.Moves == nil || !p.Dated || len(p.Moves) == len(b.Periods) {
-		return value
-	}
-	// A period that no move leads to has no value, not even that over no rows.
+	// A period that no move or span leads to has no value, not even that over no rows.
 	reached := rel.New(rel.In, stack.Column(0))
 	reached.Query = &rel.Query{}
-	moves := reached.Query.Read(p.moves.Source(""))
-	reached.Query.Select("period", moves.Column(0))
-	reached.Query.Where = rel.Negation(rel.NewIsNull(moves.Column(1)))
+	switch {
+	case p.Spans != nil && len(p.Spans.List) < len(b.Periods):
+		reached.Query.Read(p.spans.Source(""))
+	case p.Moves != nil && p.Dated && len(p.Moves) != len(b.Periods):
+		moves := reached.Query.Read(p.moves.Source(""))
+		reached.Query.Where = rel.Negation(rel.NewIsNull(moves.Column(1)))
+	default:
+		return value
+	}
+	reached.Query.Select("period", reached.Query.From[0].Column(0))
 	return rel.New(rel.Case, reached, value, null())
 }
 
 // finish selects the result's columns from the merged rows, and sorts them.
 func (b *merger) finish(merged *rel.Source) {
-	q, names := b.Query, merged.ColumnNames()
-	measure := func(name string) *rel.Expr {
-		if at := slices.Index(names[len(b.keys):], name); at >= 0 {
-			return merged.Column(len(b.keys) + at)
-		}
-		return null()
+	q, measures := b.Query, map[string]*rel.Expr{}
+	for i, name := range merged.ColumnNames()[len(b.keys):] {
+		measures[name] = merged.Column(len(b.keys) + i)
 	}
-	derive := translator{ref: func(r plan.Ref) *rel.Expr {
-		if value := measure(string(r)); value.Type.Kind != rel.Text && !value.Type.Kind.IsDate() {
-			return value
+	derive := translator{ref: func(r plan.Ref) *rel.Expr { return cmp.Or(measures[string(r)], null()) }}
+	for _, o := range b.Derived {
+		if share, isShare := o.Expr.(plan.Share); isShare {
+			total := rel.NewCall("sum", derive.expr(share.Of))
+			total.Window = &rel.Window{Partition: []*rel.Expr{merged.Column(0)}[:b.firstMember()]}
+			measures[o.Name] = rel.New(rel.Ratio, derive.expr(share.Of), total)
+			b.members = nil // the total needs them all
+		} else {
+			measures[o.Name] = derive.expr(o.Expr)
 		}
-		return null() // a date or a text has no change or attainment
-	}}
+	}
 	for i, name := range b.Columns {
-		at := slices.IndexFunc(b.Derived, func(o plan.Output) bool { return o.Name == name })
 		switch {
-		case i < len(b.keys):
-			q.Select(name, merged.Column(i))
-		case at >= 0:
-			q.Select(name, derive.expr(b.Derived[at].Expr))
+		case i >= b.keyColumns:
+			q.Select(name, derive.expr(plan.Ref(name)))
+		case i >= b.firstMember() && b.Top != nil:
+			q.Select(name, b.memberOf(merged.Column(b.firstMember()), i-b.firstMember()))
 		default:
-			q.Select(name, measure(name))
+			q.Select(name, merged.Column(i))
 		}
 	}
-	if len(b.keys) > 0 && !b.periods && len(q.Outputs) > len(b.keys) {
-		q.OrderBy = append(q.OrderBy, sortBy(q.Outputs[len(b.keys)], true))
+	if b.Top != nil {
+		q.OrderBy = b.topOrder(merged.Column(b.firstMember()))
+		return
 	}
-	for _, key := range q.Outputs[:len(b.keys)] {
-		q.OrderBy = append(q.OrderBy, sortBy(key, false))
+	order := b.Sort
+	if len(order) == 0 && b.keyColumns > 0 && !b.periods && len(q.Outputs) > b.keyColumns {
+		order = []plan.Order{{Output: b.keyColumns, Descending: true}}
+	}
+	for _, o := range (plan.Plan{Keys: make([]plan.Output, b.keyColumns), Sort: order}).Order() {
+		q.OrderBy = append(q.OrderBy, sortBy(q.Outputs[o.Output], o.Descending))
 	}
 }

@@ -21,7 +21,9 @@ func Plan(p plan.Plan) *rel.Query {
 	if p.EachRow && (len(q.OrderBy) > 0 || len(q.From) > 1) && !p.Dataset.Remote && rel.RowIDName(p.Dataset) != "" {
 		q.OrderBy = append(q.OrderBy, rel.Order{Expr: q.From[0].Column(rel.RowID)})
 	}
-	q.Limit = rel.NewInt(p.Limit)
+	if p.Limit > 0 {
+		q.Limit = rel.NewInt(p.Limit)
+	}
 	if p.Offset > 0 {
 		q.Offset = rel.NewInt(p.Offset)
 	}
@@ -127,22 +129,33 @@ func (t translator) expr(e plan.Expr) *rel.Expr {
 	case plan.Literal:
 		return literal(e)
 	case formula:
-		return e.over(t.field)
+		return e.over(t.expr)
+	case rank:
+		return e.over(t.expr)
 	case plan.Bucket:
 		return periodLabel(t.field(e.Field), calendar.Grain(e.Grain), calendar.Calendar(e.Calendar))
 	case plan.Abs:
-		return rel.NewCall("abs", t.expr(e.Of))
+		return rel.NewCall("abs", t.number(e.Of))
 	case plan.Arithmetic:
 		op := rel.Op(rune(e.Op))
 		if op == rel.Divide {
 			op = rel.Ratio
 		}
-		return rel.New(op, t.expr(e.Left), t.expr(e.Right))
+		return rel.New(op, t.number(e.Left), t.number(e.Right))
 	case plan.Aggregate:
 		return t.aggregate(e)
 	default:
 		return t.condition(e)
 	}
+}
+
+// number translates an operand of arithmetic. A measure that is a date or a text has no change or attainment.
+func (t translator) number(e plan.Expr) *rel.Expr {
+	value := t.expr(e)
+	if _, isMeasure := e.(plan.Ref); isMeasure && isTextOrDate(value) {
+		return null()
+	}
+	return value
 }
 
 func (t translator) aggregate(a plan.Aggregate) *rel.Expr {

@@ -32,6 +32,9 @@ type Row struct {
 func (c Catalog) RowValue(d *table.Dataset, text string) (Row, error) {
 	r := &resolver{Catalog: c, scope: plan.Scope{Datasets: c.Datasets, Dataset: d}, joiner: newJoiner(d)}
 	r.Config = &config.Config{} // a row's value cannot name a KPI
+	if c.Config != nil {
+		r.Config.Calendar = c.Config.Calendar
+	}
 	f := &formulaBinder{resolver: r, forRows: true}
 	if _, err := parse.Formula(text, func(string) bool { return true }); err != nil {
 		if _, err := r.scope.Field(text); err == nil { // YAML has taken the quotes off a name

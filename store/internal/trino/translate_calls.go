@@ -47,6 +47,10 @@ func (t translator) callAsText(e *rel.Expr) string {
 		})
 	}
 	switch n := len(e.Args); {
+	case e.Window != nil && e.Text == "": // a merge's own, which means the same on both engines
+		return t.Call(e, e.Name, t.List(e.Args))
+	case e.Window != nil:
+		return t.noEqual(e)
 	case e.IsAggregate():
 		return t.aggregate(e)
 	case e.Function().ReadsDate || strings.HasPrefix(e.Name, "current_"):

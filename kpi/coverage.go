@@ -1,0 +1,183 @@
+package kpi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// noticeRange says where the data falls short of the days that the figures stand for.
+func (q *question) noticeRange(ctx context.Context) error {
+	sameDays, err := q.overSameDays(ctx)
+	if err != nil {
+		return err
+	}
+	for _, src := range q.sources {
+		if q.ranged && src.timing.Until == nil {
+			q.noticeCoverage(src, sameDays)
+			q.noticeEarlier(src)
+		}
+		if src.undated > 0 {
+			q.notice("Rows of %s with no date in %q fall outside every range and are not counted: %d of them.", src.Dataset.Name, src.time.Column.Name, src.undated)
+		}
+		if src.timing.Each != nil {
+			err = q.noticeTies(ctx, src)
+		} else if src.timing.Last {
+			err = q.noticeAbsent(ctx, src)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !q.ranged {
+		return q.noticeUnequalSpans(ctx)
+	}
+	if q.grain != "" {
+		q.noticeCutPeriods()
+	}
+	return nil
+}
+
+// noticeCoverage takes the sentence on the change over the same number of days, or "".
+func (q *question) noticeCoverage(src *source, sameDays string) {
+	name, data := src.Dataset.Name, src.data
+	periods, _ := q.periods()
+	days := plan.Range{From: periods[0].days.From, To: q.days.To}
+	if data.Within(days).Days() == 0 {
+		meaning := " A 0 here means no data."
+		if src.timing.IsLevel() {
+			meaning = ""
+		}
+		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s.%s", name, day(data.From), day(data.To), q.days, meaning)
+		return
+	}
+	if data.To.Before(days.To) {
+		q.notice("The data in %s ends on %s, before the range does (%s), so the last figures may be incomplete.%s", name, day(data.To), day(days.To), sameDays)
+	}
+	switch {
+	case src.timing.Last: // only the end of a period matters
+	case q.window != nil && data.From.After(days.From):
+		q.notice("The data in %s starts on %s, after a window does (%s), so the first figures may be incomplete.", name, day(src.dated.From), day(days.From))
+	case q.window == nil && plan.Month.Period(data.From).From.After(days.From):
+		q.notice("The data in %s starts on %s, after the range does (%s), so the first figures may be incomplete.", name, day(data.From), day(days.From))
+	}
+}
+
+// noticeEarlier says when the data covers only part of a period that is compared with.
+func (q *question) noticeEarlier(src *source) {
+	if src.terms(q.compared) == nil || src.timing.Last {
+		return
+	}
+	periods, _ := q.periods()
+	partly := slices.IndexFunc(periods, func(p period) bool { return isPartly(p.earlier, src.data) })
+	if partly >= 0 && q.window != nil { // windows overlap, so one stands for all
+		periods = periods[partly : partly+1]
+	}
+	for _, p := range append(periods, q.whole()) {
+		if isPartly(p.earlier, src.data) {
+			q.notice("The data%s covers only part of the period compared with: %s of %s. The change may mislead.",
+				q.naming(src), p.earlier.Within(src.data), p.earlier)
+		}
+	}
+}
+
+func isPartly(days, data plan.Range) bool {
+	covered := days.Within(data)
+	return covered.Days() > 0 && covered != days
+}
+
+// naming returns the words that say which source is meant, where there are several.
+func (q *question) naming(src *source) string {
+	if len(q.sources) == 1 {
+		return ""
+	}
+	return " in " + src.Dataset.Name
+}
+
+// noticeCutPeriods says when the first or the last period of the rows is not a whole one.
+func (q *question) noticeCutPeriods() {
+	periods, _ := q.periods()
+	first, last := periods[0], periods[len(periods)-1]
+	isCut := func(p period) bool { return p.own != q.calendar.Whole(q.grain, p.own) }
+	if q.window != nil {
+		if last.own.To != q.calendar.Period(q.grain, last.own.To).To {
+			q.notice("The range cuts the %s %s short: its window ends on %s.", q.grain, last.label, day(last.own.To))
+		}
+		return
+	}
+	for _, p := range []period{first, last} {
+		if isCut(p) {
+			q.notice("The range cuts the %s %s short: its figures cover only %s.", q.grain, p.label, p.own)
+		}
+	}
+	if q.compare != "" && (isCut(first) || isCut(last)) {
+		q.notice("The rows are compared with the %ss in %s, and the total with %s.", q.grain, q.rowsEarlier(q.days), q.whole().earlier)
+	}
+}
+
+// overSameDays returns, where the data ends inside a range that is compared, a sentence on the change up to there. Otherwise it returns "".
+func (q *question) overSameDays(ctx context.Context) (string, error) {
+	whole, behind := q.whole(), q.sources.behind(q.value())
+	if q.compare == "" || slices.ContainsFunc(behind, func(src *source) bool { return src.timing.IsLevel() }) {
+		return "", nil
+	}
+	p := whole
+	for _, src := range behind {
+		p.days.To = earliest(p.days.To, src.data.To)
+	}
+	if p.days == whole.days || p.days.Days() == 0 {
+		return "", nil
+	}
+	p.earlier.To = earliest(p.earlier.To, p.earlier.From.AddDate(0, 0, p.days.Days()-1))
+	if months := p.days.Share(plan.Month); behind[0].data != behind[0].dated && p.days == p.days.Whole(plan.Month) {
+		// Each date stands for a whole period, so part of a month would count as all of it.
+		p.earlier.To = earliest(whole.earlier.To, p.earlier.From.AddDate(0, int(months), -1))
+	}
+	found, err := q.run(ctx, view{periods: []period{p}, unchecked: true})
+	if err != nil {
+		return "", err
+	}
+	row, names := found.Rows[0], q.columnNames()
+	previous, change := row[slices.Index(names, previousColumn)], row[slices.Index(names, changeColumn)]
+	if !previous.IsNumber() || !row[0].IsNumber() {
+		return "", nil
+	}
+	format := q.value().format
+	text := fmt.Sprintf(" Over the same %d days, it is %s against %s", p.days.Days(), format.Text(row[0]), format.Text(previous))
+	switch {
+	case format.Percent:
+		text += ", a change of " + table.Format{Points: true}.Text(table.Real(row[0].Float()-previous.Float()))
+	case change.IsNumber():
+		text += ", a change of " + table.Format{Percent: true}.Text(change)
+	}
+	return text + ".", nil
+}
+
+// noticeUnequalSpans says when a value with no range is made of datasets that cover different months.
+func (q *question) noticeUnequalSpans(ctx context.Context) error {
+	var spans []string
+	var months []plan.Range
+	flows := slices.DeleteFunc(q.sources.behind(q.value()), func(src *source) bool {
+		_, err := src.timeField()
+		return err != nil || src.timing.IsLevel()
+	})
+	if !slices.ContainsFunc(flows, func(src *source) bool { return src.Dataset != flows[0].Dataset }) {
+		return nil
+	}
+	for _, src := range flows {
+		dated := &source{Scope: src.Scope, timing: src.timing}
+		if err := q.readDates(ctx, dated); ctx.Err() != nil {
+			return err
+		} else if err == nil { // one with no dates has nothing to say
+			spans, months = append(spans, fmt.Sprint(src.Dataset.Name, " ", dated.data)), append(months, dated.data.Whole(plan.Month))
+		}
+	}
+	if len(slices.Compact(months)) > 1 {
+		q.notice("The datasets behind this cover different months: %s.\nGive a period that all of them cover.", strings.Join(spans, "; "))
+	}
+	return nil
+}

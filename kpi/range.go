@@ -1,0 +1,238 @@
+package kpi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"reckon/store/plan"
+)
+
+// maxPeriods bounds the periods of a result, each of which its SQL lists.
+const maxPeriods = 4000
+
+// settleRange decides whether a range applies and which.
+func (q *question) settleRange(ctx context.Context, r Request) error {
+	given, timed := r.Period+r.From+r.To != "", q.target != nil && !q.target.timeless
+	q.ranged = given || timed || q.grain != "" || q.window != nil
+	if !q.ranged && q.compare != "" {
+		return errors.New("compare needs something to compare. Add a period such as 2026-09, or from and to, or a grain.")
+	}
+	if _, err := q.snapshot.Calendar(); err != nil && q.ranged {
+		return err
+	}
+	wanted, err := readRange(r, q.calendar)
+	if err != nil {
+		return err
+	}
+	for _, src := range q.sources {
+		if q.ranged || src.timing.IsLevel() {
+			if err := q.readDates(ctx, src); err != nil {
+				return err
+			}
+		}
+	}
+	q.toDate = wanted.toDate
+	switch {
+	case !q.ranged:
+	case wanted.latest != "":
+		q.days = q.calendar.Period(wanted.latest, q.lastDate(func(src *source) time.Time { return earliest(src.dated.To, today()) }))
+	case wanted.toDate != "":
+		q.days = window{calendar: q.calendar, grain: q.toDate}.ending(q.lastDate((*source).lastCovered))
+	case timed:
+		q.days = q.closed(wanted.days, q.target.per)
+	default:
+		q.days = q.closed(wanted.days, q.grain)
+	}
+	if !given && timed && q.window == nil && !q.target.isLevel() {
+		return q.noticeEmptyPeriods(ctx)
+	}
+	return nil
+}
+
+// lastDate returns the earliest of the sources' last dates.
+func (q *question) lastDate(of func(*source) time.Time) time.Time {
+	last := of(q.sources[0])
+	for _, src := range q.sources {
+		last = earliest(last, of(src))
+	}
+	return last
+}
+
+// lastCovered returns the last day that the data stands for. Data that goes on past today stands only for the days up to it.
+func (src *source) lastCovered() time.Time {
+	if src.dated.To.After(today()) {
+		return today()
+	}
+	return src.data.To
+}
+
+// closed gives a range the data's ends where it has none, widened to periods of the grain, which may be "".
+func (q *question) closed(days plan.Range, grain plan.Grain) plan.Range {
+	var data plan.Range
+	for i, src := range q.sources.behind(q.value()) {
+		if i == 0 || src.data.From.Before(data.From) {
+			data.From = src.data.From
+		}
+		if i == 0 || src.data.To.After(data.To) {
+			data.To = src.data.To
+		}
+	}
+	if grain != "" {
+		data = q.calendar.Whole(grain, data)
+	}
+	if days.From.IsZero() && days.To.IsZero() {
+		return data
+	}
+	if days.From.IsZero() {
+		days.From = earliest(data.From, days.To)
+	}
+	if days.To.IsZero() {
+		days.To = slices.MaxFunc([]time.Time{data.To, days.From}, time.Time.Compare)
+	}
+	return days
+}
+
+// readDates finds a source's first and last day, and all between if its timing chooses among them.
+func (q *question) readDates(ctx context.Context, src *source) (err error) {
+	if src.time, err = src.timeField(); err != nil {
+		return err
+	}
+	date := *src.time
+	isTime := func(f plan.Field) bool { return f.Column.Name == date.Column.Name && f.Via.Equal(date.Via) }
+	if src.timing.Until == nil && slices.ContainsFunc(fieldsIn(src.filters), isTime) {
+		if q.compare != "" {
+			return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", date.Column.Name)
+		} else if q.grain != "" || q.window != nil || src.timing.IsLevel() {
+			q.notice("The filter on %q leaves rows out of periods that are still listed, and then look low or empty.\n"+
+				"Use period, or from and to, in its place.", date.Column.Name)
+		}
+	}
+	span, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{
+		{Name: "first", Expr: plan.Aggregate{Func: plan.Min, Of: date}},
+		{Name: "last", Expr: plan.Aggregate{Func: plan.Max, Of: date}},
+		{Name: "undated", Expr: plan.Aggregate{Func: plan.Count, Where: append(plan.All{plan.IsNull{Of: date}}, src.filters...)}},
+	}})
+	if err != nil {
+		return err
+	}
+	first, dated := plan.DayOf(span.Rows[0][0].String())
+	last, _ := plan.DayOf(span.Rows[0][1].String())
+	if !dated {
+		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.", src.Dataset.Name, date.Column.Name)
+	}
+	src.dated, src.undated = plan.Range{From: first, To: last}, span.Rows[0][2].Int()
+	if src.timing.Until != nil { // what is open is known for each day up to today
+		src.dated = plan.Range{From: earliest(first, today()), To: today()}
+		src.data = src.dated
+		return nil
+	}
+	if src.data, err = q.wholePeriods(ctx, src); err != nil || !src.choosesDates() {
+		return err
+	}
+	days, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: maxGroups, Keys: []plan.Output{{Name: "day", Expr: q.bucket(src, plan.Day)}}})
+	if err != nil {
+		return err
+	}
+	if days.Truncated {
+		return fmt.Errorf("%s has more than %d different dates, which is past the limit of over_time.", src.Dataset.Name, maxGroups)
+	}
+	for _, row := range days.Rows {
+		if d, ok := plan.DayOf(row[0].String()); ok {
+			src.dates = append(src.dates, d)
+		}
+	}
+	return nil
+}
+
+func (q *question) bucket(src *source, g plan.Grain) plan.Bucket {
+	return plan.Bucket{Field: *src.time, Grain: g, Calendar: q.calendar}
+}
+
+// wholePeriods returns the span of a source's data. Where that has one date for each month,
+// quarter or year, the first or the last day, each date stands for all of its period.
+func (q *question) wholePeriods(ctx context.Context, src *source) (plan.Range, error) {
+	span := src.dated
+	for _, grain := range []plan.Grain{plan.Year, plan.Quarter, plan.Month} {
+		first, last := q.calendar.Period(grain, span.From), q.calendar.Period(grain, span.To)
+		atStarts := first.From.Equal(span.From) && last.From.Equal(span.To)
+		atEnds := first.To.Equal(span.From) && last.To.Equal(span.To)
+		if !atStarts && !atEnds || first == last {
+			continue
+		}
+		distinct := func(g plan.Grain) plan.Output {
+			return plan.Output{Name: string(g), Expr: plan.Aggregate{Func: plan.CountDistinct, Of: q.bucket(src, g)}}
+		}
+		counts, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{distinct(plan.Day), distinct(grain)}})
+		if err != nil {
+			return span, err
+		}
+		if counts.Rows[0][0] == counts.Rows[0][1] {
+			return q.calendar.Whole(grain, span), nil
+		}
+	}
+	return span, nil
+}
+
+// A period is what one label of the result stands for.
+type period struct {
+	label   string     // "" where the result is not split by period
+	own     plan.Range // its part of the range
+	days    plan.Range // that its figures cover: own, or the window that ends with that
+	earlier plan.Range // that it is compared with
+}
+
+// whole returns the period of the total.
+func (q *question) whole() period {
+	p := period{own: q.days, days: q.days}
+	switch {
+	case q.window != nil:
+		return q.windowed(p)
+	case q.compare == compareYearAgo:
+		p.earlier = q.days.Back(1, plan.Year)
+	case q.compare != "" && q.toDate != "":
+		p.earlier = q.days.Back(1, q.toDate)
+	case q.compare != "":
+		p.earlier = q.days.Previous()
+	}
+	return p
+}
+
+func (q *question) windowed(p period) period {
+	p.days, p.earlier = q.window.ending(p.own.To), q.window.earlier(p.own.To, q.compare)
+	return p
+}
+
+// periods splits the range by the grain. If that gives too many, it returns only enough to fill a result, and false.
+func (q *question) periods() (periods []period, all bool) {
+	if q.grain == "" {
+		return []period{q.whole()}, true
+	}
+	earlier := q.rowsEarlier(q.days)
+	for days := range q.calendar.Split(q.grain, q.days) {
+		if len(periods) > max(maxPeriods-1, q.snapshot.MaxRows()) {
+			return periods[:q.snapshot.MaxRows()+1], false
+		}
+		p := period{label: q.calendar.Label(q.grain, days.From), own: days, days: days}
+		p.earlier = q.calendar.Period(q.grain, q.rowsEarlier(days).From).Within(earlier)
+		if q.window != nil {
+			p = q.windowed(p)
+		}
+		periods = append(periods, p)
+	}
+	return periods, true
+}
+
+// rowsEarlier returns the days that some are compared with in a result that is split by period.
+func (q *question) rowsEarlier(days plan.Range) plan.Range {
+	switch {
+	case q.compare == compareYearAgo && q.grain == plan.Week:
+		return days.Back(52, plan.Week)
+	case q.compare == compareYearAgo:
+		return days.Back(1, plan.Year)
+	default:
+		return days.Back(1, q.grain)
+	}
+}
