@@ -62,7 +62,7 @@ func (q *question) share(days, held plan.Range) float64 {
 		return float64(len(q.actuals().datesIn(both))) / float64(len(q.actuals().datesIn(days)))
 	case t.timing.Average:
 		return both.Share(t.per) / days.Share(t.per)
-	case t.isLevel() && both.To == days.To:
+	case t.isLevel() && both.To.Equal(days.To):
 		return 1
 	case t.isLevel():
 		return 0

@@ -104,7 +104,7 @@ func (q *question) noticeCutPeriods() {
 	first, last := periods[0], periods[len(periods)-1]
 	isCut := func(p period) bool { return p.own != q.calendar.Whole(q.grain, p.own) }
 	if q.window != nil {
-		if last.own.To != q.calendar.Period(q.grain, last.own.To).To {
+		if !last.own.To.Equal(q.calendar.Period(q.grain, last.own.To).To) {
 			q.notice("The range cuts the %s %s short: its window ends on %s.", q.grain, last.label, day(last.own.To))
 		}
 		return

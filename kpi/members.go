@@ -159,7 +159,7 @@ func (t *target) fitsCalendar(v table.Value) bool {
 		days = plan.Range{From: day, To: day}
 	}
 	period := c.Period(t.per, days.From)
-	return (days.From == period.From || days.To == period.To) && (!isFiscal || c.IsFiscal(t.per))
+	return (days.From.Equal(period.From) || days.To.Equal(period.To)) && (!isFiscal || c.IsFiscal(t.per))
 }
 
 func (t *target) repeated(key []table.Value, dated bool) error {

@@ -103,7 +103,7 @@ func (b *books) first(day time.Time, grain string) time.Time {
 }
 
 func (b *books) last(day time.Time, grain string) time.Time {
-	for first := b.first(day, grain); next(day).Day() != 1 && grain != "week" && grain != "day" || b.first(next(day), grain) == first; {
+	for first := b.first(day, grain); next(day).Day() != 1 && grain != "week" && grain != "day" || b.first(next(day), grain).Equal(first); {
 		day = next(day)
 	}
 	return day
@@ -280,7 +280,7 @@ func (c cell) dates(rows []entry) (dates []time.Time) {
 func (c cell) daily(rows []entry, dates []time.Time, of summary) float64 {
 	var sum, count float64
 	for _, date := range dates {
-		if value := of(where(c.ofShops(rows), func(e entry) bool { return e.at == date })); !math.IsNaN(value) {
+		if value := of(where(c.ofShops(rows), func(e entry) bool { return e.at.Equal(date) })); !math.IsNaN(value) {
 			sum, count = sum+value, count+1
 		}
 	}

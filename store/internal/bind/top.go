@@ -97,11 +97,11 @@ func (b *merger) topOrder(rank *rel.Expr) []rel.Order {
 		byPeriod = []rel.Order{sortBy(b.Query.Outputs[0], false)}
 	}
 	for _, o := range b.Sort {
-		term := sortBy(b.Query.Outputs[o.Output], o.Descending)
-		if o.Output == 0 && b.periods {
-			byPeriod[0] = term
-		} else if o.Output < b.keyColumns {
+		if o.Output >= b.firstMember() && o.Output < b.keyColumns {
 			break // the ranks follow it
+		}
+		if term := sortBy(b.Query.Outputs[o.Output], o.Descending); o.Output < b.firstMember() {
+			byPeriod[0] = term
 		} else {
 			byMeasures = append(byMeasures, term)
 		}
