@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,6 +66,9 @@ func nearlyAll(some, all int) bool { return some > 0 && 4*some >= 3*all }
 
 // misorderedNumbers returns one of some sorted texts if nearly all are numbers, and that order is not theirs.
 func misorderedNumbers(sorted []string) (example string, ok bool) {
+	if areNumberedInOrder(sorted) {
+		return "", false
+	}
 	// Each decimal mark may be the column's, so the order is wrong only if it is by both.
 	for _, style := range []number.Style{number.Point, number.Comma} {
 		var numbers []float64
@@ -79,6 +83,21 @@ func misorderedNumbers(sorted []string) (example string, ok bool) {
 		ok = ok || nearlyAll(len(numbers), len(sorted))
 	}
 	return example, ok
+}
+
+var numberedLabel = regexp.MustCompile(`^(\d+)\D*$`)
+
+// areNumberedInOrder reports whether all texts are labels such as 1-HIGH and 2-NOT SET, whose numbers have one width.
+func areNumberedInOrder(texts []string) bool {
+	width := 0
+	for _, text := range texts {
+		parts := numberedLabel.FindStringSubmatch(text)
+		if parts == nil || width != 0 && len(parts[1]) != width {
+			return false
+		}
+		width = len(parts[1])
+	}
+	return true
 }
 
 // numberIn reads a number that may have a bound before it and a word after it: <5, or 12.5 kg.

@@ -25,7 +25,13 @@ func arithmetic(op rel.Op, x, y *operand) (*operand, error) {
 		return nil, errNotNative
 	case op == rel.Ratio || x.Kind == vector.Real || y.Kind == vector.Real:
 		x, y = reals(x), reals(y)
-		return derive(d, func(b *batch) []int64 { return calculateReals(op, x.eval(b), y.eval(b), b.buffer()) }, x, y), nil
+		xs, ys := x.loosely(), y.loosely()
+		loose := func(b *batch) []int64 { return calculateReals(op, xs(b), ys(b), b.buffer()) }
+		o := derive(d, func(b *batch) []int64 { return tidy(loose(b)) }, x, y)
+		if !o.isConstant {
+			o.loose = loose
+		}
+		return o, nil
 	}
 	d.Kind, d.Nullable = vector.Int, x.Nullable || y.Nullable || divides
 	largest := x.Largest() // of a quotient or a remainder
@@ -66,26 +72,45 @@ func rangeOf(op rel.Op, x, y vector.Domain) (low, high int64) {
 	}
 }
 
+// loosely returns the quickest way to a real's words.
+func (o *operand) loosely() func(b *batch) []int64 {
+	if o.loose != nil {
+		return o.loose
+	}
+	return o.eval
+}
+
+// tidy gives loose words their one form, in place.
+func tidy(words []int64) []int64 {
+	for i, word := range words {
+		words[i] = vector.Word(vector.Float(word))
+	}
+	return words
+}
+
+func looseWord(f float64) int64 { return int64(math.Float64bits(f)) }
+
+// calculateReals takes and gives loose words.
 func calculateReals(op rel.Op, xs, ys, out []int64) []int64 {
 	xs, ys = xs[:len(out)], ys[:len(out)]
 	switch op {
 	case rel.Add:
 		for i := range out {
-			out[i] = vector.Word(vector.Float(xs[i]) + vector.Float(ys[i]))
+			out[i] = looseWord(vector.Float(xs[i]) + vector.Float(ys[i]))
 		}
 	case rel.Subtract:
 		for i := range out {
-			out[i] = vector.Word(vector.Float(xs[i]) - vector.Float(ys[i]))
+			out[i] = looseWord(vector.Float(xs[i]) - vector.Float(ys[i]))
 		}
 	case rel.Multiply:
 		for i := range out {
-			out[i] = vector.Word(vector.Float(xs[i]) * vector.Float(ys[i]))
+			out[i] = looseWord(vector.Float(xs[i]) * vector.Float(ys[i]))
 		}
 	default:
 		for i := range out {
 			out[i] = vector.Null
 			if y := vector.Float(ys[i]); y != 0 {
-				out[i] = vector.Word(vector.Float(xs[i]) / y)
+				out[i] = looseWord(vector.Float(xs[i]) / y)
 			}
 		}
 	}
@@ -118,7 +143,7 @@ func calculateInts(op rel.Op, xs, ys, out []int64) []int64 {
 
 // calculateMixed calculates with integers where both sides have one, and otherwise with reals.
 func calculateMixed(b *batch, op rel.Op, xs, ys []int64) []int64 {
-	out := calculateReals(op, unboxAsReals(xs, b.buffer()), unboxAsReals(ys, b.buffer()), b.buffer())
+	out := tidy(calculateReals(op, unboxAsReals(xs, b.buffer()), unboxAsReals(ys, b.buffer()), b.buffer()))
 	ints := calculateInts(op, unboxInts(xs, b.buffer()), unboxInts(ys, b.buffer()), b.buffer())
 	for i, n := range ints {
 		if n != vector.Null {
@@ -142,8 +167,10 @@ func unboxInts(words, out []int64) []int64 {
 
 func unboxAsReals(words, out []int64) []int64 {
 	for i, word := range words {
-		if n, isInt := vector.Unbox(word); isInt {
-			word = int64(math.Float64bits(float64(n)))
+		n, isInt := vector.Unbox(word)
+		asReal := looseWord(float64(n))
+		if isInt {
+			word = asReal
 		}
 		out[i] = word
 	}
@@ -163,7 +190,7 @@ func reals(o *operand) *operand {
 		out = out[:len(words)]
 		for i, word := range words {
 			if word != vector.Null {
-				word = int64(math.Float64bits(float64(word)))
+				word = looseWord(float64(word))
 			}
 			out[i] = word
 		}

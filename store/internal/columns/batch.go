@@ -82,10 +82,15 @@ func (b *batch) pick(from *batch, slots []int, places []int32) {
 
 // passing returns the places of the rows for which a condition is true.
 func (b *batch) passing(condition *operand) []int32 {
-	used, places, n := b.used, &b.places, 0
-	for i, truth := range condition.eval(b) {
+	used, places, n := b.used, &b.places, uint(0)
+	in := condition.within
+	if in == nil {
+		in = &interval{condition, 1, 1}
+	}
+	low, span := in.low, uint64(in.high-in.low)
+	for i, word := range in.of.eval(b) {
 		places[n%blockRows] = int32(i)
-		n += vector.One(truth == 1)
+		n += uint(vector.One(uint64(word-low) <= span))
 	}
 	b.used = used
 	return places[:n]

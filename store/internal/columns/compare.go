@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -159,11 +160,15 @@ func (f *frame) compare(x *operand, op rel.Op, y *operand) (*operand, error) {
 	if err != nil {
 		return nil, err
 	}
+	var within *interval
+	if y.isConstant && !y.Nullable && !x.isConstant {
+		within = intervalOf(x, op, y.word())
+	}
 	if op == rel.Greater || op == rel.LessOrEqual {
 		x, op, y = y, op.Mirrored(), x
 	}
 	isEquality, flip := op.IsEquality(), int64(vector.One(op == rel.NotEqual || op == rel.GreaterOrEqual))
-	return derive(truthDomain(x.Nullable || y.Nullable), func(b *batch) []int64 {
+	o := derive(truthDomain(x.Nullable || y.Nullable), func(b *batch) []int64 {
 		out := b.buffer()
 		xs, ys := x.eval(b)[:len(out)], y.eval(b)[:len(out)]
 		if isEquality {
@@ -178,7 +183,31 @@ func (f *frame) compare(x *operand, op rel.Op, y *operand) (*operand, error) {
 		x.spreadNulls(xs, out)
 		y.spreadNulls(ys, out)
 		return out
-	}, x, y), nil
+	}, x, y)
+	o.within = within
+	return o, nil
+}
+
+// An interval is the condition that the words of an operand lie between two others, or are one of those. NULL does not.
+type interval struct {
+	of        *operand
+	low, high int64
+}
+
+// intervalOf returns the interval of a comparison with a constant, or nil if it is none.
+func intervalOf(x *operand, op rel.Op, word int64) *interval {
+	in := &interval{x, math.MinInt64, vector.Null - 1}
+	switch {
+	case op == rel.NotEqual || word == in.low || word == in.high:
+		return nil
+	case op == rel.Equal:
+		in.low, in.high = word, word
+	case op == rel.Less || op == rel.LessOrEqual:
+		in.high = word - int64(vector.One(op == rel.Less))
+	default:
+		in.low = word + int64(vector.One(op == rel.Greater))
+	}
+	return in
 }
 
 // spreadNulls makes out NULL wherever the operand's words are.

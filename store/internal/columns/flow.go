@@ -142,13 +142,13 @@ func (w *worker) pass(taken int, b *batch, filters []*operand) error {
 // lookUp joins the one match of each row, in place.
 func (w *worker) lookUp(taken int, b *batch, numbers []int32) error {
 	s := w.steps[taken]
-	rows, rowOf, places, found := b.slot(s.slot)[:len(numbers)], s.buckets.rows, &b.places, 0
+	rows, rowOf, places, found := b.slot(s.slot)[:len(numbers)], s.buckets.rows, &b.places, uint(0)
 	for i, number := range numbers {
 		row := rowOf[number]
 		rows[i], places[found%blockRows] = row, int32(i)
-		found += vector.One(row != 0)
+		found += uint(vector.One(row != 0))
 	}
-	if found < b.size && !s.keepsEarlier {
+	if int(found) < b.size && !s.keepsEarlier {
 		b.pick(b, w.slots[:taken+2], places[:found])
 	}
 	return w.pass(taken+1, b, s.filters)

@@ -88,6 +88,10 @@ func (r *Run) join(members []member, where *rel.Expr) (*flow, error) {
 // add splits a condition, which may be nil, into its conjuncts.
 func (p *planner) add(condition *rel.Expr, owner int) {
 	for _, e := range rel.WithoutAliases(condition).Conjuncts() {
+		if e.Op == rel.Between && !e.Negated && e.Args[0].Op == rel.Column { // each half can rule rows out by itself
+			p.add(rel.All(rel.New(rel.GreaterOrEqual, e.Args[0], e.Args[1]), rel.New(rel.LessOrEqual, e.Args[0], e.Args[2])), owner)
+			continue
+		}
 		for _, part := range factored(e) {
 			p.conjuncts = append(p.conjuncts, &conjunct{Expr: part, slots: p.slotsOf(part), owner: owner})
 		}
@@ -292,6 +296,7 @@ func (p *planner) rowsPassing(slot int) ([]int32, error) {
 	if rows, known := p.passing[slot]; known {
 		return rows, nil
 	}
+	p.imply(slot)
 	conditions, err := p.prepare(p.ownerOf(slot), 1<<slot)
 	if err != nil {
 		return nil, err
@@ -306,6 +311,25 @@ func (p *planner) rowsPassing(slot int) ([]int32, error) {
 	}
 	return p.passing[slot], nil
 }
+
+// imply adds what each OR over several slots says of one alone: a row must pass its part of one of the branches.
+func (p *planner) imply(slot int) {
+	isForeign := func(e *rel.Expr) bool { return p.slotsOf(e) != 1<<slot || e.Has(hasQuery) }
+	for _, c := range p.conjuncts {
+		if c.Op != rel.Or || c.owner != p.ownerOf(slot) || c.slots == 1<<slot {
+			continue
+		}
+		var parts []*rel.Expr
+		for _, branch := range c.Args {
+			parts = append(parts, rel.All(slices.DeleteFunc(slices.Clone(branch.Conjuncts()), isForeign)...))
+		}
+		if !slices.Contains(parts, nil) {
+			p.add(rel.New(rel.Or, parts...), c.owner)
+		}
+	}
+}
+
+func hasQuery(e *rel.Expr) bool { return e.Query != nil }
 
 // take adds a step to the flow, with the conditions that can be tested from then on.
 func (p *planner) take(s *step) (err error) {

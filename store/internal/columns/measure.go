@@ -91,7 +91,11 @@ func (m *measure) add(a accumulator, b *batch, groups, scratch []int32) {
 		}
 		groups = scratch[:len(groups)]
 	}
-	a.add(groups, m.of.eval(b))
+	if _, isSum := a.(*realSums); isSum {
+		a.add(groups, m.of.loosely()(b))
+	} else {
+		a.add(groups, m.of.eval(b))
+	}
 }
 
 // extended returns a list with an element for each group, from 0 on. The new ones are zero.

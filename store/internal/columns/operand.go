@@ -14,7 +14,11 @@ import (
 type operand struct {
 	vector.Domain
 	// eval returns a word for each row. They must not be changed, and hold until the batch's buffers are freed.
-	eval       func(b *batch) []int64
+	eval func(b *batch) []int64
+	// loose, where it is set, is a quicker eval of reals. It may give -0, and any NaN for NULL.
+	loose func(b *batch) []int64
+	// within, where it is set, is the same condition in a form that picks rows quickly.
+	within     *interval
 	isConstant bool
 	steps      int // that eval takes, counting a part as often as it is worked out
 }

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"math"
 	"slices"
 
 	"reckon/store/internal/stats"
@@ -121,6 +122,7 @@ func (s *realSums) grow(groups int) int {
 	return 24*cap(s.sums) + 8*cap(s.ints)
 }
 
+// add takes loose words too.
 func (s *realSums) add(groups []int32, words []int64) {
 	if s.Kind == vector.Mixed {
 		var asReals [blockRows]int64
@@ -132,9 +134,9 @@ func (s *realSums) add(groups []int32, words []int64) {
 	}
 	sums := s.sums
 	for i, word := range words[:len(groups)] {
-		if word != vector.Null {
+		if term := vector.Float(word); !math.IsNaN(term) {
 			sum := &sums[groups[i]]
-			sum.Sum = sum.Plus(vector.Float(word))
+			sum.Sum = sum.Plus(term)
 			sum.count++
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
 
 // A Numbering gives each distinct key a number, in the order in which they were added. A key is a word from
@@ -16,9 +15,14 @@ type Numbering struct {
 	keys   []int64 // packed, by their numbers
 	count  int32
 
-	// slots hold numbers. Where there are few possible keys, each has its own slot. Otherwise they are a hash table.
-	slots  []int32
-	direct bool
+	// Where there are few possible keys, each has its own place in firsts, and nothing else is needed. Otherwise
+	// firsts goes by one part of the key, the lead, and holds the first key with that part: often the only one, as
+	// with an id beside a name. All other keys are in the hash table.
+	firsts    []int32
+	direct    bool
+	lead      field
+	slots     []int32
+	unslotted int // keys that are in firsts
 }
 
 // A field is the place of one domain in a packed key.
@@ -26,11 +30,15 @@ type field struct {
 	Domain
 	word  int
 	shift uint
+	mask  int64
 	base  int64  // a word is held as its distance from here, and NULL as 0
 	size  uint64 // of those distances, or 0 where the word is held as it is
 }
 
-const packedBits = 62
+const (
+	packedBits = 62
+	leastLead  = 4096 // values. With fewer, the hash table is as quick
+)
 
 var keySeed = rand.Uint64()
 
@@ -48,6 +56,7 @@ func NewNumbering(domains []Domain, lookups int) *Numbering {
 		}
 		if f.size != 0 {
 			needed = bits.Len64(f.size)
+			f.mask = 1<<needed - 1
 		}
 		if used > 0 && used+needed > packedBits {
 			n.width, used = n.width+1, 0
@@ -56,11 +65,18 @@ func NewNumbering(domains []Domain, lookups int) *Numbering {
 		n.fields, used, possible = append(n.fields, f), used+needed, f.size<<f.shift
 	}
 	n.keys = make([]int64, n.width)
-	n.direct = n.width == 1 && possible != 0 && possible <= uint64(4*lookups+1024)
-	if !n.direct {
-		possible = 1024
+	room := uint64(4*lookups + 1024)
+	n.direct = n.width == 1 && possible != 0 && possible <= room
+	if n.direct {
+		n.firsts = make([]int32, possible)
+		return n
 	}
-	n.slots = make([]int32, possible)
+	for _, f := range n.fields {
+		if f.size > max(n.lead.size, leastLead) && f.size <= room {
+			n.lead = f
+		}
+	}
+	n.firsts, n.slots = make([]int32, n.lead.size), make([]int32, 1024)
 	return n
 }
 
@@ -68,74 +84,81 @@ func NewNumbering(domains []Domain, lookups int) *Numbering {
 func (n *Numbering) Len() int { return int(n.count) }
 
 // Bytes returns the memory that the numbering takes.
-func (n *Numbering) Bytes() int { return 8*cap(n.keys) + 4*len(n.slots) }
+func (n *Numbering) Bytes() int { return 8*cap(n.keys) + 4*(len(n.firsts)+len(n.slots)) }
 
 // Width returns how many words of scratch space Add and Find need for each key.
 func (n *Numbering) Width() int { return n.width }
 
-// pack puts the words of each key side by side. A word outside its domain gives a key that no other equals.
-func (n *Numbering) pack(columns [][]int64, packed []int64) {
-	if len(n.fields) == 0 {
-		clear(packed)
+// pack returns the keys with their words side by side. Words must lie within their domains.
+func (n *Numbering) pack(columns [][]int64, count int, scratch []int64) []int64 {
+	if len(n.fields) == 1 && (n.fields[0].size == 0 || n.fields[0].Kind == Text) {
+		return columns[0][:count]
 	}
+	packed := scratch[:count*n.width]
+	clear(packed)
 	for c, f := range n.fields {
-		at, step := f.word, n.width
-		if f.size == 0 {
-			for _, word := range columns[c] {
-				packed[at] = word
-				at += step
+		words, base, null, shift := columns[c][:count], f.base, f.Null(), f.shift&63
+		switch {
+		case f.size == 0:
+			for i, word := range words {
+				packed[i*n.width+f.word] = word
 			}
-			continue
-		}
-		base, null, last, shift := f.base, f.Null(), f.size-1, f.shift&63
-		earlier := int64(-1) // keeps what other fields have put in the word
-		if shift == 0 {
-			earlier = 0
-		}
-		for _, word := range columns[c] {
-			distance := word - base
-			part := distance << shift
-			if uint64(distance-1) >= last {
-				part = -1
+		case n.width == 1:
+			packed := packed[:len(words)]
+			for i, word := range words {
+				packed[i] |= distance(word, base, null) << shift
 			}
-			if word == null {
-				part = 0
+		default:
+			for i, word := range words {
+				packed[i*n.width+f.word] |= distance(word, base, null) << shift
 			}
-			packed[at] = packed[at]&earlier | part
-			at += step
 		}
 	}
+	return packed
+}
+
+func distance(word, base, null int64) int64 {
+	d := word - base
+	if word == null {
+		d = 0
+	}
+	return d
 }
 
 // Add sets each of numbers to that of a key, which it adds if it is new. columns has a list of words for each domain.
 func (n *Numbering) Add(columns [][]int64, numbers []int32, scratch []int64) {
-	packed := scratch[:len(numbers)*n.width]
-	n.pack(columns, packed)
-	n.addPacked(packed, numbers)
+	n.addPacked(n.pack(columns, len(numbers), scratch), numbers)
 }
 
 func (n *Numbering) addPacked(packed []int64, numbers []int32) {
 	if n.direct {
-		slots := n.slots
-		for i, key := range packed {
-			if slots[key] == 0 {
+		firsts := n.firsts
+		for i, key := range packed[:len(numbers)] {
+			number := firsts[key]
+			if number == 0 {
 				n.count++
-				slots[key], n.keys = n.count, append(Grow(n.keys, 1), key)
+				number, n.keys = n.count, append(Grow(n.keys, 1), key)
+				firsts[key] = number
 			}
-			numbers[i] = slots[key]
+			numbers[i] = number
 		}
 		return
 	}
 	for i := range numbers {
 		key := packed[i*n.width:][:n.width]
-		slot := n.slotOf(key)
-		numbers[i] = *slot
-		if *slot != 0 {
+		place, isFirst := n.placeOf(key)
+		if *place != 0 {
+			numbers[i] = *place
 			continue
 		}
 		n.count++
-		*slot, numbers[i], n.keys = n.count, n.count, append(Grow(n.keys, n.width), key...)
-		if 2*int(n.count) > len(n.slots) {
+		*place, numbers[i] = n.count, n.count
+		n.keys = Grow(n.keys, n.width)
+		for _, word := range key {
+			n.keys = append(n.keys, word)
+		}
+		n.unslotted += One(isFirst)
+		if 2*(int(n.count)-n.unslotted) > len(n.slots) {
 			n.enlarge()
 		}
 	}
@@ -143,19 +166,40 @@ func (n *Numbering) addPacked(packed []int64, numbers []int32) {
 
 // Find is like Add, but gives 0 for a key that is new. Its words may lie outside the domains.
 func (n *Numbering) Find(columns [][]int64, numbers []int32, scratch []int64) {
-	packed := scratch[:len(numbers)*n.width]
-	n.pack(columns, packed)
-	if !n.direct {
-		for i := range numbers {
-			numbers[i] = *n.slotOf(packed[i*n.width:][:n.width])
+	if n.direct && len(n.fields) == 1 {
+		firsts, base, null := n.firsts, n.fields[0].base, n.fields[0].Null()
+		for i, word := range columns[0][:len(numbers)] {
+			switch at := uint64(word - base); {
+			case at-1 < uint64(len(firsts)-1):
+				numbers[i] = firsts[at]
+			case word == null:
+				numbers[i] = firsts[0]
+			default:
+				numbers[i] = 0
+			}
 		}
 		return
 	}
-	slots := n.slots
-	for i, key := range packed {
-		numbers[i] = 0
-		if uint64(key) < uint64(len(slots)) {
-			numbers[i] = slots[key]
+	// Until it is looked up, a key's number says whether it can be there at all.
+	for i := range numbers {
+		numbers[i] = 1
+	}
+	for c, f := range n.fields {
+		null := f.Null()
+		for i := 0; i < len(numbers) && f.size != 0; i++ {
+			word := columns[c][i]
+			numbers[i] &= int32(One(uint64(word-f.base-1) < f.size-1) | One(word == null))
+		}
+	}
+	packed := n.pack(columns, len(numbers), scratch)
+	for i, possible := range numbers {
+		switch {
+		case possible == 0:
+		case n.direct:
+			numbers[i] = n.firsts[packed[i]]
+		default:
+			place, _ := n.placeOf(packed[i*n.width:][:n.width])
+			numbers[i] = *place
 		}
 	}
 }
@@ -170,25 +214,42 @@ func hashOf(key []int64) uint64 {
 	return hash
 }
 
-// slotOf returns the slot of the hash table that has a packed key, or else a free one for it.
-func (n *Numbering) slotOf(key []int64) *int32 {
+// has reports whether a number is that of a packed key.
+func (n *Numbering) has(number int32, key []int64) bool {
+	held := n.keys[int(number)*len(key):]
+	for i, word := range key {
+		if held[i] != word {
+			return false
+		}
+	}
+	return true
+}
+
+// placeOf returns where the number of a packed key is, or else belongs. It reports whether that is in firsts.
+func (n *Numbering) placeOf(key []int64) (place *int32, isFirst bool) {
+	if len(n.firsts) > 0 {
+		place = &n.firsts[key[n.lead.word]>>(n.lead.shift&63)&n.lead.mask]
+		if *place == 0 || n.has(*place, key) {
+			return place, true
+		}
+	}
 	mask := uint64(len(n.slots) - 1)
 	for at := hashOf(key) & mask; ; at = (at + 1) & mask {
-		slot := &n.slots[at]
-		if *slot == 0 {
-			return slot
-		}
-		held := n.keys[int(*slot)*len(key):]
-		if held[0] == key[0] && (len(key) == 1 || slices.Equal(held[:len(key)], key)) {
-			return slot
+		place = &n.slots[at]
+		if *place == 0 || n.has(*place, key) {
+			return place, false
 		}
 	}
 }
 
 func (n *Numbering) enlarge() {
-	n.slots = make([]int32, 4*len(n.slots))
+	old := n.slots
+	n.slots = make([]int32, 4*len(old))
 	mask := uint64(len(n.slots) - 1)
-	for number := int32(1); number <= n.count; number++ {
+	for _, number := range old {
+		if number == 0 {
+			continue
+		}
 		at := hashOf(n.keys[int(number)*n.width:][:n.width]) & mask
 		for n.slots[at] != 0 {
 			at = (at + 1) & mask
@@ -206,11 +267,10 @@ func (n *Numbering) AddFrom(other *Numbering, first int, numbers []int32) {
 func (n *Numbering) Words(domain int) []int64 {
 	f := n.fields[domain]
 	words, null := make([]int64, n.count+1), f.Null()
-	mask := int64(1)<<bits.Len64(f.size) - 1
 	for number := range words {
 		words[number] = n.keys[number*n.width+f.word]
 		if f.size != 0 {
-			words[number] = widen(words[number]>>f.shift&mask, f.base, null)
+			words[number] = widen(words[number]>>f.shift&f.mask, f.base, null)
 		}
 	}
 	words[0] = null
@@ -228,7 +288,7 @@ func (n *Numbering) Domain(domain int) Domain { return n.fields[domain].Domain }
 // Most returns a bound on the numbers.
 func (n *Numbering) Most() int {
 	if n.direct {
-		return len(n.slots)
+		return len(n.firsts)
 	}
 	return math.MaxInt32
 }

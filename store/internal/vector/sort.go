@@ -139,6 +139,13 @@ func (v *Vector) Leading(ctx context.Context, place int, d Direction) (before, l
 			return byValue(a, b)
 		}
 	}
+	isNumber, isReal, flip := v.Kind == Int || v.Kind == Real, v.Kind == Real, -int64(One(d.Descending))
+	order := func(word int64) int64 {
+		if isReal {
+			word = Ascending(word)
+		}
+		return word ^ flip
+	}
 	// The candidates are the rows that were not behind the limit when they were met. It only moves forward.
 	words := v.Words()
 	best := slices.Clone(words[1 : place+1])
@@ -146,6 +153,9 @@ func (v *Vector) Leading(ctx context.Context, place int, d Direction) (before, l
 	for row := place + 1; row < len(words); row++ {
 		if row%checkEvery == 0 && ctx.Err() != nil {
 			return nil, nil, context.Cause(ctx)
+		}
+		if isNumber && words[row] != Null && limit != Null && order(words[row]) > order(limit) { // as most are
+			continue
 		}
 		side := compare(words[row], limit)
 		if side > 0 {
