@@ -129,6 +129,14 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 			"SELECT id, sum(x) OVER (PARTITION BY n ORDER BY day), lag(word) OVER (PARTITION BY n ORDER BY day) FROM t",
 			"SELECT id, word FROM t ORDER BY x * n DESC LIMIT 5 OFFSET 2",
 			"SELECT DISTINCT word, n FROM t",
+			"SELECT word, stddev(x), variance(n), corr(x, n), regr_slope(n, x), skewness(x) FROM t GROUP BY 1",
+			"SELECT k, sum(v) FROM (SELECT word AS k, x AS v FROM t UNION ALL SELECT 'side', rate FROM side) GROUP BY 1",
+			"SELECT word FROM t WHERE n = 7 EXCEPT SELECT label FROM side ORDER BY 1",
+			"SELECT a.id, b.id FROM t a JOIN t b ON b.id BETWEEN a.id - 2 AND a.id - 1 WHERE a.id < 99 ORDER BY 1, 2",
+			"SELECT count(*) FROM t WHERE EXISTS (SELECT 1 FROM t i WHERE i.word = t.word AND i.id + i.x <> t.id)",
+			"SELECT count(*) FROM t WHERE id < 99 AND x NOT IN (SELECT x FROM t i WHERE i.id = t.n)",
+			"SELECT t.id, label FROM side JOIN t ON key = n", // in the order of SQLite's own join
+			"SELECT date(at), strftime('%H', at), count(*) FILTER (WHERE at < '2024-01-01') FROM t GROUP BY 1, 2",
 			// Each of these compares as the original does, with or without converting the other side.
 			"SELECT n, n = '1', n + 0 = '1', max(n) = '1' FROM t GROUP BY n, n + 0",
 			"SELECT CAST(n AS TEXT) = 1, word = 10, lower(word) = 10 FROM t GROUP BY CAST(n AS TEXT), word, lower(word)",

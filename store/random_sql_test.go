@@ -116,13 +116,13 @@ func (w *sqlWriter) value(s sqlScope, isText bool, depth int) string {
 	case n == 12 && w.spare > 0:
 		return w.scalarQuery(s, isText)
 	case isText:
-		return w.fill(s, depth, "lower($)", "substr($, 1, 7)", "($ || $)", "coalesce($, $)", "strftime('%Y', $)", "date($)",
+		return w.fill(s, depth, "lower($)", "substr($, 1, 7)", "($ || $)", "coalesce($, $)", "strftime('%Y', $)", "strftime('%d %H', $)", "date($)",
 			"CASE WHEN ? THEN $ ELSE $ END", "CASE # WHEN # THEN $ END", "CAST(# AS TEXT)", "nullif($, $)", "typeof(#)", "(+$)")
 	default:
 		return w.fill(s, depth, "(# + #)", "(# - #)", "(# * #)", "(# / #)", "(# % #)", "(- #)", "abs(#)", "coalesce(#, #)",
 			"coalesce(#, 0)", "CASE WHEN ? THEN # ELSE 0 END", "CASE WHEN ? THEN # WHEN ? THEN # END", "iif(?, #, #)",
 			"CASE $ WHEN $ THEN # ELSE # END", "nullif(#, #)", "round(#, 1)", "length($)", "year($)", "CAST(# AS REAL)",
-			"CAST(# AS INTEGER)", "CAST($ AS NUMERIC)", "max(#, #)", "(?)")
+			"CAST(# AS INTEGER)", "CAST($ AS NUMERIC)", "max(#, #)", "min(#, #)", "(?)")
 	}
 }
 
@@ -157,6 +157,10 @@ func (w *sqlWriter) link(a, b sqlScope) string {
 		}
 		return w.column(a, isText) + w.fill(a, 0, " = ", " = ", " = ", " IS ") + w.column(b, isText)
 	}
+	compared := func() string {
+		isText := w.oneIn(3)
+		return w.value(a, isText, 1) + w.fill(a, 0, " < ", " <= ", " > ", " >= ", " <> ") + w.column(b, isText)
+	}
 	both, key := slices.Concat(a, b), equal()
 	switch w.IntN(12) {
 	case 0:
@@ -166,7 +170,9 @@ func (w *sqlWriter) link(a, b sqlScope) string {
 	case 3:
 		return "(" + key + " AND " + w.condition(a, 0) + " OR " + key + " AND " + w.condition(both, 0) + ")"
 	case 4:
-		return pick(w.generator, "("+key+" OR "+equal()+")", w.column(a, false)+" < "+w.column(b, false))
+		return pick(w.generator, "("+key+" OR "+equal()+")", compared(), compared()+" AND "+compared())
+	case 5:
+		return key + " AND " + compared()
 	default:
 		return key
 	}
@@ -247,7 +253,7 @@ func (w *sqlWriter) window(s sqlScope) string {
 	over := pick(w.generator, "", "PARTITION BY "+w.column(s, w.oneIn(2))) +
 		pick(w.generator, "", " ORDER BY "+w.column(s, w.oneIn(2))+w.fill(s, 0, "", " DESC", ", "+s[0].name))
 	call := w.fill(s, 1, "row_number()", "row_number()", "rank()", "dense_rank()", "lag(#)", "lead(#, 2)", "sum(#)", "count(*)",
-		"avg(#)", "max(#)", "count(#) FILTER (WHERE ?)", "first_value(#)")
+		"avg(#)", "max(#)", "count(#) FILTER (WHERE ?)", "first_value(#)", "ntile(3)")
 	return call + " OVER (" + over + w.fill(s, 0, "", "", "", "", " ROWS UNBOUNDED PRECEDING", " ROWS 1 PRECEDING") + ")"
 }
 
@@ -295,8 +301,13 @@ func (w *sqlWriter) query() (string, sqlScope) {
 		list, outputs[i].name = append(list, outputs[i].name+" AS "+name), name
 	}
 	sql := w.fill(s, 0, "SELECT DISTINCT ", "SELECT ", "SELECT ", "SELECT ", "SELECT ", "SELECT ") + strings.Join(list, ", ") + rest
-	if w.oneIn(20) {
-		sql += w.fill(s, 0, " UNION ALL ", " UNION ALL ", " UNION ") + pick(w.generator, sql, "SELECT 1"+strings.Repeat(", NULL", len(list)-1))
+	for w.oneIn(10) {
+		from, columns := w.from(1)
+		var values []string
+		for _, o := range outputs {
+			values = append(values, w.value(columns, o.isText, 0))
+		}
+		sql += w.fill(s, 0, " UNION ALL ", " UNION ALL ", " UNION ", " EXCEPT ", " INTERSECT ") + "SELECT " + strings.Join(values, ", ") + from
 	}
 	for _, i := range w.Perm(len(list))[:pick(w.generator, 0, 0, 1, len(list), len(list))] {
 		order = append(order, outputs[i].name+w.fill(s, 0, "", "", " DESC", " DESC", " NULLS LAST", " DESC NULLS FIRST"))

@@ -82,6 +82,18 @@ func (f *frame) nullIf(args []*operand) (*operand, error) {
 	return f.choose([]*operand{isEqual}, []*operand{null(), args[0]})
 }
 
+// extreme gives the lesser or the greater of two values, or NULL if either is. Of two equal ones, min gives the second.
+func (f *frame) extreme(x, y *operand, isMax bool) (*operand, error) {
+	isLess, err := f.compare(x, rel.Less, y)
+	if err != nil {
+		return nil, err
+	}
+	if isMax {
+		x, y = y, x
+	}
+	return f.choose([]*operand{isLess, negatedIf(true, isLess)}, []*operand{x, y, null()})
+}
+
 // inOneDomain returns operands with the same values as some others, and the domain that they all have.
 func (f *frame) inOneDomain(operands []*operand) ([]*operand, vector.Domain, error) {
 	var d vector.Domain

@@ -102,10 +102,13 @@ func all[T any](list []T, test func(T) bool) bool {
 // evaluated has SQLite work out an expression.
 func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
 	inputs := f.inputsOf(e, nil)
-	for _, input := range inputs {
-		if input.Affinity() == rel.UnclearAffinity {
-			return nil, errMixed
-		}
+	comparesUnclear := func(part *rel.Expr) bool {
+		isUnclear := func(arg *rel.Expr) bool { return arg.Affinity() == rel.UnclearAffinity && indexOf(inputs, arg) >= 0 }
+		return (part.Op.IsCondition() && part.Op != rel.Like || part.Op == rel.Switch || part.Op == rel.Collate || part.Op == rel.Row) &&
+			slices.ContainsFunc(part.Args, isUnclear)
+	}
+	if e.Has(comparesUnclear) {
+		return nil, errMixed
 	}
 	return f.perSet(inputs, func(args *arguments) (*vector.Vector, error) {
 		name := nameFrom(fingerprint(e, inputs), args.name)

@@ -9,7 +9,7 @@ import (
 
 // Dictionary returns a text column's distinct values other than NULL, and how many rows hold each; or ErrDeclined.
 func (e *Engine) Dictionary(ctx context.Context, c *table.Column) (values []table.Value, rows []int64, err error) {
-	v, err := e.stored(ctx, c)
+	v, err := e.stored(ctx, field{Column: c})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,7 +36,7 @@ func (e *Engine) Census(ctx context.Context, columns ...*table.Column) (Census, 
 		vectors := make([]*vector.Vector, len(columns))
 		for i, c := range columns {
 			var err error
-			vectors[i], err = e.stored(ctx, c)
+			vectors[i], err = e.stored(ctx, field{Column: c})
 			if err != nil {
 				return Census{}, 0, err
 			}

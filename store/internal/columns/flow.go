@@ -16,7 +16,9 @@ type flow struct {
 	first    []*operand
 	steps    []*step
 	estimate float64 // of the joined rows, before most filters
-	shuffled bool    // the driver holds collected rows that were shuffled
+	// answered, unless it is nil, marks the rows of the driver for which no more joined rows are wanted.
+	answered []bool
+	shuffled bool // the driver holds collected rows that were shuffled
 }
 
 // A step joins one more source to the rows of a flow.
@@ -27,6 +29,7 @@ type step struct {
 	sought  []*operand // for each key, its value in the rows so far
 	index   *index
 	buckets buckets
+	bounds  []bound
 	fanOut  float64    // the rows that it gives for each that it takes
 	matches []*operand // what else a pair must pass to be a match, in an outer join
 	filters []*operand // of the rows that it gives
@@ -154,22 +157,34 @@ func (w *worker) lookUp(taken int, b *batch, numbers []int32) error {
 	return w.pass(taken+1, b, s.filters)
 }
 
+// firstTries is how many pairs are made before it is asked whether one was enough.
+const firstTries = 16
+
 // expand pairs each row with all its matches.
 func (w *worker) expand(taken int, b *batch, numbers []int32) error {
 	s, own := w.steps[taken], &w.stages[taken+1]
 	rows, origins, size := own.batch.slot(s.slot), own.origins, 0
 	clear(own.found)
+	limits := make([][]int64, len(s.bounds))
+	for i, bound := range s.bounds {
+		limits[i] = bound.sought.eval(b)
+	}
 	for place, number := range numbers {
-		for _, row := range s.buckets.of(number) {
+		candidates := s.candidates(number, limits, place)
+		nextCheck := firstTries
+		for tried, row := range candidates {
 			rows[size], origins[size] = row, int32(place)
 			size++
-			if size < blockRows {
+			if size < blockRows && (w.answered == nil || tried < nextCheck) {
 				continue
 			}
 			if err := w.pairs(taken, b, size); err != nil {
 				return err
 			}
-			size = 0
+			size, nextCheck = 0, 4*nextCheck%maxRows
+			if w.answered != nil && w.answered[b.rows[w.driver][place]] {
+				break
+			}
 		}
 	}
 	if err := w.pairs(taken, b, size); err != nil || !s.keepsEarlier {

@@ -77,7 +77,7 @@ func (f *frame) alikeKeys(sought *operand, keys *vector.Vector) (*operand, *vect
 	if err != nil || converted.Kind == keys.Kind { // texts keep their codes too
 		return sought, keys, err
 	}
-	keys, err = f.materialize(converted, 0, keys.Rows())
+	keys, err = f.materialize(converted, keys.Rows())
 	if err == nil && keys.Kind == vector.Text { // all are NULL
 		keys.Texts = sought.Texts
 	}

@@ -21,6 +21,7 @@ func (s slotSet) within(other slotSet) bool { return s&^other == 0 }
 type member struct {
 	*source
 	keepsEarlier, keepsOwn bool // rows that have no match
+	mustDrive              bool
 	on                     *rel.Expr
 }
 
@@ -148,7 +149,7 @@ func (p *planner) largest() int {
 	}
 	largest := 0
 	for slot, m := range p.members {
-		if !p.asWritten && !m.keepsEarlier && weight(slot) > weight(largest) {
+		if !p.asWritten && !p.members[0].mustDrive && !m.keepsEarlier && weight(slot) > weight(largest) {
 			largest = slot
 		}
 	}
@@ -224,16 +225,18 @@ func (s *step) cost() float64 {
 	return s.fanOut
 }
 
-// A key is a conjunct that equates something of one slot with something of those that are joined.
+// A key is a conjunct that compares something of one slot with something of those that are joined.
 type key struct {
 	*conjunct
 	own, sought *rel.Expr
 }
 
-func (p *planner) keysOf(slot int) (keys []key) {
+func isEquality(e *rel.Expr) bool { return e.Op == rel.Equal || e.Op == rel.Is && !e.Negated }
+
+// keysOf returns the keys of a slot among the comparisons that fit.
+func (p *planner) keysOf(slot int, fits func(*rel.Expr) bool) (keys []key) {
 	for _, c := range p.conjuncts {
-		isEquality := c.Op == rel.Equal || c.Op == rel.Is && !c.Negated
-		if c.used || c.owner != p.ownerOf(slot) || !isEquality || c.Args[0].Op == rel.Row || carriesMore(c.Expr) {
+		if c.used || c.owner != p.ownerOf(slot) || !fits(c.Expr) || c.Args[0].Op == rel.Row || carriesMore(c.Expr) {
 			continue
 		}
 		for side, own := range c.Args {
@@ -248,7 +251,7 @@ func (p *planner) keysOf(slot int) (keys []key) {
 
 // step returns the way to join a slot to those that are joined so far.
 func (p *planner) step(slot int) (*step, error) {
-	keys, m := p.keysOf(slot), p.members[slot]
+	keys, m := p.keysOf(slot, isEquality), p.members[slot]
 	if known := p.steps[[2]int{slot, len(keys)}]; known != nil {
 		return known, nil
 	}
@@ -329,12 +332,31 @@ func (p *planner) imply(slot int) {
 	}
 }
 
+// leastIndexed is from how many rows on SQLite searches an index faster than the arrays try them all.
+const leastIndexed = 500
+
+// joinsByOr reports whether a slot is joined by an OR, each branch of which equates it with those that are joined.
+func (p *planner) joinsByOr(slot int) bool {
+	joins := func(e *rel.Expr) bool {
+		return isEquality(e) && p.slotsOf(e)&p.joined != 0 && p.slotsOf(e)&(1<<slot) != 0
+	}
+	return slices.ContainsFunc(p.conjuncts, func(c *conjunct) bool {
+		return c.Op == rel.Or && all(c.Args, func(branch *rel.Expr) bool { return slices.ContainsFunc(branch.Conjuncts(), joins) })
+	})
+}
+
 func hasQuery(e *rel.Expr) bool { return e.Query != nil }
 
 // take adds a step to the flow, with the conditions that can be tested from then on.
 func (p *planner) take(s *step) (err error) {
 	for _, k := range s.keys {
 		k.used = true
+	}
+	if err := p.bound(s); err != nil {
+		return err
+	}
+	if len(s.keys) == 0 && s.fanOut > leastIndexed && p.joinsByOr(s.slot) {
+		return refusal("it joins on one key or another, for which SQLite can use indexes")
 	}
 	p.joined |= 1 << s.slot
 	p.estimate *= s.fanOut

@@ -2,6 +2,7 @@ package columns
 
 import (
 	"reckon/store/internal/rel"
+	"reckon/store/internal/stats"
 	"reckon/store/internal/vector"
 )
 
@@ -9,6 +10,7 @@ import (
 type measure struct {
 	expr   *rel.Expr
 	of     *operand
+	second *operand // the other argument of a statistic such as corr, or nil
 	filter *operand // or nil
 	plain  func() accumulator
 }
@@ -32,10 +34,16 @@ func (f *frame) measure(e *rel.Expr) (m *measure, err error) {
 		m.of, err = f.operand(e)
 		m.plain = func() accumulator { return &determined{Domain: m.of.Domain} }
 		return m, err
-	case len(e.OrderBy) > 0 || !e.IsCall("count", "sum", "total", "avg", "min", "max", "median", "percentile_cont"):
+	case len(e.OrderBy) > 0 || !e.IsCall("count", "sum", "total", "avg", "min", "max") && f.statistic(e) == nil:
 		return nil, refusal("the arrays lack the aggregate " + e.Name)
 	case len(e.Args) > 0:
 		m.of, err = f.operand(e.Args[0])
+	}
+	if err == nil && len(e.Args) == 2 && e.Name != "percentile_cont" {
+		m.second, err = f.operand(e.Args[1])
+		if err == nil {
+			m.second, err = asReal(m.second)
+		}
 	}
 	if err == nil && e.Filter != nil {
 		m.filter, err = f.condition(e.Filter)
@@ -60,17 +68,22 @@ func (f *frame) accumulatorOf(e *rel.Expr, d vector.Domain) (func() accumulator,
 	case e.IsCall("sum", "total", "avg"):
 		return func() accumulator { return &realSums{name: e.Name, Domain: d} }, nil
 	}
+	return func() accumulator { return &samples{Domain: d, statistic: f.statistic(e)} }, nil
+}
+
+// statistic returns the function behind an aggregate that needs all the values of its group, or nil.
+func (f *frame) statistic(e *rel.Expr) func(values []float64) float64 {
 	fraction := 0.5
-	if e.Name == "percentile_cont" {
-		fraction = -1
-		if len(e.Args) == 2 && e.Args[1].Op == rel.Literal && e.Args[1].Value.IsNumber() {
-			fraction = e.Args[1].Value.Float()
-		}
+	switch {
+	case e.Name == "percentile_cont" && len(e.Args) == 2 && e.Args[1].Op == rel.Literal && e.Args[1].Value.IsNumber():
+		fraction = e.Args[1].Value.Float()
+	case e.Name != "median":
+		return f.engine.sqlite.Statistic(e.Name, len(e.Args))
 	}
 	if fraction < 0 || fraction > 1 {
-		return nil, errNotNative
+		return nil
 	}
-	return func() accumulator { return &quantiles{Domain: d, fraction: fraction} }, nil
+	return func(values []float64) float64 { return stats.Quantile(values, fraction) }
 }
 
 // newAccumulator returns one for at most so many groups, which is likely to get so many rows.
@@ -91,9 +104,12 @@ func (m *measure) add(a accumulator, b *batch, groups, scratch []int32) {
 		}
 		groups = scratch[:len(groups)]
 	}
-	if _, isSum := a.(*realSums); isSum {
+	switch _, isSum := a.(*realSums); {
+	case isSum:
 		a.add(groups, m.of.loosely()(b))
-	} else {
+	case m.second != nil:
+		a.(*samples).addPairs(groups, m.of.eval(b), m.second.eval(b))
+	default:
 		a.add(groups, m.of.eval(b))
 	}
 }

@@ -15,6 +15,8 @@ type Loop struct {
 	Source *rel.Source
 	// ByColumns says that matches come in the order of the columns that the query reads, before the source's own order.
 	ByColumns bool
+	// IsMerged says that the source is a subquery, and the loop is over the dataset behind it, which has other columns.
+	IsMerged bool
 }
 
 // Nest tells the run how SQLite nests its loops over all sources of a SELECT, from the outside in.
@@ -34,6 +36,7 @@ func (r *Run) orderOfJoin(q *rel.Query, f *flow, own []ordering) ordering {
 		of, number := own[slices.Index(q.From, s)], s.Column(rel.RowID)
 		order.settled = order.settled && of.settled
 		if loop.ByColumns {
+			order.settled = order.settled && !loop.IsMerged
 			order.terms = append(order.terms, ascending(columnsRead(q, s))...)
 		}
 		if len(of.terms) > 0 { // the rows that a RIGHT JOIN adds come last

@@ -56,6 +56,7 @@ func (f *frame) operand(e *rel.Expr) (*operand, error) {
 		}
 		return f.column(slot, v), nil
 	}
+	e = f.byDay(e)
 	switch {
 	case e.Query != nil:
 		return f.subquery(e)
@@ -137,6 +138,8 @@ func operatorOf(e *rel.Expr) func(f *frame, args []*operand) (*operand, error) {
 		return func(f *frame, args []*operand) (*operand, error) { return f.between(args, e.Negated) }
 	case e.IsCall("coalesce", "ifnull") && len(e.Args) > 1:
 		return (*frame).coalesce
+	case e.IsCall("min", "max") && len(e.Args) == 2:
+		return func(f *frame, args []*operand) (*operand, error) { return f.extreme(args[0], args[1], e.Name == "max") }
 	case e.IsCall("nullif") && len(e.Args) == 2:
 		return (*frame).nullIf
 	default:
@@ -217,7 +220,7 @@ func (r *Run) vectorOf(s *source, e *rel.Expr) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, err := r.materialize(o, 0, s.rows)
+	v, err := r.materialize(o, s.rows)
 	if err == nil {
 		s.fetched.add(e, v)
 	}
@@ -236,32 +239,29 @@ func (r *Run) vectorsOf(s *source, list []*rel.Expr) ([]*vector.Vector, error) {
 	return vectors, nil
 }
 
-// materialize returns the vector of an operand that reads only the source at a slot, which has so many rows.
-func (r *Run) materialize(o *operand, slot, rows int) (*vector.Vector, error) {
+// materialize returns the vector of an operand over one source of so many rows.
+func (r *Run) materialize(o *operand, rows int) (*vector.Vector, error) {
 	if err := r.spend(8 * rows); err != nil {
 		return nil, err
 	}
 	words := make([]int64, rows+1)
-	err := r.scan(slot, rows, func(_ int, b *batch) error {
-		copy(words[b.rows[slot][0]:], o.eval(b))
-		return nil
-	})
-	if err != nil {
+	if err := r.evalInto(words, o, rows); err != nil {
 		return nil, err
 	}
 	return vector.Compact(o.Kind, words, o.Texts), nil
 }
 
-// scan passes all rows of the source at a slot to work, shared among the cores.
-func (r *Run) scan(slot, rows int, work func(share int, b *batch) error) error {
+// evalInto puts the word of each row at that row's place, sharing the rows among the cores.
+func (r *Run) evalInto(words []int64, o *operand, rows int) error {
 	batches := make([]*batch, Shares(rows))
 	for share := range batches {
-		batches[share] = newBatch(slot + 1)
+		batches[share] = newBatch(1)
 		defer batches[share].release()
 	}
 	return InBlocks(r.ctx, rows, len(batches), func(share, first, end int) error {
-		batches[share].fill(slot, first, end)
-		return work(share, batches[share])
+		batches[share].fill(0, first, end)
+		copy(words[first+1:], o.eval(batches[share]))
+		return nil
 	})
 }
 

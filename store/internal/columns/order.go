@@ -202,23 +202,29 @@ func (r *Run) distinct(of *result) (*result, error) {
 			return nil, err
 		}
 	}
-	if slices.ContainsFunc(of.outputs, carriesMore) {
-		return nil, errCollation
+	_, rows, err := r.distinctValues(of.source, of.outputs)
+	return &result{rows, of.outputs, ordering{settled: of.settled}}, err
+}
+
+// distinctValues returns the sets of values that some expressions have, and the source that holds each set once.
+func (r *Run) distinctValues(of *source, list []*rel.Expr) (*sets, *source, error) {
+	if slices.ContainsFunc(list, carriesMore) {
+		return nil, nil, errCollation
 	}
-	vectors, err := r.vectorsOf(of.source, of.outputs)
+	vectors, err := r.vectorsOf(of, list)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if slices.ContainsFunc(vectors, (*vector.Vector).HasTwins) {
-		return nil, errTwins
+		return nil, nil, errTwins
 	}
 	s, err := r.number(vectors, of.rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var held values
-	for i, e := range of.outputs {
+	for i, e := range list {
 		held.add(e, s.Vector(i))
 	}
-	return &result{held.source(s.Len()), of.outputs, ordering{settled: of.settled}}, nil
+	return s, held.source(s.Len()), nil
 }

@@ -1,10 +1,8 @@
 package columns
 
 import (
-	"context"
 	"slices"
 
-	"reckon/store/internal/stats"
 	"reckon/store/internal/vector"
 )
 
@@ -101,54 +99,4 @@ func (d *determined) result(*Run) (*vector.Vector, error) {
 		return nil, errBareColumn
 	}
 	return vector.Compact(d.Kind, slices.Clone(d.words), d.Texts), nil
-}
-
-// quantiles give the median or another percentile. They keep every value.
-type quantiles struct {
-	vector.Domain
-	fraction float64
-	values   [][]float64
-	count    int
-}
-
-func (q *quantiles) grow(groups int) int {
-	q.values = extended(q.values, groups)
-	return 24*cap(q.values) + 16*q.count
-}
-
-func (q *quantiles) add(groups []int32, words []int64) {
-	for i, group := range groups {
-		word := words[i]
-		if word == vector.Null || group == 0 {
-			continue
-		}
-		value := float64(word)
-		if !q.IsWhole() {
-			value = vector.MixedFloat(word)
-		}
-		q.values[group] = append(vector.Grow(q.values[group], 1), value)
-	}
-	q.count += len(groups)
-}
-
-func (q *quantiles) merge(_ *Run, other accumulator, into []int32) error {
-	for group := 1; group < len(into); group++ {
-		q.values[into[group]] = append(q.values[into[group]], other.(*quantiles).values[group]...)
-	}
-	q.count += other.(*quantiles).count
-	return nil
-}
-
-func (q *quantiles) result(r *Run) (*vector.Vector, error) {
-	words, shares := make([]int64, len(q.values)), Shares(q.count)
-	err := inParallel(r.ctx, shares, func(ctx context.Context, share int) error {
-		for group := 1 + share; group < len(words) && ctx.Err() == nil; group += shares {
-			words[group] = vector.Null
-			if values := q.values[group]; len(values) > 0 {
-				words[group] = vector.Word(stats.Quantile(values, q.fraction))
-			}
-		}
-		return context.Cause(ctx)
-	})
-	return vector.New(vector.Real, words, nil), err
 }

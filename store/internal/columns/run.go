@@ -100,7 +100,7 @@ func (r *Run) outerColumns(q *rel.Query) []*rel.Expr {
 
 // nativeResult runs a query on the arrays.
 func (r *Run) nativeResult(q *rel.Query) (*result, error) {
-	return r.native.get(q, func() (*result, error) { return r.selection(q, allRows) })
+	return r.native.get(q, func() (*result, error) { return r.query(q, allRows) })
 }
 
 // anyResult runs a query on the arrays, or else has SQLite finish it.
@@ -117,25 +117,19 @@ func (r *Run) anyResult(q *rel.Query) (*result, error) {
 		if err := r.engine.sqlite.Finish(r, q, sink); err != nil {
 			return nil, r.failed(err)
 		}
-		as := &rel.Source{Query: q}
-		fetch := func(e *rel.Expr, rows []int32) (*vector.Vector, error) {
+		outputs := outputsOf(q)
+		rows := wholeSource(sink.rows, columnsOf(outputs[0].Ref.Source), func(e *rel.Expr) (*vector.Vector, error) {
 			v, ok := sink.columns[e.Ref.Index].Vector()
 			switch {
 			case slices.ContainsFunc(q.Values(e.Ref.Index), carriesMore) || passesCollation(q):
 				return nil, errCollation
-			case !ok || e.Affinity() == rel.UnclearAffinity && v.Kind != vector.Text && v.Kind != vector.Real:
+			case !ok || !keepsValues(q, e.Ref.Index, v.Kind):
 				return nil, errMixed
-			case rows == nil:
-				return v, nil
 			default:
-				return v.Take(rows), nil
+				return v, nil
 			}
-		}
-		found := &result{source: &source{rows: sink.rows, holds: columnsOf(as), fetch: fetch}, ordering: ordering{settled: true}}
-		for i := range q.Outputs {
-			found.outputs = append(found.outputs, as.Column(i))
-		}
-		return found, nil
+		})
+		return &result{rows, outputs, ordering{settled: true}}, nil
 	})
 }
 
@@ -191,7 +185,7 @@ func (r *Run) Rows(tree *rel.Query, most int) (*table.Result, error) {
 
 // columns returns the vectors of a tree's outputs. With allRows and no LIMIT, they are not sorted.
 func (r *Run) columns(tree *rel.Query, most int) (vectors []*vector.Vector, rows int, err error) {
-	found, err := r.selection(tree, most)
+	found, err := r.query(tree, most)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -263,17 +257,22 @@ func (r *Run) Index(s *rel.Source, e *rel.Expr) (*pages.Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	inputs := r.frameOf(stored).inputsOf(e, nil)
+	var inputs []*rel.Expr
 	var columns []*table.Column
-	for _, input := range inputs {
-		columns = append(columns, input.Ref.Column())
+	for part := range e.Parts() {
+		if part.Op == rel.Column {
+			inputs, columns = append(inputs, part), append(columns, part.Ref.Column())
+		}
 	}
 	return Keep(r.ctx, r.engine, "pages of"+fingerprint(e, inputs), columns, func() (*pages.Index, int, error) {
 		order, err := r.sort(stored, []term{{Expr: e}})
 		if err != nil {
 			return nil, 0, err
 		}
-		keys := stored.fetched.of(e)
+		keys, err := r.vectorOf(stored, e)
+		if err != nil {
+			return nil, 0, err
+		}
 		w, words := pages.NewIndexWriter(), keys.Words()
 		err = InBlocks(r.ctx, len(order.rows), 1, func(_, first, end int) error {
 			for _, row := range order.rows[first:end] {

@@ -25,25 +25,40 @@ func (r *Run) output(of *result, column int) (*vector.Vector, error) {
 	return r.vectorOf(of.source, of.outputs[column])
 }
 
-// selection runs a SELECT that reads nothing from the queries around it. It gives at most so many rows.
-func (r *Run) selection(q *rel.Query, most int) (*result, error) {
+// query runs a query that reads nothing from those around it. It gives at most so many rows.
+func (r *Run) query(q *rel.Query, most int) (*result, error) {
 	if q.Unclear || len(q.Rows) > 0 {
 		return nil, errNotNative
-	}
-	if len(q.Arms) > 0 {
-		return nil, refusal("it is a compound")
 	}
 	offset, count, err := limitsOf(q)
 	if err != nil {
 		return nil, err
 	}
+	run := r.selection
+	if len(q.Arms) > 0 {
+		if len(q.OrderBy) == 0 && most != allRows {
+			return nil, errOrder
+		}
+		run = r.compound
+	}
+	found, err := run(q)
+	if err != nil {
+		return nil, err
+	}
+	if q.Limit == nil && most == allRows {
+		return found, nil
+	}
+	return r.page(found, offset, min(count, most))
+}
+
+// selection runs a SELECT up to its LIMIT.
+func (r *Run) selection(q *rel.Query) (*result, error) {
 	found, err := r.rowsOrGroups(q)
 	if err != nil {
 		return nil, err
 	}
 	found.outputs = rel.RewriteAll(q.Selected(), rel.WithoutAliases)
-	order := termsOf(q.OrderBy)
-	later := slices.Clone(found.outputs)
+	order, later := termsOf(q.OrderBy), slices.Clone(found.outputs)
 	for _, t := range order {
 		later = append(later, t.Expr)
 	}
@@ -55,10 +70,7 @@ func (r *Run) selection(q *rel.Query, most int) (*result, error) {
 		return nil, err
 	}
 	found.ordering = found.by(order)
-	if q.Limit == nil && most == allRows {
-		return found, nil
-	}
-	return r.page(found, offset, min(count, most))
+	return found, nil
 }
 
 // rowsOrGroups runs a SELECT up to and including its HAVING.
@@ -153,10 +165,10 @@ func orderOfGroups(q *rel.Query) ordering {
 }
 
 // from joins and filters the sources of a SELECT. outer, unless it is nil, is joined in front of them.
-func (r *Run) from(q *rel.Query, outer *source) (*flow, ordering, error) {
+func (r *Run) from(q *rel.Query, outer *member) (*flow, ordering, error) {
 	var members []member
 	if outer != nil {
-		members = append(members, member{source: outer})
+		members = append(members, *outer)
 	} else if len(q.From) == 0 {
 		members = append(members, member{source: new(values).source(1)})
 	}
@@ -205,8 +217,10 @@ func (r *Run) sourceOf(s *rel.Source, isJoined bool) (*source, ordering, error) 
 	if err != nil {
 		return nil, ordering{}, err
 	}
-	// SQLite may drop the ORDER BY of a subquery, or merge it with the one outside.
-	order := ordering{settled: found.settled && len(s.Query.OrderBy) == 0}
+	// SQLite may drop the ORDER BY of a subquery, or turn a join in it around because of a condition outside.
+	listsJoin := func(q *rel.Query) bool { return len(q.From) > 1 && !q.IsGrouped() }
+	order := ordering{settled: found.settled && len(s.Query.OrderBy) == 0 &&
+		(s.Query.IsGrouped() || !slices.ContainsFunc(s.Query.Queries(), listsJoin))}
 	for i := 0; i < len(found.terms) && order.settled; i++ {
 		column := &rel.Expr{Op: rel.Column, Ref: rel.Ref{Source: s, Index: len(found.outputs) + i}}
 		order.terms = append(order.terms, term{column, found.terms[i].Direction})

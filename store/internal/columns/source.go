@@ -71,6 +71,22 @@ func (s *source) read(e *rel.Expr, rows []int32) (*vector.Vector, error) {
 	return v, err
 }
 
+// wholeSource returns a source whose values can only be had for all rows at once.
+func wholeSource(rows int, holds func(*rel.Expr) bool, whole func(*rel.Expr) (*vector.Vector, error)) *source {
+	s := &source{rows: rows, holds: holds}
+	s.fetch = func(e *rel.Expr, some []int32) (*vector.Vector, error) {
+		if some == nil {
+			return whole(e)
+		}
+		v, err := s.read(e, nil)
+		if err != nil {
+			return nil, err
+		}
+		return v.Take(some), nil
+	}
+	return s
+}
+
 // A selection is some rows of a source. nil stands for all.
 type selection struct {
 	from *source
@@ -137,10 +153,14 @@ func (r *Run) dataset(s *rel.Source) (*source, error) {
 		return nil, errMemory
 	}
 	fetch := func(e *rel.Expr, some []int32) (*vector.Vector, error) {
-		switch c := e.Ref.Column(); {
+		c := field{Column: e.Ref.Column()}
+		if isDayOf(e) {
+			c = field{e.Args[0].Ref.Column(), true}
+		}
+		switch {
 		case e.Ref.Index == rel.RowID:
 			return r.rowNumbers(rows, some)
-		case r.engine.places[c].Table == nil:
+		case r.engine.places[c.Column].Table == nil:
 			return nil, errNotNative
 		case some == nil:
 			return r.engine.stored(r.ctx, c)
@@ -148,7 +168,8 @@ func (r *Run) dataset(s *rel.Source) (*source, error) {
 			return r.engine.storedAt(r.ctx, c, some)
 		}
 	}
-	return &source{rows: rows, holds: columnsOf(s), fetch: fetch}, nil
+	holds := func(e *rel.Expr) bool { return columnsOf(s)(e) || isDayOf(e) && e.Args[0].Ref.Source == s }
+	return &source{rows: rows, holds: holds, fetch: fetch}, nil
 }
 
 // rowNumbers returns the vector of the numbers of some of count rows. nil stands for all.

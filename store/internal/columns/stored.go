@@ -2,7 +2,7 @@ package columns
 
 import (
 	"context"
-	"slices"
+	"math"
 
 	"reckon/store/internal/pages"
 	"reckon/store/internal/vector"
@@ -19,10 +19,23 @@ func (v keptVector) bytes() int {
 	return v.Bytes() + v.Texts.Bytes()
 }
 
+// A field is a stored column, or only the day of a timestamp.
+type field struct {
+	*table.Column
+	onlyDay bool
+}
+
+func (s field) name() string {
+	if s.onlyDay {
+		return "days of " + columnName(s.Column)
+	}
+	return columnName(s.Column)
+}
+
 // stored returns the vector of a whole column.
-func (e *Engine) stored(ctx context.Context, c *table.Column) (*vector.Vector, error) {
-	kept, err := cached(ctx, e, columnName(c), func() (keptVector, error) {
-		read, err := e.read(ctx, []*table.Column{c}, blockRows)
+func (e *Engine) stored(ctx context.Context, c field) (*vector.Vector, error) {
+	kept, err := cached(ctx, e, c.name(), func() (keptVector, error) {
+		read, err := e.read(ctx, []field{c}, blockRows)
 		if err != nil {
 			return keptVector{}, err
 		}
@@ -32,10 +45,10 @@ func (e *Engine) stored(ctx context.Context, c *table.Column) (*vector.Vector, e
 }
 
 // storedAt returns the vector of some rows of a column. A few rows are read from the pages, which spares building an array.
-func (e *Engine) storedAt(ctx context.Context, c *table.Column, rows []int32) (*vector.Vector, error) {
+func (e *Engine) storedAt(ctx context.Context, c field, rows []int32) (*vector.Vector, error) {
 	const rowsPerSeek = 64 // can be read one after another in the time that it takes to find one
-	part := e.places[c]
-	if e.has(columnName(c)) || len(rows) > max(part.Rows()/rowsPerSeek, 1) {
+	part := e.places[c.Column]
+	if e.has(c.name()) || len(rows) > max(part.Rows()/rowsPerSeek, 1) {
 		whole, err := e.stored(ctx, c)
 		if err != nil {
 			return nil, err
@@ -58,7 +71,7 @@ func (e *Engine) storedAt(ctx context.Context, c *table.Column, rows []int32) (*
 	return vector.New(kindOf(c), reader.words, reader.texts), err
 }
 
-func kindOf(c *table.Column) vector.Kind {
+func kindOf(c field) vector.Kind {
 	switch {
 	case c.Whole:
 		return vector.Int
@@ -71,14 +84,18 @@ func kindOf(c *table.Column) vector.Kind {
 
 // A reader turns one core's share of a column's cells into words.
 type reader struct {
-	kind  vector.Kind
-	part  pages.Part
-	words []int64
-	texts *vector.Dictionary
+	kind   vector.Kind
+	part   pages.Part
+	words  []int64
+	texts  *vector.Dictionary
+	length int // that texts are cut to
 }
 
-func newReader(c *table.Column, part pages.Part, words []int64) *reader {
-	r := &reader{kind: kindOf(c), part: part, words: words}
+func newReader(c field, part pages.Part, words []int64) *reader {
+	r := &reader{kind: kindOf(c), part: part, words: words, length: math.MaxInt}
+	if c.onlyDay {
+		r.length = dayLength
+	}
 	if r.kind == vector.Text {
 		r.texts = vector.NewDictionary()
 	}
@@ -95,7 +112,7 @@ func (r *reader) read(first, at, count int) error {
 			word = 0
 		case cell.IsNull():
 		case kind == vector.Text:
-			word = r.texts.Add(cell.Text())
+			word = r.texts.Add(cell.Text()[:min(len(cell.Text()), r.length)])
 		case kind == vector.Real:
 			word = vector.Word(cell.Float())
 		default:
@@ -110,8 +127,8 @@ func (r *reader) read(first, at, count int) error {
 }
 
 // read builds the vectors of some columns of one dataset in one pass, so many rows at a time.
-func (e *Engine) read(ctx context.Context, columns []*table.Column, rowsAtOnce int) ([]keptVector, error) {
-	rows := e.places[columns[0]].Rows()
+func (e *Engine) read(ctx context.Context, columns []field, rowsAtOnce int) ([]keptVector, error) {
+	rows := e.places[columns[0].Column].Rows()
 	wordBytes := 8 * rows * len(columns)
 	if err := e.afford(wordBytes); err != nil {
 		return nil, err
@@ -121,7 +138,7 @@ func (e *Engine) read(ctx context.Context, columns []*table.Column, rowsAtOnce i
 	for i, c := range columns {
 		words := make([]int64, rows+1)
 		for range shares {
-			readers[i] = append(readers[i], newReader(c, e.places[c], words))
+			readers[i] = append(readers[i], newReader(c, e.places[c.Column], words))
 		}
 	}
 	err := InBlocks(ctx, rows, shares, func(share, first, end int) error {
@@ -142,7 +159,7 @@ func (e *Engine) read(ctx context.Context, columns []*table.Column, rowsAtOnce i
 	})
 	vectors := make([]keptVector, len(columns))
 	for i := 0; i < len(columns) && err == nil; i++ {
-		vectors[i], err = together(ctx, readers[i], columnName(columns[i]))
+		vectors[i], err = together(ctx, readers[i], columns[i].name())
 	}
 	return vectors, err
 }
@@ -169,15 +186,20 @@ func together(ctx context.Context, readers []*reader, name string) (keptVector, 
 
 // ReadAhead builds the arrays of neighbouring columns that will all be needed, if there is room to. Their cells
 // lie together in the pages, so in a wide table one pass for all is several times quicker than one for each.
-func (e *Engine) ReadAhead(ctx context.Context, columns []*table.Column) error {
+func (e *Engine) ReadAhead(ctx context.Context, needed []*table.Column) error {
 	const rowsAtOnce = 32 // which stay in the processor's cache from one column to the next
-	columns = slices.DeleteFunc(slices.Clone(columns), func(c *table.Column) bool { return e.has(columnName(c)) })
+	var columns []field
+	for _, c := range needed {
+		if !e.has(columnName(c)) {
+			columns = append(columns, field{Column: c})
+		}
+	}
 	if len(columns) == 0 {
 		return nil
 	}
 	built, err := e.read(ctx, columns, rowsAtOnce)
 	for i := 0; i < len(columns) && err == nil; i++ {
-		_, err = cached(ctx, e, columnName(columns[i]), func() (keptVector, error) { return built[i], nil })
+		_, err = cached(ctx, e, columns[i].name(), func() (keptVector, error) { return built[i], nil })
 	}
 	if isDeclined(err) {
 		return nil

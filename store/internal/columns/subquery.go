@@ -5,6 +5,7 @@ import (
 
 	"reckon/store/internal/rel"
 	"reckon/store/internal/vector"
+	"reckon/store/table"
 )
 
 const errCorrelated refusal = "it has a correlated subquery that is no plain EXISTS, aggregate or look-up"
@@ -18,6 +19,9 @@ func (f *frame) subquery(e *rel.Expr) (*operand, error) {
 		return nil, errCollation
 	}
 	if outer := f.outerColumns(e.Query); len(outer) > 0 {
+		if e.Op == rel.In {
+			return f.correlatedIn(e)
+		}
 		return f.perSet(outer, func(args *arguments) (*vector.Vector, error) { return f.correlated(e, outer, args) })
 	}
 	found, err := f.anyResult(e.Query)
@@ -44,6 +48,27 @@ func (f *frame) subquery(e *rel.Expr) (*operand, error) {
 	}
 }
 
+// correlatedIn asks whether a member equals the value, and else whether a NULL leaves that open.
+func (f *frame) correlatedIn(e *rel.Expr) (*operand, error) {
+	if e.Query.IsGrouped() || !e.Query.IsSelect() || e.Query.Limit != nil || e.Query.Outputs[0].Expr.HasWindow() ||
+		f.slotOf(e.Args[0]) >= 0 && e.Args[0].Op != rel.Column || e.Args[0].Has((*rel.Expr).IsAggregate) || e.Args[0].HasWindow() {
+		return nil, errCorrelated
+	}
+	hasRow := func(test *rel.Expr) *rel.Expr {
+		q := *e.Query
+		q.Where = rel.All(q.Where, test)
+		return &rel.Expr{Op: rel.Exists, Query: &q}
+	}
+	value, member := e.Args[0], e.Query.Outputs[0].Expr
+	isOpen := hasRow(rel.New(rel.Or, rel.NewIsNull(value), rel.NewIsNull(member)))
+	found, err := f.operand(rel.New(rel.Case,
+		hasRow(rel.New(rel.Equal, value, member)), rel.NewInt(1), isOpen, rel.NewLiteral(table.Value{}), rel.NewInt(0)))
+	if err != nil {
+		return nil, err
+	}
+	return negatedIf(e.Negated, found), nil
+}
+
 // A correlation joins the sources of a subquery to the sets of values that it reads from outside.
 // So the subquery runs once, and not once for each row.
 type correlation struct {
@@ -59,7 +84,7 @@ func (r *Run) correlated(e *rel.Expr, outer []*rel.Expr, args *arguments) (*vect
 	q := e.Query
 	offset, count, err := limitsOf(q)
 	hasWindow := slices.ContainsFunc(q.AfterGrouping(), (*rel.Expr).HasWindow)
-	if err != nil || offset > 0 || count == 0 || hasWindow || e.Op == rel.In || !q.IsSelect() || q.Unclear ||
+	if err != nil || offset > 0 || count == 0 || hasWindow || !q.IsSelect() || q.Unclear ||
 		len(q.GroupBy) > 0 || q.Having != nil || e.Op == rel.Exists && q.IsGrouped() {
 		return nil, errCorrelated
 	}
@@ -69,19 +94,56 @@ func (r *Run) correlated(e *rel.Expr, outer []*rel.Expr, args *arguments) (*vect
 		return nil, err
 	}
 	c.sets = (&values{append(slices.Clip(outer), c.set), append(args.values(), numbers)}).source(args.count)
-	c.flow, _, err = r.from(q, c.sets)
+	c.flow, _, err = r.from(q, &member{source: c.sets})
 	switch {
 	case err != nil:
 		return nil, err
 	case q.IsGrouped():
 		return c.aggregate(rel.WithoutAliases(q.Outputs[0].Expr))
-	case c.flow.explodes():
-		return nil, refusal("a correlated subquery in it has many matches, and SQLite can stop at the first")
 	case e.Op == rel.Exists:
-		return c.aggregate(rel.New(rel.Greater, rel.NewCall("count"), rel.NewInt(0)))
+		return c.exists()
 	default:
 		return c.first()
 	}
+}
+
+// exists tells of each set whether it has a match. Where sets have many, it stops at the first.
+func (c *correlation) exists() (_ *vector.Vector, err error) {
+	f := c.flow
+	if f.estimate > 4*float64(f.mostRows()) {
+		f, _, err = c.from(c.query, &member{source: c.sets, mustDrive: true})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(f.sources) == 1 { // the rows were collected, and no longer have the sets at a slot
+		return c.aggregate(rel.New(rel.Greater, rel.NewCall("count"), rel.NewInt(0)))
+	}
+	cores := f.cores()
+	found := make([][]bool, cores)
+	for share := range found {
+		if share == 0 || f.driver != 0 { // where the sets drive, each core has its own of them
+			found[share] = make([]bool, c.sets.rows+1)
+		} else {
+			found[share] = found[0]
+		}
+	}
+	if f.driver == 0 {
+		f.answered = found[0]
+	}
+	err = f.run(cores, func(share int, b *batch) error {
+		for _, set := range b.rows[0][:b.size] {
+			found[share][set] = true
+		}
+		return nil
+	})
+	words := make([]int64, c.sets.rows+1)
+	for _, some := range found {
+		for set, isFound := range some {
+			words[set] |= int64(vector.One(isFound))
+		}
+	}
+	return vector.New(vector.Int, words, nil), err
 }
 
 // places returns, for each set, the first row of a source that has its number, or 0.
@@ -125,14 +187,11 @@ func (c *correlation) aggregate(e *rel.Expr) (*vector.Vector, error) {
 
 // first gives the value in the subquery's first row, for each set.
 func (c *correlation) first() (*vector.Vector, error) {
-	matches, err := c.flow.collect()
-	if err != nil {
-		return nil, err
+	find := c.onlyMatches
+	if from := c.query.From; len(from) == 1 && from[0].Dataset != nil && len(c.flow.sources) == 2 {
+		find = c.firstMatches
 	}
-	rows, several, err := c.places(matches)
-	if err == nil && several {
-		rows, matches, err = c.firstInOrder(matches)
-	}
+	matches, rows, err := find()
 	if err != nil {
 		return nil, err
 	}
@@ -151,17 +210,58 @@ func (c *correlation) first() (*vector.Vector, error) {
 	return v.Take(rows), nil
 }
 
-// firstInOrder sorts the matches as SQLite meets them, and then finds the first of each set.
-func (c *correlation) firstInOrder(matches *source) (rows []int32, sorted *source, err error) {
-	from := c.query.From
-	if len(from) != 1 || from[0].Dataset == nil {
+// onlyMatches returns the matches, and the row among them for each set, or 0. It declines a set with several.
+func (c *correlation) onlyMatches() (*source, []int32, error) {
+	if c.flow.explodes() {
 		return nil, nil, errOrder
 	}
-	s, err := c.sort(matches, append(termsOf(c.query.OrderBy), term{Expr: from[0].Column(rel.RowID)}))
+	matches, err := c.flow.collect()
 	if err != nil {
 		return nil, nil, err
 	}
-	sorted = c.subset(matches, s.rows)
-	rows, _, err = c.places(sorted)
-	return rows, sorted, err
+	rows, several, err := c.places(matches)
+	if several {
+		err = errOrder
+	}
+	return matches, rows, err
+}
+
+// firstMatches is like onlyMatches for a subquery over one dataset, whose ORDER BY and stored order pick among several.
+func (c *correlation) firstMatches() (*source, []int32, error) {
+	f, stored, order := c.flow, c.flow.sources[1], termsOf(c.query.OrderBy)
+	if len(order) == 0 && f.explodes() {
+		return nil, nil, errStopsEarly
+	}
+	s, err := c.sort(stored, order)
+	if err != nil {
+		return nil, nil, err
+	}
+	placeOf := make([]int32, stored.rows+1)
+	for place, row := range s.rows {
+		placeOf[row] = int32(place)
+	}
+	placeOf[0] = maxRows
+	firsts := make([][]int32, f.cores())
+	for share := range firsts {
+		firsts[share] = make([]int32, c.sets.rows)
+	}
+	offer := func(first *int32, row int32) {
+		if placeOf[row] < placeOf[*first] {
+			*first = row
+		}
+	}
+	err = f.run(len(firsts), func(share int, b *batch) error {
+		for i, set := range b.rows[0][:b.size] {
+			offer(&firsts[share][set-1], b.rows[1][i])
+		}
+		return nil
+	})
+	rows := vector.Sequence(c.sets.rows)
+	for set := range rows {
+		for _, other := range firsts[1:] {
+			offer(&firsts[0][set], other[set])
+		}
+		rows[set] *= int32(vector.One(firsts[0][set] != 0))
+	}
+	return c.beside(len(rows), selection{from: c.sets}, selection{stored, firsts[0]}), rows, err
 }

@@ -96,7 +96,7 @@ func (r *Run) withWindows(of *result, list []*rel.Expr) (*result, error) {
 func (w *window) call(e *rel.Expr) (*vector.Vector, error) {
 	frame := boundsOf(e.Window)
 	byRows := frame == "ROWS UNBOUNDED PRECEDING" || frame == "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
-	if byRows || e.IsCall("row_number", "lag", "lead") {
+	if byRows || e.IsCall("row_number", "ntile", "lag", "lead", "first_value") {
 		for place := 0; !w.settled && place < len(w.rows); place++ {
 			if !w.startsPeers(place) {
 				return nil, errOrder
@@ -110,13 +110,38 @@ func (w *window) call(e *rel.Expr) (*vector.Vector, error) {
 		return nil, errWindow
 	case e.IsCall("row_number", "rank", "dense_rank"):
 		return w.rank(e.Name), nil
-	case e.IsCall("lag", "lead"):
+	case e.IsCall("ntile"):
+		return w.tiles(e.Args[0])
+	case e.IsCall("lag", "lead", "first_value"):
 		return w.neighbour(e)
 	case e.IsCall("count", "sum", "total", "avg", "min", "max"):
 		return w.running(e, byRows)
 	default:
 		return nil, errWindow
 	}
+}
+
+// tiles divides each partition into so many parts, of which the first are larger by a row where that is needed.
+func (w *window) tiles(count *rel.Expr) (*vector.Vector, error) {
+	if count.Op != rel.Literal || count.Value.Kind() != table.KindInt || count.Value.Int() < 1 {
+		return nil, errWindow
+	}
+	words, start := make([]int64, len(w.rows)+1), 0
+	for end := 1; end <= len(w.rows); end++ {
+		if end < len(w.rows) && !w.startsPartition(end) {
+			continue
+		}
+		rows, parts := int64(end-start), count.Value.Int()
+		tile, left := int64(0), int64(0)
+		for _, row := range w.rows[start:end] {
+			if left == 0 {
+				tile, left = tile+1, rows/parts+int64(vector.One(tile < rows%parts))
+			}
+			words[row], left = tile, left-1
+		}
+		start = end
+	}
+	return vector.New(vector.Int, words, nil), nil
 }
 
 func (w *window) rank(name string) *vector.Vector {
@@ -138,7 +163,7 @@ func (w *window) rank(name string) *vector.Vector {
 	return vector.New(vector.Int, words, nil)
 }
 
-// neighbour takes lag and lead with a constant distance and no default.
+// neighbour takes first_value, and lag and lead with a constant distance and no default.
 func (w *window) neighbour(e *rel.Expr) (*vector.Vector, error) {
 	distance := 1
 	if len(e.Args) > 1 {
@@ -158,6 +183,8 @@ func (w *window) neighbour(e *rel.Expr) (*vector.Vector, error) {
 			start = place
 		}
 		switch earlier := place - distance; {
+		case e.Name == "first_value":
+			neighbours[row-1] = w.rows[start]
 		case earlier < start:
 		case e.Name == "lag":
 			neighbours[row-1] = w.rows[earlier]

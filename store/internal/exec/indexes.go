@@ -22,6 +22,9 @@ const (
 // index adds the indexes that a SELECT needs.
 func (r *remainder) index(q *rel.Query) error {
 	for _, condition := range q.Conditions() {
+		if condition.Op == rel.Or && r.takesFirst[q] { // one index after another would find another row first
+			continue
+		}
 		for _, equality := range equalities(rel.WithoutAliases(condition)) {
 			for i, key := range equality.Args {
 				own, others := sourcesOf(key), sourcesOf(equality.Args[1-i])

@@ -33,12 +33,22 @@ func isOver(loop sqlite.Loop, s *rel.Source) bool {
 	return strings.TrimRight(strings.TrimPrefix(loop.Label, "main."), "_") == strings.TrimRight(label, "_")
 }
 
+// looped returns the source that SQLite's loop is over: s itself, or the dataset behind a subquery that it merges.
+// For any other subquery that it may merge, it returns a source that no loop is over.
+func looped(s *rel.Source) *rel.Source {
+	switch q := s.Query; {
+	case q == nil || q.IsGrouped() || q.Distinct:
+		return s
+	case columns.IsListing(q) && q.Limit == nil:
+		return q.From[0]
+	default:
+		return &rel.Source{Alias: "\x00"}
+	}
+}
+
 // nesting returns how SQLite nests its loops over the sources of a tree that lists joined rows, or nil if that is not plain.
 func (x *Executor) nesting(ctx context.Context, tree *rel.Query) (nested []columns.Loop) {
-	mayBeMerged := func(s *rel.Source) bool {
-		return s.Dataset == nil && (s.Query == nil || !s.Query.IsGrouped() && !s.Query.Distinct)
-	}
-	if len(tree.From) < 2 || tree.IsGrouped() || slices.ContainsFunc(tree.From, mayBeMerged) {
+	if len(tree.From) < 2 || tree.IsGrouped() {
 		return nil
 	}
 	rest := slices.Clone(tree.From)
@@ -46,12 +56,13 @@ func (x *Executor) nesting(ctx context.Context, tree *rel.Query) (nested []colum
 		if !loop.Outermost {
 			continue
 		}
-		isIt := func(s *rel.Source) bool { return isOver(loop, s) }
+		isIt := func(s *rel.Source) bool { return isOver(loop, looped(s)) }
 		at := slices.IndexFunc(rest, isIt)
 		if at < 0 || slices.ContainsFunc(rest[at+1:], isIt) || loop.Way == sqlite.OtherWay {
 			return nil
 		}
-		nested = append(nested, columns.Loop{Source: rest[at], ByColumns: loop.Way == sqlite.OwnIndex})
+		s := rest[at]
+		nested = append(nested, columns.Loop{Source: s, ByColumns: loop.Way == sqlite.OwnIndex, IsMerged: looped(s) != s})
 		rest = slices.Delete(rest, at, at+1)
 	}
 	if len(rest) > 0 {

@@ -28,6 +28,9 @@ type remainder struct {
 	tables   []*pages.Table
 	indexes  []sqlite.Index
 	seen     map[*rel.Query]bool
+	// lendsType has the arms by whose form SQLite decides whether to convert the values of a compound.
+	lendsType  map[*rel.Query]bool
+	takesFirst map[*rel.Query]bool // the subqueries of which only the first row counts
 	// whyNotGrouped is why the arrays first declined to give some groups, or nil.
 	whyNotGrouped error
 }
@@ -35,6 +38,7 @@ type remainder struct {
 func (x *Executor) remainder(run *columns.Run, tree *rel.Query) *remainder {
 	return &remainder{
 		x: x, run: run, tree: tree, standIns: map[*rel.Query]*rel.Query{}, seen: map[*rel.Query]bool{},
+		takesFirst: map[*rel.Query]bool{}, lendsType: map[*rel.Query]bool{},
 		loops: sync.OnceValue(func() []sqlite.Loop { return x.loops(run.Context(), tree) }),
 	}
 }
@@ -45,7 +49,7 @@ func (r *remainder) visit(q *rel.Query, mayGroup bool) error {
 		return nil
 	}
 	r.seen[q] = true
-	if mayGroup && q.IsSelect() && q.IsGrouped() && columns.SortsGroups(q) && len(q.OuterColumns()) == 0 {
+	if mayGroup && !r.lendsType[q] && q.IsSelect() && q.IsGrouped() && columns.SortsGroups(q) && len(q.OuterColumns()) == 0 {
 		if err := r.group(q); err != nil {
 			return err
 		}
@@ -56,12 +60,23 @@ func (r *remainder) visit(q *rel.Query, mayGroup bool) error {
 		return err
 	}
 	inner := slices.Clone(q.Arms)
+	for i := 0; i < len(q.Outputs) && len(q.Arms) > 0 && q != r.tree; i++ {
+		isUnclear := (&rel.Source{Query: q}).Column(i).Affinity() == rel.UnclearAffinity
+		for _, arm := range q.Arms {
+			e := arm.Values(i)[0]
+			isComputed := e.Affinity() == rel.NoAffinity && e.Op != rel.Literal && !e.IsAggregate()
+			r.lendsType[arm] = r.lendsType[arm] || isUnclear && isComputed
+		}
+	}
 	for _, s := range q.From {
 		inner = append(inner, s.Query)
 	}
 	for _, clause := range q.Clauses() {
 		for e := range clause.Parts() {
 			inner = append(inner, e.Query)
+			if e.Op == rel.Subquery && !e.Query.IsGrouped() {
+				r.takesFirst[e.Query] = true
+			}
 		}
 	}
 	for _, next := range inner {
@@ -149,6 +164,10 @@ func (a assistant) Finish(run *columns.Run, q *rel.Query, sink table.Sink) error
 	}
 	notePath(run.Context(), "a subquery on "+r.path(nil))
 	return r.selectInto(sink)
+}
+
+func (assistant) Statistic(name string, args int) func(values []float64) float64 {
+	return sqlite.Statistic(name, args)
 }
 
 // standingAlone returns a query with the rows of q, which defines the CTEs that q reads from outside.

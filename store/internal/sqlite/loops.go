@@ -35,15 +35,16 @@ var loopLine = regexp.MustCompile(`(?s)^(SCAN|SEARCH) (.*?)( EXISTS)?( USING .*?
 
 // Loops returns those of a statement, without running it.
 func (db *Database) Loops(ctx context.Context, s guard.Select) ([]Loop, error) {
-	plan := &planReader{repeats: map[int64]bool{}}
+	plan := &planReader{correlated: map[int64]bool{}, hasLoop: map[int64]bool{}}
 	err := db.run(ctx, "EXPLAIN QUERY PLAN "+s.SQL(), nil, plan)
 	return plan.loops, err
 }
 
 // A planReader takes the lines of a plan. Each has its number, that of the line above it in the outline, and a text.
 type planReader struct {
-	loops   []Loop
-	repeats map[int64]bool // of a line, whether the next loop under it does
+	loops []Loop
+	// These say of a line whether it is within a correlated subquery, and whether a loop was listed under it.
+	correlated, hasLoop map[int64]bool
 }
 
 func (*planReader) Columns([]string) error { return nil }
@@ -52,16 +53,16 @@ func (p *planReader) Row(row []table.Value) error {
 	line, parent, text := row[0].Int(), row[1].Int(), row[3].String()
 	parts := loopLine.FindStringSubmatch(text)
 	if parts == nil {
-		p.repeats[line] = strings.HasPrefix(text, "CORRELATED")
+		p.correlated[line] = strings.HasPrefix(text, "CORRELATED") || p.correlated[parent]
 		return nil
 	}
-	loop := Loop{Label: parts[2], Outermost: parent == 0, Repeats: p.repeats[parent]}
+	loop := Loop{Label: parts[2], Outermost: parent == 0, Repeats: p.correlated[parent] || p.hasLoop[parent]}
 	switch using := parts[4]; {
 	case using == "":
 		loop.Way = Scan
 	case strings.HasPrefix(using, " USING AUTOMATIC"):
 		loop.Way = OwnIndex
 	}
-	p.loops, p.repeats[parent] = append(p.loops, loop), true
+	p.loops, p.hasLoop[parent] = append(p.loops, loop), true
 	return nil
 }

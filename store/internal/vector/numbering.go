@@ -153,10 +153,7 @@ func (n *Numbering) addPacked(packed []int64, numbers []int32) {
 		}
 		n.count++
 		*place, numbers[i] = n.count, n.count
-		n.keys = Grow(n.keys, n.width)
-		for _, word := range key {
-			n.keys = append(n.keys, word)
-		}
+		n.keys = append(Grow(n.keys, n.width), key...)
 		n.unslotted += One(isFirst)
 		if 2*(int(n.count)-n.unslotted) > len(n.slots) {
 			n.enlarge()
