@@ -2,8 +2,7 @@ package table
 
 import (
 	"math"
-	"slices"
-	"strconv"
+	"math/big"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,47 +26,69 @@ func (f Format) For(values []Value) Format {
 		return f
 	}
 	decimals := 2
-	switch {
-	case f.Percent || f.Points:
-	case !slices.ContainsFunc(values, func(v Value) bool { return v.Float() != math.Trunc(v.Float()) }):
-		decimals = 0
-	default:
-		for _, v := range values {
-			if size := math.Abs(v.Float()); size > 0 && size < 1 {
-				decimals = max(decimals, min(12, 2-int(math.Floor(math.Log10(size)))))
-			}
-		}
+	if !f.Percent && !f.Points {
+		decimals = decimalsFor(values)
 	}
 	f.Decimals = &decimals
 	return f
 }
 
-// Text returns a number with its thousands separators and its unit: -€1,200, 12.50% or 3 kg. Any other value is left as it is.
+func decimalsFor(values []Value) (decimals int) {
+	const noise = 1e-12 // of the largest value: what is left when two equal sums are subtracted
+	var largest float64
+	for _, v := range values {
+		if !math.IsInf(v.Float(), 0) {
+			largest = max(largest, math.Abs(v.Float()))
+		}
+	}
+	for _, v := range values {
+		switch size := math.Abs(v.Float()); {
+		case size == math.Trunc(size):
+		case size < 1 && size > largest*noise:
+			decimals = max(decimals, min(12, 2-int(math.Floor(math.Log10(size)))))
+		default:
+			decimals = max(decimals, 2)
+		}
+	}
+	return decimals
+}
+
+// Affixes returns what stands before and after a number's digits. For Percent and Points, those are its hundredths.
+func (f Format) Affixes() (before, after string) {
+	switch last, _ := utf8.DecodeLastRuneInString(f.Unit); {
+	case f.Points:
+		return "", " pt"
+	case f.Percent || f.Unit == "%":
+		return "", "%"
+	case f.Unit == "" || unicode.Is(unicode.Sc, last):
+		return f.Unit, ""
+	}
+	return "", " " + f.Unit
+}
+
+// Text returns a number with its thousands separators and its unit: -€1,200, 12.50% or 3 kg.
+// Halves round away from zero, as in a spreadsheet. Any other value is left as it is.
 func (f Format) Text(v Value) string {
+	const mostWrittenOut = 1e21
 	if !v.IsNumber() {
 		return v.String()
 	}
-	number, before, after := v.Float(), "", ""
-	switch last, _ := utf8.DecodeLastRuneInString(f.Unit); {
-	case f.Points:
-		number, after = 100*number, " pt"
-	case f.Percent:
-		number, after = 100*number, "%"
-	case unicode.Is(unicode.Sc, last):
-		before = f.Unit
-	case f.Unit == "%":
-		after = f.Unit
-	case f.Unit != "":
-		after = " " + f.Unit
+	number, finite := new(big.Rat).SetString(v.String()) // a float64 would change the last digits of a long integer
+	if !finite {
+		return v.String()
 	}
-	digits := strconv.FormatFloat(math.Abs(number), 'f', *f.For([]Value{v}).Decimals, 64)
-	if number < 0 && strings.Trim(digits, "0.") != "" {
+	if f.Percent || f.Points {
+		number.Mul(number, big.NewRat(100, 1))
+	}
+	digits := number.Abs(number).FloatString(*f.For([]Value{v}).Decimals)
+	before, after := f.Affixes()
+	if v.Float() < 0 && strings.Trim(digits, "0.") != "" {
 		before = "-" + before
 	}
-	whole, fraction, _ := strings.Cut(digits, ".")
-	n, err := strconv.ParseInt(whole, 10, 64)
-	if err != nil { // too large to write out
-		return before + Real(math.Abs(number)).String() + after
+	if size, _ := number.Float64(); size >= mostWrittenOut && v.Kind() == KindReal {
+		return before + Real(size).String() + after
 	}
-	return before + strings.TrimSuffix(humanize.Comma(n)+"."+fraction, ".") + after
+	whole, fraction, _ := strings.Cut(digits, ".")
+	n, _ := new(big.Int).SetString(whole, 10)
+	return before + strings.TrimSuffix(humanize.BigComma(n)+"."+fraction, ".") + after
 }

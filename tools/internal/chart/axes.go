@@ -11,22 +11,27 @@ import (
 
 // plot adds the two axes to the page, with room for all their labels.
 func (p *page) plot() error {
-	ys := p.values()
+	ys := p.extent()
 	// Bars start at zero. So does a single value, and anything that comes fairly near zero.
-	if lo, hi := slices.Min(ys), slices.Max(ys); p.kind == Bar || lo == hi || lo >= 0 && lo < hi/3 || hi <= 0 && hi > lo/3 {
+	lo, hi := slices.Min(ys), slices.Max(ys)
+	if p.kind.hasBars() && !p.isBridge() || lo == hi || lo >= 0 && lo < hi/3 || hi <= 0 && hi > lo/3 {
 		ys = append(ys, 0)
 	}
-	p.largest = max(-slices.Min(ys), slices.Max(ys))
-	p.up.cover(ys, 7)
-	p.up.start, p.up.end = p.height+plotHeight, p.height
-	p.along.start, p.along.end = margin+widest(p.up.ticks)+axisGap, pageWidth-margin
+	p.largest = max(-lo, hi)
+	p.up.unit = p.unit
+	p.up.cover(ys, p.steps)
+	if p.kind == Heatmap {
+		p.nameRows()
+	}
+	p.up.start, p.up.end = p.height+p.plotHeight, p.height
+	p.along.start, p.along.end = p.margin+widest(p.up.ticks)+axisGap, p.span-p.margin
 	p.countLanes()
 	switch {
 	case vg.Length(len(p.categories))*small.size > maxSide: // spares measuring them
 		return p.tooManyNames()
 	case p.categories != nil:
 		p.nameX()
-	case p.x.role == date || p.kind == Bar:
+	case p.x.role == date || p.kind.hasBars():
 		p.spacePlaces()
 	default:
 		p.spaceNumbers()
@@ -54,7 +59,8 @@ func (p *page) countLanes() {
 	for _, s := range p.series {
 		points += len(s.points)
 	}
-	if p.lanes = 1; points > len(p.places) {
+	p.lanes = 1
+	if points > len(p.places) && p.kind == Bar {
 		p.lanes = len(p.series)
 	}
 }
@@ -64,7 +70,7 @@ func (p *page) spaceNumbers() {
 	x, edge := &p.along, p.along.start
 	x.coverWithRoom(p.places, 10, func() {
 		p.spellKeys()
-		x.start, x.end = max(edge, margin+widest(x.ticks)/2), pageWidth-margin-widest(x.ticks)/2
+		x.start, x.end = max(edge, p.margin+widest(x.ticks)/2), p.span-p.margin-widest(x.ticks)/2
 	})
 }
 
@@ -73,22 +79,27 @@ func (p *page) spacePlaces() {
 	x := &p.along
 	first, last := p.places[0], p.places[len(p.places)-1]
 	room := max((last-first)/25, 0.5)
-	if p.kind == Bar {
+	if p.kind.hasBars() {
 		room = leastStep(p.places) * 0.6
 	}
 	x.lo, x.hi = first-room, last+room
 	for _, at := range p.places {
 		x.ticks = append(x.ticks, tick{at, p.x.spell(at)})
 	}
+	const monthPitch = 22 // leaves a gap between the widest names
+	byName := p.inline && p.x.role == date && p.x.grain == month && x.at(first+secondsInMonth)-x.at(first) >= monthPitch
+	if byName {
+		x.ticks = monthNames(p.places)
+	}
 	half := widest(x.ticks) / 2
-	x.start += max(0, margin+half-x.at(first))
-	x.end -= max(0, x.at(last)+half-(pageWidth-margin))
+	x.start += max(0, p.margin+half-x.at(first))
+	x.end -= max(0, x.at(last)+half-(p.span-p.margin))
 	switch {
-	case x.fits(x.ticks):
-	case p.x.role == date && p.x.grain >= day && x.at(first+leastStep(p.places))-x.at(first) >= slantedPitch:
+	case byName || x.fits(x.ticks):
+	case p.x.role == date && p.x.grain >= day && !p.inline && x.at(first+leastStep(p.places))-x.at(first) >= slantedPitch:
 		p.posture = slanted
 	case p.x.role == date:
-		x.ticks = roundDates(first, last, p.x.grain, x.fits)
+		x.ticks = p.x.roundDates(first, last, x.fits)
 	default:
 		round := *x
 		round.coverWithRoom(p.places, 12, func() {})
@@ -114,7 +125,7 @@ func (p *page) nameX() {
 	for i, name := range p.categories {
 		name = small.wrap(p.lettering.clean(name), room)
 		x.ticks = append(x.ticks, tick{float64(i), name})
-		if small.width(name) > room || strings.Count(name, "\n") > 1 || p.kind == Bar && room < 4*vg.Length(p.lanes) {
+		if small.width(name) > room || strings.Count(name, "\n") > 1 || p.kind.hasBars() && room < 4*vg.Length(p.lanes) {
 			p.posture = slanted
 		}
 	}
@@ -122,19 +133,19 @@ func (p *page) nameX() {
 		return
 	}
 	lines := 1
-	if p.kind == Bar {
+	if p.kind.hasBars() {
 		p.posture = sideways
 		if n <= 200 {
 			lines = 2
 		}
 	}
-	for i, t := range x.ticks {
-		x.ticks[i].label = p.lettering.fit(small, t.label, maxLabel, lines)
+	for i, name := range p.categories {
+		x.ticks[i].label = p.lettering.fit(small, p.lettering.clean(name), p.maxLabel, lines)
 	}
 	if p.posture == slanted {
-		x.start = max(x.start, margin+widest(x.ticks)/math.Sqrt2)
+		x.start = max(x.start, p.margin+widest(x.ticks)/math.Sqrt2)
 		x.end = max(x.end, x.start+n*slantedPitch)
-		p.width = x.end + margin
+		p.width = x.end + p.margin
 	}
 }
 
@@ -142,7 +153,7 @@ func (p *page) nameX() {
 func (p *page) standUp() {
 	x := &p.along
 	p.pitch = min((x.at(x.lo+leastStep(p.places))-x.start)*barShare/vg.Length(p.lanes), maxBar)
-	if p.kind == Bar {
+	if p.kind == Bar || p.kind == Waterfall {
 		above, below := p.valueWidths()
 		// Neighbours in one lane are a whole place apart.
 		p.showValues = max(above, below)+2 <= p.pitch || p.lanes == 1 && max(above, below)+4 <= p.pitch/barShare
@@ -150,7 +161,7 @@ func (p *page) standUp() {
 			p.up.start -= tiny.lineHeight()
 		}
 	}
-	p.foot = p.height + plotHeight
+	p.foot = p.height + p.plotHeight
 	p.height = p.foot + axisGap
 	if p.posture == slanted {
 		p.height += widest(x.ticks)/math.Sqrt2 + small.size
@@ -158,7 +169,7 @@ func (p *page) standUp() {
 		p.height += tallest(x.ticks)
 	}
 	if p.x.role == key || p.x.role == measure { // numbers do not say what they are
-		name := p.lettering.fit(small, p.lettering.clean(heading(p.x.name)), x.end-x.start, 1)
+		name := p.lettering.fit(small, p.lettering.clean(Heading(p.x.name)), x.end-x.start, 1)
 		p.words = append(p.words, words{text: name, style: small, colour: faintInk, align: centre, at: vg.Point{X: (x.start + x.end) / 2, Y: p.height + 12}})
 		p.height += 20
 	}
@@ -168,30 +179,37 @@ func (p *page) standUp() {
 func (p *page) layBarsDown(ys []float64) {
 	n, lanes := vg.Length(len(p.categories)), vg.Length(p.lanes)
 	// Bars are as thick as suits a short list, then as a value's label needs, then as thin as can be seen.
-	p.pitch = min(max(plotHeight/n*barShare/lanes, tiny.size+1), 26)
+	p.pitch = min(max(p.plotHeight/n*barShare/lanes, tiny.size+1), p.maxLyingBar)
 	if n*lanes > 250 {
 		p.pitch = 4
 	}
 	row := max(p.pitch*lanes/barShare, tallest(p.along.ticks)+1)
+	if p.inline { // a web page has no limit to its length
+		row = max(row, tallest(p.along.ticks)+5)
+	}
 	p.along.start, p.along.end = p.height, p.height+n*row
-	p.showValues = p.pitch > tiny.size
+	p.showValues = p.pitch > tiny.size && p.kind != Stacked
 
-	p.foot = margin + widest(p.along.ticks) + axisGap
+	p.foot = p.margin + widest(p.along.ticks) + axisGap
 	above, below := p.valueWidths()
 	y := &p.up
-	y.coverWithRoom(ys, 7, func() {
-		y.start, y.end = p.foot+below, pageWidth-margin-max(above, widest(y.ticks)/2)
+	y.coverWithRoom(ys, p.steps, func() {
+		y.start, y.end = p.foot+below, p.span-p.margin-max(above+axisGap, widest(y.ticks)/2)
 	})
 	p.height = p.along.end + axisGap + small.lineHeight()
 }
 
-// valueWidths returns the widest label among the bars above zero and among those below.
+// valueWidths returns the widest label among those above their bars and among those below.
 func (p *page) valueWidths() (above, below vg.Length) {
-	for _, v := range p.values() {
-		if width := tiny.width(spellValue(v, p.largest)); v < 0 {
-			below = max(below, width)
-		} else {
-			above = max(above, width)
+	for _, s := range p.series {
+		for _, bar := range s.points {
+			switch {
+			case math.IsNaN(bar.y) || p.kind == Stacked:
+			case p.labelsBelow(bar):
+				below = max(below, tiny.width(p.valueLabel(s, bar)))
+			default:
+				above = max(above, tiny.width(p.valueLabel(s, bar)))
+			}
 		}
 	}
 	return above, below

@@ -1,6 +1,7 @@
 // Package chart owns pictures of results. It goes one way: choose the columns
 // (choose.go), turn the rows into series (figure.go), find room for every label
-// (layout.go, axes.go) and paint. It adds nothing up: each mark is one cell.
+// (layout.go, axes.go) and paint, with a pen for PNG or one for SVG.
+// Each mark is one cell. Only a waterfall's last bar is a sum.
 //
 // gonum/plot supplies the canvas and the font metrics. Its axes are not used,
 // since they place labels without checking that they fit.
@@ -19,29 +20,47 @@ type Kind string
 
 // The kinds of chart.
 const (
-	Bar     Kind = "bar"
-	Line    Kind = "line"
-	Scatter Kind = "scatter"
+	Bar       Kind = "bar"
+	Line      Kind = "line"
+	Scatter   Kind = "scatter"
+	Stacked   Kind = "stacked"
+	Waterfall Kind = "waterfall"
+	Heatmap   Kind = "heatmap"
 )
 
-// A Spec says what to draw. X, Y and Series name columns, ignoring case.
+var kinds = []string{string(Bar), string(Line), string(Scatter), string(Stacked), string(Waterfall), string(Heatmap)}
+
+func (k Kind) hasBars() bool { return k == Bar || k == Stacked || k == Waterfall }
+
+// A Spec says what to draw. X, Y, Series and Target name columns, ignoring case.
 // What is left empty is chosen from the result; the default kind is Bar.
 type Spec struct {
 	Kind     Kind
 	Title, X string
 	Y        []string
-	Series   string // each of its values gets a colour
+	Series   string // each of its values gets a colour, or a row of a heatmap
+
+	About  string // a line under the title, in place of the one that names the columns
+	Scope  string // a further line, on the days and the filters
+	Target string // is drawn as a mark on each value of the first of Y
+	// Formats, unless it is nil, has an entry for each column of amounts and for no other.
+	Formats map[string]table.Format
+	// Bridge says that a waterfall's first and last rows are the levels that the others lead from and to.
+	Bridge bool
+	// Headline, unless it is nil, is drawn in place of the rows.
+	Headline *Headline
 }
 
 // A Picture is a finished chart.
 type Picture struct {
 	PNG     []byte
+	SVG     string
 	Notices []string // on the drawing only: those of the result are not repeated
 }
 
-// Draw returns a chart of result.
+// Draw returns a chart of result as a PNG.
 func Draw(result *table.Result, spec Spec) (Picture, error) {
-	page, err := compose(result, spec)
+	page, err := compose(result, spec, pictureFrame)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -52,11 +71,24 @@ func Draw(result *table.Result, spec Spec) (Picture, error) {
 	return Picture{PNG: encoded, Notices: slices.Concat(page.notices, page.lettering.notices())}, nil
 }
 
-// compose does all of Draw but the painting.
-func compose(result *table.Result, spec Spec) (*page, error) {
+// DrawSVG returns the same chart as an element for a web page, laid out for about that many pixels of width.
+// It leaves the title and the scope to that page. Its colours are CSS variables, with defaults for a light page.
+func DrawSVG(result *table.Result, spec Spec, width int) (Picture, error) {
+	page, err := compose(result, spec, inlineFrame(width))
+	if err != nil {
+		return Picture{}, err
+	}
+	return Picture{SVG: page.svg(), Notices: page.notices}, nil
+}
+
+// compose does all but the painting.
+func compose(result *table.Result, spec Spec, in frame) (*page, error) {
 	spec.Kind = cmp.Or(spec.Kind, Bar)
-	if kinds := []string{string(Bar), string(Line), string(Scatter)}; !slices.Contains(kinds, string(spec.Kind)) {
+	if !slices.Contains(kinds, string(spec.Kind)) {
 		return nil, &table.UnknownError{Kind: "kind", Name: string(spec.Kind), Choices: kinds}
+	}
+	if spec.Headline != nil {
+		return layOutHeadline(spec, in), nil
 	}
 	chosen, err := choose(result, spec)
 	if err != nil {
@@ -66,8 +98,20 @@ func compose(result *table.Result, spec Spec) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if spec.Kind == Waterfall {
+		f.cascade(spec.Bridge, !result.Truncated)
+	}
 	if result.Truncated {
 		f.footnotes = slices.Insert(f.footnotes, 0, fmt.Sprintf("Incomplete: the result was cut after row %d.", len(result.Rows)))
 	}
-	return layOut(f, spec.Title)
+	return layOut(f, spec, in)
+}
+
+// Amounts reports which columns of a result hold amounts, and not text, dates or numbers that name something.
+func Amounts(result *table.Result) []bool {
+	var amounts []bool
+	for _, c := range columnsOf(result, nil) {
+		amounts = append(amounts, c.role == measure)
+	}
+	return amounts
 }

@@ -22,7 +22,7 @@ var (
 
 func mustCompose(t *testing.T, r *table.Result, spec Spec) *page {
 	t.Helper()
-	p, err := compose(r, spec)
+	p, err := compose(r, spec, pictureFrame)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,7 +195,7 @@ func TestBarsStartAtZero(t *testing.T) {
 	for x := range picture.Bounds().Dx() {
 		height := 0.0
 		for y := range picture.Bounds().Dy() {
-			if color.NRGBAModel.Convert(picture.At(x, y)) == palette[0] {
+			if color.NRGBAModel.Convert(picture.At(x, y)) == palette[0].NRGBA {
 				height++
 			}
 		}

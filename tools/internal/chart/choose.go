@@ -18,17 +18,21 @@ type choice struct {
 	x       *column
 	y       []*column
 	series  []*column // rows that agree in all of these get one colour
+	target  *column   // or nil
 	notices []string
 }
 
 // choose takes the columns that spec names and picks the rest.
 func choose(result *table.Result, spec Spec) (choice, error) {
-	columns := columnsOf(result)
+	columns := columnsOf(result, spec.Formats)
 	c, err := named(columns, result.Columns, spec)
 	if err != nil {
 		return c, err
 	}
-	free := without(columns, slices.Concat(c.y, c.series, []*column{c.x})...)
+	free := without(columns, slices.Concat(c.y, c.series, []*column{c.x, c.target})...)
+	if spec.Kind == Heatmap {
+		free = c.pickGrid(free)
+	}
 	if c.x == nil {
 		if c.x = c.pickX(spec.Kind, free); c.x == nil {
 			c.x = rowNumbers(len(result.Rows))
@@ -58,6 +62,9 @@ func named(columns []*column, names []string, spec Spec) (c choice, err error) {
 	}
 	if spec.Series != "" {
 		c.series = []*column{find(spec.Series)}
+	}
+	if spec.Target != "" {
+		c.target = find(spec.Target)
 	}
 	for _, name := range spec.Y {
 		y := find(name)
@@ -94,7 +101,7 @@ func (c *choice) pickX(kind Kind, free []*column) *column {
 func bestDimension(kind Kind, dimensions []*column) *column {
 	unique := where(dimensions, func(d *column) bool { return d.distinct == len(d.values) })
 	var best []*column
-	if kind == Bar { // one bar for each row, by name rather than by id
+	if kind.hasBars() { // one bar for each row, by name rather than by id
 		best = slices.Concat(withRole(unique, label, date), unique)
 	}
 	return slices.Concat(best,
@@ -137,7 +144,7 @@ func pickSeries(kind Kind, x *column, dimensions []*column) []*column {
 	}
 	for _, candidate := range candidates {
 		// A line needs more than one point; a column with a new value in each row is an id.
-		if combinations(append(candidate, x)...) == rows && (kind == Bar || combinations(candidate...) < rows) {
+		if combinations(append(candidate, x)...) == rows && (kind != Line || combinations(candidate...) < rows) {
 			return candidate
 		}
 	}
@@ -155,7 +162,7 @@ func (c *choice) pickY(kind Kind, free []*column) error {
 		return errors.New("The result has no column of amounts to draw. Select one, such as count(*) or sum(...), or name a number column as y.")
 	}
 	c.y = measures[:1]
-	if kind != Scatter && len(c.series) == 0 {
+	if kind != Scatter && kind != Waterfall && len(c.series) == 0 {
 		first := magnitude(measures[0])
 		c.y = where(measures, func(m *column) bool {
 			size := magnitude(m)

@@ -34,10 +34,13 @@ type column struct {
 	values   []table.Value
 	role     role
 	grain    grain // of a date column
+	fiscal   bool  // its periods are labelled FY2026 or FY2026-Q1
+	format   *table.Format
 	distinct int
 }
 
-func columnsOf(result *table.Result) []*column {
+// columnsOf guesses which numbers are amounts only where there are no formats to say so.
+func columnsOf(result *table.Result, formats map[string]table.Format) []*column {
 	columns := make([]*column, len(result.Columns))
 	for i, name := range result.Columns {
 		c := &column{name: name}
@@ -46,10 +49,18 @@ func columnsOf(result *table.Result) []*column {
 		}
 		c.distinct = combinations(c)
 		c.role = c.findRole()
-		if c.role == label || c.role == measure && yearName.MatchString(name) {
+		if format, isAmount := formats[name]; isAmount {
+			c.role, c.format = measure, new(format.For(c.values))
+		} else if formats != nil && c.role == measure {
+			c.role = key
+		}
+		if c.format == nil && (c.role == label || c.role != blank && yearName.MatchString(name)) {
 			c.readDates()
 		}
 		columns[i] = c
+	}
+	if formats != nil {
+		return columns
 	}
 	// Under any name, numbers such as 2024, 2025 and 2026 that lead other numbers are years.
 	if measures := withRole(columns, measure); len(measures) > 1 && measures[0] == columns[0] {
@@ -93,6 +104,7 @@ func (c *column) findRole() role {
 // readDates makes c a date column if all its values are dates of one grain.
 func (c *column) readDates() {
 	var grains []grain
+	fiscal := 0
 	for _, v := range c.values {
 		if v.IsNull() {
 			continue
@@ -102,10 +114,16 @@ func (c *column) readDates() {
 			return
 		}
 		grains = append(grains, g)
+		if strings.HasPrefix(v.String(), fiscalPrefix) {
+			fiscal++
+		}
+	}
+	if fiscal > 0 && fiscal < len(grains) { // the two calendars cannot share a scale
+		return
 	}
 	// Days and timestamps mix. A year among months is a subtotal, not a point in time.
 	if finest, coarsest := slices.Min(grains), slices.Max(grains); finest == coarsest || coarsest == day {
-		c.role, c.grain = date, finest
+		c.role, c.grain, c.fiscal = date, finest, fiscal > 0
 	}
 }
 
@@ -116,9 +134,17 @@ func (c *column) within(least, most float64) bool {
 // spell writes a place on the column's scale as the result does.
 func (c *column) spell(at float64) string {
 	if c.role == date {
-		return c.grain.spell(time.Unix(int64(at), 0).UTC())
+		return c.prefix() + c.grain.spell(time.Unix(int64(at), 0).UTC())
 	}
 	return table.Real(at).String()
+}
+
+// prefix returns what the labels of a date column start with.
+func (c *column) prefix() string {
+	if c.fiscal {
+		return fiscalPrefix
+	}
+	return ""
 }
 
 func isText(v table.Value) bool { return !v.IsNull() && !v.IsNumber() }

@@ -25,8 +25,15 @@ var (
 	clockLayouts = map[grain]string{second: time.DateTime, minute: "2006-01-02 15:04"}
 )
 
+const fiscalPrefix = "FY"
+
 // parseDate reads a date or a period as results spell them, and returns its start.
+// A fiscal period is placed where the calendar's of that number is, which keeps its order and its distances.
 func parseDate(text string) (at time.Time, g grain, ok bool) {
+	if period, isFiscal := strings.CutPrefix(text, fiscalPrefix); isFiscal && len(period) <= len("2026-Q1") {
+		at, g, ok = parseDate(period)
+		return at, g, ok && g >= quarter
+	}
 	for g, layout := range clockLayouts {
 		if len(text) == len(layout) {
 			at, err := time.Parse(layout, strings.Replace(text, "T", " ", 1))
@@ -48,6 +55,20 @@ func (g grain) spell(at time.Time) string {
 		return period.Label(at)
 	}
 	return at.Format(clockLayouts[g])
+}
+
+// monthNames labels months by name, with the year under the first of each year.
+func monthNames(places []float64) []tick {
+	var ticks []tick
+	year := 0
+	for _, place := range places {
+		at, layout := time.Unix(int64(place), 0).UTC(), "Jan"
+		if at.Year() != year {
+			year, layout = at.Year(), "Jan\n2006"
+		}
+		ticks = append(ticks, tick{place, at.Format(layout)})
+	}
+	return ticks
 }
 
 // A stride is a round distance between ticks: so many seconds, or so many months.
@@ -81,9 +102,9 @@ var strides = func() (all []stride) {
 }()
 
 // roundDates returns the closest round dates between two others whose labels fit.
-func roundDates(first, last float64, g grain, fit func([]tick) bool) []tick {
+func (c *column) roundDates(first, last float64, fit func([]tick) bool) []tick {
 	const mostTicks = 40
-	from, to := int64(first), int64(last)
+	from, to, g := int64(first), int64(last), c.grain
 	for _, s := range strides {
 		if g == quarter && s.grain == month && s.months%3 == 0 {
 			s.grain = quarter
@@ -91,14 +112,14 @@ func roundDates(first, last float64, g grain, fit func([]tick) bool) []tick {
 		if s.grain < g || (to-from)/(s.seconds+s.months*secondsInMonth) > mostTicks {
 			continue
 		}
-		if round := s.ticks(from, to); len(round) > 1 && fit(round) {
+		if round := s.ticks(from, to, c.prefix()); len(round) > 1 && fit(round) {
 			return round
 		}
 	}
-	return []tick{{first, g.spell(time.Unix(from, 0).UTC())}}
+	return []tick{{first, c.spell(first)}}
 }
 
-func (s stride) ticks(from, to int64) []tick {
+func (s stride) ticks(from, to int64, prefix string) []tick {
 	first := time.Unix(from, 0).UTC()
 	at := first.Truncate(time.Duration(s.seconds) * time.Second)
 	if s.months > 0 {
@@ -109,7 +130,7 @@ func (s stride) ticks(from, to int64) []tick {
 	var ticks []tick
 	for ; at.Unix() <= to; at = at.AddDate(0, int(s.months), 0).Add(time.Duration(s.seconds) * time.Second) {
 		if at.Unix() >= from {
-			ticks = append(ticks, tick{float64(at.Unix()), s.grain.spell(at)})
+			ticks = append(ticks, tick{float64(at.Unix()), prefix + s.grain.spell(at)})
 		}
 	}
 	return ticks

@@ -69,6 +69,17 @@ func demoRevenue(t testing.TB) *table.Result {
 	})
 }
 
+// cohorts is a triangle, with the latest cohort first.
+func cohorts() *table.Result {
+	var rows []string
+	for cohort := 6; cohort > 0; cohort-- {
+		for age := range 7 - cohort {
+			rows = append(rows, fmt.Sprintf("2026-%02d,%d,%d", cohort, age, 100/(1+age)))
+		}
+	}
+	return result("cohort,age,active", rows...)
+}
+
 type example struct {
 	name   string
 	result *table.Result
@@ -117,6 +128,18 @@ func gallery(t testing.TB) []example {
 		{"repeats", rawOrders, Spec{Kind: Line, Y: []string{"revenue"}}},
 		{"histogram", generate("units,orders", 18, func(i int) string { return fmt.Sprint(1+i+i/9*2, ",", wave(i)/900) }), Spec{}},
 		{"scripts", result("city,people", "東京,37400000", "Москва,12600000", "Αθήνα,3150000"), Spec{}},
+		{"stacked", demoRevenue(t), Spec{Kind: Stacked}},
+		{"stacked-losses", result("unit,goods,services", "A,500,-200", "B,-100,-300", "C,250,400"), Spec{Kind: Stacked}},
+		{"steps", result("line,amount", "Sales,900", "Goods,-400", "Wages,-650", "Grants,80"), Spec{Kind: Waterfall}},
+		{"bridge", result("step,margin", "August,0.412", "North,0.004", "South,-0.011", "Others,0.001", "September,0.406"),
+			Spec{Kind: Waterfall, Bridge: true, Formats: map[string]table.Format{"margin": {Percent: true}}}},
+		{"cohorts", cohorts(), Spec{Kind: Heatmap}},
+		{"grid", result("unit,q1,q2,q3", "A,5,-2,7", "B,1,,3"), Spec{Kind: Heatmap}},
+		{"marks", result("region,revenue,target", "North,68572,40000", "South,29210,30000", "East,8400,35000", "West,,9000"),
+			Spec{Y: []string{"revenue"}, Target: "target", Formats: map[string]table.Format{"revenue": {Unit: "€"}, "target": {}}}},
+		{"headline", result("revenue", "1"), Spec{Title: "Revenue", Scope: "September 2026", Headline: &Headline{
+			Value: "€48,869", Change: "▼ 5.28% from €51,591", Mood: Bad, Target: "108.60% of the target of €45,000", Reached: 1.086,
+		}}},
 		{"extremes", result("a,b", "1e299,1e-200", "-1e299,3e-200", "1e308,0"), Spec{Kind: Scatter}},
 	}
 }

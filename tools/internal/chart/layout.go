@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"image/color"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -10,18 +9,34 @@ import (
 
 // Sizes are in points, and the page's y runs down from its top.
 const (
-	pageWidth    vg.Length = 760
-	plotHeight   vg.Length = 310
 	maxSide      vg.Length = 6000 // at the lowest resolution this stays under 8,000 pixels, which clients accept
-	margin       vg.Length = 26
-	labelGap     vg.Length = 10 // between neighbouring labels
-	axisGap      vg.Length = 8  // between an axis and its labels
+	labelGap     vg.Length = 10   // between neighbouring labels
+	axisGap      vg.Length = 8    // between an axis and its labels
 	swatch       vg.Length = 10
-	maxLabel     vg.Length = 260 // the width of a name in the legend or beside a bar
 	maxBar       vg.Length = 72
 	slantedPitch vg.Length = 16   // the least distance between slanted labels
 	barShare               = 0.76 // of the room at one place that its bars take
 )
+
+// A frame is the room that a chart is given.
+type frame struct {
+	span        vg.Length // the width, unless the names along x need more
+	plotHeight  vg.Length
+	margin      vg.Length
+	maxLabel    vg.Length // the width of a name in the legend or beside a bar
+	maxLyingBar vg.Length
+	steps       int  // of the axis of values, at most
+	inline      bool // in a web page, which has the title and can show any script
+}
+
+var pictureFrame = frame{span: 760, plotHeight: 310, margin: 26, maxLabel: 260, maxLyingBar: 26, steps: 7}
+
+func inlineFrame(width int) frame {
+	span := vg.Length(min(max(width, 280), 1000))
+	return frame{
+		span: span, plotHeight: 100 + span/5, margin: 3, maxLabel: span * 0.36, maxLyingBar: 18, steps: 5, inline: true,
+	}
+}
 
 // A posture is how the labels of x stand.
 type posture int
@@ -35,12 +50,13 @@ const (
 // A page is a figure with a place for everything.
 type page struct {
 	*figure
+	frame
 	lettering     lettering
 	width, height vg.Length
 
 	words      []words // all but the labels of ticks and bars
-	swatches   []vg.Point
-	along, up  scale // of x and of y
+	boxes      []box   // the legend's swatches, or a headline's meter
+	along, up  scale   // of x and of y
 	posture    posture
 	lanes      int       // bars side by side at one place
 	pitch      vg.Length // from one lane to the next
@@ -49,21 +65,38 @@ type page struct {
 	foot       vg.Length // the plot's edge where the labels of x are
 }
 
-// layOut fills the page from top to bottom.
-func layOut(f *figure, title string) (*page, error) {
-	p := &page{figure: f, width: pageWidth, height: margin}
-	title, about := p.lettering.clean(title), p.lettering.clean(f.about)
-	if title == "" || strings.EqualFold(title, about) {
+type box struct {
+	colour   colour
+	from, to vg.Point
+}
+
+// newPage starts a page with its heading.
+func newPage(f *figure, spec Spec, in frame) *page {
+	p := &page{figure: f, frame: in, lettering: lettering{anyScript: in.inline}, width: in.span, height: in.margin}
+	f.about = cmp.Or(spec.About, f.about)
+	title, about := p.lettering.clean(spec.Title), p.lettering.clean(f.about)
+	if title == "" && !in.inline || strings.EqualFold(title, about) {
 		title, about = cmp.Or(title, about), ""
+	}
+	if in.inline {
+		p.paragraph(small, faintInk, about)
+		return p
 	}
 	p.paragraph(large, ink, title)
 	p.paragraph(medium, faintInk, about)
+	p.paragraph(medium, faintInk, p.lettering.clean(spec.Scope))
+	return p
+}
+
+// layOut fills the page from top to bottom.
+func layOut(f *figure, spec Spec, in frame) (*page, error) {
+	p := newPage(f, spec, in)
 	if f.empty() {
-		p.height += margin
+		p.height += p.margin
 		p.paragraph(medium, faintInk, "No values to draw.")
 	} else {
 		p.legend()
-		p.height += 22
+		p.height += min(22, p.margin+12)
 		if err := p.plot(); err != nil {
 			return nil, err
 		}
@@ -74,34 +107,43 @@ func layOut(f *figure, title string) (*page, error) {
 	for _, note := range p.footnotes {
 		p.paragraph(small, noteInk, p.lettering.clean(note))
 	}
-	p.height += margin - axisGap
+	p.height += max(p.margin-axisGap, p.margin/2)
 	return p, nil
 }
 
-func (p *page) paragraph(s style, c color.Color, text string) {
+func (p *page) paragraph(s style, c colour, text string) {
 	if text == "" {
 		return
 	}
-	text = p.lettering.fit(s, text, pageWidth-2*margin, 2)
-	p.words = append(p.words, words{text: text, style: s, colour: c, at: vg.Point{X: margin, Y: p.height + s.height(text)/2}})
+	lines := int(2 * max(pictureFrame.span/p.span, 1))
+	text = p.lettering.fit(s, text, p.span-2*p.margin, lines)
+	p.words = append(p.words, words{text: text, style: s, colour: c, at: vg.Point{X: p.margin, Y: p.height + s.height(text)/2}})
 	p.height += s.height(text) + 2
 }
 
 func (p *page) legend() {
-	if p.series[0].name == "" {
-		return
-	}
 	const rowHeight, inset, spacing = 18, swatch + 5, 18
-	x := pageWidth
-	for _, s := range p.series {
-		name := p.lettering.fit(small, p.lettering.clean(s.name), maxLabel, 1)
-		if x+inset+small.width(name) > pageWidth-margin {
-			x = margin
+	x := p.span
+	add := func(name string, c colour, thickness vg.Length) {
+		name = p.lettering.fit(small, p.lettering.clean(name), max(p.maxLabel, p.span/2), 1)
+		if x+inset+small.width(name) > p.span-p.margin {
+			x = p.margin
 			p.height += rowHeight
 		}
-		p.swatches = append(p.swatches, vg.Point{X: x, Y: p.height - 3})
-		p.words = append(p.words, words{text: name, style: small, colour: ink, at: vg.Point{X: x + inset, Y: p.height - 3}})
+		y := p.height - 3
+		p.boxes = append(p.boxes, box{c, vg.Point{X: x, Y: y - thickness/2}, vg.Point{X: x + swatch, Y: y + thickness/2}})
+		p.words = append(p.words, words{text: name, style: small, colour: ink, at: vg.Point{X: x + inset, Y: y}})
 		x += inset + small.width(name) + spacing
 	}
-	p.height += 4
+	if p.series[0].name != "" && p.kind != Heatmap {
+		for i, s := range p.series {
+			add(s.name, palette[i], swatch)
+		}
+	}
+	if p.hasTargets() {
+		add("Target", ink, markWidth)
+	}
+	if len(p.boxes) > 0 {
+		p.height += 4
+	}
 }

@@ -59,7 +59,7 @@ func apart(a, b [4]vg.Point) bool {
 func proofread(t *testing.T, p *page) []string {
 	t.Helper()
 	var canvas proof
-	p.paint(&canvas)
+	p.paint(canvasPen{&canvas, p.height})
 	for i, box := range canvas.boxes {
 		for _, corner := range box {
 			if inside := corner.X >= 0 && corner.X <= p.width && corner.Y >= 0 && corner.Y <= p.height; !inside {
@@ -82,6 +82,11 @@ func TestGallery(t *testing.T) {
 			if cut := slices.Contains(texts, "Incomplete: the result was cut after row 200."); cut != e.result.Truncated {
 				t.Errorf("the picture says it is cut: %v", cut)
 			}
+			narrow, err := compose(e.result, e.spec, inlineFrame(360))
+			if err != nil {
+				t.Fatal(err)
+			}
+			proofread(t, narrow)
 			if *pictures != "" {
 				if err := os.WriteFile(filepath.Join(*pictures, e.name+".png"), mustDraw(t, e.result, e.spec).PNG, 0o666); err != nil {
 					t.Fatal(err)
@@ -131,7 +136,7 @@ func randomColumn(r *rand.Rand) (string, func(row int) string) {
 }
 
 func TestAnyResultIsLaidOutOrRefused(t *testing.T) {
-	const rounds = 250
+	const rounds = 600
 	drawn := 0
 	for seed := range uint64(rounds) {
 		r := rand.New(rand.NewPCG(seed, 0))
@@ -150,7 +155,8 @@ func TestAnyResultIsLaidOutOrRefused(t *testing.T) {
 			}
 			return strings.Join(cells, ",")
 		})
-		if p, err := compose(rows, Spec{Kind: []Kind{Bar, Line, Scatter}[r.IntN(3)]}); err == nil {
+		in := []frame{pictureFrame, inlineFrame(360), inlineFrame(720)}[r.IntN(3)]
+		if p, err := compose(rows, Spec{Kind: Kind(kinds[r.IntN(len(kinds))])}, in); err == nil {
 			drawn++
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { proofread(t, p) })
 		}

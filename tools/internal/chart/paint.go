@@ -1,28 +1,12 @@
 package chart
 
 import (
-	"image/color"
 	"math"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 )
-
-var (
-	ink, faintInk, noteInk = rgb(0x1f2933), rgb(0x5c6773), rgb(0xa8430f)
-	gridInk, axisInk       = rgb(0xe6e9ed), rgb(0x8b96a2)
-
-	// Neighbours differ in lightness as well as hue, and the second ten are other shades of the first.
-	palette = []color.NRGBA{
-		rgb(0x2b6cb0), rgb(0xf0953a), rgb(0x2f9e8f), rgb(0xc8455a), rgb(0x8f78cf),
-		rgb(0xd9bc2b), rgb(0x62b8e6), rgb(0x8a5a3c), rgb(0xe88fbf), rgb(0x6b7785),
-		rgb(0x14305c), rgb(0xf7c99b), rgb(0x1b5e3a), rgb(0xf2a0a0), rgb(0x522d8c),
-		rgb(0x85801a), rgb(0xb3dcf2), rgb(0x8fd17a), rgb(0xb5278f), rgb(0xbcc3cb),
-	}
-)
-
-func rgb(hex uint32) color.NRGBA {
-	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
-}
 
 // point returns the place that lies so far along x and so far up y.
 func (p *page) point(along, up vg.Length) vg.Point {
@@ -32,10 +16,12 @@ func (p *page) point(along, up vg.Length) vg.Point {
 	return vg.Point{X: along, Y: up}
 }
 
-func (p *page) paint(canvas vg.Canvas) {
-	pen := pen{canvas, p.height}
+func (p *page) paint(pen pen) {
 	for _, w := range p.words {
 		pen.write(w)
+	}
+	for _, b := range p.boxes {
+		pen.box(b.colour, b.from, b.to)
 	}
 	if p.empty() {
 		return
@@ -44,17 +30,36 @@ func (p *page) paint(canvas vg.Canvas) {
 	p.paintX(pen)
 	for i, s := range p.series {
 		switch p.kind {
-		case Bar:
+		case Bar, Stacked, Waterfall:
 			p.paintBars(pen, i)
 		case Line:
 			p.paintLine(pen, s, palette[i])
 		case Scatter:
 			p.paintDots(pen, s, palette[i])
+		case Heatmap:
+			p.paintCells(pen, i)
 		}
 	}
-	for i, at := range p.swatches {
-		pen.box(palette[i], at.Add(vg.Point{Y: -swatch / 2}), at.Add(vg.Point{X: swatch, Y: swatch / 2}))
+}
+
+// hint names a mark and gives its value in full.
+func (p *page) hint(s series, at point) hint {
+	if !p.inline { // nobody can point at it
+		return hint{}
 	}
+	place, member := p.x.spell(at.x), s.name
+	if p.categories != nil {
+		place = p.categories[int(at.x)]
+	}
+	if member == "" {
+		member = place
+	}
+	names := slices.DeleteFunc([]string{place, s.name}, func(name string) bool { return name == "" })
+	text := p.lettering.clean(strings.Join(names, " · ")) + ": " + p.inFull(s, at)
+	if !math.IsNaN(at.target) {
+		text += ", target " + s.format.Text(at.targetValue)
+	}
+	return hint{text: p.lettering.clean(strings.TrimPrefix(text, ": ")), member: p.lettering.clean(member)}
 }
 
 func (p *page) paintY(pen pen) {
@@ -63,10 +68,14 @@ func (p *page) paintY(pen pen) {
 		if t.at == 0 {
 			colour = axisInk
 		}
-		pen.line(colour, 1, p.point(p.along.start, up), p.point(p.along.end, up))
 		w := words{text: t.label, style: small, colour: faintInk, align: right, at: p.point(p.along.start-axisGap, up)}
 		if p.posture == sideways {
 			w.align, w.at = centre, p.point(p.along.end+axisGap+small.size/2, up)
+		}
+		if p.kind == Heatmap {
+			w.colour = ink
+		} else {
+			pen.line(colour, 1, p.point(p.along.start, up), p.point(p.along.end, up))
 		}
 		pen.write(w)
 	}
@@ -93,65 +102,37 @@ func (p *page) paintX(pen pen) {
 	}
 }
 
-func (p *page) paintBars(pen pen, index int) {
-	offset := (vg.Length(index%p.lanes) - vg.Length(p.lanes-1)/2) * p.pitch
-	half := p.pitch/2 - min(p.pitch/20, 1)
-	for _, bar := range p.series[index].points {
-		if math.IsNaN(bar.y) {
-			continue
-		}
-		middle, tip := p.along.at(bar.x)+offset, p.up.at(bar.y)
-		pen.box(palette[index], p.point(middle-half, p.up.at(0)), p.point(middle+half, tip))
-		if !p.showValues {
-			continue
-		}
-		w := words{text: spellValue(bar.y, p.largest), style: tiny, colour: ink, align: centre}
-		beyond := -tiny.size * 0.8
-		if p.posture == sideways {
-			beyond = tiny.width(w.text)/2 + 4
-		}
-		if bar.y < 0 {
-			beyond = -beyond
-		}
-		w.at = p.point(middle, tip+beyond)
-		corner := vg.Point{X: tiny.width(w.text)/2 + 1, Y: tiny.size / 2}
-		pen.box(color.White, w.at.Sub(corner), w.at.Add(corner)) // hides the grid
-		pen.write(w)
-	}
-}
-
-func (p *page) paintDots(pen pen, s series, colour color.NRGBA) {
-	colour.A = 0xb8 // dots that cover each other show darker
+func (p *page) paintDots(pen pen, s series, colour colour) {
+	colour = colour.faded(0.72) // dots that cover each other show darker
 	for _, dot := range s.points {
 		if !math.IsNaN(dot.y) {
-			pen.dot(colour, 3.6, p.point(p.along.at(dot.x), p.up.at(dot.y)))
+			pen.mark(p.hint(s, dot), func() { pen.dot(colour, 3.6, p.place(dot)) })
 		}
 	}
 }
 
-func (p *page) paintLine(pen pen, s series, colour color.NRGBA) {
+func (p *page) place(at point) vg.Point { return p.point(p.along.at(at.x), p.up.at(at.y)) }
+
+func (p *page) paintLine(pen pen, s series, colour colour) {
 	const mostDotted = 40 // points, past which dots would hide the line
+	for _, at := range s.points {
+		p.paintTarget(pen, at, p.along.at(at.x), min(p.pitch/2, swatch))
+	}
 	for _, r := range runs(s.points, longestStep(p.places)) {
-		var points []vg.Point
-		for _, at := range r.points {
-			points = append(points, p.point(p.along.at(at.x), p.up.at(at.y)))
-		}
 		if r.from != nil {
-			pen.canvas.SetLineDash([]vg.Length{1, 3}, 0)
-			pen.line(colour, 1, p.point(p.along.at(r.from.x), p.up.at(r.from.y)), points[0])
-			pen.canvas.SetLineDash(nil, 0)
+			pen.dottedLine(colour, p.place(*r.from), p.place(r.points[0]))
 		}
-		for i := range points[1:] {
-			pen.line(colour, 2, points[i], points[i+1])
+		for i := range r.points[1:] {
+			pen.line(colour, 2, p.place(r.points[i]), p.place(r.points[i+1]))
 		}
 		radius := vg.Length(1) // rounds the joints
 		if len(s.points) <= mostDotted {
 			radius = 3
-		} else if len(points) == 1 {
+		} else if len(r.points) == 1 {
 			radius = 2
 		}
-		for _, at := range points {
-			pen.dot(colour, radius, at)
+		for _, at := range r.points {
+			pen.mark(p.hint(s, at), func() { pen.dot(colour, radius, p.place(at)) })
 		}
 	}
 }

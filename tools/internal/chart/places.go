@@ -27,7 +27,7 @@ func (f *figure) placeOnScale(colours int) []float64 {
 			unplaced++
 		}
 	}
-	if f.kind == Bar && !f.barsSuitScale(xs, colours) {
+	if f.kind.hasBars() && !f.barsSuitScale(xs, colours) {
 		return nil
 	}
 	if unplaced > 0 {
@@ -40,6 +40,9 @@ func (f *figure) barsSuitScale(xs []float64, colours int) bool {
 	places := distinct(xs)
 	if len(places) < 2 {
 		return false
+	}
+	if f.kind == Stacked {
+		colours = 1
 	}
 	slots := (places[len(places)-1]-places[0])/leastStep(places) + 1
 	if f.x.role != date { // a histogram, unless the rows are in another order, far apart, or ids
@@ -59,7 +62,7 @@ func (f *figure) placeByName(names []*column, group func(row int) string) []floa
 	for i := range rows {
 		rows[i] = i
 	}
-	if f.x.role == date {
+	if f.x.role == date || f.kind == Heatmap && f.x.role != label {
 		slices.SortStableFunc(rows, func(a, b int) int { return f.x.values[a].Compare(f.x.values[b]) })
 	}
 	f.categories = []string{}

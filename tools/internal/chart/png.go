@@ -24,7 +24,7 @@ func (p *page) encode(limit int) ([]byte, error) {
 	dpi := min(max(int(72*usualPixels/max(p.width, p.height)), minDPI), maxDPI)
 	for {
 		canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
-		p.paint(canvas)
+		p.paint(canvasPen{canvas, p.height})
 		var out bytes.Buffer
 		err := png.Encode(&out, canvas.Image())
 		if err == nil && out.Len() > limit {

@@ -20,6 +20,7 @@ type scale struct {
 	lo, hi     float64
 	start, end vg.Length
 	ticks      []tick
+	unit       unit
 }
 
 func (s *scale) at(v float64) vg.Length {
@@ -70,13 +71,13 @@ func (s *scale) cover(values []float64, steps int) {
 	s.lo, s.hi, s.ticks = first*step, last*step, nil
 	for i := range int(last-first) + 1 {
 		at := (first + float64(i)) * step
-		s.ticks = append(s.ticks, tick{at, spellTick(at, max(-s.lo, s.hi), step)})
+		s.ticks = append(s.ticks, tick{at, s.unit.around(spellTick(at, max(-s.lo, s.hi), step))})
 	}
 }
 
 func hasFraction(v float64) bool { return v != math.Trunc(v) }
 
-var units = []struct {
+var multiples = []struct {
 	size   float64
 	suffix string
 }{{1e12, "T"}, {1e9, "B"}, {1e6, "M"}}
@@ -90,7 +91,7 @@ func spellTick(v, size, step float64) string {
 	case size >= 1e15 || size < 1e-5:
 		return strconv.FormatFloat(v, 'g', decimals(size)+1, 64)
 	}
-	for _, u := range units {
+	for _, u := range multiples {
 		if size >= u.size && decimals(u.size) <= 2 {
 			return grouped(v/u.size, decimals(u.size)) + u.suffix
 		}
@@ -106,7 +107,7 @@ func spellValue(v, largest float64) string {
 	if size >= 1e15 || size < 1e-5 {
 		return strconv.FormatFloat(v, 'g', digits, 64)
 	}
-	for _, u := range units {
+	for _, u := range multiples {
 		if largest >= 1e7 && size >= u.size {
 			v, suffix = v/u.size, u.suffix
 			break

@@ -6,9 +6,11 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"github.com/mattn/go-runewidth"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/font"
@@ -17,17 +19,19 @@ import (
 
 // A style is a typeface at a size.
 type style struct {
-	typeface func() *opentype.Font
-	size     vg.Length
+	size vg.Length
+	bold bool
 }
 
 var (
 	regular = typeface(liberationsansregular.TTF)
+	bold    = typeface(liberationsansbold.TTF)
 
-	large  = style{typeface(liberationsansbold.TTF), 17}
-	medium = style{regular, 12}
-	small  = style{regular, 11}
-	tiny   = style{regular, 10}
+	huge   = style{size: 44, bold: true}
+	large  = style{size: 17, bold: true}
+	medium = style{size: 12}
+	small  = style{size: 11}
+	tiny   = style{size: 10}
 )
 
 // typeface parses a font when it is first used, to keep that out of the server's start.
@@ -42,16 +46,36 @@ func typeface(ttf []byte) func() *opentype.Font {
 }
 
 func (s style) face() *font.Face {
-	return &font.Face{Font: font.Font{Size: s.size}, Face: s.typeface()}
+	typeface := regular
+	if s.bold {
+		typeface = bold
+	}
+	return &font.Face{Font: font.Font{Size: s.size}, Face: typeface()}
 }
 
 func (s style) lineHeight() vg.Length { return s.size * 1.25 }
 
-// width returns that of the widest line.
+func inFont(r rune) bool {
+	glyph, _ := regular().GlyphIndex(nil, r)
+	return glyph != 0
+}
+
+// columnsTaken says how wide a character is: 2 if it is square, as in Japanese, and 0 if it joins the one before.
+var columnsTaken = (&runewidth.Condition{}).RuneWidth
+
+// width returns that of the widest line. It allows ample room for the characters that a browser takes from other fonts.
 func (s style) width(text string) vg.Length {
 	var widest vg.Length
 	for line := range strings.Lines(text) {
-		widest = max(widest, s.face().Width(strings.TrimSuffix(line, "\n")))
+		var others vg.Length
+		known := strings.Map(func(r rune) rune {
+			if r < utf8.RuneSelf || inFont(r) {
+				return r
+			}
+			others += s.size * min(0.7*vg.Length(columnsTaken(r)), 1.05)
+			return -1
+		}, strings.TrimSuffix(line, "\n"))
+		widest = max(widest, s.face().Width(known)+others)
 	}
 	return widest
 }
@@ -64,22 +88,35 @@ func (s style) height(text string) vg.Length {
 func (s style) wrap(text string, width vg.Length) string {
 	var b strings.Builder
 	var used vg.Length
-	space := s.width(" ")
 	for word := range strings.FieldsSeq(text) {
-		needed := s.width(word)
-		switch {
-		case b.Len() == 0:
-		case used+space+needed <= width:
-			b.WriteByte(' ')
-			used += space
-		default:
-			b.WriteByte('\n')
-			used = 0
+		gap := " "
+		for _, piece := range unbreakable(word) {
+			needed := s.width(piece)
+			switch {
+			case b.Len() == 0:
+			case used+s.width(gap)+needed <= width:
+				b.WriteString(gap)
+				used += s.width(gap)
+			default:
+				b.WriteByte('\n')
+				used = 0
+			}
+			b.WriteString(piece)
+			used, gap = used+needed, ""
 		}
-		b.WriteString(word)
-		used += needed
 	}
 	return b.String()
+}
+
+// unbreakable splits a word before each square character, since scripts that have those put no spaces between words.
+func unbreakable(word string) (pieces []string) {
+	start := 0
+	for i, r := range word {
+		if i > 0 && columnsTaken(r) == 2 && unicode.IsLetter(r) {
+			pieces, start = append(pieces, word[start:i]), i
+		}
+	}
+	return append(pieces, word[start:])
 }
 
 // shorten takes the middle out of a text of over n characters, since names often differ only at the end.
@@ -94,11 +131,12 @@ func shorten(text string, n int) string {
 
 // lettering makes users' text fit to draw, and remembers what that cost.
 type lettering struct {
+	anyScript  bool     // a browser draws the text
 	unreadable []string // texts with characters that cannot be drawn
 	shortened  bool
 }
 
-// clean returns text as one line of characters that the font has.
+// clean returns text as one line of characters that can be drawn.
 func (l *lettering) clean(text string) string {
 	const mostCharacters = 300
 	text = strings.Join(strings.Fields(norm.NFC.String(text)), " ")
@@ -106,11 +144,14 @@ func (l *lettering) clean(text string) string {
 		text, l.shortened = short, true
 	}
 	return strings.Map(func(r rune) rune {
+		if l.anyScript && !unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return r
+		}
 		if unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
 		}
 		// The font has Hebrew, but the canvas would draw it backwards.
-		if glyph, _ := regular().GlyphIndex(nil, r); glyph != 0 && unicode.IsGraphic(r) && !unicode.Is(unicode.Hebrew, r) {
+		if inFont(r) && unicode.IsGraphic(r) && !unicode.Is(unicode.Hebrew, r) {
 			return r
 		}
 		if !slices.Contains(l.unreadable, text) {

@@ -1,0 +1,56 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"reckon/store/table"
+)
+
+// stack starts each bar where the one before it at that place ends. Gains go up from zero, and losses down.
+func (f *figure) stack() {
+	type pile struct {
+		x        float64
+		negative bool
+	}
+	heights := map[pile]float64{}
+	for _, s := range f.series {
+		for i, p := range s.points {
+			if at := (pile{p.x, p.y < 0}); !math.IsNaN(p.y) {
+				s.points[i].base = heights[at]
+				heights[at] += p.y
+			}
+		}
+	}
+}
+
+// cascade makes a waterfall of the one series: each step starts where the last one ended, and a total closes it.
+// That total is the last row in a bridge, or where that row is the sum of the others. Only a whole result gets one added.
+func (f *figure) cascade(bridge, whole bool) {
+	if f.empty() {
+		return
+	}
+	s := &f.series[0]
+	var sum, value float64
+	for i, p := range s.points {
+		if !math.IsNaN(p.y) {
+			s.points[i].base = sum
+			sum, value = sum+p.y, value+p.value.Float()
+		}
+	}
+	first, last := &s.points[0], &s.points[len(s.points)-1]
+	switch closes := len(s.points) > 2 && last.y != 0 && math.Abs(last.y-last.base) <= 1e-9*math.Abs(last.y); {
+	case bridge:
+		first.level, last.level, last.base = true, true, 0
+	case closes:
+		last.level, last.base = true, 0
+		f.warn(fmt.Sprintf("%.60q equals the sum of the rows before it, so it is drawn as their total.", f.categories[len(s.points)-1]))
+	case whole && slices.IndexFunc(s.points, func(p point) bool { return math.IsNaN(p.y) && !p.value.IsNull() }) < 0:
+		total := point{x: float64(len(f.categories)), y: sum, target: math.NaN(), level: true, value: table.Real(value)}
+		s.points, f.places, f.categories = append(s.points, total), append(f.places, total.x), append(f.categories, "Total")
+	}
+}
+
+// isBridge reports whether the figure leads from one level to another, and so need not show zero.
+func (f *figure) isBridge() bool { return f.kind == Waterfall && f.series[0].points[0].level }
