@@ -58,15 +58,34 @@ func (s *Snapshot) read(checked guard.Select) table.Datasets {
 }
 
 // Stream runs the statement into the sink, with no row cap, and returns the notices on it.
+// One of them says if the statement's own LIMIT cut the rows.
 func (s *Snapshot) Stream(ctx context.Context, st Statement, sink table.Sink) ([]string, error) {
-	doubts, err := s.stream(ctx, st, sink)
-	return doubt.Notices(doubts), err
+	counted := &countingSink{Sink: sink}
+	doubts, bound, err := s.stream(ctx, st, counted)
+	notices := doubt.Notices(doubts)
+	if bound != nil {
+		if cut := s.advisor.CutByLimit(ctx, bound.Query, bound.Exact(), counted.rows); cut != "" {
+			notices = slices.Insert(notices, 0, cut)
+		}
+	}
+	return notices, err
 }
 
-func (s *Snapshot) stream(ctx context.Context, st Statement, sink table.Sink) ([]doubt.Doubt, error) {
+type countingSink struct {
+	table.Sink
+	rows int64
+}
+
+func (c *countingSink) Row(row []table.Value) error {
+	c.rows++
+	return c.Sink.Row(row)
+}
+
+// stream also returns the statement's tree, if it has one and has run.
+func (s *Snapshot) stream(ctx context.Context, st Statement, sink table.Sink) ([]doubt.Doubt, *bind.Statement, error) {
 	checked, err := s.guard(st)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// The binder is given only the datasets that the guard found, so a tree can read no others.
 	read := s.read(checked)
@@ -76,15 +95,15 @@ func (s *Snapshot) stream(ctx context.Context, st Statement, sink table.Sink) ([
 		exact = bound.Query
 	}
 	if err := s.executor.Select(ctx, checked, exact, st.Params, sink); err != nil && !errors.Is(err, exec.ErrEnough) {
-		return nil, s.advisor.Explain(st.SQL, err)
+		return nil, nil, s.advisor.Explain(st.SQL, err)
 	}
-	return doubt.OnResult(append(s.config.LeftOut(), s.advisor.ReviewSQL(ctx, bound, read)...)), nil
+	return doubt.OnResult(append(s.config.LeftOut(), s.advisor.ReviewSQL(ctx, bound, read)...)), bound, nil
 }
 
 // Select runs the statement and returns its first rows, up to the row cap.
 func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, error) {
 	rows := &exec.Collector{Limit: cmp.Or(max(st.MaxRows, 0), s.maxRows)}
-	doubts, err := s.stream(ctx, st, rows)
+	doubts, _, err := s.stream(ctx, st, rows)
 	if err != nil {
 		return nil, err
 	}

@@ -38,6 +38,14 @@ func newAuditRecord(tool string) *auditRecord {
 	return &auditRecord{Time: time.Now().UTC(), Tool: tool}
 }
 
+// add notes one more statement, and the rows that it gave.
+func (r *auditRecord) add(sql string, rows int) {
+	if r.SQL != "" {
+		r.SQL += ";\n"
+	}
+	r.SQL, r.Rows = r.SQL+sql, r.Rows+int64(rows)
+}
+
 type auditLog struct {
 	mu  sync.Mutex // keeps lines whole
 	out io.Writer

@@ -1,78 +1,89 @@
 package tools
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"reckon/store"
+	"reckon/kpi"
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
+	"reckon/tools/internal/figure"
 	"reckon/tools/internal/newfile"
 )
 
 type chartArgs struct {
-	SQL    string     `json:"sql" jsonschema:"One SELECT, as for run_select"`
-	Kind   chart.Kind `json:"kind" oneof:"bar line scatter"`
-	Title  string     `json:"title,omitempty"`
-	X      string     `json:"x,omitempty" jsonschema:"A result column; chosen if left out"`
-	Y      []string   `json:"y,omitempty" jsonschema:"Number columns; chosen if left out"`
-	Series string     `json:"series,omitempty" jsonschema:"A column whose values each get a colour"`
+	figureArgs
+	Title string `json:"title,omitempty"`
 }
 
 func drawChart() *tool {
 	return spec[chartArgs, *mcp.CallToolResult]{
-		name:        "chart",
-		title:       "Draw a chart",
-		description: "Draw the result of a SELECT as a PNG chart, and return it with the plotted rows. Aggregate in SQL: each row is one mark.",
+		name:  "chart",
+		title: "Draw a chart",
+		description: "Draw a KPI, an explanation or a SELECT as a PNG chart, and return it with the plotted rows. " +
+			"Aggregate in SQL: each row is one mark.",
 		handle: func(ctx context.Context, c call, args chartArgs) (*mcp.CallToolResult, error) {
-			found, png, err := c.draw(ctx, args.SQL, chart.Spec{Kind: args.Kind, Title: args.Title, X: args.X, Y: args.Y, Series: args.Series})
+			found, picture, err := c.draw(ctx, args)
 			if err != nil {
 				return nil, err
 			}
 			// Not as structured content, beside which some clients drop the picture.
-			var plotted selectResult
-			fill(&plotted, &plotted.rows, &plotted.remarks, found, asList)
-			if room(plotted) < -reserve {
+			plotted := c.plotted(found, picture.Notices)
+			if size(plotted) > maxCharacters {
 				return nil, errTooWide
 			}
-			result := textResult(string(encode(plotted)))
-			result.Content = append(result.Content, &mcp.ImageContent{Data: png, MIMEType: "image/png"})
+			result := textResult(string(plotted))
+			result.Content = append(result.Content, &mcp.ImageContent{Data: picture.PNG, MIMEType: "image/png"})
 			return result, nil
 		},
 	}.build()
 }
 
-// maxDrawn is the most rows in a line or scatter chart. Bars need names, so they keep to the row cap.
-const maxDrawn = 5000
-
-// draw returns a chart of the SQL, and its rows up to the row cap with the notices on both.
-func (c call) draw(ctx context.Context, sql string, spec chart.Spec) (*table.Result, []byte, error) {
-	st := store.Statement{SQL: sql}
-	if spec.Kind != chart.Bar {
-		st.MaxRows = max(maxDrawn, c.MaxRows())
+func (c call) draw(ctx context.Context, args chartArgs) (computed, chart.Picture, error) {
+	switch {
+	case args.KPI != nil:
+		args.Kind = cmp.Or(args.Kind, figure.UsualKind(kpi.Request(*args.KPI)))
+	case args.Explain == nil:
+		args.Kind = cmp.Or(args.Kind, chart.Bar)
 	}
-	result, err := c.selectRows(ctx, st)
+	found, err := c.compute(ctx, args.figureArgs, args.Title)
 	if err != nil {
-		return nil, nil, err
+		return found, chart.Picture{}, err
 	}
-	picture, err := chart.Draw(result, spec)
-	result.Notices = append(result.Notices, picture.Notices...)
-	if drawn := len(result.Rows); drawn > c.MaxRows() {
-		result.Rows, result.Truncated = result.Rows[:c.MaxRows()], true
-		result.Notices = append(result.Notices, fmt.Sprintf("The chart shows %d rows. The list of them is cut, so do not add it up.", drawn))
+	picture, err := found.figures[0].PNG()
+	if len(found.figures) > 1 {
+		picture.Notices = append(picture.Notices, "The chart shows only the column that explains most. Ask for each other one alone.")
 	}
-	return result, picture.PNG, err
+	return found, picture, err
+}
+
+// plotted returns the rows of a chart up to the row cap, as get_kpi or run_select would.
+func (c call) plotted(found computed, onDrawing []string) json.RawMessage {
+	listed, notices := *found.figures[0].Data, slices.Concat(found.notices, onDrawing)
+	if drawn := len(listed.Rows); drawn > c.MaxRows() {
+		listed.Rows, listed.Truncated = listed.Rows[:c.MaxRows()], true
+		notices = append(notices, fmt.Sprintf("The chart shows %d rows. The list of them is cut, so do not add it up.", drawn))
+	}
+	if found.kpi != nil {
+		found.kpi.Notices = notices
+		return encode(kpiResultOf(found.kpi))
+	}
+	var out selectResult
+	listed.Notices = notices
+	fill(&out, &out.rows, &out.remarks, &listed, asList)
+	return encode(out)
 }
 
 // A Chart says how to draw a result. What is left empty is chosen from the result.
 type Chart struct {
-	Kind     string // bar, line or scatter
+	Kind     string // bar, line, scatter, stacked, waterfall or heatmap
 	Title, X string
 	Y        []string
 	Series   string
@@ -80,23 +91,34 @@ type Chart struct {
 
 // Save draws the result as a new PNG file, and returns the notices on the drawing.
 func (c Chart) Save(path string, result *table.Result) ([]string, error) {
+	return savePicture(path, func() (chart.Picture, error) {
+		return chart.Draw(result, chart.Spec{Kind: chart.Kind(c.Kind), Title: c.Title, X: c.X, Y: c.Y, Series: c.Series})
+	})
+}
+
+// ChartKPI is like Chart.Save for a KPI, with its units and its target. The arguments are those of get_kpi.
+func (s *Server) ChartKPI(ctx context.Context, path string, arguments json.RawMessage, how Chart) ([]string, error) {
+	args := chartArgs{figureArgs{Kind: chart.Kind(how.Kind), X: how.X, Y: how.Y, Series: how.Series}, how.Title}
+	args.KPI = &kpiArgs{}
+	if err := decode(arguments, inputSchema[kpiArgs](), args.KPI); err != nil {
+		return nil, err
+	}
+	return savePicture(path, func() (picture chart.Picture, err error) {
+		err = s.act(ctx, "chart", func(ctx context.Context, c call) error {
+			_, picture, err = c.draw(ctx, args)
+			return err
+		})
+		return picture, err
+	})
+}
+
+func savePicture(path string, draw func() (chart.Picture, error)) ([]string, error) {
 	if !strings.EqualFold(filepath.Ext(path), ".png") {
 		return nil, fmt.Errorf("A chart is a PNG picture, so its name must end in .png, unlike %q.", path)
 	}
-	picture, err := chart.Draw(result, chart.Spec{Kind: chart.Kind(c.Kind), Title: c.Title, X: c.X, Y: c.Y, Series: c.Series})
+	picture, err := draw()
 	if err != nil {
 		return nil, err
 	}
-	draft, err := newfile.Begin(filepath.Dir(path))
-	if err != nil {
-		return nil, err
-	}
-	defer draft.Discard()
-	if _, err = draft.Write(picture.PNG); err == nil {
-		err = draft.Publish(filepath.Base(path))
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s already exists, and is left as it is. Choose another name, or delete it first.", path)
-	}
-	return picture.Notices, err
+	return picture.Notices, newfile.SaveAs(path, picture.PNG)
 }

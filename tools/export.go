@@ -3,18 +3,22 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"reckon/kpi"
 	"reckon/store"
 	"reckon/store/table"
 	"reckon/tools/internal/export"
 )
 
 type exportArgs struct {
-	Title  string        `json:"title" jsonschema:"Gives the file name"`
-	SQL    string        `json:"sql" jsonschema:"One SELECT, as for run_select"`
+	Title string `json:"title" jsonschema:"Gives the file name"`
+	source
 	Format export.Format `json:"format,omitempty" oneof:"csv xlsx" jsonschema:"csv by default"`
 }
 
@@ -25,33 +29,41 @@ type Export struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
+type exportResult struct {
+	Export
+	Total *record `json:"total,omitempty" jsonschema:"Of a KPI. The file has only the rows"`
+}
+
 func exportRows(dir string) *tool {
-	return spec[exportArgs, Export]{
-		name:        "export",
-		title:       "Export rows",
-		description: "Save the whole result of a SELECT, with no row cap, as a CSV or Excel file in the user's reports folder. Use it only when the user asks for a file. It never overwrites one.",
-		writes:      &mcp.ToolAnnotations{DestructiveHint: new(false)},
-		handle: func(ctx context.Context, c call, args exportArgs) (Export, error) {
-			c.record.SQL = args.SQL
-			saved, err := stream(ctx, c.Snapshot, args.SQL, func(q export.Query) (export.File, error) {
-				return export.ToFolder(dir, args.Title, cmp.Or(args.Format, export.CSV), q)
-			})
-			c.record.Rows = saved.Rows
-			return saved, err
+	return spec[exportArgs, exportResult]{
+		name:  "export",
+		title: "Export rows",
+		description: "Save the whole result of a KPI or a SELECT, with no row cap, as a CSV or Excel file in the user's reports folder. " +
+			"Use it only when the user asks for a file. It never overwrites one.",
+		writes: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+		handle: func(ctx context.Context, c call, args exportArgs) (out exportResult, err error) {
+			save := func(q export.Query, amounts map[string]table.Format) (export.File, error) {
+				return export.ToFolder(dir, args.Title, cmp.Or(args.Format, export.CSV), q, amounts)
+			}
+			switch {
+			case (args.SQL == "") == (args.KPI == nil):
+				return out, errors.New(`Give exactly one of "sql" and "kpi".`)
+			case args.KPI != nil:
+				return c.exportKPI(ctx, kpi.Request(*args.KPI), save)
+			}
+			out.Export, err = c.exportSelect(ctx, args.SQL, func(q export.Query) (export.File, error) { return save(q, nil) })
+			return out, err
 		},
 	}.build()
 }
 
 // ExportTo saves the whole result of a SELECT as a new .csv or .xlsx file.
 func (s *Server) ExportTo(ctx context.Context, path, sql string) (saved Export, err error) {
-	record := newAuditRecord("export")
-	err = s.data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) error {
-		saved, err = stream(ctx, snapshot, sql, func(q export.Query) (export.File, error) { return export.ToFile(path, q) })
+	err = s.act(ctx, "export", func(ctx context.Context, c call) error {
+		saved, err = c.exportSelect(ctx, sql, func(q export.Query) (export.File, error) { return export.ToFile(path, q) })
 		return err
 	})
-	record.SQL, record.Rows = sql, saved.Rows
-	s.audit.write(record, err)
-	return saved, WithHint(err)
+	return saved, err
 }
 
 // WriteCSV writes a result as CSV in which no text can run as a formula, and returns the notices on that.
@@ -59,11 +71,39 @@ func WriteCSV(out io.Writer, result *table.Result) ([]string, error) {
 	return export.Print(out, result)
 }
 
-func stream(ctx context.Context, snapshot *store.Snapshot, sql string, save func(export.Query) (export.File, error)) (Export, error) {
+func (c call) exportSelect(ctx context.Context, sql string, save func(export.Query) (export.File, error)) (Export, error) {
 	var notices []string
 	file, err := save(func(sink table.Sink) (err error) {
-		notices, err = snapshot.Stream(ctx, store.Statement{SQL: sql}, sink)
+		notices, err = c.Stream(ctx, store.Statement{SQL: sql}, sink)
 		return err
 	})
+	c.record.add(sql, int(file.Rows))
 	return Export{file.Path, file.Rows, fitNotices(append(notices, file.Notices...))}, err
 }
+
+func (c call) exportKPI(
+	ctx context.Context, r kpi.Request, save func(export.Query, map[string]table.Format) (export.File, error),
+) (exportResult, error) {
+	found, err := kpi.Compute(ctx, c.Snapshot, r)
+	if err != nil {
+		return exportResult{}, err
+	}
+	amounts := map[string]table.Format{}
+	for name, format := range found.Formats {
+		var values []table.Value
+		for _, row := range found.Rows {
+			values = append(values, row[slices.Index(found.Columns, name)])
+		}
+		amounts[name] = format.For(values)
+	}
+	file, err := save(func(sink table.Sink) error {
+		_, err := c.Stream(ctx, store.Statement{SQL: found.SQL}, sink) // the KPI has its own notices
+		return err
+	}, amounts)
+	c.record.add(found.SQL, int(file.Rows))
+	notices := slices.DeleteFunc(slices.Clone(found.Notices), func(notice string) bool { return strings.HasPrefix(notice, cutNotice) })
+	return exportResult{Export{file.Path, file.Rows, fitNotices(append(notices, file.Notices...))}, kpiResultOf(found).Total}, err
+}
+
+// cutNotice starts the notice on the row cap, which an export does not have.
+const cutNotice = "The result has more than "

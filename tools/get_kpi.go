@@ -45,20 +45,27 @@ func getKPI() *tool {
 		name:        "get_kpi",
 		title:       "Get a KPI",
 		description: "Compute a named KPI for any period, grouping or filter, with its target, its change and its total. Always prefer it to SQL when a KPI fits. Quote total, never a sum or mean of the rows. Ratios are fractions: 1.25 is 125%.",
-		handle: func(ctx context.Context, c call, args kpiArgs) (kpiResult, error) {
-			found, err := kpi.Compute(ctx, c.Snapshot, kpi.Request(args))
-			if err != nil {
-				return kpiResult{}, err
-			}
-			out := kpiResult{KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions}
-			out.Range, out.Window, out.Compared, out.Formats = found.Range, found.Window, found.Compared, found.Formats
-			maps.DeleteFunc(out.Formats, func(_ string, f table.Format) bool { return f == table.Format{Percent: f.Percent} })
-			if found.Total != nil {
-				out.Total = &record{found.Columns[len(found.Columns)-len(found.Total):], found.Total}
-			}
-			fill(&out, &out.rows, &out.remarks, &found.Result, asList)
-			c.record.SQL, c.record.Rows = found.SQL, int64(len(out.Rows))
-			return out, nil
-		},
+		handle:      answerKPI,
 	}.build()
+}
+
+func answerKPI(ctx context.Context, c call, args kpiArgs) (kpiResult, error) {
+	found, err := kpi.Compute(ctx, c.Snapshot, kpi.Request(args))
+	if err != nil {
+		return kpiResult{}, err
+	}
+	out := kpiResultOf(found)
+	c.record.add(found.SQL, len(out.Rows))
+	return out, nil
+}
+
+func kpiResultOf(found *kpi.Result) kpiResult {
+	out := kpiResult{KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions}
+	out.Range, out.Window, out.Compared, out.Formats = found.Range, found.Window, found.Compared, maps.Clone(found.Formats)
+	maps.DeleteFunc(out.Formats, func(_ string, f table.Format) bool { return f == table.Format{Percent: f.Percent} })
+	if found.Total != nil {
+		out.Total = &record{found.Columns[len(found.Columns)-len(found.Total):], found.Total}
+	}
+	fill(&out, &out.rows, &out.remarks, &found.Result, asList)
+	return out
 }

@@ -40,10 +40,7 @@ func runSelect(dialect string) *tool {
 
 // selectRows runs a model's SQL, and notes it for the audit log.
 func (c call) selectRows(ctx context.Context, st store.Statement) (*table.Result, error) {
-	if c.record.SQL != "" {
-		c.record.SQL += ";\n"
-	}
-	c.record.SQL += st.SQL
+	c.record.add(st.SQL, 0)
 	found, err := c.Select(ctx, st)
 	if err == nil {
 		c.record.Rows += int64(len(found.Rows))

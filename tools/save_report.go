@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -12,7 +13,7 @@ import (
 
 	"reckon/store"
 	"reckon/store/table"
-	"reckon/tools/internal/chart"
+	"reckon/tools/internal/figure"
 	"reckon/tools/internal/report"
 )
 
@@ -23,39 +24,34 @@ const (
 )
 
 type reportArgs struct {
-	Title    string   `json:"title" jsonschema:"3 to 80 characters; gives the heading and the file name"`
-	Markdown string   `json:"markdown" jsonschema:"The text, up to 50,000 characters"`
-	Figures  []figure `json:"figures,omitempty" jsonschema:"Each is run and added as a table with its SQL. Use these in place of typing numbers"`
+	Title    string         `json:"title" jsonschema:"3 to 80 characters; gives the heading and the file name"`
+	Markdown string         `json:"markdown" jsonschema:"The text, up to 50,000 characters. A line [figure 2] puts the second figure there"`
+	Figures  []reportFigure `json:"figures,omitempty" jsonschema:"Each is run and added as a table, and with kind as a chart too. Use these in place of typing numbers"`
+	Format   report.Format  `json:"format,omitempty" oneof:"md html xlsx" jsonschema:"md by default; html is one file to send or print"`
 }
 
-type figure struct {
-	Title string     `json:"title"`
-	SQL   string     `json:"sql"`
-	Kind  chart.Kind `json:"kind,omitempty" oneof:"bar line scatter" jsonschema:"Adds a chart"`
+type reportFigure struct {
+	Title string `json:"title,omitempty"`
+	figureArgs
 }
 
 func saveReport(dir string) *tool {
 	return spec[reportArgs, *mcp.CallToolResult]{
 		name:        "save_report",
 		title:       "Save a report",
-		description: "Save a Markdown report in the user's reports folder. Use it only when the user asks to save or share one. It never overwrites a file.",
+		description: "Save a report in the user's reports folder. Use it only when the user asks to save or share one. It never overwrites a file.",
 		writes:      &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
 		handle: func(ctx context.Context, c call, args reportArgs) (*mcp.CallToolResult, error) {
-			r, err := buildReport(ctx, c, args)
+			r, notices, err := buildReport(ctx, c, args)
 			if err != nil {
 				return nil, err
 			}
-			path, err := report.Save(dir, r)
+			saved, err := report.Save(dir, r, cmp.Or(args.Format, report.Markdown))
 			if err != nil {
 				return nil, err
 			}
-			var notices []string
-			for _, f := range r.Figures {
-				for _, notice := range f.Result.Notices {
-					notices = append(notices, fmt.Sprintf("Notice on %.80q: %s", f.Title, notice))
-				}
-			}
-			return textResult(strings.Join(append([]string{"Saved reports/" + filepath.Base(path), path}, fitNotices(notices)...), "\n")), nil
+			lines := []string{"Saved reports/" + filepath.Base(saved.Path), saved.Path}
+			return textResult(strings.Join(append(lines, fitNotices(append(notices, saved.Notices...))...), "\n")), nil
 		},
 	}.build()
 }
@@ -67,35 +63,42 @@ func checkTitle(title string) error {
 	return nil
 }
 
-func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report, err error) {
+func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report, notices []string, err error) {
 	if err := checkTitle(args.Title); err != nil {
-		return r, err
+		return r, nil, err
 	}
 	if utf8.RuneCountInString(args.Markdown) > maxMarkdown || len(args.Figures) > maxFigures {
-		return r, fmt.Errorf("A report's limit is %d characters of markdown and %d figures. Split it in two.", maxMarkdown, maxFigures)
+		return r, nil, fmt.Errorf("A report's limit is %d characters of markdown and %d figures. Split it in two.", maxMarkdown, maxFigures)
 	}
-	r = report.Report{Title: args.Title, Markdown: args.Markdown}
-	var read table.Datasets
-	for _, f := range args.Figures {
-		made := report.Figure{Title: f.Title, SQL: f.SQL}
-		datasets, err := c.Check(ctx, store.Statement{SQL: f.SQL})
-		if err == nil && f.Kind == "" {
-			made.Result, err = c.selectRows(ctx, store.Statement{SQL: f.SQL})
-		} else if err == nil {
-			made.Result, made.PNG, err = c.draw(ctx, f.SQL, chart.Spec{Kind: f.Kind, Title: f.Title})
-		}
+	var figures [][]figure.Figure
+	for i, f := range args.Figures {
+		found, err := c.compute(ctx, f.figureArgs, f.Title)
+		name := cmp.Or(f.Title, fmt.Sprint("figure ", i+1))
 		if err != nil {
-			return r, fmt.Errorf("Nothing was saved, because of the figure %.80q: %w", f.Title, err)
+			return r, nil, report.Blame(name, err)
 		}
-		r.Figures, read = append(r.Figures, made), append(read, datasets...)
+		figures, notices = append(figures, found.figures), append(notices, report.OnFigure(name, found.notices)...)
 	}
-	// Without figures, the text may rest on any dataset.
+	sections, onLines := report.Compose(args.Title, args.Markdown, figures)
+	r = report.Report{Title: args.Title, Sections: sections}
+	r.Sources = c.sources(ctx, r.Statements())
+	return r, append(onLines, notices...), nil
+}
+
+// sources returns the files that the statements read. With no statements, a text may rest on any file.
+func (c call) sources(ctx context.Context, statements []string) (sources []table.Source) {
+	var read table.Datasets
+	for _, sql := range statements {
+		datasets, err := c.Check(ctx, store.Statement{SQL: sql})
+		if err != nil { // as when a KPI's SQL is longer than a user's may be
+			datasets = c.Datasets()
+		}
+		read = append(read, datasets...)
+	}
 	for _, d := range c.Datasets() {
-		for _, source := range d.Sources {
-			if (len(args.Figures) == 0 || slices.Contains(read, d)) && !slices.Contains(r.Sources, source) {
-				r.Sources = append(r.Sources, source)
-			}
+		if len(statements) == 0 || slices.Contains(read, d) {
+			sources = append(sources, d.Sources...)
 		}
 	}
-	return r, nil
+	return sources
 }

@@ -14,15 +14,24 @@ func inputSchema[Args any]() *jsonschema.Schema {
 	return schemaFor[Args](&jsonschema.Schema{Type: "string"})
 }
 
+// listedSchema is inputSchema as a model sees it. An argument that holds another tool's arguments does not repeat them.
+func listedSchema[Args any]() *jsonschema.Schema {
+	return schemaFor[Args](&jsonschema.Schema{Type: "string"}, reflect.TypeFor[kpiArgs](), reflect.TypeFor[explainArgs]())
+}
+
 func outputSchema[Result any]() *jsonschema.Schema {
 	return schemaFor[Result](&jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "null"}}})
 }
 
-func schemaFor[T any](value *jsonschema.Schema) *jsonschema.Schema {
-	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[table.Value](): value,
-		reflect.TypeFor[record]():      {Type: "object"},
-	}})
+// schemaFor gives the open types, and a record, as objects with any keys.
+func schemaFor[T any](value *jsonschema.Schema, open ...reflect.Type) *jsonschema.Schema {
+	special := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[table.Value](): value}
+	for _, t := range append(open, reflect.TypeFor[record]()) {
+		if t != reflect.TypeFor[T]() {
+			special[t] = &jsonschema.Schema{Type: "object"}
+		}
+	}
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: special})
 	if err != nil {
 		panic(err) // the type is ours, and the schema snapshots are tested
 	}

@@ -77,6 +77,7 @@ func NewServer(data *store.Store, o Options) *Server {
 			Prompts:     &mcp.PromptCapabilities{},
 			Resources:   &mcp.ResourceCapabilities{ListChanged: true},
 			Completions: &mcp.CompletionCapabilities{},
+			Extensions:  map[string]any{appsExtension: struct{}{}},
 		},
 	})
 	s.tools = []*tool{listDatasets(), describeDataset(), findValues(), getKPI(), explainChange(), query(), runSelect(data.Dialect()), drawChart()}
@@ -89,15 +90,20 @@ func NewServer(data *store.Store, o Options) *Server {
 		s.addSettingsSchema()
 	}
 	for _, t := range s.tools {
-		s.mcp.AddTool(t.Tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			defer s.reportImport(ctx, req)()
-			return s.call(ctx, t, req.Params.Arguments), nil
-		})
+		s.addTool(t)
 	}
+	s.addView()
 	s.addResources()
 	s.addPrompts()
 	s.mcp.AddReceivingMiddleware(recovering, s.resolvingNames, s.listingSchemas)
 	return s
+}
+
+func (s *Server) addTool(t *tool) {
+	s.mcp.AddTool(t.Tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		defer s.reportImport(ctx, req)()
+		return s.call(ctx, t, req.Params.Arguments), nil
+	})
 }
 
 // MCP returns the underlying server, to add tools to or to connect to any transport.

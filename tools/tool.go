@@ -38,7 +38,7 @@ type spec[Args, Result any] struct {
 
 func (sp spec[Args, Result]) build() *tool {
 	input := inputSchema[Args]()
-	t := &tool{Tool: &mcp.Tool{Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: input, Annotations: sp.writes}}
+	t := &tool{Tool: &mcp.Tool{Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: listedSchema[Args](), Annotations: sp.writes}}
 	if t.Annotations == nil {
 		t.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
 	}
@@ -98,6 +98,14 @@ func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (
 	}()
 	result, err = t.run(store.WithPaths(ctx, record.notePath), s.data, arguments, record)
 	return result
+}
+
+// act does the work of a command that has no tool's arguments, and logs it as a call of that name.
+func (s *Server) act(ctx context.Context, name string, do func(context.Context, call) error) error {
+	record := newAuditRecord(name)
+	err := s.data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) error { return do(ctx, call{snapshot, record}) })
+	s.audit.write(record, err)
+	return WithHint(err)
 }
 
 func textResult(text string) *mcp.CallToolResult {

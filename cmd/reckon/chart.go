@@ -16,7 +16,7 @@ type chartFlags struct {
 func addChartFlags(cmd *cobra.Command) *chartFlags {
 	c, flags := &chartFlags{}, cmd.Flags()
 	flags.StringVar(&c.path, "chart", "", "also draw the result into a new `FILE.png`")
-	addChoice(cmd, &c.Kind, "kind", "the kind of chart", "bar", "line", "scatter")
+	addChoice(cmd, &c.Kind, "kind", "the kind of chart", "bar", "line", "scatter", "stacked", "waterfall", "heatmap")
 	flags.StringVar(&c.Title, "title", "", "the chart's `TITLE`")
 	flags.StringVar(&c.X, "x", "", "the `COLUMN` along the chart's x axis")
 	flags.StringArrayVar(&c.Y, "y", nil, "a `COLUMN` of numbers to draw; may be repeated")

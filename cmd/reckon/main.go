@@ -72,7 +72,10 @@ With no command, reckon serves.`
   reckon install claude-desktop ./data    connect them to Claude Desktop`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.AddCommand(serveCommand(), describeCommand(), sqlCommand(), kpiCommand(), explainCommand(), askCommand(), installCommand(), demoCommand(), schemaCommand())
+	root.AddCommand(
+		serveCommand(), describeCommand(), sqlCommand(), kpiCommand(), explainCommand(), reportCommand(),
+		askCommand(), installCommand(), demoCommand(), schemaCommand(),
+	)
 	root.SuggestionsMinimumDistance = 2
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -9,28 +8,13 @@ import (
 	"unicode/utf8"
 
 	"reckon/store/table"
+	"reckon/tools/internal/workbook"
 )
-
-// excelDigits is how many significant digits Excel keeps of a number.
-const excelDigits = 15
 
 var (
 	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 	dayAndMonth    = regexp.MustCompile(`^\d\d?[-/]\d\d?$`)
 )
-
-// fitsExcel reports whether Excel can hold a number with all the digits that a result shows.
-func fitsExcel(number table.Value) bool {
-	switch number.Kind() {
-	case table.KindInt:
-		return math.Abs(number.Float()) < 1e15
-	case table.KindDecimal:
-		whole, fraction, _ := strings.Cut(number.String(), ".")
-		return len(strings.TrimLeft(whole+strings.TrimRight(fraction, "0"), "-0")) <= excelDigits
-	default:
-		return !math.IsInf(number.Float(), 0)
-	}
-}
 
 // looksLikeFormula reports whether a spreadsheet could run text that it reads from a CSV file.
 func looksLikeFormula(text string) bool {
@@ -44,7 +28,7 @@ func looksLikeFormula(text string) bool {
 // a long id, or a code such as 00123, 1.10, 12E3 or 3-4.
 func excelAlters(v table.Value) bool {
 	if v.IsNumber() {
-		return v.Kind() != table.KindReal && !fitsExcel(v)
+		return v.Kind() != table.KindReal && !workbook.Holds(v)
 	}
 	text := v.String()
 	if strings.Trim(strings.TrimPrefix(text, "-"), "0123456789.eE") != "" {

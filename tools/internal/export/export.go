@@ -6,8 +6,6 @@ package export
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -35,12 +33,13 @@ type File struct {
 }
 
 // ToFolder saves the result of q in dir, which it creates, under a name made
-// from the title. A name that is taken gets a number.
-func ToFolder(dir, title string, f Format, q Query) (File, error) {
-	if formats[f] == nil {
+// from the title. A name that is taken gets a number. In xlsx, the columns
+// that amounts names get those formats, which must have their decimals.
+func ToFolder(dir, title string, f Format, q Query, amounts map[string]table.Format) (File, error) {
+	if f != CSV && f != XLSX {
 		return File{}, &table.UnknownError{Kind: "format", Name: string(f), Choices: []string{string(CSV), string(XLSX)}}
 	}
-	return save(dir, f, q, func(draft *newfile.Draft) (string, error) {
+	return save(&sink{dir: dir, format: f, amounts: amounts}, q, func(draft *newfile.Draft) (string, error) {
 		return draft.PublishNumbered(newfile.Stem(title, "export"), string(f))
 	})
 }
@@ -49,25 +48,19 @@ func ToFolder(dir, title string, f Format, q Query) (File, error) {
 // A path that is taken is an error.
 func ToFile(path string, q Query) (File, error) {
 	f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
-	if formats[f] == nil {
+	if f != CSV && f != XLSX {
 		return File{}, fmt.Errorf("The name %q does not say which format to write. End it in .csv or .xlsx.", path)
 	}
-	taken := fmt.Errorf("%s already exists, and an export replaces no file. Choose another name, or delete it first.", path)
-	if _, err := os.Lstat(path); err == nil {
-		return File{}, taken // spares the wait for the query; Publish has the last word
+	if err := newfile.CheckFree(path); err != nil {
+		return File{}, err
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	return save(dir, f, q, func(draft *newfile.Draft) (string, error) {
-		err := draft.Publish(name)
-		if errors.Is(err, fs.ErrExist) {
-			err = taken
-		}
-		return path, err
+	return save(&sink{dir: dir, format: f}, q, func(draft *newfile.Draft) (string, error) {
+		return path, draft.PublishExactly(name)
 	})
 }
 
-func save(dir string, f Format, q Query, publish func(*newfile.Draft) (path string, err error)) (File, error) {
-	s := &sink{dir: dir, format: f}
+func save(s *sink, q Query, publish func(*newfile.Draft) (path string, err error)) (File, error) {
 	defer s.discard()
 	if err := q(s); err != nil {
 		return File{}, err
@@ -89,15 +82,11 @@ type encoder interface {
 	close()        // frees what the encoder holds, finished or not
 }
 
-var formats = map[Format]func(*newfile.Draft, *caveats) (encoder, error){
-	CSV:  func(out *newfile.Draft, c *caveats) (encoder, error) { return newCSV(out, c) },
-	XLSX: newXLSX,
-}
-
 // A sink touches the disk only once the query runs, so that a refused one leaves no folder behind.
 type sink struct {
 	dir     string
 	format  Format
+	amounts map[string]table.Format
 	draft   *newfile.Draft
 	encoder encoder
 	caveats *caveats
@@ -109,7 +98,12 @@ func (s *sink) Columns(names []string) (err error) {
 		return err
 	}
 	s.caveats = newCaveats(names)
-	if s.encoder, err = formats[s.format](s.draft, s.caveats); err != nil {
+	if s.format == XLSX {
+		s.encoder, err = newXLSX(s.draft, s.caveats, s.amounts)
+	} else {
+		s.encoder, err = newCSV(s.draft, s.caveats)
+	}
+	if err != nil {
 		return err
 	}
 	return s.encoder.row(header(names))

@@ -28,7 +28,7 @@ func repeat(column string, v table.Value, n int) Query {
 
 func export(t *testing.T, f Format, q Query) File {
 	t.Helper()
-	file, err := ToFolder(t.TempDir(), "Test", f, q)
+	file, err := ToFolder(t.TempDir(), "Test", f, q, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,7 +194,7 @@ func TestAFailureLeavesNothing(t *testing.T) {
 		{"pdf", interrupted, "csv, xlsx"},
 	} {
 		dir := t.TempDir()
-		if _, err := ToFolder(dir, "Test", test.format, test.query); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := ToFolder(dir, "Test", test.format, test.query, nil); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: error = %v, want %q in it", test.format, err, test.want)
 		}
 		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
@@ -205,7 +205,7 @@ func TestAFailureLeavesNothing(t *testing.T) {
 
 func TestARefusedQueryMakesNoFolder(t *testing.T) {
 	dir, refusal := filepath.Join(t.TempDir(), "reports"), errors.New("refused")
-	if _, err := ToFolder(dir, "Test", CSV, func(table.Sink) error { return refusal }); !errors.Is(err, refusal) {
+	if _, err := ToFolder(dir, "Test", CSV, func(table.Sink) error { return refusal }, nil); !errors.Is(err, refusal) {
 		t.Errorf("error = %v", err)
 	}
 	if _, err := os.Stat(dir); err == nil {
@@ -216,7 +216,7 @@ func TestARefusedQueryMakesNoFolder(t *testing.T) {
 func TestATakenTitleGetsANumber(t *testing.T) {
 	dir := t.TempDir()
 	for _, want := range []string{"all-pairs.csv", "all-pairs-2.csv"} {
-		if file, err := ToFolder(dir, "../All pairs", CSV, repeat("c", table.Int(1), 1)); err != nil || file.Path != filepath.Join(dir, want) {
+		if file, err := ToFolder(dir, "../All pairs", CSV, repeat("c", table.Int(1), 1), nil); err != nil || file.Path != filepath.Join(dir, want) {
 			t.Errorf("saved as %s (%v), want %s", file.Path, err, want)
 		}
 	}
@@ -249,7 +249,7 @@ func BenchmarkMillionOrders(b *testing.B) {
 	for _, f := range []Format{CSV, XLSX} {
 		b.Run(string(f), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := ToFolder(b.TempDir(), "Orders", f, orders); err != nil {
+				if _, err := ToFolder(b.TempDir(), "Orders", f, orders, nil); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -5,18 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
 	"reckon/store/table"
 	"reckon/tools/internal/newfile"
+	"reckon/tools/internal/workbook"
 )
 
 const (
@@ -29,16 +28,14 @@ const (
 	minWidth, timestampWidth, maxWidth = 12, 21, 60
 )
 
-// firstExcelDay is the first date that every spreadsheet numbers alike: Excel counts a 29 February 1900.
-var firstExcelDay = time.Date(1900, time.March, 1, 0, 0, 0, 0, time.UTC)
-
 // An xlsxEncoder writes typed cells and no formulas. The sheet collects in a
 // temporary file of excelize's, and is compressed into the output at the end.
 type xlsxEncoder struct {
 	book    *excelize.File
 	sheet   *excelize.StreamWriter
 	caveats *caveats
-	styles  struct{ header, text, long, date, timestamp int }
+	styles  workbook.Styles
+	formats []*table.Format // by column
 
 	rows, bytes int
 	// A sheet states its widths before its rows, so the first rows wait here. Then widths is nil.
@@ -46,30 +43,23 @@ type xlsxEncoder struct {
 	widths  []int
 }
 
-func newXLSX(out *newfile.Draft, c *caveats) (encoder, error) {
+func newXLSX(out *newfile.Draft, c *caveats, formats map[string]table.Format) (encoder, error) {
 	book := excelize.NewFile(excelize.Options{TmpDir: out.Scratch()})
-	e := &xlsxEncoder{book: book, caveats: c, widths: make([]int, len(c.columns))}
+	e := &xlsxEncoder{book: book, caveats: c, styles: workbook.Styles{Book: book}, widths: make([]int, len(c.columns))}
+	e.formats = make([]*table.Format, len(c.columns))
+	for i, name := range c.columns {
+		if format, stated := formats[name]; stated {
+			e.formats[i] = &format
+		}
+	}
 	// Left to itself, excelize builds the whole archive in memory.
 	e.book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(out) })
 
-	var err error
-	style := func(numberFormat string, font *excelize.Font) int {
-		id, styleErr := e.book.NewStyle(&excelize.Style{CustomNumFmt: &numberFormat, Font: font})
-		err = errors.Join(err, styleErr)
-		return id
-	}
-	e.styles.header = style("@", &excelize.Font{Bold: true, Family: "Calibri", Size: 11})
-	e.styles.text = style("@", nil) // stays text when someone edits the cell
-	e.styles.long = style("0", nil)
-	e.styles.date = style("yyyy-mm-dd", nil)
-	e.styles.timestamp = style("yyyy-mm-dd hh:mm:ss", nil)
-	if err != nil {
-		return e, err
-	}
 	now := time.Now().UTC().Format(time.RFC3339)
 	if err := e.book.SetDocProps(&excelize.DocProperties{Creator: "reckon", Created: now, Modified: now}); err != nil {
 		return e, err
 	}
+	var err error
 	if e.sheet, err = e.book.NewStreamWriter(sheetName); err != nil {
 		return e, err
 	}
@@ -89,13 +79,15 @@ func (e *xlsxEncoder) row(values []table.Value) error {
 		if e.bytes += len(text) + cellOverhead; e.bytes > maxBytes {
 			return errTooLarge
 		}
-		// excelize would cut a longer text and say nothing.
-		if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+		if workbook.TooLong(text) {
 			return fmt.Errorf("A value in column %.60q has more than 32,767 characters, the limit of an xlsx cell, so nothing was saved. "+
 				"Export as csv, or shorten it with substr.", e.caveats.columns[i])
 		}
 		cells[i] = e.cell(i, v, text)
 		if e.widths != nil {
+			if e.formats[i] != nil {
+				text = e.formats[i].Text(v)
+			}
 			e.widths[i] = max(e.widths[i], utf8.RuneCountInString(text))
 		}
 	}
@@ -112,37 +104,13 @@ func (e *xlsxEncoder) cell(column int, v table.Value, text string) excelize.Cell
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, forbiddenInXML) {
 		e.caveats.add(column, characterReplaced) // by excelize
 	}
-	switch {
-	case e.rows == 1:
-		return excelize.Cell{Value: text, StyleID: e.styles.header}
-	case !v.IsNumber():
-		return e.dateOrText(text)
-	case !fitsExcel(v):
+	if e.rows == 1 {
+		return excelize.Cell{Value: text, StyleID: e.styles.ID(workbook.Look{NumberFormat: workbook.AsText, Bold: true})}
+	}
+	if v.IsNumber() && !workbook.Holds(v) {
 		e.caveats.add(column, numberAsText)
-		return excelize.Cell{Value: text, StyleID: e.styles.text}
-	case v.Kind() == table.KindInt && math.Abs(v.Float()) >= 1e11: // Excel would show 1E+11
-		return excelize.Cell{Value: v.Int(), StyleID: e.styles.long}
-	case v.Kind() == table.KindInt:
-		return excelize.Cell{Value: v.Int()}
 	}
-	shown, err := strconv.ParseFloat(text, 64) // the 15 digits that results show
-	if err != nil {
-		shown = v.Float() // the largest reals round up to infinity
-	}
-	return excelize.Cell{Value: shown}
-}
-
-func (e *xlsxEncoder) dateOrText(text string) excelize.Cell {
-	layout, style := time.DateOnly, e.styles.date
-	if len(text) > len(layout) {
-		layout, style = time.DateTime, e.styles.timestamp
-	}
-	if len(text) == len(layout) {
-		if t, err := time.Parse(layout, text); err == nil && !t.Before(firstExcelDay) {
-			return excelize.Cell{Value: t, StyleID: style}
-		}
-	}
-	return excelize.Cell{Value: text, StyleID: e.styles.text}
+	return e.styles.Cell(v, e.formats[column], workbook.Look{})
 }
 
 func forbiddenInXML(r rune) bool {
@@ -175,7 +143,7 @@ func (e *xlsxEncoder) finish() error {
 	if err := e.writeWaiting(); err != nil {
 		return err
 	}
-	if err := e.sheet.Flush(); err != nil {
+	if err := errors.Join(e.styles.Err, e.sheet.Flush()); err != nil {
 		return err
 	}
 	return e.book.Write(io.Discard) // the bytes go to the zip writer of newXLSX

@@ -64,6 +64,27 @@ func (d *Draft) Publish(name string) error {
 	return cannotSave(d.dir, err)
 }
 
+// PublishExactly is like Publish for a name that the user chose. If that is taken, the error says what to do.
+func (d *Draft) PublishExactly(name string) error {
+	err := d.Publish(name)
+	if errors.Is(err, fs.ErrExist) {
+		return taken(filepath.Join(d.dir, name))
+	}
+	return err
+}
+
+// CheckFree returns the error that PublishExactly would, which spares the wait for the content.
+func CheckFree(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return taken(path)
+	}
+	return nil
+}
+
+func taken(path string) error {
+	return fmt.Errorf("%s already exists, and is left as it is. Choose another name, or delete it first.", path)
+}
+
 // reserveAndRename does for a file system without hard links, such as exFAT,
 // what a link does. All that the rename replaces is the empty file made here.
 func reserveAndRename(from, to string) error {
@@ -111,15 +132,34 @@ func (d *Draft) Discard() {
 // Save stores content in dir as [Draft.PublishNumbered] does, except that it
 // returns the path of a file on the way that already holds the same content.
 func Save(dir, stem, ext string, content []byte) (string, error) {
-	draft, err := Begin(dir)
+	draft, err := draftOf(dir, content)
 	if err != nil {
 		return "", err
 	}
 	defer draft.Discard()
-	if _, err := draft.Write(content); err != nil {
-		return "", err
-	}
 	return draft.publishUnless(stem, ext, func(path string) bool { return holds(path, content) })
+}
+
+// SaveAs stores content at a path that the user chose.
+func SaveAs(path string, content []byte) error {
+	draft, err := draftOf(filepath.Dir(path), content)
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	return draft.PublishExactly(filepath.Base(path))
+}
+
+func draftOf(dir string, content []byte) (*Draft, error) {
+	draft, err := Begin(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := draft.Write(content); err != nil {
+		draft.Discard()
+		return nil, err
+	}
+	return draft, nil
 }
 
 // holds reports whether path is a plain file, and not a link or a pipe, with that content.

@@ -18,12 +18,15 @@ func body(markdown, title string) string {
 	if m := firstHeading.FindStringSubmatch(markdown); m != nil && strings.EqualFold(bare(m[1]+m[2]), bare(title)) {
 		markdown = markdown[len(m[0]):]
 	}
-	markdown = strings.TrimRight(strings.TrimLeft(markdown, "\n"), " \t\n")
+	markdown = trimLines(markdown)
 	if open := openFence(markdown); open != "" {
 		markdown += "\n" + open
 	}
 	return markdown
 }
+
+// trimLines drops the empty lines around a text, and keeps the indent of its first.
+func trimLines(text string) string { return strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n") }
 
 // bare returns a heading's text without the marks around it.
 func bare(heading string) string { return strings.Trim(oneLine(heading), "#*_ ") }

@@ -2,109 +2,140 @@ package report
 
 import (
 	"fmt"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"reckon/store/table"
+	"reckon/tools/internal/figure"
+	"reckon/tools/internal/newfile"
 )
 
-var (
-	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	entities  = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	backticks = regexp.MustCompile("`+")
-)
-
-// visible spells out the characters that would act on a terminal or turn the text around.
-func visible(text string) string {
-	var b strings.Builder
-	for _, r := range lineEnds.Replace(text) {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
-			b.WriteRune(r)
+// markdown saves the pictures, so that a report never exists without them, and returns the text.
+func (w *writer) markdown() ([]byte, error) {
+	pictures, err := w.savePictures()
+	if err != nil {
+		return nil, err
+	}
+	blocks := []string{"# " + inline(w.Title), paragraph(w.Subtitle)}
+	if s := w.summary(); len(s.Entries) > 0 {
+		blocks = append(blocks, grid(s.table()))
+		for i, note := range s.Notes {
+			blocks = append(blocks, fmt.Sprintf("> Note %d: %s", i+1, inline(note)))
 		}
 	}
-	return b.String()
-}
-
-// escape returns Markdown that shows text as it is, anywhere but at the start of a line.
-func escape(text string) string {
-	text = entities.Replace(visible(text))
-	var b strings.Builder
-	last := ' '
-	for i, r := range text {
-		next, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
-		switch {
-		case strings.ContainsRune("\\`*[]|~$#@", r),
-			r == '_' && (!isWordPart(last) || !isWordPart(next)), // inside a word it is plain
-			r == ':' && next == '/',                              // a bare address would become a link
-			r == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www"):
-			b.WriteByte('\\')
+	blocks = append(blocks, noteBlocks(w.Notes)...)
+	for _, s := range w.Sections {
+		if s.Title != "" {
+			blocks = append(blocks, "## "+inline(s.Title))
 		}
-		b.WriteRune(r)
-		last = r
-	}
-	return b.String()
-}
-
-func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// inline escapes text for a heading or a sentence.
-func inline(text string) string { return escape(oneLine(text)) }
-
-// cell escapes text for a table, whose rows cannot hold a line end.
-func cell(text string) string { return strings.ReplaceAll(escape(text), "\n", "<br>") }
-
-// fence returns at least that many backticks, and more than any run of them in text.
-func fence(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
-	}
-	return strings.Repeat("`", least)
-}
-
-// fenced returns a code block that nothing in text can close.
-func fenced(language, text string) string {
-	ticks := fence(text, 3)
-	return ticks + language + "\n" + strings.TrimSpace(visible(text)) + "\n" + ticks
-}
-
-// code returns text as a code span.
-func code(text string) string {
-	text = visible(oneLine(text))
-	ticks := fence(text, 1)
-	if len(ticks) > 1 {
-		text = " " + text + " " // keeps a backtick at either end apart from the fence
-	}
-	return ticks + text + ticks
-}
-
-// grid returns a result as a table, with its number columns set to the right.
-func grid(result *table.Result) string {
-	var b strings.Builder
-	for _, name := range result.Columns {
-		b.WriteString("| " + cell(name) + " ")
-	}
-	b.WriteString("|\n")
-	for i := range result.Columns {
-		if slices.ContainsFunc(result.Rows, func(row []table.Value) bool { return row[i].IsNumber() }) {
-			b.WriteString("| ---: ")
-		} else {
-			b.WriteString("| --- ")
+		blocks = append(blocks, paragraph(s.About), paragraph(s.Finding), s.Markdown)
+		if s.Summary != nil {
+			blocks = append(blocks, noteBlocks(s.Summary.Notes)...)
+		}
+		for _, f := range s.Figures {
+			blocks = slices.Concat(blocks, figureBlocks(f, pictures[f.Number]), noteBlocks(s.ownNotes(f)))
 		}
 	}
-	b.WriteString("|")
-	for _, row := range result.Rows {
-		b.WriteString("\n")
-		for _, v := range row {
-			b.WriteString("| " + cell(v.String()) + " ")
-		}
-		b.WriteString("|")
+	if sources := w.sources(); len(sources) > 0 {
+		blocks = append(blocks, "## Sources", sourceList(sources))
 	}
-	return b.String()
+	if queries := w.queries(); len(queries) > 0 {
+		blocks = append(blocks, "## Queries")
+		for _, q := range queries {
+			blocks = append(blocks, paragraph(q.Title), fenced("sql", q.SQL()))
+		}
+	}
+	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+	return []byte(strings.Join(blocks, "\n\n") + "\n"), nil
+}
+
+// savePictures returns the name of each figure's picture, by its number. It saves none unless all can be drawn.
+func (w *writer) savePictures() (map[string]string, error) {
+	var numbers []string
+	var pictures [][]byte
+	for _, s := range w.Sections {
+		for _, f := range s.Figures {
+			if !f.HasChart() {
+				continue
+			}
+			png, err := w.png(f)
+			if err != nil {
+				return nil, err
+			}
+			numbers, pictures = append(numbers, f.Number), append(pictures, png)
+		}
+	}
+	names := map[string]string{}
+	for i, png := range pictures {
+		path, err := newfile.Save(w.dir, w.stem+"-chart", "png", png)
+		if err != nil {
+			return nil, err
+		}
+		names[numbers[i]] = filepath.Base(path)
+	}
+	return names, nil
+}
+
+func figureBlocks(f figure.Figure, picture string) []string {
+	title := inline(caption(f))
+	blocks := []string{"**" + title + "**", paragraph(f.Scope)}
+	if f.IsSingle() {
+		blocks = append(blocks, paragraph(f.Headline.Sentence()))
+	}
+	if picture != "" {
+		blocks = append(blocks, fmt.Sprintf("![%s](%s)", title, picture))
+	}
+	if f.HasTable() {
+		blocks = append(blocks, grid(f.Table))
+	}
+	return blocks
+}
+
+func noteBlocks(notes []string) (blocks []string) {
+	for _, note := range notes {
+		blocks = append(blocks, "> Note: "+inline(note))
+	}
+	return blocks
+}
+
+// grid returns a table with its numbers set to the right, and its total in bold.
+func grid(t figure.Table) string {
+	var headings, rules []string
+	for _, c := range t.Columns {
+		rule := "---"
+		if c.Numeric {
+			rule = "---:"
+		}
+		headings, rules = append(headings, cell(c.Heading)), append(rules, rule)
+	}
+	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+	spell := func(row []figure.Cell, emphasis string) string {
+		cells := make([]string, len(row))
+		for i, c := range row {
+			if text := c.Text(); text != "" {
+				cells[i] = emphasis + cell(text) + emphasis
+			}
+		}
+		return line(cells)
+	}
+	lines := []string{line(headings), line(rules)}
+	for _, row := range t.Rows {
+		lines = append(lines, spell(row, ""))
+	}
+	if t.Total != nil {
+		lines = append(lines, spell(t.Total, "**"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func sourceList(sources []source) string {
+	var items []string
+	for _, s := range sources {
+		item := "- " + code(s.File)
+		if s.Modified != "" {
+			item += ", modified " + s.Modified
+		}
+		items = append(items, item)
+	}
+	return strings.Join(items, "\n")
 }

@@ -1,5 +1,5 @@
-// Package report owns saved reports: a Markdown file with the author's text,
-// figures made from query results, and the files that the data came from.
+// Package report owns saved reports: one model of text, figures and sources,
+// and a file each for writing it as Markdown, HTML and xlsx.
 package report
 
 import (
@@ -11,77 +11,172 @@ import (
 	"time"
 
 	"reckon/store/table"
+	"reckon/tools/internal/figure"
 	"reckon/tools/internal/newfile"
 )
 
-// A Figure is a query with its result.
-type Figure struct {
-	Title, SQL string
-	Result     *table.Result
-	PNG        []byte // nil without a chart
+// Format is a kind of file, spelled as its extension.
+type Format string
+
+// The formats.
+const (
+	Markdown Format = "md"
+	HTML     Format = "html"
+	XLSX     Format = "xlsx"
+)
+
+// FormatOf returns the format that a file's name asks for.
+func FormatOf(path string) (Format, error) {
+	f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if f != Markdown && f != HTML && f != XLSX {
+		return "", fmt.Errorf("The name %q does not say which format to write. End it in .html, .xlsx or .md.", path)
+	}
+	return f, nil
 }
 
-// A Report is what Save writes. Markdown is kept as its author wrote it;
-// everything else is plain text, and is escaped.
+// A Report is what Save writes. Apart from the Markdown of its sections, all of it is plain text.
 type Report struct {
-	Title, Markdown string
-	Figures         []Figure
+	Title, Subtitle string
+	Sections        []Section
+	Notes           []string // on the report as a whole
 	Sources         []table.Source
 }
 
-// Save writes r and its pictures into dir, which it creates, under a name made
-// from the title, and returns the report's path. It replaces no file: saving
-// the same report again returns the same path, and any other gets a new name.
-func Save(dir string, r Report) (string, error) {
-	stem := newfile.Stem(r.Title, "report")
-	blocks := []string{"# " + inline(r.Title)}
-	if text := body(r.Markdown, r.Title); text != "" {
-		blocks = append(blocks, text)
+// A Section is some text and the figures that follow it. Any part may be missing.
+type Section struct {
+	Title, About string
+	// Summary is a KPI's single number. Those of all sections open the report.
+	Summary  *figure.Figure
+	Finding  string
+	Markdown string
+	Figures  []figure.Figure
+}
+
+// A Saved is a report that was written.
+type Saved struct {
+	Path    string
+	Notices []string // on the drawing of its charts
+}
+
+// Save writes r into dir, which it creates, under a name made from the title. It replaces
+// no file: saving the same report again gives the same path, and any other gets a new name.
+func Save(dir string, r Report, f Format) (Saved, error) {
+	w := &writer{Report: r, dir: dir, stem: newfile.Stem(r.Title, "report")}
+	content, err := w.render(f)
+	if err != nil {
+		return Saved{}, err
 	}
-	for i, f := range r.Figures {
-		title := cmp.Or(inline(f.Title), fmt.Sprint("Figure ", i+1))
-		blocks = append(blocks, "## "+title)
-		if f.PNG != nil {
-			// Pictures go first, so that a report never exists without them.
-			path, err := newfile.Save(dir, stem+"-chart", "png", f.PNG)
-			if err != nil {
-				return "", err
-			}
-			blocks = append(blocks, fmt.Sprintf("![%s](%s)", title, filepath.Base(path)))
+	path, err := newfile.Save(dir, w.stem, string(f), content)
+	return Saved{path, w.notices}, err
+}
+
+// SaveAs writes r as a new file, in the format that the path's extension names.
+func SaveAs(path string, r Report) (Saved, error) {
+	f, err := FormatOf(path)
+	if err != nil {
+		return Saved{}, err
+	}
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	w := &writer{Report: r, dir: filepath.Dir(path), stem: newfile.Stem(name, "report")}
+	content, err := w.render(f)
+	if err != nil {
+		return Saved{}, err
+	}
+	return Saved{path, w.notices}, newfile.SaveAs(path, content)
+}
+
+// A writer turns a report into the content of a file.
+type writer struct {
+	Report
+	dir, stem string // of the pictures that lie beside it
+	notices   []string
+}
+
+func (w *writer) render(f Format) ([]byte, error) {
+	switch f {
+	case HTML:
+		return w.html()
+	case XLSX:
+		return w.xlsx()
+	}
+	return w.markdown()
+}
+
+// Blame returns an error that names the figure which is its cause.
+func Blame(title string, cause error) error {
+	return fmt.Errorf("Nothing was saved, because of the figure %.80q: %w", title, cause)
+}
+
+// OnFigure returns the notices, each with the figure that it is on.
+func OnFigure(title string, notices []string) []string {
+	var named []string
+	for _, notice := range notices {
+		named = append(named, fmt.Sprintf("Notice on %.80q: %s", title, notice))
+	}
+	return named
+}
+
+func (w *writer) png(f figure.Figure) ([]byte, error) {
+	picture, err := f.PNG()
+	if err != nil {
+		return nil, Blame(f.Title, err)
+	}
+	w.notices = append(w.notices, OnFigure(f.Title, picture.Notices)...)
+	return picture.PNG, nil
+}
+
+func caption(f figure.Figure) string {
+	return strings.TrimSuffix("Figure "+f.Number+". "+oneLine(f.Title), ". ")
+}
+
+// ownNotes returns the notes of a figure that do not already stand at the top of its section.
+func (s Section) ownNotes(f figure.Figure) []string {
+	if s.Summary == nil {
+		return f.Notes
+	}
+	return slices.DeleteFunc(slices.Clone(f.Notes), func(note string) bool { return slices.Contains(s.Summary.Notes, note) })
+}
+
+// A query is the SQL behind one part of a report.
+type query struct {
+	Title      string
+	statements []string
+}
+
+func (q query) SQL() string { return strings.Join(q.statements, ";\n\n") }
+
+func (r Report) queries() []query {
+	var all []query
+	for _, s := range r.Sections {
+		if s.Summary != nil {
+			all = append(all, query{s.Title, s.Summary.SQL})
 		}
-		blocks = append(blocks, resultBlocks(f.Result)...)
-		blocks = append(blocks, fenced("sql", f.SQL))
+		for _, f := range s.Figures {
+			all = append(all, query{caption(f), f.SQL})
+		}
 	}
-	if len(r.Sources) > 0 {
-		blocks = append(blocks, "## Sources", sourceList(r.Sources))
-	}
-	return newfile.Save(dir, stem, "md", []byte(strings.Join(blocks, "\n\n")+"\n"))
+	return all
 }
 
-func resultBlocks(result *table.Result) []string {
-	blocks := []string{grid(result)}
-	switch {
-	case result.Truncated:
-		blocks = append(blocks, fmt.Sprintf("**This result was cut after row %d. The query has more rows.**", len(result.Rows)))
-	case len(result.Rows) == 0:
-		blocks = append(blocks, "The query returned no rows.")
+// Statements returns the SQL behind the report's numbers.
+func (r Report) Statements() (statements []string) {
+	for _, q := range r.queries() {
+		statements = append(statements, q.statements...)
 	}
-	for _, notice := range result.Caveats {
-		blocks = append(blocks, "> Note: "+inline(notice))
-	}
-	return blocks
+	return statements
 }
 
-// sourceList gives times in UTC, so that a report reads the same wherever it is saved.
-func sourceList(sources []table.Source) string {
-	var items []string
-	for _, s := range sources {
-		item := "- " + code(s.File)
+type source struct{ File, Modified string }
+
+// sources gives times in UTC, so that a report reads the same wherever it is saved.
+func (r Report) sources() []source {
+	var all []source
+	for _, s := range r.Sources {
+		all = append(all, source{File: s.File})
 		if !s.Modified.IsZero() {
-			item += ", modified " + s.Modified.UTC().Format(time.DateTime) + " UTC"
+			all[len(all)-1].Modified = s.Modified.UTC().Format(time.DateTime) + " UTC"
 		}
-		items = append(items, item)
 	}
-	slices.Sort(items)
-	return strings.Join(slices.Compact(items), "\n")
+	slices.SortFunc(all, func(a, b source) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Modified, b.Modified)) })
+	return slices.Compact(all)
 }

@@ -1,0 +1,86 @@
+package figure
+
+import (
+	"math"
+
+	"reckon/store/table"
+	"reckon/tools/internal/chart"
+)
+
+// A Headline is a KPI's one number, with its target and its change. What the KPI lacks is the zero Cell.
+type Headline struct {
+	Label                     string
+	Value, Target, Attainment Cell
+	Previous, Change          Cell
+	Period, Against           string // the days of Value and of Previous, or ""
+
+	columns int // how many of the table's it stands for
+}
+
+// size returns the change without its sign.
+func (h Headline) size() string {
+	return h.Change.Format.Text(table.Real(math.Abs(h.Change.Value.Float())))
+}
+
+// Words returns the headline as short lines.
+func (h Headline) Words() chart.Headline {
+	words := chart.Headline{Value: h.Value.Text()}
+	switch {
+	case h.Previous.Format == nil:
+	case h.Previous.Value.IsNull():
+		words.Change = "No earlier value"
+	default:
+		words.Change, words.Mood = h.movement("▲", "▼", "Unchanged", "Compared with"), h.Change.Mood()
+	}
+	switch {
+	case h.Target.Value.IsNull():
+	case h.Attainment.Value.IsNull():
+		words.Target = "Target: " + h.Target.Text()
+	default:
+		words.Target = h.Attainment.Text() + " of the " + h.Target.Text() + " target"
+		if h.Target.Value.Float() > 0 {
+			words.Reached = max(h.Attainment.Value.Float(), 0)
+		}
+	}
+	return words
+}
+
+// movement words the change from the previous value. There is no relative change from zero.
+func (h Headline) movement(up, down, unchanged, against string) string {
+	from := " from " + h.Previous.Text()
+	switch direction := h.Change.direction(); {
+	case h.Change.Value.IsNull():
+		return against + " " + h.Previous.Text()
+	case direction > 0:
+		return up + " " + h.size() + from
+	case direction < 0:
+		return down + " " + h.size() + from
+	}
+	return unchanged + from
+}
+
+// Sentence returns the headline as prose.
+func (h Headline) Sentence() string {
+	text := h.Label + " came to " + h.Value.Text()
+	if h.Value.Value.IsNull() {
+		text = h.Label + " had no value"
+	}
+	text += during(h.Period)
+	if !h.Previous.Value.IsNull() {
+		text += ", " + h.movement("up", "down", "unchanged", "against") + during(h.Against)
+	}
+	switch {
+	case !h.Attainment.Value.IsNull():
+		text += ". That is " + h.Attainment.Text() + " of the " + h.Target.Text() + " target"
+	case !h.Target.Value.IsNull():
+		text += ". The target was " + h.Target.Text()
+	}
+	return text + "."
+}
+
+func during(days string) string {
+	if days == "" {
+		return ""
+	}
+	return " for " + days
+}

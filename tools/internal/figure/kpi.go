@@ -1,0 +1,219 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/kpi"
+	"reckon/store/table"
+	"reckon/tools/internal/chart"
+)
+
+// The columns that a request adds to a KPI's own.
+const (
+	targetColumn     = "target"
+	attainmentColumn = "attainment"
+	previousColumn   = "previous"
+	changeColumn     = "change"
+	varianceColumn   = "variance"
+	// DifferenceColumn is the value less the previous one. For a percentage, it is shown in place of the change.
+	DifferenceColumn = "difference"
+)
+
+// measures are the last columns of a KPI's result, with its total as one more row.
+type measures struct {
+	table.Result
+	first   int // the column of the KPI's own value
+	formats map[string]table.Format
+}
+
+// ofKPI returns the figure of a KPI's result. Its chart, once it has a kind, is of the value against any target.
+func ofKPI(r kpi.Request, found *kpi.Result) Figure {
+	if found.Total == nil {
+		f := OfSelect(found.SQL, &found.Result, len(found.Rows))
+		f.Title, f.Scope = chart.Heading(found.Name), scopeOf(r, nil, nil)
+		return f
+	}
+	m := measuresOf(r, found)
+	f := Figure{Scope: scopeOf(r, found.Range, found.Compared), Table: m.table(r), Notes: notesOn(&found.Result), SQL: []string{found.SQL}}
+	f.Title = m.title(r)
+	f.Headline = m.headline(r, f.Table.Total)
+	f.Headline.Period, f.Headline.Against = Days(found.Range), Days(found.Compared)
+	if m.first == 0 {
+		f.Table.Total = nil
+	}
+	f.Data = &table.Result{Columns: m.Columns, Rows: m.Rows[:len(m.Rows)-1], Truncated: m.Truncated}
+	f.Spec = chart.Spec{Y: []string{m.Columns[m.first]}, Formats: m.formats, About: f.Title}
+	if m.hasTarget() {
+		f.Spec.Target = targetColumn
+	}
+	return f
+}
+
+func measuresOf(r kpi.Request, found *kpi.Result) measures {
+	m := measures{Result: found.Result, first: len(found.Columns) - len(found.Total), formats: map[string]table.Format{}}
+	m.Columns, m.Rows = slices.Clone(found.Columns), nil
+	for _, row := range found.Rows {
+		m.Rows = append(m.Rows, slices.Clone(row))
+	}
+	m.Rows = append(m.Rows, append(make([]table.Value, m.first), found.Total...))
+	for _, name := range m.Columns[m.first:] {
+		m.formats[name] = found.Formats[name]
+	}
+	own := m.formats[m.Columns[m.first]]
+	if r.Compare != "" && own.Percent {
+		m.changeToPoints(own)
+	}
+
+	alike := m.readTogether(r)
+	for i := m.first; i < len(m.Columns); i++ {
+		name, values := m.Columns[i], columnOf(m.Rows, i)
+		if i == m.first || slices.Contains([]string{targetColumn, previousColumn, varianceColumn, DifferenceColumn}, name) {
+			values = alike
+		}
+		format := m.formats[name].For(values)
+		if m.isChange(i) {
+			format.Better = own.Better
+		}
+		m.formats[name] = format
+	}
+	return m
+}
+
+// readTogether returns the values that decide the decimals of the value, the target and the previous value,
+// which are read against each other. The fraction of a large target that was prorated does not count.
+func (m *measures) readTogether(r kpi.Request) []table.Value {
+	const largeTarget = 100
+	values := columnOf(m.Rows, m.first)
+	if r.Compare != "" {
+		values = append(values, columnOf(m.Rows, m.index(previousColumn))...)
+	}
+	if m.hasTarget() {
+		isLarge := func(v table.Value) bool { return math.Abs(v.Float()) >= largeTarget }
+		values = append(values, slices.DeleteFunc(columnOf(m.Rows, m.index(targetColumn)), isLarge)...)
+	}
+	return values
+}
+
+// changeToPoints puts the difference in place of the relative change, which misleads for a percentage.
+func (m *measures) changeToPoints(own table.Format) {
+	change, previous := m.index(changeColumn), m.index(previousColumn)
+	if m.index(DifferenceColumn) >= 0 {
+		m.Columns = slices.Delete(m.Columns, change, change+1)
+		for i, row := range m.Rows {
+			m.Rows[i] = slices.Delete(row, change, change+1)
+		}
+		return
+	}
+	m.formats[changeColumn] = table.Format{Points: true, Decimals: own.Decimals}
+	for _, row := range m.Rows {
+		row[change] = table.Value{}
+		if row[m.first].IsNumber() && row[previous].IsNumber() {
+			row[change] = table.Real(row[m.first].Float() - row[previous].Float())
+		}
+	}
+}
+
+// index returns the place of a column that the request added, or -1.
+func (m *measures) index(name string) int {
+	if at := slices.Index(m.Columns[m.first+1:], name); at >= 0 {
+		return m.first + 1 + at
+	}
+	return -1
+}
+
+func (m *measures) hasTarget() bool {
+	return m.index(targetColumn) >= 0 && m.index(attainmentColumn) >= 0
+}
+
+func (m *measures) isChange(column int) bool {
+	return column > m.first && slices.Contains([]string{changeColumn, varianceColumn, DifferenceColumn}, m.Columns[column])
+}
+
+func (m *measures) table(r kpi.Request) Table {
+	formats := make([]*table.Format, len(m.Columns))
+	for i := m.first; i < len(m.Columns); i++ {
+		formats[i] = new(m.formats[m.Columns[i]])
+	}
+	t := tableOf(&m.Result, formats)
+	for i := range t.Columns {
+		t.Columns[i].Numeric = i >= m.first
+		for _, row := range t.Rows {
+			row[i].Signed = m.isChange(i)
+		}
+	}
+	last := len(t.Rows) - 1
+	t.Rows, t.Total = t.Rows[:last], t.Rows[last]
+	for _, row := range t.Rows {
+		for i, key := range row[:m.first] {
+			row[i] = Cell{Value: memberName(key.Value), IsKey: true}
+		}
+		if strings.EqualFold(r.Grain, "month") {
+			row[0].Month, _ = time.Parse("2006-01", row[0].Value.String())
+		}
+	}
+	if r.Grain != "" {
+		t.Columns[0].Heading = chart.Heading(r.Grain)
+	}
+	switch {
+	case m.first == 0:
+	case r.Window != "" && r.Grain != "":
+		t.Total[0] = textCell("At the end")
+	case m.Truncated || addsUp(t, m.first):
+		t.Total[0] = textCell("Total")
+	default:
+		t.Total[0] = textCell("Overall")
+	}
+	return t
+}
+
+// memberName names the members that would otherwise be a gap in the table, as charts do.
+func memberName(v table.Value) table.Value {
+	switch {
+	case v.IsNull():
+		return table.Text("(empty)")
+	case strings.TrimSpace(v.String()) == "":
+		return table.Text("(blank)")
+	}
+	return v
+}
+
+// addsUp reports whether the rows of a column add up to its total.
+func addsUp(t Table, column int) bool {
+	var sum, size float64
+	for _, row := range t.Rows {
+		sum, size = sum+row[column].Value.Float(), size+math.Abs(row[column].Value.Float())
+	}
+	return math.Abs(sum-t.Total[column].Value.Float()) <= 1e-9*size
+}
+
+// title is such as "Revenue by month and region".
+func (m *measures) title(r kpi.Request) string {
+	keys := slices.Clone(m.Columns[:m.first])
+	if r.Grain != "" {
+		keys[0] = r.Grain
+	}
+	if len(keys) == 0 {
+		return chart.Heading(m.Columns[m.first])
+	}
+	return chart.Heading(m.Columns[m.first] + " by " + List(keys))
+}
+
+func (m *measures) headline(r kpi.Request, total []Cell) *Headline {
+	h := &Headline{Label: chart.Heading(m.Columns[m.first]), Value: total[m.first], columns: 1}
+	if m.hasTarget() {
+		h.Target, h.Attainment = total[m.index(targetColumn)], total[m.index(attainmentColumn)]
+		h.columns += 2
+	}
+	if r.Compare != "" {
+		change := m.index(changeColumn)
+		if change < 0 {
+			change = m.index(DifferenceColumn)
+		}
+		h.Previous, h.Change = total[m.index(previousColumn)], total[change]
+		h.columns += 2
+	}
+	return h
+}

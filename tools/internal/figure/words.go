@@ -1,0 +1,90 @@
+package figure
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"reckon/kpi"
+	"reckon/store/plan"
+	"reckon/tools/internal/chart"
+)
+
+// Days words a span as briefly as it allows: September 2026, July to September 2026, or 1 to 28 September 2026.
+// It returns "" for nil.
+func Days(span *kpi.Span) string {
+	if span == nil {
+		return ""
+	}
+	from, _ := plan.DayOf(span.From)
+	to, _ := plan.DayOf(span.To)
+	day := "2 "
+	if from.Day() == 1 && to.AddDate(0, 0, 1).Day() == 1 {
+		day = ""
+	}
+	first, last := from.Format(day+"January 2006"), to.Format(day+"January 2006")
+	switch {
+	case first == last:
+		return last
+	case from.Year() != to.Year():
+	case from.Month() != to.Month():
+		first = from.Format(day + "January")
+	default:
+		first = from.Format("2")
+	}
+	return first + " to " + last
+}
+
+// List joins words as a sentence does: "a, b and c".
+func List(words []string) string { return join(words, " and ") }
+
+func join(words []string, beforeLast string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + beforeLast + words[last]
+	}
+	return strings.Join(words, "")
+}
+
+var operators = map[string]string{
+	"eq": "is", "in": "is", "neq": "is not", "not_in": "is not", "gt": "is over", "gte": "is at least",
+	"lt": "is under", "lte": "is at most", "contains": "contains", "is_null": "is empty", "not_null": "is not empty",
+}
+
+// Condition words a filter: "Region is North or South".
+func Condition(f plan.Filter) string {
+	var values []string
+	if !f.Value.IsNull() {
+		values = append(values, memberName(f.Value).String())
+	}
+	for _, v := range f.Values {
+		values = append(values, memberName(v).String())
+	}
+	return strings.TrimSpace(chart.Heading(ColumnWords(f.Column)) + " " + operators[f.Op] + " " + join(values, " or "))
+}
+
+// ColumnWords words a column that may be written with its path: "workers district".
+func ColumnWords(path string) string { return strings.NewReplacer(".", " ", "_", " ").Replace(path) }
+
+// scopeOf says all that narrows a result, since a title that someone else wrote may not.
+func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
+	var parts []string
+	switch {
+	case compared != nil:
+		parts = append(parts, Days(days)+", against "+Days(compared))
+	case days != nil:
+		parts = append(parts, Days(days))
+	}
+	if strings.HasSuffix(r.Window, "_to_date") {
+		parts = append(parts, "Each value is for the "+ColumnWords(r.Window))
+	} else if r.Window != "" {
+		parts = append(parts, "Each value is for a rolling "+r.Window)
+	}
+	for _, filter := range r.Filters {
+		parts = append(parts, Condition(filter))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		parts = append(parts, fmt.Sprint(chart.Heading(name), " is ", r.Params[name]))
+	}
+	return strings.Join(parts, " · ")
+}

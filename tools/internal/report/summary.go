@@ -1,0 +1,76 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"reckon/store/table"
+	"reckon/tools/internal/figure"
+)
+
+// A summary is the single numbers that open a report. Each of their notes is given once, with a number.
+type summary struct {
+	Entries []entry
+	Notes   []string
+}
+
+type entry struct {
+	*figure.Headline
+	Section int
+	Title   string
+	Scope   string // if it is not the report's
+	Marks   string // the numbers of its notes
+}
+
+func (r Report) summary() summary {
+	var all summary
+	for i, s := range r.Sections {
+		if s.Summary == nil {
+			continue
+		}
+		var marks []string
+		for _, note := range s.Summary.Notes {
+			if !slices.Contains(all.Notes, note) {
+				all.Notes = append(all.Notes, note)
+			}
+			marks = append(marks, strconv.Itoa(slices.Index(all.Notes, note)+1))
+		}
+		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title, Marks: strings.Join(marks, ", ")}
+		if s.Summary.Scope != r.Subtitle {
+			e.Scope = e.Period
+		}
+		all.Entries = append(all.Entries, e)
+	}
+	return all
+}
+
+// table has a row for each number, and only the columns that some row fills.
+func (s summary) table() figure.Table {
+	text := func(text string) figure.Cell { return figure.Cell{Value: table.Text(text)} }
+	columns := []struct {
+		heading string
+		cell    func(entry) figure.Cell
+	}{
+		{"KPI", func(e entry) figure.Cell { return text(e.Title) }},
+		{"Period", func(e entry) figure.Cell { return text(e.Scope) }},
+		{"Value", func(e entry) figure.Cell { return e.Value }},
+		{"Previous", func(e entry) figure.Cell { return e.Previous }},
+		{"Change", func(e entry) figure.Cell { return e.Change }},
+		{"Target", func(e entry) figure.Cell { return e.Target }},
+		{"Attainment", func(e entry) figure.Cell { return e.Attainment }},
+		{"Notes", func(e entry) figure.Cell { return text(e.Marks) }},
+	}
+	t := figure.Table{Rows: make([][]figure.Cell, len(s.Entries))}
+	for _, c := range columns {
+		filled := slices.IndexFunc(s.Entries, func(e entry) bool { return c.cell(e).Text() != "" })
+		if filled < 0 {
+			continue
+		}
+		t.Columns = append(t.Columns, figure.Column{Heading: c.heading, Numeric: c.cell(s.Entries[filled]).Format != nil})
+		for i, e := range s.Entries {
+			t.Rows[i] = append(t.Rows[i], c.cell(e))
+		}
+	}
+	return t
+}

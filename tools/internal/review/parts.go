@@ -1,0 +1,128 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/kpi"
+	"reckon/store/plan"
+	"reckon/tools/internal/chart"
+	"reckon/tools/internal/figure"
+	"reckon/tools/internal/report"
+)
+
+const (
+	topMembers = 10 // of a breakdown
+	mostBars   = 14 // of a trend; a longer one is a line
+)
+
+// kpiParts adds the figures of one KPI to its section.
+type kpiParts struct {
+	*reviewer
+	whole   kpi.Request // for its single number
+	found   *kpi.Result // of that request
+	section *report.Section
+}
+
+// addAll splits the KPI by its own columns, or else by the one that explains most of its change.
+func (p kpiParts) addAll(ctx context.Context, by []string) error {
+	if p.found.Range != nil {
+		if err := p.addTrend(ctx); err != nil {
+			return err
+		}
+	}
+	why := p.explain(ctx)
+	switch {
+	case len(by) > 0:
+	case why != nil:
+		by = []string{why.Drivers[0].Column}
+	default:
+		splits, err := kpi.Splits(ctx, p.snapshot, p.whole.Name)
+		if err != nil {
+			return err
+		}
+		by = splits[:min(len(splits), 1)]
+	}
+	if len(by) > 0 {
+		p.addBreakdown(ctx, by)
+	}
+	if why != nil {
+		p.section.Finding = strings.TrimSpace(p.section.Finding + " " + figure.Movers(why, why.Drivers[0]))
+		p.add(figure.OfDriver(why, why.Drivers[0], nil))
+	}
+	return ctx.Err()
+}
+
+// add leaves out a figure that an earlier KPI with the same value has already shown.
+func (p kpiParts) add(f figure.Figure) {
+	if sql := strings.Join(f.SQL, ";"); !p.shown[sql] {
+		p.shown[sql], p.section.Figures = true, append(p.section.Figures, f)
+	}
+}
+
+// addTrend shows the last thirteen months, or the last four weeks by day where the period is short or the data is young.
+func (p kpiParts) addTrend(ctx context.Context) error {
+	sofar, err := kpi.Compute(ctx, p.snapshot, kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}})
+	if err != nil {
+		return err
+	}
+	first := day(sofar.Range.From)
+	days := plan.Range{From: day(p.found.Range.From), To: day(p.found.Range.To)}
+	trend := kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}, Grain: "month", Compare: p.whole.Compare}
+	lastMonth := plan.Month.Period(days.To).From
+	from := later(earlier(lastMonth.AddDate(-1, 0, 0), days.From), plan.Month.Period(first).From)
+	if isShort := days.Days() <= 7; isShort || from.After(lastMonth.AddDate(0, -2, 0)) {
+		from = later(earlier(days.To.AddDate(0, 0, -27), days.From), first)
+		trend.Grain, trend.Compare = "day", ""
+	}
+	trend.From = from.Format(time.DateOnly)
+	f, found, err := figure.Compute(ctx, p.snapshot, trend, chart.Line)
+	if err != nil {
+		return err
+	}
+	if len(found.Rows) <= mostBars && !f.Headline.Value.Format.Percent {
+		f.Spec.Kind = chart.Bar
+	}
+	if len(found.Rows) > 1 {
+		p.add(f)
+	}
+	return nil
+}
+
+func day(text string) time.Time {
+	t, _ := plan.DayOf(text)
+	return t
+}
+
+func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
+func later(a, b time.Time) time.Time   { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
+
+func (p kpiParts) addBreakdown(ctx context.Context, by []string) {
+	split := p.whole
+	split.By, split.Top = by, topMembers
+	f, _, err := figure.Compute(ctx, p.snapshot, split, chart.Bar)
+	if err != nil {
+		p.notice("%s has no breakdown. %v", p.whole.Name, err)
+		return
+	}
+	p.add(f)
+}
+
+// explain returns nil where there is no change, or no way to share it out.
+func (p kpiParts) explain(ctx context.Context) *kpi.Explanation {
+	headline := p.section.Summary.Headline
+	if headline.Previous.Value.IsNull() || headline.Value.Value.IsNull() {
+		return nil
+	}
+	why, err := kpi.Explain(ctx, p.snapshot, kpi.ChangeRequest{Name: p.whole.Name, Period: p.whole.Period, Compare: p.whole.Compare})
+	if err != nil {
+		p.notice("%s has no drivers. %v", p.whole.Name, err)
+		return nil
+	}
+	if len(why.Drivers) == 0 || figure.Movers(why, why.Drivers[0]) == "" {
+		return nil
+	}
+	return why
+}
