@@ -95,7 +95,7 @@ func (c call) computeExplanation(ctx context.Context, args figureArgs, title str
 	}
 	found := computed{notices: why.Notices}
 	for _, driver := range why.Drivers[:min(len(why.Drivers), max(len(request.By), 1))] {
-		f := figure.OfDriver(why, driver, request.Filters)
+		f := figure.OfDriver(c.Snapshot, why, driver, request.Filters)
 		f.Title = cmp.Or(title, f.Title)
 		found.figures = append(found.figures, f)
 		c.record.Rows += int64(len(driver.Members))

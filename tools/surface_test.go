@@ -91,7 +91,12 @@ func checkAgainst(t *testing.T, listed, content any) {
 // A change to a snapshot is a change to what clients were promised: add to one, but take nothing away.
 func TestSchemaSnapshots(t *testing.T) {
 	size := 0
-	for _, tool := range connect(t, openData(t, "", store.Options{})).tools() {
+	server := tools.NewServer(openData(t, "", store.Options{}), tools.Options{Reports: t.TempDir(), Define: true})
+	for _, tool := range connectAs(t, server, eras[1], withApps()).tools() {
+		if tool.Name == "draw_kpi" { // no model sees it, and only the view of the same build calls it
+			continue
+		}
+		delete(tool.Meta, "ui") // it changes with each edit of the view
 		got, _ := json.MarshalIndent(tool, "", "  ")
 		got = append(got, '\n')
 		path := filepath.Join("../testdata/schemas", tool.Name+".json")

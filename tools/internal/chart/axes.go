@@ -129,7 +129,8 @@ func (p *page) nameX() {
 			p.posture = slanted
 		}
 	}
-	if p.posture == level {
+	// On a web page, named bars lie in line with the rows of their table.
+	if p.posture == level && (!p.inline || !p.kind.hasBars() || p.x.role == date) {
 		return
 	}
 	lines := 1
@@ -194,7 +195,8 @@ func (p *page) layBarsDown(ys []float64) {
 	above, below := p.valueWidths()
 	y := &p.up
 	y.coverWithRoom(ys, p.steps, func() {
-		y.start, y.end = p.foot+below, p.span-p.margin-max(above+axisGap, widest(y.ticks)/2)
+		half := widest(y.ticks) / 2
+		y.start, y.end = max(p.foot+below, p.margin+half), p.span-p.margin-max(above+axisGap, half)
 	})
 	p.height = p.along.end + axisGap + small.lineHeight()
 }

@@ -121,6 +121,8 @@ func TestDatesAreInOrderAndSpacedByTime(t *testing.T) {
 		{"2026-09-01", "2026-09-01 06:00:00", "2026-09-02"},
 		{"2026-09", "2026-10", "2027-01"},
 		{"2026-Q3", "2026-Q4", "2027-Q3"},
+		{"FY2026-Q4", "FY2027-Q1", "FY2027-Q4"},
+		{"FY2026", "FY2027", "FY2030"},
 		{"2026", "2027", "2030"},
 		{"'2026", "'2027", "'2030"},
 	} {
@@ -136,7 +138,7 @@ func TestDatesAreInOrderAndSpacedByTime(t *testing.T) {
 }
 
 func TestCodesAndSubtotalsAreNotDates(t *testing.T) {
-	for _, names := range [][]string{{"8001", "1010"}, {"2026-09", "Total"}, {"2026-09", "2026"}, {"2026-13", "2026-01"}} {
+	for _, names := range [][]string{{"8001", "1010"}, {"2026-09", "Total"}, {"2026-09", "2026"}, {"2026-13", "2026-01"}, {"FY2026", "2025"}} {
 		if got := mustCompose(t, result("a,n", "'"+names[0]+",1", "'"+names[1]+",2"), Spec{}).categories; !slices.Equal(got, names) {
 			t.Errorf("categories = %q, want %q", got, names)
 		}

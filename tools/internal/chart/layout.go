@@ -34,7 +34,7 @@ var pictureFrame = frame{span: 760, plotHeight: 310, margin: 26, maxLabel: 260, 
 func inlineFrame(width int) frame {
 	span := vg.Length(min(max(width, 280), 1000))
 	return frame{
-		span: span, plotHeight: 100 + span/5, margin: 3, maxLabel: span * 0.36, maxLyingBar: 18, steps: 5, inline: true,
+		span: span, plotHeight: 80 + span/5, margin: 3, maxLabel: span * 0.36, maxLyingBar: 18, steps: 5, inline: true,
 	}
 }
 

@@ -1,10 +1,12 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"reckon/kpi"
+	"reckon/store"
 	"reckon/store/plan"
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
@@ -40,10 +42,10 @@ func (a account) hasRest() bool {
 }
 
 // OfDriver returns the figure of one driver: a waterfall from the previous value to the new one, and its table.
-func OfDriver(e *kpi.Explanation, d kpi.Driver, filters []plan.Filter) Figure {
+func OfDriver(s *store.Snapshot, e *kpi.Explanation, d kpi.Driver, filters []plan.Filter) Figure {
 	a := accountOf(e, d)
 	f := Figure{
-		Title: chart.Heading("change in " + e.Name + ", by " + ColumnWords(d.Column)),
+		Title: chart.Heading("change in " + cmp.Or(Definition(s, e.Name).Label, e.Name) + ", by " + ColumnWords(d.Column)),
 		Scope: scopeOf(kpi.Request{Filters: filters}, &e.Range, &e.Compared),
 		Table: a.table(), Notes: e.Caveats, SQL: e.SQL,
 		Data: &table.Result{Columns: []string{"step", "amount"}},
@@ -110,11 +112,10 @@ func Movers(e *kpi.Explanation, d kpi.Driver) string {
 	var rise, fall string
 	for _, m := range slices.Backward(d.Members) { // the largest come first
 		effect := a.effect(m.Effect)
-		named := memberName(m.Member).String() + " (" + effect.Text() + ")"
 		if effect.direction() > 0 {
-			rise = "the largest push up came from " + named
+			rise = memberName(m.Member).String() + " raised it most (" + effect.Text() + ")"
 		} else if effect.direction() < 0 {
-			fall = "the largest pull down came from " + named
+			fall = memberName(m.Member).String() + " lowered it most (" + effect.Text() + ")"
 		}
 	}
 	clauses := slices.DeleteFunc([]string{rise, fall}, func(clause string) bool { return clause == "" })

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"strings"
 
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
@@ -79,8 +80,11 @@ func (h Headline) Sentence() string {
 }
 
 func during(days string) string {
-	if days == "" {
+	switch {
+	case days == "":
 		return ""
+	case days[0] <= '9' || strings.Contains(days, " to "):
+		return " for " + days
 	}
-	return " for " + days
+	return " in " + days
 }

@@ -70,6 +70,10 @@ func ColumnWords(path string) string { return strings.NewReplacer(".", " ", "_",
 func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
 	var parts []string
 	switch {
+	case compared != nil && r.Grain != "" && r.Compare == "year_ago":
+		parts = append(parts, Days(days)+", against a year earlier")
+	case compared != nil && r.Grain != "" && r.Window == "":
+		parts = append(parts, Days(days)+", each "+r.Grain+" against the one before and the whole against "+Days(compared))
 	case compared != nil:
 		parts = append(parts, Days(days)+", against "+Days(compared))
 	case days != nil:

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,16 +16,18 @@ import (
 	markdownhtml "github.com/yuin/goldmark/renderer/html"
 
 	"reckon/store/table"
+	"reckon/tools/internal/chart"
+	"reckon/tools/internal/figure"
 )
 
 // save returns the report's file name and its text.
 func save(t *testing.T, dir string, r Report) (name, text string) {
 	t.Helper()
-	path, err := Save(dir, r)
+	saved, err := Save(dir, r, Markdown)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Base(path), read(t, path)
+	return filepath.Base(saved.Path), read(t, saved.Path)
 }
 
 func read(t *testing.T, path string) string {
@@ -47,58 +50,77 @@ func render(t *testing.T, markdown string) string {
 	return out.String()
 }
 
+// written returns a report with the text and the figures.
+func written(title, markdown string, figures ...figure.Figure) Report {
+	sections, _ := Compose(title, markdown, slices.Collect(slices.Chunk(figures, 1)))
+	return Report{Title: title, Sections: sections}
+}
+
+func selected(title, sql string, kind chart.Kind, result *table.Result) figure.Figure {
+	f := figure.OfSelect(sql, result, 200)
+	f.Title, f.Spec.Kind = title, kind
+	return f
+}
+
 func TestWholeReport(t *testing.T) {
+	r := written("Q3 revenue", "# Q3 Revenue\r\n\r\nNorth **led**.\r\n[Figure 2]\r\nThe end.",
+		selected("", "SELECT 1", chart.Bar, &table.Result{Columns: []string{"n"}}),
+		selected("By region", "SELECT 2\n", chart.Bar, &table.Result{
+			Columns: []string{"region_name", "year", "revenue"},
+			Rows: [][]table.Value{
+				{table.Text("North"), table.Int(2026), table.Real(68572.456)},
+				{table.Text("\x1b[2J"), table.Int(2026), {}},
+			},
+			Truncated: true,
+			Caveats:   []string{"Mind <this>."},
+		}))
 	orders := table.Source{File: "orders.csv", Modified: time.Date(2026, 10, 1, 9, 30, 0, 0, time.FixedZone("", 2*60*60))}
-	name, got := save(t, t.TempDir(), Report{
-		Title:    "Q3 revenue",
-		Markdown: "# Q3 Revenue\r\n\r\nNorth **led**.\r\n",
-		Figures: []Figure{
-			{Title: "By region", SQL: "SELECT 1\n", PNG: []byte("picture"), Result: &table.Result{
-				Columns:   []string{"region_name", "revenue"},
-				Rows:      [][]table.Value{{table.Text("North"), table.Int(68572)}, {table.Text("\x1b[2J"), {}}},
-				Truncated: true,
-				Caveats:   []string{"Mind <this>."},
-			}},
-			{SQL: "SELECT 2", Result: &table.Result{Columns: []string{"n"}}},
-		},
-		Sources: []table.Source{{File: "regions.csv"}, orders, orders},
-	})
+	r.Sources = []table.Source{{File: "regions.csv"}, orders, orders}
+	name, got := save(t, t.TempDir(), r)
 	want := strings.ReplaceAll(`# Q3 revenue
 
 North **led**.
 
-## By region
+**Figure 2. By region**
 
-![By region](q3-revenue-chart.png)
+![Figure 2. By region](q3-revenue-chart.png)
 
-| region_name | revenue |
-| --- | ---: |
-| North | 68572 |
-| \\u001b\[2J |  |
+| Region name | Year | Revenue |
+| --- | ---: | ---: |
+| North | 2026 | 68,572.46 |
+| \\u001b\[2J | 2026 | – |
 
-**This result was cut after row 2. The query has more rows.**
+> Note: The table has only the first 2 rows. There are more.
 
 > Note: Mind &lt;this&gt;.
 
-'''sql
-SELECT 1
-'''
+The end.
 
-## Figure 2
+**Figure 1**
 
-| n |
+| N |
 | --- |
 
-The query returned no rows.
-
-'''sql
-SELECT 2
-'''
+> Note: There are no rows.
 
 ## Sources
 
 - 'orders.csv', modified 2026-10-01 07:30:00 UTC
 - 'regions.csv'
+
+## Queries
+
+Figure 2. By region
+
+'''sql
+SELECT 2
+'''
+
+Figure 1
+
+'''sql
+SELECT 1
+'''
 `, "'", "`")
 	if name != "q3-revenue.md" || got != want {
 		t.Errorf("%s holds:\n%s\nwant:\n%s", name, got, want)
@@ -107,22 +129,64 @@ SELECT 2
 
 func TestEachVersionKeepsItsOwnPicture(t *testing.T) {
 	dir := t.TempDir()
-	for _, step := range []struct{ markdown, picture, want string }{
-		{"first", "A", "sales.md"},
-		{"first", "A", "sales.md"},
-		{"first", "B", "sales-2.md"},
-		{"second", "A", "sales-3.md"},
-		{"first", "B", "sales-2.md"},
+	for _, step := range []struct {
+		markdown      string
+		kind          chart.Kind
+		name, picture string
+	}{
+		{"first", chart.Bar, "sales.md", "sales-chart.png"},
+		{"first", chart.Bar, "sales.md", "sales-chart.png"},
+		{"first", chart.Line, "sales-2.md", "sales-chart-2.png"},
+		{"second", chart.Bar, "sales-3.md", "sales-chart.png"},
+		{"first", chart.Line, "sales-2.md", "sales-chart-2.png"},
 	} {
-		figure := Figure{Result: &table.Result{Columns: []string{"n"}}, PNG: []byte(step.picture)}
-		name, text := save(t, dir, Report{Title: "Sales", Markdown: step.markdown, Figures: []Figure{figure}})
-		picture := read(t, filepath.Join(dir, regexp.MustCompile(`[^(]+\.png`).FindString(text)))
-		if name != step.want || picture != step.picture {
-			t.Errorf("%v was saved as %s with picture %s", step, name, picture)
+		one := &table.Result{Columns: []string{"n"}, Rows: [][]table.Value{{table.Int(1)}}}
+		name, text := save(t, dir, written("Sales", step.markdown, selected("", "", step.kind, one)))
+		if name != step.name || !strings.Contains(text, "("+step.picture+")") {
+			t.Errorf("%v was saved as %s:\n%s", step, name, text)
 		}
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 5 {
 		t.Errorf("the folder holds %v, want three reports and two pictures", entries)
+	}
+}
+
+func TestOnlyALineOfItsOwnPlacesAFigure(t *testing.T) {
+	const kept = "See [figure 1].\n\n```\n[figure 1]\n```\n\n[figure 3]"
+	sections, notices := Compose("Title", kept+"\n\n[figure 2]\n[figure 2]", [][]figure.Figure{{{}}, {{}, {}}})
+	var got []string
+	for _, s := range sections {
+		got = append(got, s.Markdown)
+		for _, f := range s.Figures {
+			got = append(got, f.Number)
+		}
+	}
+	if want := []string{kept, "2.1", "2.2", "[figure 2]", "1"}; !slices.Equal(got, want) || len(notices) != 2 {
+		t.Errorf("got %q with the notices %q, want %q with two", got, notices, want)
+	}
+}
+
+func TestProseRunsNothingAndFetchesNothing(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"<script>\nalert(1)\n</script>":               "<p>&lt;script&gt;\nalert(1)\n&lt;/script&gt;</p>",
+		"a <b onclick=x>b":                            "<p>a &lt;b onclick=x&gt;b</p>",
+		"[a](javascript:x) [b](&#106;avascript:x)":    "<p>a b</p>",
+		"[a](file:///etc) [b](//host) <javascript:x>": "<p>a b javascript:x</p>",
+		"![*a*](https://example.com/a.png)":           "<p><em>a</em></p>",
+		"[![a](data:x)](https://example.com)":         `<p><a href="https://example.com">a</a></p>`,
+		"# Top":                                       "<h2>Top</h2>",
+	} {
+		if got, err := proseHTML(markdown); err != nil || strings.TrimSpace(string(got)) != want {
+			t.Errorf("%q gives %q, %v; want %q", markdown, got, err, want)
+		}
+	}
+}
+
+func TestProseAsPlainLines(t *testing.T) {
+	got := proseLines("## Head\n\nA **b**\nc &amp; \\* `\\*`\n\n3. x\n4. y\n\n- z\n\n|a|b|\n|-|-|\n|1|2|")
+	want := []proseLine{{"Head", true}, {text: `A b c & * \*`}, {text: "3. x"}, {text: "4. y"}, {text: "• z"}, {text: "a | b"}, {text: "1 | 2"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -148,7 +212,7 @@ func TestBody(t *testing.T) {
 // Texts are pieced together from markup, put in every place that takes data, and rendered by a real parser.
 func TestDataStaysText(t *testing.T) {
 	pieces := []string{"|", "\\", "\n", "`", "```", "~~", "*", "_", "__", "[", "](b)", "![", "<b>", "<!--", "&amp;", "#", " ", "a", "é",
-		"https://example.com", "www.example.com", "me@example.com", "$", "- ", "---", ">"}
+		"https://example.com", "www.example.com", "me@example.com", "$", "- ", "1. ", "---", ">"}
 	random := rand.New(rand.NewPCG(1, 2))
 	tag := regexp.MustCompile(`<(/?\w+)[^>]*>`)
 	for range 1000 {
@@ -162,14 +226,19 @@ func TestDataStaysText(t *testing.T) {
 		}
 		text = strings.TrimSpace(text)
 		line := strings.Join(strings.Fields(text), " ")
-		result := &table.Result{Columns: []string{text, "n"}, Rows: [][]table.Value{{table.Text(text), table.Int(1)}}, Caveats: []string{text}}
-		blocks := append(resultBlocks(result), "# "+inline(text), fenced("sql", text), sourceList([]table.Source{{File: text}}))
+		cells := figure.Table{
+			Columns: []figure.Column{{Heading: text}, {Heading: "n"}},
+			Rows:    [][]figure.Cell{{{Value: table.Text(text)}, {Value: table.Int(1)}}},
+		}
+		blocks := []string{
+			grid(cells), noteBlocks([]string{text})[0], "# " + inline(text), paragraph(text), fenced("sql", text), sourceList([]source{{File: text}}),
+		}
 
 		got := render(t, strings.Join(blocks, "\n\n"))
 		got = strings.NewReplacer("<br>", "\n", ">\n", ">").Replace(got)
 		got = html.UnescapeString(tag.ReplaceAllString(got, "{$1}"))
 		want := "{table}{thead}{tr}{th}" + text + "{/th}{th}n{/th}{/tr}{/thead}{tbody}{tr}{td}" + text + "{/td}{td}1{/td}{/tr}{/tbody}{/table}" +
-			"{blockquote}{p}Note: " + line + "{/p}{/blockquote}{h1}" + line + "{/h1}{pre}{code}" + text + "\n{/code}{/pre}{ul}{li}{code}" + line + "{/code}{/li}{/ul}"
+			"{blockquote}{p}Note: " + line + "{/p}{/blockquote}{h1}" + line + "{/h1}{p}" + line + "{/p}{pre}{code}" + text + "\n{/code}{/pre}{ul}{li}{code}" + line + "{/code}{/li}{/ul}"
 		if got != want {
 			t.Fatalf("%q renders as\n%q, want\n%q", text, got, want)
 		}
@@ -179,12 +248,16 @@ func TestDataStaysText(t *testing.T) {
 func TestNothingCanTurnTheTextAround(t *testing.T) {
 	const controls = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\u2028\u2029\u009b"
 	const text = "a" + controls + "b"
-	result := &table.Result{Columns: []string{text}, Rows: [][]table.Value{{table.Text(text)}}, Caveats: []string{text}}
-	_, saved := save(t, t.TempDir(), Report{
-		Title: text, Markdown: text, Figures: []Figure{{Title: text, SQL: text, Result: result}},
-		Sources: []table.Source{{File: text}},
-	})
-	if strings.ContainsAny(saved, controls) || strings.Count(saved, `\u2066`) != 8 {
-		t.Errorf("got %+q", saved)
+	result := &table.Result{Columns: []string{text, "n"}, Rows: [][]table.Value{{table.Text(text), table.Int(1)}}, Caveats: []string{text}}
+	for _, format := range []Format{Markdown, HTML} {
+		r := written(text, text, selected(text, text, chart.Bar, result))
+		r.Sources = []table.Source{{File: text}}
+		saved, err := Save(t.TempDir(), r, format)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := read(t, saved.Path); strings.ContainsAny(got, controls) || strings.Count(got, `\u2066`) < 8 {
+			t.Errorf("got %+q", got)
+		}
 	}
 }

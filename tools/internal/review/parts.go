@@ -50,7 +50,7 @@ func (p kpiParts) addAll(ctx context.Context, by []string) error {
 	}
 	if why != nil {
 		p.section.Finding = strings.TrimSpace(p.section.Finding + " " + figure.Movers(why, why.Drivers[0]))
-		p.add(figure.OfDriver(why, why.Drivers[0], nil))
+		p.add(figure.OfDriver(p.snapshot, why, why.Drivers[0], nil))
 	}
 	return ctx.Err()
 }

@@ -89,7 +89,6 @@ func (r *reviewer) allKPIs(ctx context.Context) (names []string) {
 // finish numbers the figures, and heads the report with the days that most of its KPIs cover.
 func (r *reviewer) finish() {
 	number, counts := 0, map[string]int{}
-	period := ""
 	for _, s := range r.report.Sections {
 		for i := range s.Figures {
 			number++
@@ -100,10 +99,10 @@ func (r *reviewer) finish() {
 		}
 		counts[s.Summary.Scope]++
 		if counts[s.Summary.Scope] > counts[r.report.Subtitle] {
-			r.report.Subtitle, period = s.Summary.Scope, ", "+s.Summary.Headline.Period
+			r.report.Subtitle = s.Summary.Scope
 		}
 	}
-	r.report.Title = cmp.Or(r.Title, "KPI review"+period)
+	r.report.Title = cmp.Or(r.Title, "KPI review")
 }
 
 // A periodError is a mistake in the period or the comparison that was asked for, and not in one KPI.
