@@ -23,6 +23,8 @@ type Statement struct {
 	Params map[string]plan.Literal
 	// MaxRows, if above zero, applies to Select in place of the row cap.
 	MaxRows int
+	// Printed says that SQL is that of a result, which may be longer than a person's.
+	Printed bool
 }
 
 // WithPaths returns a context in which note is told how each query on files ran: "arrays", or else "SQLite" and
@@ -35,6 +37,9 @@ func (s *Snapshot) guard(st Statement) (guard.Select, error) {
 	rules := s.executor.Rules
 	for name := range st.Params {
 		rules.Params = append(rules.Params, name)
+	}
+	if st.Printed {
+		rules.MaxBytes = exec.MaxPrinted
 	}
 	checked, err := guard.Check(st.SQL, rules)
 	if unknown, ok := errors.AsType[*guard.TableError](err); ok {

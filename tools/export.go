@@ -97,7 +97,7 @@ func (c call) exportKPI(
 		amounts[name] = format.For(values)
 	}
 	file, err := save(func(sink table.Sink) error {
-		_, err := c.Stream(ctx, store.Statement{SQL: found.SQL}, sink) // the KPI has its own notices
+		_, err := c.Stream(ctx, store.Statement{SQL: found.SQL, Printed: true}, sink) // the KPI has its own notices
 		return err
 	}, amounts)
 	c.record.add(found.SQL, int(file.Rows))

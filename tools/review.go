@@ -31,9 +31,9 @@ func (s *Server) ReviewTo(ctx context.Context, path string, what Review) (notice
 		if r, notices, err = review.Build(ctx, c.Snapshot, review.Options(what)); err != nil {
 			return err
 		}
-		r.Sources = c.sources(ctx, r.Statements())
 		c.record.add(strings.Join(r.Statements(), ";\n"), 0)
-		return nil
+		r.Sources, err = c.sources(ctx, r.Statements())
+		return err
 	})
 	if err != nil {
 		return nil, err

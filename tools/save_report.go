@@ -81,17 +81,17 @@ func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report,
 	}
 	sections, onLines := report.Compose(args.Title, args.Markdown, figures)
 	r = report.Report{Title: args.Title, Sections: sections}
-	r.Sources = c.sources(ctx, r.Statements())
-	return r, append(onLines, notices...), nil
+	r.Sources, err = c.sources(ctx, r.Statements())
+	return r, append(onLines, notices...), err
 }
 
 // sources returns the files that the statements read. With no statements, a text may rest on any file.
-func (c call) sources(ctx context.Context, statements []string) (sources []table.Source) {
+func (c call) sources(ctx context.Context, statements []string) (sources []table.Source, err error) {
 	var read table.Datasets
 	for _, sql := range statements {
-		datasets, err := c.Check(ctx, store.Statement{SQL: sql})
-		if err != nil { // as when a KPI's SQL is longer than a user's may be
-			datasets = c.Datasets()
+		datasets, err := c.Check(ctx, store.Statement{SQL: sql, Printed: true})
+		if err != nil {
+			return nil, err
 		}
 		read = append(read, datasets...)
 	}
@@ -100,5 +100,5 @@ func (c call) sources(ctx context.Context, statements []string) (sources []table
 			sources = append(sources, d.Sources...)
 		}
 	}
-	return sources
+	return sources, nil
 }

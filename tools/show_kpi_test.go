@@ -26,7 +26,7 @@ func TestTheViewIsListedOnlyToClientsThatShowIt(t *testing.T) {
 		if slices.ContainsFunc(plain.tools(), hasView) {
 			t.Errorf("%s: a plain client is offered the view", era)
 		}
-		listed := slices.DeleteFunc(c.tools(), func(tool *mcp.Tool) bool { return !hasView(tool) })
+		listed := slices.DeleteFunc(slices.Clone(c.tools()), func(tool *mcp.Tool) bool { return !hasView(tool) })
 		if len(listed) != 2 {
 			t.Fatalf("%s: %d tools of the view are listed", era, len(listed))
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"reckon/kpi"
 	"reckon/store"
@@ -94,12 +93,11 @@ func (c call) computeExplanation(ctx context.Context, args figureArgs, title str
 		return computed{}, errors.New("No column explains this change, so there is nothing to draw. Name one in by.")
 	}
 	found := computed{notices: why.Notices}
-	for _, driver := range why.Drivers[:min(len(why.Drivers), max(len(request.By), 1))] {
-		f := figure.OfDriver(c.Snapshot, why, driver, request.Filters)
+	for i, driver := range why.Drivers[:min(len(why.Drivers), max(len(request.By), 1))] {
+		f := figure.OfDriver(c.Snapshot, why, i, request.Filters)
 		f.Title = cmp.Or(title, f.Title)
 		found.figures = append(found.figures, f)
-		c.record.Rows += int64(len(driver.Members))
+		c.record.add(f.SQL, len(driver.Members))
 	}
-	c.record.add(strings.Join(why.SQL, ";\n"), 0)
 	return found, nil
 }

@@ -32,13 +32,13 @@ const saved = await client.callTool({
 assert.ok(!saved.isError, saved.content[0].text);
 
 const holds = {
-  demo: ["$48,869", "$14,575", "108.60%"],
+  demo: ["48,869", "14,575", "108.60%"],
   awkward: ["¥112,950", japanese],
   written: ["¥112,950", "-¥1,991", markup, "There are no rows."],
 };
 const screens = {
   phone: { viewport: { width: 375, height: 700 }, colorScheme: "dark" },
-  desk: { viewport: { width: 1000, height: 900 }, colorScheme: "light" },
+  desk: { viewport: { width: 1000, height: 1120 }, colorScheme: "light" },
 };
 
 for (const [name, texts] of Object.entries(holds)) {

@@ -14,7 +14,7 @@ const awkward = await connect(awkwardData);
 
 // open shows the view of a call. Each later call waits for gate.open, which a test may replace.
 async function open(t, client, input, { width = 720, textOnly = false } = {}) {
-  const { page, faults } = await newPage(t, { viewport: { width, height: 600 } });
+  const { page, faults } = await newPage(t, { viewport: { width, height: 1300 } });
   const gate = { open: Promise.resolve() };
   await page.exposeFunction("callTool", async (params) => {
     await gate.open;
@@ -39,30 +39,30 @@ async function open(t, client, input, { width = 720, textOnly = false } = {}) {
 for (const textOnly of [false, true]) {
   test(`a KPI is explored ${textOnly ? "without" : "with"} structuredContent`, async (t) => {
     const { page, view, faults, rows } = await open(t, demo, { name: "revenue_by_region" }, { textOnly });
-    assert.deepEqual(await rows(), ["North $68,572", "South $35,748", "East $31,511", "West $24,259", "Total $160,090"]);
+    assert.deepEqual(await rows(), ["North 68,572", "South 35,748", "East 31,511", "West 24,259", "Total 160,090"]);
 
     await view.getByLabel("Period").first().selectOption("Latest month");
-    assert.equal((await rows())[0], "North $14,575");
+    assert.equal((await rows())[0], "North 14,575");
     assert.match(await view.locator("main .notes").innerText(), /2026-09-28|28 Sep/);
 
     await view.getByLabel("Compare with").selectOption("The period before");
-    assert.equal((await rows())[0], "North $14,575 $22,417 -34.98%");
+    assert.equal((await rows())[0], "North 14,575 22,417 -34.98%");
     await view.getByRole("button", { name: "Change" }).click();
-    assert.equal((await rows())[0], "West $10,901 $3,725 +192.64%");
+    assert.equal((await rows())[0], "West 10,901 3,725 +192.64%");
     await screenshot(page, "view-desk");
 
     await view.getByRole("button", { name: "North" }).click();
     await view.getByLabel("Split by").selectOption("Product");
     assert.deepEqual((await rows()).map((row) => row.split(" ")[0]).sort(), ["Enterprise", "Pro", "Starter", "Total"]);
-    assert.equal((await rows()).at(-1), "Total $14,575 $22,417 -34.98%");
+    assert.equal((await rows()).at(-1), "Total 14,575 22,417 -34.98%");
 
     await view.getByLabel("Split by").selectOption("Nothing");
     await view.getByLabel("Compare with").selectOption("Nothing");
     await view.getByLabel("Period").first().selectOption("All the data");
     await view.getByLabel("Grain").selectOption("Month");
-    assert.deepEqual(await rows(), ["Jul 2026 $31,580", "Aug 2026 $22,417", "Sep 2026 $14,575", "Total $68,572"]);
+    assert.deepEqual(await rows(), ["Jul 2026 31,580", "Aug 2026 22,417", "Sep 2026 14,575", "Total 68,572"]);
     await view.getByRole("button", { name: "Region is North" }).click();
-    assert.equal((await rows()).at(-1), "Total $160,090");
+    assert.equal((await rows()).at(-1), "Total 160,090");
     assert.deepEqual(faults, []);
   });
 }
@@ -78,15 +78,15 @@ test("it works by keyboard, and keeps the focus", async (t) => {
   };
   await tabTo("sort-0");
   await page.keyboard.press("Enter");
-  assert.equal((await rows())[0], "East $31,511");
+  assert.equal((await rows())[0], "East 31,511");
   assert.equal(await focused(), "sort-0");
   await tabTo("South");
   await page.keyboard.press("Space");
-  assert.deepEqual(await rows(), ["South $35,748", "Total $35,748"]);
+  assert.deepEqual(await rows(), ["South 35,748", "Total 35,748"]);
   assert.equal(await focused(), "Region is South");
   await tabTo("compare", "Shift+Tab");
   await page.keyboard.press("ArrowDown");
-  assert.equal((await rows())[0], "South $13,709 $14,201 -3.46%");
+  assert.equal((await rows())[0], "South 13,709 14,201 -3.46%");
   assert.deepEqual(faults, []);
 });
 
@@ -119,6 +119,7 @@ test("awkward members fit a phone, stay text and can be filtered by", async (t) 
   const { page, view, faults, rows } = await open(t, awkward, { name: "sold", period: "2026-09" }, { width: 375 });
   assert.equal((await rows()).length, 51);
   assert.deepEqual(await view.evaluate(layoutFaults), []);
+  await view.waitForFunction(() => innerHeight >= document.body.scrollHeight); // the host was told the height
   await screenshot(page, "view-phone");
   for (const [member, sold] of [[markup, "¥109"], [japanese, "¥309"], ["(empty)", "¥409"]]) {
     await view.getByRole("button", { name: member }).click();

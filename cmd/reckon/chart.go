@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+
 	"github.com/spf13/cobra"
 
 	"reckon/store/table"
@@ -32,10 +34,27 @@ func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
 		return nil
 	}
 	notices, err := c.Save(c.path, result)
+	if result.Truncated {
+		notices = append(notices, "The chart has only the rows above. To draw more, raise --max-rows.")
+	}
+	return c.tell(cmd, notices, err)
+}
+
+func (c *chartFlags) saveKPI(cmd *cobra.Command, server *tools.Server, args *kpiArgs) error {
+	if c.path == "" {
+		return nil
+	}
+	encoded, err := json.Marshal(args)
+	if err != nil {
+		return err
+	}
+	notices, err := server.ChartKPI(cmd.Context(), c.path, encoded, c.Chart)
+	return c.tell(cmd, notices, err)
+}
+
+// tell says that the chart was saved, unless there is an error to return.
+func (c *chartFlags) tell(cmd *cobra.Command, notices []string, err error) error {
 	if err == nil {
-		if result.Truncated {
-			notices = append(notices, "The chart has only the rows above. To draw more, raise --max-rows.")
-		}
 		printNotices(cmd, notices)
 		cmd.PrintErrln("Saved", c.path)
 	}

@@ -46,10 +46,8 @@ func kpiCommand() *cobra.Command {
 			if err := format.print(cmd, sent, &result.Result, result.grid().String()); err != nil {
 				return err
 			}
-			if chart.Title = cmp.Or(chart.Title, result.Description); args.Grain != "" {
-				chart.Kind = cmp.Or(chart.Kind, "line")
-			}
-			return chart.save(cmd, &result.Result)
+			chart.Title = cmp.Or(chart.Title, result.Description)
+			return chart.saveKPI(cmd, server, args)
 		})
 	}
 	return cmd

@@ -20,8 +20,8 @@ import (
 	"reckon/store/table"
 )
 
-// maxPrinted bounds the SQL of a tree, in bytes. It is longer than a user's may be, since it repeats filters and lists periods.
-const maxPrinted = 1_000_000
+// MaxPrinted bounds the SQL of a tree, in bytes. It is longer than a user's may be, since it repeats filters and lists periods.
+const MaxPrinted = 1_000_000
 
 // A Database runs SQL. It takes it only as a guard.Select, so that no caller can forget the guard.
 type Database interface {
@@ -107,7 +107,7 @@ func guarded(d compile.Dialect, rules guard.Rules, tree *rel.Query, standIns map
 	if err != nil {
 		return guard.Select{}, err
 	}
-	rules.MaxBytes = maxPrinted
+	rules.MaxBytes = MaxPrinted
 	return guard.Check(sql, rules)
 }
 

@@ -136,7 +136,7 @@ func (p *page) nameX() {
 	lines := 1
 	if p.kind.hasBars() {
 		p.posture = sideways
-		if n <= 200 {
+		if n <= 20 || n <= 200 && !p.inline { // one long name makes every row taller
 			lines = 2
 		}
 	}

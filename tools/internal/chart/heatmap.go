@@ -88,11 +88,21 @@ func (p *page) nameRows() {
 	for i, s := range p.series {
 		p.up.ticks = append(p.up.ticks, tick{float64(i), p.lettering.fit(small, p.lettering.clean(s.name), p.maxLabel, 1)})
 	}
-	values := p.values()
-	spell := func(y float64) string { return p.unit.around(spellValue(y, p.largest)) }
+	var least, most point
+	least.y, most.y = math.Inf(1), math.Inf(-1)
+	for _, s := range p.series {
+		for _, cell := range s.points {
+			if cell.y < least.y {
+				least = cell
+			}
+			if cell.y > most.y {
+				most = cell
+			}
+		}
+	}
 	key := fmt.Sprintf("The stronger the colour, the farther from zero. Values run from %s to %s.",
-		spell(slices.Min(values)), spell(slices.Max(values)))
-	if slices.Min(values) < 0 {
+		p.valueLabel(p.series[0], least), p.valueLabel(p.series[0], most))
+	if least.y < 0 {
 		key += " Red is below zero."
 	}
 	p.paragraph(small, faintInk, p.lettering.clean(key))

@@ -51,7 +51,7 @@ func Compute(ctx context.Context, s *store.Snapshot, r kpi.Request, kind chart.K
 			"Use bar, line or heatmap.", found.Name, kind)
 	}
 	if most := RowsDrawn(s, kind); found.Truncated && most > len(found.Rows) {
-		more, err := s.Select(ctx, store.Statement{SQL: found.SQL, MaxRows: most})
+		more, err := s.Select(ctx, store.Statement{SQL: found.SQL, MaxRows: most, Printed: true})
 		if err != nil {
 			return f, nil, err
 		}

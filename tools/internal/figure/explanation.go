@@ -18,15 +18,16 @@ const othersName = "All others"
 type account struct {
 	*kpi.Explanation
 	kpi.Driver
+	by          string // the column, in words
 	level, step table.Format
 }
 
-func accountOf(e *kpi.Explanation, d kpi.Driver) account {
+func accountOf(s *store.Snapshot, e *kpi.Explanation, d kpi.Driver) account {
 	levels := []table.Value{e.Value, e.Previous}
 	for _, m := range d.Members {
 		levels = append(levels, m.Value, m.Previous)
 	}
-	a := account{Explanation: e, Driver: d, level: e.Format.For(levels)}
+	a := account{Explanation: e, Driver: d, by: splitWords(s.Datasets(), d.Column), level: e.Format.For(levels)}
 	a.step = a.level
 	a.step.Percent, a.step.Points = false, a.level.Percent
 	return a
@@ -41,13 +42,14 @@ func (a account) hasRest() bool {
 	return math.Abs(a.Rest) > 1e-9*max(math.Abs(a.Value.Float()), math.Abs(a.Previous.Float()))
 }
 
-// OfDriver returns the figure of one driver: a waterfall from the previous value to the new one, and its table.
-func OfDriver(s *store.Snapshot, e *kpi.Explanation, d kpi.Driver, filters []plan.Filter) Figure {
-	a := accountOf(e, d)
+// OfDriver returns the figure of the driver at that place: a waterfall from the previous value to the new one, and its table.
+func OfDriver(s *store.Snapshot, e *kpi.Explanation, at int, filters []plan.Filter) Figure {
+	d := e.Drivers[at]
+	a := accountOf(s, e, d)
 	f := Figure{
-		Title: chart.Heading("change in " + cmp.Or(Definition(s, e.Name).Label, e.Name) + ", by " + ColumnWords(d.Column)),
+		Title: chart.Heading("change in " + cmp.Or(Definition(s, e.Name).Label, e.Name) + ", by " + a.by),
 		Scope: scopeOf(kpi.Request{Filters: filters}, &e.Range, &e.Compared),
-		Table: a.table(), Notes: e.Caveats, SQL: e.SQL,
+		Table: a.table(), Notes: e.Caveats, SQL: e.SQL[at],
 		Data: &table.Result{Columns: []string{"step", "amount"}},
 	}
 	if a.isRatio() {
@@ -74,7 +76,7 @@ func (a account) isRatio() bool {
 }
 
 func (a account) table() Table {
-	t := Table{Columns: []Column{{Heading: chart.Heading(ColumnWords(a.Column))}}}
+	t := Table{Columns: []Column{{Heading: chart.Heading(a.by)}}}
 	headings := []string{"Before", "After", "Effect"}
 	if a.isRatio() {
 		headings = []string{"Before", "After", "Rate", "Mix", "Effect"}
@@ -107,8 +109,8 @@ func (a account) table() Table {
 }
 
 // Movers returns a sentence on the members that moved a KPI most in each direction, or "" if none did.
-func Movers(e *kpi.Explanation, d kpi.Driver) string {
-	a := accountOf(e, d)
+func Movers(s *store.Snapshot, e *kpi.Explanation, d kpi.Driver) string {
+	a := accountOf(s, e, d)
 	var rise, fall string
 	for _, m := range slices.Backward(d.Members) { // the largest come first
 		effect := a.effect(m.Effect)
@@ -125,5 +127,5 @@ func Movers(e *kpi.Explanation, d kpi.Driver) string {
 	if a.Difference.Float() < 0 {
 		slices.Reverse(clauses)
 	}
-	return "By " + ColumnWords(d.Column) + ", " + join(clauses, ", and ") + "."
+	return "By " + a.by + ", " + join(clauses, ", and ") + "."
 }

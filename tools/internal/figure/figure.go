@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mattn/go-runewidth"
+
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
 )
@@ -19,7 +21,7 @@ type Figure struct {
 	Headline *Headline // a KPI's total; nil for any other result
 	Table    Table
 	Notes    []string // what may be wrong, and what is left out
-	SQL      []string
+	SQL      string
 
 	// Spec and Data give the chart. There is none while Spec has no Kind.
 	Spec chart.Spec
@@ -57,6 +59,20 @@ type Table struct {
 	Columns []Column
 	Rows    [][]Cell
 	Total   []Cell
+}
+
+// Widths returns how many Latin characters each column is wide.
+func (t Table) Widths() []int {
+	widths := make([]int, len(t.Columns))
+	for i, c := range t.Columns {
+		widths[i] = runewidth.StringWidth(c.Heading)
+	}
+	for _, row := range append(slices.Clip(t.Rows), t.Total) {
+		for i, c := range row {
+			widths[i] = max(widths[i], runewidth.StringWidth(c.Text()))
+		}
+	}
+	return widths
 }
 
 // A Column is the head of a table's column.

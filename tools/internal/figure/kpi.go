@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -37,10 +39,17 @@ func ofKPI(r kpi.Request, found *kpi.Result) Figure {
 		return f
 	}
 	m := measuresOf(r, found)
-	f := Figure{Scope: scopeOf(r, found.Range, found.Compared), Table: m.table(r), Notes: notesOn(&found.Result), SQL: []string{found.SQL}}
-	f.Title = m.title(r)
+	f := Figure{Title: m.title(r), Table: m.table(r), Notes: notesOn(&found.Result), SQL: found.SQL}
+	days, compared := cmp.Or(found.Window, found.Range), found.Compared
 	f.Headline = m.headline(r, f.Table.Total)
-	f.Headline.Period, f.Headline.Against = Days(found.Range), Days(found.Compared)
+	f.Headline.Period, f.Headline.Against = Days(days), Days(compared)
+	if r.Grain != "" {
+		days = found.Range
+	}
+	if r.Grain != "" && f.Headline.Previous.Value.IsNull() { // only the rows are compared
+		compared = nil
+	}
+	f.Scope = scopeOf(r, days, compared)
 	if m.first == 0 {
 		f.Table.Total = nil
 	}
@@ -187,6 +196,19 @@ func addsUp(t Table, column int) bool {
 		sum, size = sum+row[column].Value.Float(), size+math.Abs(row[column].Value.Float())
 	}
 	return math.Abs(sum-t.Total[column].Value.Float()) <= 1e-9*size
+}
+
+// Others names the member that a request's top puts the rest in.
+const Others = "(other)"
+
+// LeaveOutOthers keeps that member out of the chart of a request with top, where it would dwarf those that are named.
+func (f *Figure) LeaveOutOthers(r kpi.Request) {
+	last := slices.IndexFunc(f.Table.Columns, func(c Column) bool { return c.Numeric }) - 1
+	named := *f.Data
+	named.Rows = slices.DeleteFunc(slices.Clone(named.Rows), func(row []table.Value) bool { return row[last] == table.Text(Others) })
+	if len(named.Rows) < len(f.Data.Rows) {
+		f.Data, f.Spec.About = &named, fmt.Sprintf("The first %d. The table has the others.", r.Top)
+	}
 }
 
 // title is such as "Revenue by month and region".

@@ -21,14 +21,12 @@ func OfSelect(sql string, result *table.Result, maxRows int) Figure {
 			formats[i] = new(table.Format{}.For(columnOf(listed.Rows, i)))
 		}
 	}
-	return Figure{Table: tableOf(&listed, formats), Notes: notesOn(&listed), SQL: []string{sql}, Data: result}
+	return Figure{Table: tableOf(&listed, formats), Notes: notesOn(&listed), SQL: sql, Data: result}
 }
 
 func notesOn(result *table.Result) []string {
 	switch {
-	case result.Truncated && result.Total != nil:
-		return slices.Concat([]string{fmt.Sprintf("The table has only the first %d rows. The total covers all.", len(result.Rows))}, result.Caveats)
-	case result.Truncated:
+	case result.Truncated && result.Total == nil: // a KPI with a total has its own words for this
 		return slices.Concat([]string{fmt.Sprintf("The table has only the first %d rows. There are more.", len(result.Rows))}, result.Caveats)
 	case len(result.Rows) == 0:
 		return slices.Concat([]string{"There are no rows."}, result.Caveats)

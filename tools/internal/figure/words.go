@@ -8,6 +8,7 @@ import (
 
 	"reckon/kpi"
 	"reckon/store/plan"
+	"reckon/store/table"
 	"reckon/tools/internal/chart"
 )
 
@@ -66,14 +67,29 @@ func Condition(f plan.Filter) string {
 // ColumnWords words a column that may be written with its path: "workers district".
 func ColumnWords(path string) string { return strings.NewReplacer(".", " ", "_", " ").Replace(path) }
 
+// splitWords is like ColumnWords, but leaves out the name of a dataset, as a result's columns do.
+// The name of a joining column stays, since that tells an origin's city from a destination's.
+func splitWords(datasets table.Datasets, path string) string {
+	dataset, column, isPath := strings.Cut(path, ".")
+	if _, err := datasets.Find(dataset); isPath && err == nil {
+		return ColumnWords(column)
+	}
+	return ColumnWords(path)
+}
+
 // scopeOf says all that narrows a result, since a title that someone else wrote may not.
 func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
 	var parts []string
 	switch {
-	case compared != nil && r.Grain != "" && r.Compare == "year_ago":
+	case r.Grain != "" && r.Compare == "year_ago":
 		parts = append(parts, Days(days)+", against a year earlier")
-	case compared != nil && r.Grain != "" && r.Window == "":
-		parts = append(parts, Days(days)+", each "+r.Grain+" against the one before and the whole against "+Days(compared))
+	case r.Grain != "" && r.Compare != "" && r.Window != "":
+		parts = append(parts, Days(days)+", each window against the one before")
+	case r.Grain != "" && r.Compare != "":
+		parts = append(parts, Days(days)+", each "+r.Grain+" against the one before")
+		if compared != nil {
+			parts[0] += " and the whole against " + Days(compared)
+		}
 	case compared != nil:
 		parts = append(parts, Days(days)+", against "+Days(compared))
 	case days != nil:

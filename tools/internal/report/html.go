@@ -26,8 +26,15 @@ var (
 // A page cannot lay a chart out again without a script, so it holds one for each width, in pixels.
 const narrowChart, wideChart = 360, 800
 
-// Past these, a table does not fit beside its chart.
-const rowsBeside, columnsBeside = 15, 6
+// fitsBeside reports whether a table is small enough to stand beside its chart.
+func fitsBeside(t figure.Table) bool {
+	const mostRows, mostCharacters, padding = 15, 72, 2
+	characters := 0
+	for _, width := range t.Widths() {
+		characters += width + padding
+	}
+	return len(t.Rows) <= mostRows && characters <= mostCharacters
+}
 
 type htmlPage struct {
 	Report
@@ -85,7 +92,7 @@ func (w *writer) drawInline(f figure.Figure) (htmlFigure, error) {
 	picture, err := f.SVG(narrowChart)
 	w.notices = append(w.notices, OnFigure(f.Title, picture.Notices)...)
 	drawn.Narrow = template.HTML(picture.SVG)
-	if err == nil && (len(f.Table.Rows) > rowsBeside || len(f.Table.Columns) > columnsBeside) {
+	if err == nil && !fitsBeside(f.Table) {
 		picture, err = f.SVG(wideChart)
 		drawn.Wide = template.HTML(picture.SVG)
 	}

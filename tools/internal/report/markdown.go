@@ -42,7 +42,7 @@ func (w *writer) markdown() ([]byte, error) {
 	if queries := w.queries(); len(queries) > 0 {
 		blocks = append(blocks, "## Queries")
 		for _, q := range queries {
-			blocks = append(blocks, paragraph(q.Title), fenced("sql", q.SQL()))
+			blocks = append(blocks, paragraph(q.Title), fenced("sql", q.SQL))
 		}
 	}
 	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })

@@ -134,16 +134,13 @@ func (s Section) ownNotes(f figure.Figure) []string {
 	if s.Summary == nil {
 		return f.Notes
 	}
-	return slices.DeleteFunc(slices.Clone(f.Notes), func(note string) bool { return slices.Contains(s.Summary.Notes, note) })
+	return slices.DeleteFunc(slices.Clone(f.Notes), func(note string) bool {
+		return slices.ContainsFunc(s.Summary.Notes, func(above string) bool { return strings.HasPrefix(above, note) })
+	})
 }
 
 // A query is the SQL behind one part of a report.
-type query struct {
-	Title      string
-	statements []string
-}
-
-func (q query) SQL() string { return strings.Join(q.statements, ";\n\n") }
+type query struct{ Title, SQL string }
 
 func (r Report) queries() []query {
 	var all []query
@@ -161,7 +158,7 @@ func (r Report) queries() []query {
 // Statements returns the SQL behind the report's numbers.
 func (r Report) Statements() (statements []string) {
 	for _, q := range r.queries() {
-		statements = append(statements, q.statements...)
+		statements = append(statements, q.SQL)
 	}
 	return statements
 }

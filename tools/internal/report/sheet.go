@@ -108,7 +108,6 @@ func (s *sheet) picture(png []byte, description string) {
 
 // table writes a table, and fits the columns to it.
 func (s *sheet) table(t figure.Table) {
-	widths := make([]int, len(t.Columns))
 	write := func(row []figure.Cell, look workbook.Look) {
 		for i, c := range row {
 			if workbook.TooLong(visible(c.Text())) {
@@ -120,7 +119,6 @@ func (s *sheet) table(t figure.Table) {
 				look.Align = "right"
 			}
 			s.set(s.column+i, s.cell(c, look))
-			widths[i] = max(widths[i], runewidth.StringWidth(c.Text()))
 		}
 		s.row++
 	}
@@ -135,7 +133,7 @@ func (s *sheet) table(t figure.Table) {
 	if t.Total != nil {
 		write(t.Total, workbook.Look{Bold: true, Rule: "top"})
 	}
-	for i, width := range widths {
+	for i, width := range t.Widths() {
 		letter, err := excelize.ColumnNumberToName(s.column + i)
 		s.try(err)
 		s.try(s.Book.SetColWidth(s.name, letter, letter, float64(min(max(width+3, minColumn), maxColumn))))

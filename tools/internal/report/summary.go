@@ -31,18 +31,32 @@ func (r Report) summary() summary {
 		}
 		var marks []string
 		for _, note := range s.Summary.Notes {
+			note = r.shared(note)
 			if !slices.Contains(all.Notes, note) {
 				all.Notes = append(all.Notes, note)
 			}
 			marks = append(marks, strconv.Itoa(slices.Index(all.Notes, note)+1))
 		}
-		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title, Marks: strings.Join(marks, ", ")}
+		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title, Marks: strings.Join(slices.Compact(marks), ", ")}
 		if s.Summary.Scope != r.Subtitle {
 			e.Scope = e.Period
 		}
 		all.Entries = append(all.Entries, e)
 	}
 	return all
+}
+
+// shared returns a note's first sentence if a different note starts with it too, and else all of it.
+// Each section has its own notes in full.
+func (r Report) shared(note string) string {
+	first, _, _ := strings.Cut(note, ". ")
+	isAlike := func(other string) bool { return other != note && strings.HasPrefix(other, first+".") }
+	for _, s := range r.Sections {
+		if s.Summary != nil && slices.ContainsFunc(s.Summary.Notes, isAlike) {
+			return first + "."
+		}
+	}
+	return note
 }
 
 // table has a row for each number, and only the columns that some row fills.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf16"
 
@@ -42,6 +43,9 @@ func (w *writer) xlsx() ([]byte, error) {
 	if err := errors.Join(w.writeSources(newSheet(styles, lastSheet)), styles.Err); err != nil {
 		return nil, err
 	}
+	// With a picture, excelize lists the kinds of image in the order of a map.
+	kinds := book.ContentTypes.Defaults
+	sort.Slice(kinds, func(a, b int) bool { return kinds[a].Extension < kinds[b].Extension })
 	out, err := book.WriteToBuffer()
 	if err != nil {
 		return nil, err
@@ -66,6 +70,9 @@ func (w *writer) writeText(s *sheet) error {
 		s.lines(headingLook, section.Title)
 		s.lines(scopeLook, section.About)
 		s.lines(workbook.Look{}, section.Finding)
+		if section.Summary != nil {
+			s.notes(section.Summary.Notes)
+		}
 		for _, line := range proseLines(section.Markdown) {
 			s.lines(workbook.Look{Bold: line.heading}, line.text)
 		}
@@ -108,7 +115,7 @@ func (w *writer) writeSources(s *sheet) error {
 		s.row++
 		s.lines(headingLook, q.Title)
 		// A query stays in one cell, to be copied, unless it is too long for that.
-		for part := range slices.Chunk([]rune(visible(q.SQL())), excelize.TotalCellChars/2) {
+		for part := range slices.Chunk([]rune(visible(q.SQL)), excelize.TotalCellChars/2) {
 			s.line(workbook.Look{}, string(part))
 		}
 	}

@@ -34,31 +34,39 @@ func (p kpiParts) addAll(ctx context.Context, by []string) error {
 		}
 	}
 	why := p.explain(ctx)
-	switch {
-	case len(by) > 0:
-	case why != nil:
-		by = []string{why.Drivers[0].Column}
-	default:
+	if len(by) == 0 {
 		splits, err := kpi.Splits(ctx, p.snapshot, p.whole.Name)
 		if err != nil {
 			return err
 		}
-		by = splits[:min(len(splits), 1)]
+		by = bestSplit(splits, why)
 	}
-	if len(by) > 0 {
+	if len(by) > 0 && !p.found.Total[0].IsNull() {
 		p.addBreakdown(ctx, by)
 	}
 	if why != nil {
-		p.section.Finding = strings.TrimSpace(p.section.Finding + " " + figure.Movers(why, why.Drivers[0]))
-		p.add(figure.OfDriver(p.snapshot, why, why.Drivers[0], nil))
+		p.section.Finding = strings.TrimSpace(p.section.Finding + " " + figure.Movers(p.snapshot, why, why.Drivers[0]))
+		p.add(figure.OfDriver(p.snapshot, why, 0, nil))
 	}
 	return ctx.Err()
 }
 
+// bestSplit returns one of the splits, if there are any. A driver need not be among them, since it has no target to split.
+func bestSplit(splits []string, why *kpi.Explanation) []string {
+	if why != nil {
+		for _, driver := range why.Drivers {
+			if slices.Contains(splits, driver.Column) {
+				return []string{driver.Column}
+			}
+		}
+	}
+	return splits[:min(len(splits), 1)]
+}
+
 // add leaves out a figure that an earlier KPI with the same value has already shown.
 func (p kpiParts) add(f figure.Figure) {
-	if sql := strings.Join(f.SQL, ";"); !p.shown[sql] {
-		p.shown[sql], p.section.Figures = true, append(p.section.Figures, f)
+	if !p.shown[f.SQL] {
+		p.shown[f.SQL], p.section.Figures = true, append(p.section.Figures, f)
 	}
 }
 
@@ -70,7 +78,10 @@ func (p kpiParts) addTrend(ctx context.Context) error {
 	}
 	first := day(sofar.Range.From)
 	days := plan.Range{From: day(p.found.Range.From), To: day(p.found.Range.To)}
-	trend := kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}, Grain: "month", Compare: p.whole.Compare}
+	trend := kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}, Grain: "month"}
+	if p.whole.Compare == "year_ago" { // the period before is already in the row above
+		trend.Compare = p.whole.Compare
+	}
 	lastMonth := plan.Month.Period(days.To).From
 	from := later(earlier(lastMonth.AddDate(-1, 0, 0), days.From), plan.Month.Period(first).From)
 	if isShort := days.Days() <= 7; isShort || from.After(lastMonth.AddDate(0, -2, 0)) {
@@ -107,6 +118,7 @@ func (p kpiParts) addBreakdown(ctx context.Context, by []string) {
 		p.notice("%s has no breakdown. %v", p.whole.Name, err)
 		return
 	}
+	f.LeaveOutOthers(split)
 	p.add(f)
 }
 
@@ -121,7 +133,7 @@ func (p kpiParts) explain(ctx context.Context) *kpi.Explanation {
 		p.notice("%s has no drivers. %v", p.whole.Name, err)
 		return nil
 	}
-	if len(why.Drivers) == 0 || figure.Movers(why, why.Drivers[0]) == "" {
+	if len(why.Drivers) == 0 || figure.Movers(p.snapshot, why, why.Drivers[0]) == "" {
 		return nil
 	}
 	return why

@@ -48,8 +48,6 @@ func URI() string {
 // The most members in a chart. The table has all of them.
 const mostLines, mostBars = 8, 20
 
-const otherMember = "(other)"
-
 // A Drawing is the answer to one request of the page.
 type Drawing struct {
 	Title string `json:"title"`
@@ -127,7 +125,7 @@ func (d *Drawing) addChoices(ctx context.Context, s *store.Snapshot, r kpi.Reque
 			switch member := row[at]; {
 			case member.IsNull():
 				filters[at] = &plan.Filter{Column: column, Op: "is_null"}
-			case r.Top == 0 || member != table.Text(otherMember):
+			case r.Top == 0 || member != table.Text(figure.Others):
 				filters[at] = &plan.Filter{Column: column, Op: "eq", Value: member}
 			}
 		}
@@ -136,7 +134,7 @@ func (d *Drawing) addChoices(ctx context.Context, s *store.Snapshot, r kpi.Reque
 	return err
 }
 
-// drawChart returns "" for a figure that has no chart. Members that would crowd it are drawn as one.
+// drawChart returns "" for a figure that has no chart. It leaves out the members that would crowd it.
 func drawChart(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.Figure, width int) (string, error) {
 	if !f.HasChart() {
 		return "", nil
@@ -149,13 +147,13 @@ func drawChart(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.F
 	for _, row := range f.Data.Rows {
 		members[fmt.Sprintf("%q", row[first:first+len(r.By)])] = true
 	}
-	if len(members) > most+1 {
+	if len(members) > most {
 		r.Top = most
 		var err error
 		if f, _, err = figure.Compute(ctx, s, r, f.Spec.Kind); err != nil {
 			return "", err
 		}
-		f.Spec.About = fmt.Sprintf("The first %d, and all the others as one", most)
+		f.LeaveOutOthers(r)
 	}
 	picture, err := f.SVG(width)
 	return picture.SVG, err
