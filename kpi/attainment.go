@@ -2,6 +2,7 @@ package kpi
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -86,10 +87,10 @@ func (q *question) noticeTarget(ctx context.Context) error {
 	case t.isLevel():
 		q.notice("The target is %s for the %s that holds the period's last day. It is not added up over time.", source, t.per)
 	case q.members.periods != nil:
-		q.notice("The %s is %s, or %s × a %s. The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
+		q.noticeShare("The %s is %s, or %s × a %s. The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
 			span, days, share, t.per, source, t.time.Column.Name)
 	default:
-		q.notice("The %s is %s, so the target is %s × %s, which is per %s.", span, days, share, source, t.per)
+		q.noticeShare("The %s is %s, so the target is %s × %s, which is per %s.", span, days, share, source, t.per)
 	}
 	if column := q.members.maybeTime; column != "" {
 		q.notice("Each target is taken to hold for every %s.\nIf %q says which %[1]s it is for, put this in reckon.yaml: "+
@@ -104,6 +105,17 @@ func (q *question) noticeTarget(ctx context.Context) error {
 			"tables: {%[1]s: {joins: {%[3]s: %[4]s}}}", actuals.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
 	}
 	return q.noticeLacking(ctx)
+}
+
+// noticeShare adds the notice on how the target was worked out. A reader is told only that it was prorated, if it was.
+func (q *question) noticeShare(format string, args ...any) {
+	periods, _ := q.periods()
+	isPart := func(p period) bool { return p.days != q.calendar.Whole(q.target.per, p.days) }
+	caveat := ""
+	if slices.ContainsFunc(periods, isPart) {
+		caveat = fmt.Sprintf("Targets are set for each %s, and part of a %[1]s gets its share.", q.target.per)
+	}
+	q.inquiry.RemarkApart(fmt.Sprintf(format, args...), caveat)
 }
 
 // noticeLacking says who has rows but no target.

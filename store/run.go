@@ -30,7 +30,8 @@ type Inquiry struct {
 	snapshot *Snapshot
 	doubts   []doubt.Doubt
 	remarks  []doubt.Doubt
-	isSplit  bool // it has run a plan with groups
+	caveats  []doubt.Doubt // the remarks, for someone who only reads the answer
+	isSplit  bool          // it has run a plan with groups
 }
 
 // Inquire starts an inquiry.
@@ -38,14 +39,22 @@ func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s} }
 
 // Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to do, or "".
 func (q *Inquiry) Remark(fact, remedy string) {
-	q.remarks = append(q.remarks, doubt.Doubt{Fact: fact, Remedy: remedy})
+	q.RemarkApart(doubt.Doubt{Fact: fact, Remedy: remedy}.String(), fact)
+}
+
+// RemarkApart is like Remark for a notice that a reader needs in other words, or not at all if the caveat is "".
+func (q *Inquiry) RemarkApart(notice, caveat string) {
+	q.remarks = append(q.remarks, doubt.Doubt{Fact: notice})
+	if caveat != "" {
+		q.caveats = append(q.caveats, doubt.Doubt{Fact: caveat})
+	}
 }
 
 // Notices returns those of the whole answer, and the same as they are worded for someone who only reads it.
 // dated are the datasets whose time settings decide its periods.
 func (q *Inquiry) Notices(dated table.Datasets) (notices, caveats []string) {
-	all := slices.Concat(doubt.OnResult(q.doubts), q.remarks, q.snapshot.config.SavedTimes(dated))
-	return doubt.Notices(all), doubt.Caveats(all)
+	doubts, saved := doubt.OnResult(q.doubts), q.snapshot.config.SavedTimes(dated)
+	return doubt.Notices(slices.Concat(doubts, q.remarks, saved)), doubt.Caveats(slices.Concat(doubts, q.caveats, saved))
 }
 
 // Look runs a plan whose numbers are no part of the answer, and so gathers no doubts.

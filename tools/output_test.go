@@ -94,6 +94,17 @@ func TestFiguresOfKPIsAreWrittenForAReader(t *testing.T) {
 	}
 }
 
+func TestAReaderIsToldOfATargetOnlyIfItIsProrated(t *testing.T) {
+	server := tools.NewServer(openData(t, "", store.Options{}), tools.Options{})
+	for period, isProrated := range map[string]bool{"2026-08": true, "2026-Q3": false} {
+		drawn := connectAs(t, server, eras[1], nil).
+			call("draw_kpi", `{"width": 400, "kpi": {"name": "target_attainment", "period": "`+period+`"}}`).text
+		if strings.Contains(drawn, "gets its share") != isProrated || strings.Contains(drawn, "quarterly_target") {
+			t.Errorf("%s: %.600s", period, drawn)
+		}
+	}
+}
+
 func TestAWorkbookHasNumbersAndDates(t *testing.T) {
 	_, c, dir := serverOf(t, areaFiles)
 	const arguments = `{"title": "Shops", "format": "xlsx", "markdown": "=1+1", "figures": [

@@ -64,24 +64,24 @@ func (s summary) table() figure.Table {
 	text := func(text string) figure.Cell { return figure.Cell{Value: table.Text(text)} }
 	columns := []struct {
 		heading string
+		numeric bool
 		cell    func(entry) figure.Cell
 	}{
-		{"KPI", func(e entry) figure.Cell { return text(e.Title) }},
-		{"Period", func(e entry) figure.Cell { return text(e.Scope) }},
-		{"Value", func(e entry) figure.Cell { return e.Value }},
-		{"Previous", func(e entry) figure.Cell { return e.Previous }},
-		{"Change", func(e entry) figure.Cell { return e.Change }},
-		{"Target", func(e entry) figure.Cell { return e.Target }},
-		{"Attainment", func(e entry) figure.Cell { return e.Attainment }},
-		{"Notes", func(e entry) figure.Cell { return text(e.Marks) }},
+		{"KPI", false, func(e entry) figure.Cell { return text(e.Title) }},
+		{"Period", false, func(e entry) figure.Cell { return text(e.Scope) }},
+		{"Value", true, func(e entry) figure.Cell { return e.Value }},
+		{"Previous", true, func(e entry) figure.Cell { return e.Previous }},
+		{"Change", true, func(e entry) figure.Cell { return e.Change }},
+		{"Target", true, func(e entry) figure.Cell { return e.Target }},
+		{"Attainment", true, func(e entry) figure.Cell { return e.Attainment }},
+		{"Notes", true, func(e entry) figure.Cell { return text(e.Marks) }},
 	}
 	t := figure.Table{Rows: make([][]figure.Cell, len(s.Entries))}
 	for _, c := range columns {
-		filled := slices.IndexFunc(s.Entries, func(e entry) bool { return c.cell(e).Text() != "" })
-		if filled < 0 {
+		if !slices.ContainsFunc(s.Entries, func(e entry) bool { return c.cell(e).Text() != "" }) {
 			continue
 		}
-		t.Columns = append(t.Columns, figure.Column{Heading: c.heading, Numeric: c.cell(s.Entries[filled]).Format != nil})
+		t.Columns = append(t.Columns, figure.Column{Heading: c.heading, Numeric: c.numeric})
 		for i, e := range s.Entries {
 			t.Rows[i] = append(t.Rows[i], c.cell(e))
 		}

@@ -107,6 +107,7 @@ func (w *writer) writeFigure(s *sheet, f figure.Figure) error {
 }
 
 func (w *writer) writeSources(s *sheet) error {
+	s.try(s.Book.SetColWidth(s.name, "A", "A", 1.4*proseWidth))
 	s.line(titleLook, "Sources")
 	for _, source := range w.sources() {
 		s.lines(workbook.Look{}, strings.TrimSuffix(source.File+", modified "+source.Modified, ", modified "))
@@ -116,7 +117,7 @@ func (w *writer) writeSources(s *sheet) error {
 		s.lines(headingLook, q.Title)
 		// A query stays in one cell, to be copied, unless it is too long for that.
 		for part := range slices.Chunk([]rune(visible(q.SQL)), excelize.TotalCellChars/2) {
-			s.line(workbook.Look{}, string(part))
+			s.line(workbook.Look{Wrap: true}, string(part))
 		}
 	}
 	return s.err
