@@ -187,7 +187,7 @@ func TestReview(t *testing.T) {
 	wantInFile(t, path, `"change bad">▲ 92.86% from 1,400`, `"change good">▲ 100.00% from €2,000`)
 
 	for want, review := range map[string]tools.Review{
-		`Did you mean "sold"?`: {KPIs: []string{"sould"}},
+		`Did you mean "sold"?`: {KPIs: []string{"soold"}},
 		"2026-13":              {Period: "2026-13"},
 		`"least"`:              {KPIs: []string{"over"}},
 	} {

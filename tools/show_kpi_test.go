@@ -48,6 +48,6 @@ func TestTheViewFiltersOnlyByRealMembers(t *testing.T) {
 	c.call("draw_kpi", `{"width": 400, "kpi": {"name": "sold", "top": 1}}`).
 		wants(t, `"members":[[{"column":"area","op":"eq","value":"=East"}],[null]]`, "<svg", "€6,000")
 	c.call("draw_kpi", `{"width": 400, "kpi": {"name": "margin", `+february+`}}`).
-		wants(t, `"sorts":["area","margin","previous","difference"]`, "+2.50 pt")
+		wants(t, `"sorts":["area","margin","previous","difference"]`, "2.50 pt</td>")
 	c.call("draw_kpi", `{"width": 400, "kpi": {"name": "over", "params": {"least": 2000}}}`).wants(t, `"fixed":true`, "=East")
 }
