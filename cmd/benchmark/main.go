@@ -100,6 +100,9 @@ func compare(out io.Writer, binary string, rows, columns, runs int) error {
 			fmt.Fprintf(table, "%s\t%.2f\t\t\n", f.Name, a)
 		}
 	}
+	if err := compareMonthEnd(context.Background(), table, binary, rows, runs); err != nil {
+		return err
+	}
 	return table.Flush()
 }
 

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -22,7 +23,7 @@ func TestBothSidesGiveTheSameAnswers(t *testing.T) {
 	if err := compare(&table, binary, 3000, 16, 1); err != nil {
 		t.Fatal(err)
 	}
-	for _, q := range questions {
+	for _, q := range slices.Concat(questions, monthEndQuestions) {
 		if !strings.Contains(table.String(), q.tool+": "+q.name) {
 			t.Errorf("%s is missing from\n%s", q.name, &table)
 		}
