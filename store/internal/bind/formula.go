@@ -71,7 +71,7 @@ func (f *formulaBinder) check(value *rel.Expr) error {
 	}
 	q.Select("value", rel.Rewrite(value, func(e *rel.Expr) *rel.Expr {
 		if f.isTerm(e) { // which has been judged
-			return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: e.Type.Kind}}
+			return nullOf(e.Type.Kind)
 		}
 		return nil
 	}))

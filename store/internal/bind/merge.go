@@ -233,6 +233,9 @@ func (b *merger) arm(p *part) *rel.Query {
 
 func null() *rel.Expr { return rel.NewLiteral(table.Value{}) }
 
+// nullOf returns a NULL of a kind. On Trino, one of no kind cannot be calculated with.
+func nullOf(kind rel.Kind) *rel.Expr { return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: kind}} }
+
 func text(s string) *rel.Expr { return rel.NewLiteral(table.Text(s)) }
 
 func (b *merger) addEmptyValues(arm *rel.Query) {
@@ -329,7 +332,7 @@ func (b *merger) withEveryPeriod(arms []*rel.Query) *rel.Query {
 func (b *merger) mergedValue(p *part, measure *rel.Expr, stack *rel.Source) *rel.Expr {
 	column := func(value *rel.Expr) *rel.Expr { return stack.Column(len(b.keys) + p.first + p.placeOf(value)) }
 	if p.isEmpty() {
-		return null()
+		return nullOf(measure.Type.Kind)
 	}
 	if p.isShared() {
 		return rel.NewCall("sum", column(measure))

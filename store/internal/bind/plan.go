@@ -153,7 +153,7 @@ func (t translator) expr(e plan.Expr) *rel.Expr {
 func (t translator) number(e plan.Expr) *rel.Expr {
 	value := t.expr(e)
 	if _, isMeasure := e.(plan.Ref); isMeasure && isTextOrDate(value) {
-		return null()
+		return nullOf(rel.Number)
 	}
 	return value
 }

@@ -212,7 +212,10 @@ func overNoRows(measure *rel.Expr) *rel.Expr {
 		if !e.IsAggregate() {
 			return nil
 		}
-		return &rel.Expr{Op: rel.Literal, Value: e.Function().OverNoRows, Type: rel.Type{Kind: e.Type.Kind}}
+		if empty := e.Function().OverNoRows; !empty.IsNull() {
+			return rel.NewLiteral(empty)
+		}
+		return nullOf(e.Type.Kind)
 	})
 }
 

@@ -57,6 +57,10 @@ func (t translator) expr(e *rel.Expr) string {
 			value, _ := t.types[e.Ref.Column()].value(t.Stored(e))
 			return value
 		}
+	case rel.Literal:
+		if e.IsNull() && e.Type.Kind.IsNumber() {
+			return "CAST(NULL AS BIGINT)"
+		}
 	case rel.Call:
 		return t.call(e)
 	case rel.Cast:
