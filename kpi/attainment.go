@@ -162,7 +162,7 @@ func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 		p.Where = append(p.Where, src.time.During(whole.days))
 	}
 	if dated {
-		p.Keys = slices.Insert(p.Keys, 0, plan.Output{Name: periodColumn, Expr: q.bucket(&src, t.per)})
+		p.Keys = slices.Insert(p.Keys, 0, plan.Output{Name: periodColumn, Expr: src.bucket(t.per)})
 	}
 	if p.Keys == nil {
 		return nil, nil
@@ -175,20 +175,12 @@ func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 }
 
 // noticeEmptyPeriods warns when a stray date stretches the default range, and with it the target.
-func (q *question) noticeEmptyPeriods(ctx context.Context) error {
-	per, src := q.target.per, q.actuals()
-	periods := int64(q.days.Share(per) + 0.5)
-	if periods <= 2 { // the first and the last hold data
-		return nil
-	}
-	filled, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{
-		{Name: "periods", Expr: plan.Aggregate{Func: plan.CountDistinct, Of: q.bucket(src, per)}},
-	}})
-	if err == nil && filled.Rows[0][0].Int() < periods {
+func (q *question) noticeEmptyPeriods() {
+	per := q.target.per
+	if filled, periods := q.actuals().periodsWithRows(per), int(q.days.Share(per)+0.5); filled < periods {
 		q.notice("Only %d of the %d %ss from the first date to the last hold any rows, yet the targets of all are counted.\n"+
-			"Look for a stray date, or give a period.", filled.Rows[0][0].Int(), periods, per)
+			"Look for a stray date, or give a period.", filled, periods, per)
 	}
-	return err
 }
 
 // sharedName returns a column of the table of targets that d has too, and that could join them; or "".

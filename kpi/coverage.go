@@ -170,7 +170,7 @@ func (q *question) noticeUnequalSpans(ctx context.Context) error {
 	}
 	for _, src := range flows {
 		dated := &source{Scope: src.Scope, timing: src.timing}
-		if err := q.readDates(ctx, dated); ctx.Err() != nil {
+		if err := dated.readDates(ctx, q.inquiry); ctx.Err() != nil {
 			return err
 		} else if err == nil { // one with no dates has nothing to say
 			spans, months = append(spans, fmt.Sprint(src.Dataset.Name, " ", dated.data)), append(months, dated.data.Whole(plan.Month))

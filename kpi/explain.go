@@ -217,12 +217,12 @@ func (q *question) columnsToTry(ctx context.Context) (columns []string, err erro
 	if names == nil {
 		return nil, nil
 	}
-	found, err := q.inquiry.Look(ctx, counts)
+	found, err := q.inquiry.Fact(ctx, counts)
 	if err != nil {
 		return nil, err
 	}
 	for i, name := range names {
-		if values := found.Rows[0][i].Int(); values >= 2 && values <= mostMembers {
+		if values := found[0][i].Int(); values >= 2 && values <= mostMembers {
 			columns = append(columns, name)
 		}
 	}

@@ -1,6 +1,7 @@
 package kpi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 	}
 	for _, src := range q.sources {
 		if q.ranged || src.timing.IsLevel() {
-			if err := q.readDates(ctx, src); err != nil {
+			if err := cmp.Or(src.readDates(ctx, q.inquiry), q.checkTimeFilter(src)); err != nil {
 				return err
 			}
 		}
@@ -47,7 +48,21 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 		q.days = q.closed(wanted.days, q.grain)
 	}
 	if !given && timed && q.window == nil && !q.target.isLevel() {
-		return q.noticeEmptyPeriods(ctx)
+		q.noticeEmptyPeriods()
+	}
+	return nil
+}
+
+// checkTimeFilter warns of a filter on the very date that periods apply to, or refuses it.
+func (q *question) checkTimeFilter(src *source) error {
+	isTime := func(f plan.Field) bool { return f.Column.Name == src.time.Column.Name && f.Via.Equal(src.time.Via) }
+	switch {
+	case src.time == nil || src.timing.Until != nil || !slices.ContainsFunc(fieldsIn(src.filters), isTime):
+	case q.compare != "":
+		return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", src.time.Column.Name)
+	case q.grain != "" || q.window != nil || src.timing.IsLevel():
+		q.notice("The filter on %q leaves rows out of periods that are still listed, and then look low or empty.\n"+
+			"Use period, or from and to, in its place.", src.time.Column.Name)
 	}
 	return nil
 }
@@ -93,87 +108,6 @@ func (q *question) closed(days plan.Range, grain plan.Grain) plan.Range {
 		days.To = slices.MaxFunc([]time.Time{data.To, days.From}, time.Time.Compare)
 	}
 	return days
-}
-
-// readDates finds a source's first and last day, and all between if its timing chooses among them.
-func (q *question) readDates(ctx context.Context, src *source) (err error) {
-	if src.time, err = src.timeField(); err != nil {
-		return err
-	}
-	date := *src.time
-	isTime := func(f plan.Field) bool { return f.Column.Name == date.Column.Name && f.Via.Equal(date.Via) }
-	if src.timing.Until == nil && slices.ContainsFunc(fieldsIn(src.filters), isTime) {
-		if q.compare != "" {
-			return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", date.Column.Name)
-		} else if q.grain != "" || q.window != nil || src.timing.IsLevel() {
-			q.notice("The filter on %q leaves rows out of periods that are still listed, and then look low or empty.\n"+
-				"Use period, or from and to, in its place.", date.Column.Name)
-		}
-	}
-	span, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{
-		{Name: "first", Expr: plan.Aggregate{Func: plan.Min, Of: date}},
-		{Name: "last", Expr: plan.Aggregate{Func: plan.Max, Of: date}},
-		{Name: "undated", Expr: plan.Aggregate{Func: plan.Count, Where: append(plan.All{plan.IsNull{Of: date}}, src.filters...)}},
-	}})
-	if err != nil {
-		return err
-	}
-	first, dated := plan.DayOf(span.Rows[0][0].String())
-	last, _ := plan.DayOf(span.Rows[0][1].String())
-	if !dated {
-		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.", src.Dataset.Name, date.Column.Name)
-	}
-	src.dated, src.undated = plan.Range{From: first, To: last}, span.Rows[0][2].Int()
-	if src.timing.Until != nil { // what is open is known for each day up to today
-		src.dated = plan.Range{From: earliest(first, today()), To: today()}
-		src.data = src.dated
-		return nil
-	}
-	if src.data, err = q.wholePeriods(ctx, src); err != nil || !src.choosesDates() {
-		return err
-	}
-	days, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: maxGroups, Keys: []plan.Output{{Name: "day", Expr: q.bucket(src, plan.Day)}}})
-	if err != nil {
-		return err
-	}
-	if days.Truncated {
-		return fmt.Errorf("%s has more than %d different dates, which is past the limit of over_time.", src.Dataset.Name, maxGroups)
-	}
-	for _, row := range days.Rows {
-		if d, ok := plan.DayOf(row[0].String()); ok {
-			src.dates = append(src.dates, d)
-		}
-	}
-	return nil
-}
-
-func (q *question) bucket(src *source, g plan.Grain) plan.Bucket {
-	return plan.Bucket{Field: *src.time, Grain: g, Calendar: q.calendar}
-}
-
-// wholePeriods returns the span of a source's data. Where that has one date for each month,
-// quarter or year, the first or the last day, each date stands for all of its period.
-func (q *question) wholePeriods(ctx context.Context, src *source) (plan.Range, error) {
-	span := src.dated
-	for _, grain := range []plan.Grain{plan.Year, plan.Quarter, plan.Month} {
-		first, last := q.calendar.Period(grain, span.From), q.calendar.Period(grain, span.To)
-		atStarts := first.From.Equal(span.From) && last.From.Equal(span.To)
-		atEnds := first.To.Equal(span.From) && last.To.Equal(span.To)
-		if !atStarts && !atEnds || first == last {
-			continue
-		}
-		distinct := func(g plan.Grain) plan.Output {
-			return plan.Output{Name: string(g), Expr: plan.Aggregate{Func: plan.CountDistinct, Of: q.bucket(src, g)}}
-		}
-		counts, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Measures: []plan.Output{distinct(plan.Day), distinct(grain)}})
-		if err != nil {
-			return span, err
-		}
-		if counts.Rows[0][0] == counts.Rows[0][1] {
-			return q.calendar.Whole(grain, span), nil
-		}
-	}
-	return span, nil
 }
 
 // A period is what one label of the result stands for.

@@ -1,10 +1,8 @@
 package kpi
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"reckon/store"
@@ -24,7 +22,7 @@ type source struct {
 	dated   plan.Range  // from its first date to its last
 	data    plan.Range  // the same, with each date that stands for a month, a quarter or a year as all of that
 	undated int64       // how many rows pass the filters, but have no date
-	dates   []time.Time // all that it has, in order, if its timing chooses among them
+	dates   []time.Time // each day on which it has a row, in order
 }
 
 // sources are those of a question. The first is that of the first term of the KPI's value.
@@ -89,58 +87,4 @@ func (all sources) checkTimings() error {
 		}
 	}
 	return nil
-}
-
-// timeField returns the column that periods apply to. One that holds labels, such as Jan 2026, stands for their first days.
-func (src *source) timeField() (*plan.Field, error) {
-	f, found := datasetTime(src.Scope)
-	if src.timing.Time != nil {
-		f, found = *src.timing.Time, true
-	}
-	holder := endOf(src.Dataset, f)
-	switch {
-	case !found:
-		return nil, noTime(src.Dataset)
-	case f.Column.Type == table.Date:
-		return &f, nil
-	case len(f.Column.Doubts) == 0 && !holder.Remote:
-		return &plan.Field{Via: f.Via, Column: &table.Column{Name: f.Column.Name, Type: table.Date}}, nil
-	}
-	text := fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
-		"put this in reckon.yaml: tables: {%[2]s: {columns: {%[3]s: {type: date}}}}", f.Column.Name, holder.Name, table.YAMLText(f.Column.Name))
-	return nil, errors.New(strings.Join(append([]string{text}, f.Column.Doubts...), " "))
-}
-
-func datasetTime(scope plan.Scope) (plan.Field, bool) {
-	f, err := scope.Field(scope.Dataset.Time)
-	return f, err == nil && scope.Dataset.Time != ""
-}
-
-// endOf returns the dataset that holds a field of d.
-func endOf(d *table.Dataset, f plan.Field) *table.Dataset {
-	if len(f.Via) == 0 {
-		return d
-	}
-	return f.Via[len(f.Via)-1].To
-}
-
-// noTime says why a dataset has no column that periods apply to, and how to give it one.
-func noTime(d *table.Dataset) error {
-	var dates, doubts []string
-	for _, c := range d.Columns {
-		switch c.Type {
-		case table.Date:
-			dates = append(dates, c.Name)
-		case table.String:
-			doubts = append(doubts, c.Doubts...)
-		}
-	}
-	if len(dates) > 0 {
-		return fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
-			d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
-	}
-	text := fmt.Sprintf("%s has no date column, so it has no periods. If its dates are in a joined dataset, "+
-		"name them in reckon.yaml: tables: {%[1]s: {time: DATASET.COLUMN}}. "+
-		"A column of years, quarters or months such as 2026-07 becomes a date with: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)
-	return errors.New(strings.Join(append([]string{text}, doubts...), " "))
 }

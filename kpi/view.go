@@ -153,7 +153,7 @@ func (q *question) addPeriods(part *plan.Part, src *source, v view, s side) {
 	days := plan.Range{From: s.days(v.periods[0]).From, To: s.days(v.periods[len(v.periods)-1]).To}
 	part.Plan.Where = append(part.Plan.Where, src.time.During(days))
 	if v.grain != "" {
-		part.Plan.Keys = slices.Concat([]plan.Output{{Name: periodColumn, Expr: q.bucket(src, v.grain)}}, part.Plan.Keys)
+		part.Plan.Keys = slices.Concat([]plan.Output{{Name: periodColumn, Expr: src.bucket(v.grain)}}, part.Plan.Keys)
 	}
 	if !s.isEarlier {
 		return
@@ -193,7 +193,7 @@ func (q *question) addSpans(part *plan.Part, src *source, v view, s side) {
 	case src.timing.Until != nil || src.timing.Each != nil:
 		condition, _ = src.time.Compare("<=", table.Text(day(all.To))) // a day is always a date
 	case src.timing.Last && len(lastDates) > 1:
-		condition = plan.All{condition, plan.In{Of: q.bucket(src, plan.Day), Values: slices.Compact(lastDates)}}
+		condition = plan.All{condition, plan.In{Of: src.bucket(plan.Day), Values: slices.Compact(lastDates)}}
 	}
 	part.Plan.Where = append(part.Plan.Where, condition)
 }

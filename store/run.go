@@ -15,7 +15,7 @@ import (
 
 // Run answers a plan. The plan's Limit applies in place of the row cap.
 func (s *Snapshot) Run(ctx context.Context, p plan.Plan) (*table.Result, error) {
-	inquiry := s.Inquire()
+	inquiry := &Inquiry{snapshot: s}
 	result, err := inquiry.Run(ctx, p)
 	if err != nil {
 		return nil, err
@@ -32,10 +32,11 @@ type Inquiry struct {
 	remarks  []doubt.Doubt
 	caveats  []doubt.Doubt // the remarks, for someone who only reads the answer
 	isSplit  bool          // it has run a plan with groups
+	isForKPI bool
 }
 
-// Inquire starts an inquiry.
-func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s} }
+// Inquire starts an inquiry for a KPI.
+func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s, isForKPI: true} }
 
 // Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to do, or "".
 func (q *Inquiry) Remark(fact, remedy string) {
@@ -61,6 +62,24 @@ func (q *Inquiry) Notices(dated table.Datasets) (notices, caveats []string) {
 func (q *Inquiry) Look(ctx context.Context, p plan.Plan) (*table.Result, error) {
 	result, _, err := q.runPlan(ctx, p)
 	return result, err
+}
+
+// Fact is like Look for a plan that tells what whole columns hold, such as all of their dates.
+// On files, its rows are kept with the snapshot. They must not be changed.
+func (q *Inquiry) Fact(ctx context.Context, p plan.Plan) ([][]table.Value, error) {
+	s := q.snapshot
+	key, _ := compile.Query(s.executor.Dialect, bind.Plan(p)) // each dialect can print any plan
+	if rows, known := s.facts.Load(key); known {
+		return rows.([][]table.Value), nil
+	}
+	found, err := q.Look(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if !p.Dataset.Remote {
+		s.facts.Store(key, found.Rows)
+	}
+	return found.Rows, nil
 }
 
 // Run runs a plan. The plan's Limit applies in place of the row cap.
@@ -97,6 +116,10 @@ func (q *Inquiry) review(ctx context.Context, tree *rel.Query, isSplit bool) {
 		isNew := !slices.ContainsFunc(q.doubts, func(known doubt.Doubt) bool { return known.Fault == d.Fault })
 		if q.isSplit && !isSplit && d.Fault != "" && isNew {
 			d.Fact = "In the total: " + d.Fact
+		}
+		if d.Kind == doubt.Balance && q.isForKPI {
+			d.Remedy = "For the closing balance, give the KPI over_time: last. " +
+				"If each account is to count with its own latest row, also give it each: [COLUMN]."
 		}
 		q.doubts = append(q.doubts, d)
 	}

@@ -40,6 +40,7 @@ type Snapshot struct {
 	maxRows    int
 	users      int      // guarded by the store's mutex
 	keys       sync.Map // from a join's *table.Column key to the error that it repeats a value, or nil
+	facts      sync.Map // from the SQL of an Inquiry's Fact to its rows
 	keysByName func() keyIndex
 }
 

@@ -274,3 +274,23 @@ func TestAHideThatComesLaterClosesItsFile(t *testing.T) {
 	c.define("tables: {copy: null}").wants(t, `"saved":true`)
 	c.call("list_datasets", `{}`).wants(t, `"problems":[]`)
 }
+
+func TestASavedCalendarIsNamedAndKeepsToTheUsersRows(t *testing.T) {
+	files := map[string]string{
+		"sales.csv":         "day,amount\n2025-06-30,1\n2025-07-01,10\n",
+		"reckon.yaml":       "kpis: {k: {from: sales, value: sum(amount)}}",
+		"reckon.saved.yaml": "calendar: {year_starts: July, year_named_by: end}",
+	}
+	const notice = "reckon.saved.yaml: calendar"
+	c := connect(t, openData(t, folderOf(t, files), store.Options{}))
+	c.call("get_kpi", `{"name": "k", "grain": "year"}`).wants(t, `["FY2026",10]`, notice)
+	c.call("query", `{"dataset": "sales", "group_by": ["day"], "grain": "quarter"}`).wants(t, "FY2025-Q4", notice)
+	c.call("run_select", `{"sql": "SELECT max(fiscal_year(day)) FROM sales"}`).wants(t, "[[2026]]", notice)
+	if text := c.call("get_kpi", `{"name": "k"}`).text; strings.Contains(text, notice) {
+		t.Errorf("a result with no periods names the calendar: %s", text)
+	}
+
+	files["reckon.yaml"] = "tables: {sales: {where: fiscal_year(day) = 2026}}"
+	c = connect(t, openData(t, folderOf(t, files), store.Options{}))
+	c.call("list_datasets", `{}`).wants(t, `"rows":0`, "can be set only there")
+}

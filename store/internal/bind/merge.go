@@ -234,7 +234,12 @@ func (b *merger) arm(p *part) *rel.Query {
 func null() *rel.Expr { return rel.NewLiteral(table.Value{}) }
 
 // nullOf returns a NULL of a kind. On Trino, one of no kind cannot be calculated with.
-func nullOf(kind rel.Kind) *rel.Expr { return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: kind}} }
+func nullOf(kind rel.Kind) *rel.Expr {
+	if kind == rel.Boolean { // a literal of which is printed as it was written
+		kind = rel.Integer
+	}
+	return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: kind}}
+}
 
 func text(s string) *rel.Expr { return rel.NewLiteral(table.Text(s)) }
 

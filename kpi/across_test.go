@@ -1,0 +1,73 @@
+package kpi_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"reckon/kpi"
+	"reckon/store"
+)
+
+var salesAndAds = folder{
+	"sales.csv": "day,town,channel,amount\n2026-01-05,Ayr,web,100\n2026-02-10,Oban,shop,300\n2026-03-31,Ayr,web,200\n",
+	"ads.csv":   "day,place,channel,cost\n2026-01-02,Ayr,tv,10\n2026-02-12,Oban,web,20\n2026-02-14,Wick,web,10\n",
+	"towns.csv": "town,county\nAyr,South\nOban,West\nWick,North\n",
+	"reckon.yaml": `
+tables:
+  sales: {joins: {town: towns.town}}
+  ads: {joins: {place: towns.town}}
+kpis:
+  sold: {from: sales, value: sum(amount)}
+  spent: {from: ads, value: sum(cost)}
+  roas: {value: sold / spent}
+  fixed: {sql: SELECT 1}
+`,
+}
+
+func TestKPIsOfDifferentDatasets(t *testing.T) {
+	salesAndAds.check(t, []example{
+		{name: "by one's joining column", request: `{"name": "roas", "by": ["town"]}`, rows: "Ayr 30; Oban 15; Wick 0", total: "15"},
+		{name: "by the other's", request: `{"name": "roas", "by": ["place"], "top": 1}`, rows: "Ayr 30; (other) 10"},
+		{name: "filtered", request: `{"name": "roas", "filters": [{"column": "towns.county", "op": "eq", "value": "West"}]}`, rows: "15"},
+		{name: "a name alone is not shared", request: `{"name": "roas", "by": ["channel"]}`, fails: `do not share "channel"`},
+		{name: "nor for also", request: `{"name": "sold", "also": ["spent"], "by": ["channel"]}`, fails: `do not share "channel"`},
+		{name: "with no range", request: `{"name": "roas"}`, rows: "15", notice: "cover different months"},
+		{name: "one ends early", request: `{"name": "roas", "period": "2026-Q1"}`, rows: "15", notice: "The data in ads ends on 2026-02-14"},
+		{name: "a sql KPI", request: `{"name": "sold", "also": ["fixed"]}`, fails: "fixed SELECT"},
+	})
+	err := salesAndAds.open(t).View(t.Context(), func(ctx context.Context, s *store.Snapshot) error {
+		splits, err := kpi.Splits(ctx, s, "roas")
+		if want := []string{"town", "towns.county"}; !slices.Equal(splits, want) {
+			t.Errorf("roas can be split by %q, want %q", splits, want)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestArgumentsThatCannotHold(t *testing.T) {
+	salesAndAds.check(t, []example{
+		{name: "variance", request: `{"name": "sold", "add": ["variance"]}`, fails: "has no target"},
+		{name: "difference", request: `{"name": "sold", "add": ["difference"]}`, fails: "needs compare"},
+		{name: "share", request: `{"name": "roas", "add": ["share"]}`, fails: "does not add up"},
+		{name: "add", request: `{"name": "sold", "add": ["rank"]}`, fails: "add takes"},
+		{name: "top", request: `{"name": "sold", "top": 2}`, fails: "needs by"},
+		{name: "sort", request: `{"name": "sold", "sort": [{"column": "town"}]}`, fails: "sort takes columns of the result"},
+		{name: "window", request: `{"name": "sold", "window": "0 days"}`, fails: "not a window"},
+		{name: "a long window", request: `{"name": "sold", "window": "99999 years"}`, fails: "not a window"},
+		{name: "of a sql KPI", request: `{"name": "fixed", "top": 1}`, fails: "fixed SELECT"},
+	})
+}
+
+func TestAComparisonWhereTheDataEndsGivesTheSameDays(t *testing.T) {
+	folder{
+		"t.csv":       "day,n\n2026-01-01,1\n2026-02-10,100\n2026-02-11,900\n2026-03-10,150\n",
+		"reckon.yaml": "kpis: {k: {from: t, value: sum(n)}}",
+	}.check(t, []example{{
+		name: "a month", request: `{"name": "k", "period": "2026-03", "compare": "previous"}`,
+		rows: "150 1000 -0.85", notice: "Over the same 10 days, it is 150 against 100, a change of 50.00%.",
+	}})
+}

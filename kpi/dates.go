@@ -1,0 +1,133 @@
+package kpi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"reckon/store"
+	"reckon/store/plan"
+	"reckon/store/table"
+)
+
+// This file finds the dates of a source.
+
+// timeField returns the column that periods apply to. One that holds labels, such as Jan 2026, stands for their first days.
+func (src *source) timeField() (*plan.Field, error) {
+	f, found := datasetTime(src.Scope)
+	if src.timing.Time != nil {
+		f, found = *src.timing.Time, true
+	}
+	holder := endOf(src.Dataset, f)
+	switch {
+	case !found:
+		return nil, noTime(src.Dataset)
+	case f.Column.Type == table.Date:
+		return &f, nil
+	case len(f.Column.Doubts) == 0 && !holder.Remote:
+		return &plan.Field{Via: f.Via, Column: &table.Column{Name: f.Column.Name, Type: table.Date}}, nil
+	}
+	text := fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
+		"put this in reckon.yaml: tables: {%[2]s: {columns: {%[3]s: {type: date}}}}", f.Column.Name, holder.Name, table.YAMLText(f.Column.Name))
+	return nil, errors.New(strings.Join(append([]string{text}, f.Column.Doubts...), " "))
+}
+
+func datasetTime(scope plan.Scope) (plan.Field, bool) {
+	f, err := scope.Field(scope.Dataset.Time)
+	return f, err == nil && scope.Dataset.Time != ""
+}
+
+// endOf returns the dataset that holds a field of d.
+func endOf(d *table.Dataset, f plan.Field) *table.Dataset {
+	if len(f.Via) == 0 {
+		return d
+	}
+	return f.Via[len(f.Via)-1].To
+}
+
+// noTime says why a dataset has no column that periods apply to, and how to give it one.
+func noTime(d *table.Dataset) error {
+	var dates, doubts []string
+	for _, c := range d.Columns {
+		switch c.Type {
+		case table.Date:
+			dates = append(dates, c.Name)
+		case table.String:
+			doubts = append(doubts, c.Doubts...)
+		}
+	}
+	if len(dates) > 0 {
+		return fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
+			d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
+	}
+	text := fmt.Sprintf("%s has no date column, so it has no periods. If its dates are in a joined dataset, "+
+		"name them in reckon.yaml: tables: {%[1]s: {time: DATASET.COLUMN}}. "+
+		"A column of years, quarters or months such as 2026-07 becomes a date with: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)
+	return errors.New(strings.Join(append([]string{text}, doubts...), " "))
+}
+
+func (src *source) bucket(g plan.Grain) plan.Bucket {
+	return plan.Bucket{Field: *src.time, Grain: g, Calendar: src.Calendar}
+}
+
+// readDates finds the days on which the source's dataset has rows, and counts the rows that have no date.
+func (src *source) readDates(ctx context.Context, inquiry *store.Inquiry) (err error) {
+	const allDays = 10_000 * 366
+	if src.time, err = src.timeField(); err != nil {
+		return err
+	}
+	days, err := inquiry.Fact(ctx, plan.Plan{Dataset: src.Dataset, Limit: allDays, Keys: []plan.Output{{Name: "day", Expr: src.bucket(plan.Day)}}})
+	if err != nil {
+		return err
+	}
+	for _, row := range days {
+		if date, ok := plan.DayOf(row[0].String()); ok {
+			src.dates = append(src.dates, date)
+		}
+	}
+	if src.dates == nil {
+		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.", src.Dataset.Name, src.time.Column.Name)
+	}
+	src.dated = plan.Range{From: src.dates[0], To: src.dates[len(src.dates)-1]}
+	src.data = src.wholePeriods()
+	if src.timing.Until != nil { // what is open is known for each day up to today
+		src.dated = plan.Range{From: earliest(src.dated.From, today()), To: today()}
+		src.data = src.dated
+	}
+	if len(src.dates) == len(days) {
+		return nil
+	}
+	where := append(plan.All{plan.IsNull{Of: *src.time}}, src.filters...)
+	undated, err := inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Where: where, Measures: []plan.Output{countOfRows}})
+	if err == nil {
+		src.undated = undated.Rows[0][0].Int()
+	}
+	return err
+}
+
+// wholePeriods returns the span of the source's data. Where that has one date for each month,
+// quarter or year, the first or the last day, each date stands for all of its period.
+func (src *source) wholePeriods() plan.Range {
+	span := src.dated
+	for _, grain := range []plan.Grain{plan.Year, plan.Quarter, plan.Month} {
+		first, last := src.Calendar.Period(grain, span.From), src.Calendar.Period(grain, span.To)
+		atStarts := first.From.Equal(span.From) && last.From.Equal(span.To)
+		atEnds := first.To.Equal(span.From) && last.To.Equal(span.To)
+		if (atStarts || atEnds) && first != last && src.periodsWithRows(grain) == len(src.dates) {
+			return src.Calendar.Whole(grain, span)
+		}
+	}
+	return span
+}
+
+func (src *source) periodsWithRows(grain plan.Grain) (count int) {
+	var period plan.Range
+	for i, date := range src.dates {
+		if i == 0 || date.After(period.To) {
+			period = src.Calendar.Period(grain, date)
+			count++
+		}
+	}
+	return count
+}
