@@ -33,9 +33,13 @@ func TestEachSpellingOfAFiscalYearIsThatYear(t *testing.T) {
 
 func TestTargetsOfAnotherYearThanTheCalendars(t *testing.T) {
 	request := `{"name": "k", "period": "2025"}`
-	withYearlyGoals(julyYear, "year,goal\n2025,12\n2026,24\n", "time: year").check(t, []example{
-		{name: "a label without FY", request: request, fails: "Write a fiscal period with FY"},
-	})
+	for settings, goals := range map[string]string{
+		"time: year":                    "year,goal\n2025,12\n2026,24\n",
+		"columns: {year: {type: date}}": "year,goal\n2025,12\n2026,24\n",
+		"unpivot: {names: year, values: goal}, header: 1": "who,2025,2026\nall,12,24\n",
+	} {
+		withYearlyGoals(julyYear, goals, settings).check(t, []example{{name: settings, request: request, fails: "Write a fiscal period with FY"}})
+	}
 	withYearlyGoals("", "year,goal\n2024-07-01,12\n2025-07-01,24\n", "").check(t, []example{
 		{name: "dates in July", request: request, rows: "111 24 4.625", notice: "year_starts"},
 		{name: "a fiscal period", request: `{"name": "k", "period": "FY2026"}`, fails: "year_starts"},

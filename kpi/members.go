@@ -135,15 +135,16 @@ var yearName = regexp.MustCompile(`(?i)year|^(yr|fy)$`)
 // periodOf reads a value of the time column: a date, or a period such as 2026-07, Jul 2026, 2026-Q3 or FY2026.
 func (t *target) periodOf(v table.Value) (plan.Range, error) {
 	c := t.scope.Calendar
-	if day, ok := plan.DayOf(v.String()); ok {
-		return c.Period(t.per, day), nil
-	}
+	day, isDay := plan.DayOf(v.String())
 	days, isFiscal, ok := c.ParseLabel(v.String())
 	const longestMonth = 31
+	isUsual := t.time.Column.FromUsualLabels || ok && !isFiscal && days.Days() > longestMonth
 	switch {
-	case ok && !isFiscal && days.Days() > longestMonth && c.IsFiscal(t.per) && c.YearStarts != time.January:
-		return days, fmt.Errorf("A target in %s has %q in %q, which means the usual calendar, but the year starts in %s. "+
-			"Write a fiscal period with FY, as FY2026 or FY2026-Q1, or write its first date.", t.scope.Dataset.Name, v, t.time.Column.Name, c.YearStarts)
+	case isUsual && c.IsFiscal(t.per) && c.YearStarts != time.January:
+		return days, fmt.Errorf("The targets in %s are labelled in %q as 2026 or 2026-Q3 are, which means the usual calendar, but the year starts in %s. "+
+			"Write a fiscal period with FY, as FY2026 or FY2026-Q1, or write its first date.", t.scope.Dataset.Name, t.time.Column.Name, c.YearStarts)
+	case isDay:
+		return c.Period(t.per, day), nil
 	case ok && c.Whole(t.per, days) == c.Period(t.per, days.From):
 		return c.Period(t.per, days.From), nil
 	}

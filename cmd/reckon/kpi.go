@@ -9,16 +9,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"reckon/kpi"
+	"reckon/store/plan"
 	"reckon/store/table"
 	"reckon/tools"
 )
 
 type kpiResult struct {
 	table.Result
-	Description string
-	Total       map[string]table.Value
-	Fractions   []string
-	Formats     map[string]table.Format
+	Description             string
+	Total                   map[string]table.Value
+	Fractions               []string
+	Range, Window, Compared *kpi.Span
+	Formats                 map[string]table.Format
 }
 
 func kpiCommand() *cobra.Command {
@@ -43,7 +46,7 @@ func kpiCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := format.print(cmd, sent, &result.Result, result.grid().String()); err != nil {
+			if err := format.print(cmd, sent, &result.Result, result.heading(args)+result.grid().String()); err != nil {
 				return err
 			}
 			chart.Title = cmp.Or(chart.Title, result.Description)
@@ -57,6 +60,19 @@ func completeKPIName(data *dataFlags) cobra.CompletionFunc {
 	return beforePaths(func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return data.completeNames(cmd, pathsBeforeTyped(data), listing.kpiNames)
 	})
+}
+
+// heading gives the days behind the total where the arguments name them only in words, as ytd does. Otherwise it is "".
+func (r kpiResult) heading(args *kpiArgs) string {
+	if _, isPlain := plan.ParsePeriod(args.Period); r.Window == nil && (isPlain || args.Period == "") {
+		return ""
+	}
+	days := cmp.Or(r.Window, r.Range)
+	text := "The total is for " + days.From + " to " + days.To
+	if r.Compared != nil {
+		text += ", against " + r.Compared.From + " to " + r.Compared.To
+	}
+	return text + ".\n\n"
 }
 
 // grid shows measures with their units and thousands separators, or as percentages, above their total.

@@ -114,3 +114,10 @@ func (c Calendar) fiscal(named Range) Range {
 
 // IsFiscalLabel reports whether the label of a period names a fiscal one.
 func IsFiscalLabel(label string) bool { return strings.Contains(strings.ToLower(label), "fy") }
+
+// IsUsualLabel reports whether a label names a quarter, a half or a year without FY, which some people mean as a fiscal one.
+func IsUsualLabel(label string) bool {
+	const longestMonth = 31
+	period, ok := ParseLabel(label)
+	return ok && period.Days() > longestMonth && !IsFiscalLabel(label)
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reckon/store/internal/calendar"
 	"reckon/store/internal/columns"
 	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
@@ -125,6 +126,7 @@ func (w *wide) write(ctx context.Context, limit int64) error {
 	if err := cmp.Or(w.addColumn(ctx, names, namesRequest), w.addColumn(ctx, values, w.requestBeforeValue(w.Values))); err != nil {
 		return err
 	}
+	w.columns[len(w.kept)].FromUsualLabels = slices.ContainsFunc(w.names(w.turned), calendar.IsUsualLabel)
 	return w.dropEmptied(ctx, limit)
 }
 

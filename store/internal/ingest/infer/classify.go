@@ -52,6 +52,7 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	if t.forced == table.Date {
 		if moment, ok := declaredDate(cell, calendar.Calendar{}); ok {
 			t.see(timed, !moment.Equal(moment.Truncate(24*time.Hour)))
+			t.see(usualLabel, moment.Day() == 1 && !t.has(usualLabel) && calendar.IsUsualLabel(string(cell)))
 			return anyOrder
 		}
 	}

@@ -34,6 +34,7 @@ func (j *judge) dates() {
 		return
 	}
 	j.Decision.Column.Type, j.Decision.Column.Timed = table.Date, t.has(timed)
+	j.Decision.Column.FromUsualLabels = t.has(usualLabel)
 	if t.has(shifted) {
 		j.raise(doubt.Doubt{
 			Kind:   doubt.Reading,

@@ -23,12 +23,13 @@ const (
 
 	// Of dates.
 	timed
-	shifted   // to UTC
-	subsecond // a fraction of a second
-	terse     // 1.2.10
-	dayOver12 // in a date whose spelling fixes the order
-	swappable // such a date that would be another one with day and month swapped
-	openOrder // a date of numbers, with the year last, that is not written as 31.12.2026 is
+	shifted    // to UTC
+	subsecond  // a fraction of a second
+	terse      // 1.2.10
+	dayOver12  // in a date whose spelling fixes the order
+	swappable  // such a date that would be another one with day and month swapped
+	usualLabel // 2026 or 2026-Q3
+	openOrder  // a date of numbers, with the year last, that is not written as 31.12.2026 is
 )
 
 // see adds some traits if a cell shows them.
