@@ -38,8 +38,8 @@ func exportRows(dir string) *tool {
 	return spec[exportArgs, exportResult]{
 		name:  "export",
 		title: "Export rows",
-		description: "Save the whole result of a KPI or a SELECT, with no row cap, as a CSV or Excel file in the user's reports folder. " +
-			"Use it only when the user asks for a file. It never overwrites one.",
+		description: "Save the whole result of a KPI or a SELECT, with no row cap, as a CSV or Excel file " +
+			"in the user's reports folder. Use it only when the user asks for a file. It never overwrites one.",
 		writes: &mcp.ToolAnnotations{DestructiveHint: new(false)},
 		handle: func(ctx context.Context, c call, args exportArgs) (out exportResult, err error) {
 			save := func(q export.Query, amounts map[string]table.Format) (export.File, error) {

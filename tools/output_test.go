@@ -25,6 +25,7 @@ var areaFiles = map[string]string{
   costs: {from: sales, value: sum(cost), better: lower}
   margin: {from: sales, value: sum(amount - cost) / sum(amount), by: [area], format: percent}
   areas: {from: sales, value: count(distinct area)}
+  newest: {from: sales, value: max(date)}
   wages: {from: staff, value: sum(pay)}
   over: {sql: "SELECT area FROM sales WHERE amount > :least", params: {least: {type: number}}}`,
 }
@@ -174,7 +175,7 @@ func TestReview(t *testing.T) {
 	wantInFile(t, path, "# KPI review\n\nFebruary 2026, against January 2026", "| Sold | €4,000 | €2,000 | +100.00% |", "Left out", "over",
 		"## Sold", "By area, =East raised it most (+€2,000).", "Sold by day", "Sold by area", "Change in sold, by area",
 		"## Margin", "up 2.50 pt from 30.00%", "## Wages", "Wages came to 12.", "all of the data")
-	for _, want := range []string{"areas has no drivers", "wages is reviewed over all", "over is left out"} {
+	for _, want := range []string{"areas has no drivers", "wages is reviewed over all", "over is left out", "has no chart"} {
 		if !strings.Contains(strings.Join(notices, "\n"), want) {
 			t.Errorf("no notice says %q: %q", want, notices)
 		}

@@ -37,10 +37,11 @@ type reportFigure struct {
 
 func saveReport(dir string) *tool {
 	return spec[reportArgs, *mcp.CallToolResult]{
-		name:        "save_report",
-		title:       "Save a report",
-		description: "Save a report in the user's reports folder. Use it only when the user asks to save or share one. It never overwrites a file.",
-		writes:      &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
+		name:  "save_report",
+		title: "Save a report",
+		description: "Save a report in the user's reports folder. " +
+			"Use it only when the user asks to save or share one. It never overwrites a file.",
+		writes: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
 		handle: func(ctx context.Context, c call, args reportArgs) (*mcp.CallToolResult, error) {
 			r, notices, err := buildReport(ctx, c, args)
 			if err != nil {

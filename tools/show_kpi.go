@@ -77,9 +77,12 @@ func drawKPI() *tool {
 
 // addView adds the view and its tools, and keeps them out of the lists of clients that cannot show it.
 func (s *Server) addView() {
-	s.addTool(showKPI())
-	s.addTool(drawKPI())
-	page := &mcp.ResourceContents{URI: view.URI(), MIMEType: viewType, Text: view.Page(), Meta: mcp.Meta{"ui": viewSettings{PrefersBorder: true}}}
+	show, draw := showKPI(), drawKPI()
+	s.addTool(show)
+	s.addTool(draw)
+	isOfView := func(t *mcp.Tool) bool { return t.Name == show.Name || t.Name == draw.Name }
+	page := &mcp.ResourceContents{URI: view.URI(), MIMEType: viewType, Text: view.Page()}
+	page.Meta = mcp.Meta{"ui": viewSettings{PrefersBorder: true}}
 	s.mcp.AddResource(&mcp.Resource{Name: "kpi view", URI: page.URI, MIMEType: viewType, Meta: page.Meta},
 		func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 			return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{new(*page)}}, nil
@@ -92,7 +95,7 @@ func (s *Server) addView() {
 			}
 			switch list := result.(type) {
 			case *mcp.ListToolsResult:
-				list.Tools = slices.DeleteFunc(list.Tools, func(t *mcp.Tool) bool { return t.Name == "show_kpi" || t.Name == "draw_kpi" })
+				list.Tools = slices.DeleteFunc(list.Tools, isOfView)
 			case *mcp.ListResourcesResult:
 				list.Resources = slices.DeleteFunc(list.Resources, func(r *mcp.Resource) bool { return r.URI == page.URI })
 			}

@@ -38,7 +38,9 @@ type spec[Args, Result any] struct {
 
 func (sp spec[Args, Result]) build() *tool {
 	input := inputSchema[Args]()
-	t := &tool{Tool: &mcp.Tool{Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: listedSchema[Args](), Annotations: sp.writes}}
+	t := &tool{Tool: &mcp.Tool{
+		Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: listedSchema[Args](), Annotations: sp.writes,
+	}}
 	if t.Annotations == nil {
 		t.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
 	}

@@ -17,7 +17,8 @@ const saved = await client.callTool({
   arguments: {
     title: "Written",
     format: "html",
-    markdown: `## Summary\n\nSales **held**. ${markup}\n\n[figure 2]\n\n- [a link](javascript:alert(3))\n- ![a picture](https://example.com/a.png)`,
+    markdown: `## Summary\n\nSales **held**. ${markup}\n\n[figure 2]\n\n` +
+      "- [a link](javascript:alert(3))\n- ![a picture](https://example.com/a.png)",
     figures: [
       { title: "Fifty shops", kpi: { name: "sold", ...september }, kind: "bar" },
       { title: "One number", kpi: { name: "margin", by: [], ...september } },

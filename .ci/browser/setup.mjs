@@ -19,7 +19,8 @@ function writeData() {
   for (let month = 1; month <= 9; month++) {
     shops.forEach((shop, i) => {
       const amount = 100 * (i + 1) + month - (i % 10 === 9 ? 3000 : 0);
-      sales.push([`2026-0${month}-${10 + (i % 19)}`, shop, [japanese, longName, "West"][i % 3], amount, 1500 + 40 * month * (i % 3)].join());
+      const area = [japanese, longName, "West"][i % 3];
+      sales.push([`2026-0${month}-${10 + (i % 19)}`, shop, area, amount, 1500 + 40 * month * (i % 3)].join());
     });
   }
   const files = {
@@ -48,7 +49,8 @@ export async function connect(...paths) {
   const { StdioClientTransport } = require("@modelcontextprotocol/client/stdio");
   const extensions = { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } };
   const client = new Client({ name: "browser", version: "1" }, { capabilities: { extensions } });
-  await client.connect(new StdioClientTransport({ command: RECKON, args: ["serve", "--reports", folder, ...paths], stderr: "ignore" }));
+  const args = ["serve", "--reports", folder, ...paths];
+  await client.connect(new StdioClientTransport({ command: RECKON, args, stderr: "ignore" }));
   after(() => client.close());
   return client;
 }

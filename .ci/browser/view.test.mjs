@@ -30,7 +30,8 @@ async function open(t, client, input, { width = 720, textOnly = false } = {}) {
   const settled = () => view.locator("main[aria-busy=false]").waitFor({ state: "attached" });
   const rows = async () => {
     await settled();
-    return view.locator("tbody tr, tfoot tr").evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent).join(" ")));
+    return view.locator("tbody tr, tfoot tr").evaluateAll((all) =>
+      all.map((row) => [...row.cells].map((cell) => cell.textContent).join(" ")));
   };
   await settled();
   return { page, view, faults, gate, rows };

@@ -20,9 +20,10 @@ func reportCommand() *cobra.Command {
 	flags.StringSliceVar(&review.KPIs, "kpis", nil, "the `NAMES` of the KPIs, in order (default all)")
 	addChoice(cmd, &review.Compare, "compare", "the period to compare with", "previous", "year_ago")
 	flags.StringVar(&review.Title, "title", "", "the review's `TITLE`")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("kpis", func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
+	complete := func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return data.completeNames(cmd, paths, listing.kpiNames)
-	}))
+	}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("kpis", complete))
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		switch {

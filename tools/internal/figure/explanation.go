@@ -85,7 +85,9 @@ func (a account) table() Table {
 		t.Columns = append(t.Columns, Column{Heading: heading, Numeric: true})
 	}
 	row := func(m kpi.Effect) []Cell {
-		cells := []Cell{{Value: memberName(m.Member), IsKey: true}, {Value: m.Previous, Format: &a.level}, {Value: m.Value, Format: &a.level}}
+		cells := []Cell{
+			{Value: memberName(m.Member), IsKey: true}, {Value: m.Previous, Format: &a.level}, {Value: m.Value, Format: &a.level},
+		}
 		if m.Mix != nil && m.Rate != nil {
 			cells = append(cells, a.effect(*m.Rate), a.effect(*m.Mix))
 		} else if a.isRatio() {

@@ -27,7 +27,8 @@ func OfSelect(sql string, result *table.Result, maxRows int) Figure {
 func notesOn(result *table.Result) []string {
 	switch {
 	case result.Truncated && result.Total == nil: // a KPI with a total has its own words for this
-		return slices.Concat([]string{fmt.Sprintf("The table has only the first %d rows. There are more.", len(result.Rows))}, result.Caveats)
+		cut := fmt.Sprintf("The table has only the first %d rows. There are more.", len(result.Rows))
+		return slices.Concat([]string{cut}, result.Caveats)
 	case len(result.Rows) == 0:
 		return slices.Concat([]string{"There are no rows."}, result.Caveats)
 	}

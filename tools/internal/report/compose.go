@@ -27,7 +27,8 @@ func Compose(title, markdown string, figures [][]figure.Figure) (sections []Sect
 		switch {
 		case openFence(text[start:at[0]]) != "":
 		case n < 1 || n > len(figures) || placed[n-1]:
-			notices = append(notices, fmt.Sprintf("A line [figure %d] stays as text, since there is no such figure or it was already placed.", n))
+			const stays = "A line [figure %d] stays as text, since there is no such figure or it was already placed."
+			notices = append(notices, fmt.Sprintf(stays, n))
 		default:
 			sections = append(sections, Section{Markdown: trimLines(text[start:at[0]]), Figures: figures[n-1]})
 			start, placed[n-1] = at[1], true

@@ -231,14 +231,16 @@ func TestDataStaysText(t *testing.T) {
 			Rows:    [][]figure.Cell{{{Value: table.Text(text)}, {Value: table.Int(1)}}},
 		}
 		blocks := []string{
-			grid(cells), noteBlocks([]string{text})[0], "# " + inline(text), paragraph(text), fenced("sql", text), sourceList([]source{{File: text}}),
+			grid(cells), noteBlocks([]string{text})[0], "# " + inline(text), paragraph(text),
+			fenced("sql", text), sourceList([]source{{File: text}}),
 		}
 
 		got := render(t, strings.Join(blocks, "\n\n"))
 		got = strings.NewReplacer("<br>", "\n", ">\n", ">").Replace(got)
 		got = html.UnescapeString(tag.ReplaceAllString(got, "{$1}"))
 		want := "{table}{thead}{tr}{th}" + text + "{/th}{th}n{/th}{/tr}{/thead}{tbody}{tr}{td}" + text + "{/td}{td}1{/td}{/tr}{/tbody}{/table}" +
-			"{blockquote}{p}Note: " + line + "{/p}{/blockquote}{h1}" + line + "{/h1}{p}" + line + "{/p}{pre}{code}" + text + "\n{/code}{/pre}{ul}{li}{code}" + line + "{/code}{/li}{/ul}"
+			"{blockquote}{p}Note: " + line + "{/p}{/blockquote}{h1}" + line +
+			"{/h1}{p}" + line + "{/p}{pre}{code}" + text + "\n{/code}{/pre}{ul}{li}{code}" + line + "{/code}{/li}{/ul}"
 		if got != want {
 			t.Fatalf("%q renders as\n%q, want\n%q", text, got, want)
 		}

@@ -40,7 +40,9 @@ func newSheet(styles *workbook.Styles, name string) *sheet {
 	_, s.err = s.Book.NewSheet(name)
 	s.try(s.Book.SetSheetView(name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}))
 	s.try(s.Book.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
-	s.try(s.Book.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}))
+	s.try(s.Book.SetPageLayout(name, &excelize.PageLayoutOptions{
+		Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0),
+	}))
 	return s
 }
 
@@ -95,7 +97,9 @@ func (s *sheet) link(text, toSheet string) {
 
 // freeze keeps the next row, and those above it, in view.
 func (s *sheet) freeze() {
-	s.try(s.Book.SetPanes(s.name, &excelize.Panes{Freeze: true, YSplit: s.row, TopLeftCell: s.address(1, s.row+1), ActivePane: "bottomLeft"}))
+	s.try(s.Book.SetPanes(s.name, &excelize.Panes{
+		Freeze: true, YSplit: s.row, TopLeftCell: s.address(1, s.row+1), ActivePane: "bottomLeft",
+	}))
 }
 
 func (s *sheet) picture(png []byte, description string) {

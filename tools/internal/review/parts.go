@@ -63,11 +63,16 @@ func bestSplit(splits []string, why *kpi.Explanation) []string {
 	return splits[:min(len(splits), 1)]
 }
 
-// add leaves out a figure that an earlier KPI with the same value has already shown.
+// add leaves out a figure that an earlier KPI has already shown, and a chart that cannot be drawn, such as one of texts.
 func (p kpiParts) add(f figure.Figure) {
-	if !p.shown[f.SQL] {
-		p.shown[f.SQL], p.section.Figures = true, append(p.section.Figures, f)
+	if p.shown[f.SQL] {
+		return
 	}
+	if _, err := f.SVG(0); err != nil {
+		p.notice("%q has no chart. %v", f.Title, err)
+		f.Spec.Kind = ""
+	}
+	p.shown[f.SQL], p.section.Figures = true, append(p.section.Figures, f)
 }
 
 // addTrend shows the last thirteen months, or the last four weeks by day where the period is short or the data is young.

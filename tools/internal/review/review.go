@@ -81,7 +81,8 @@ func (r *reviewer) allKPIs(ctx context.Context) (names []string) {
 		r.notice("A KPI is left out. %s", problem.Reason)
 	}
 	if len(problems) > 0 {
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf("KPIs left out because of a mistake in their definition: %d.", len(problems)))
+		note := fmt.Sprintf("KPIs left out because of a mistake in their definition: %d.", len(problems))
+		r.report.Notes = append(r.report.Notes, note)
 	}
 	return names
 }
@@ -105,7 +106,12 @@ func (r *reviewer) finish() {
 	r.report.Title = cmp.Or(r.Title, "KPI review")
 }
 
-// A periodError is a mistake in the period or the comparison that was asked for, and not in one KPI.
+func (r *reviewer) works(ctx context.Context, request kpi.Request) bool {
+	_, err := kpi.Compute(ctx, r.snapshot, request)
+	return err == nil
+}
+
+// A periodError is a mistake in the period that was asked for, and not in one KPI.
 type periodError struct{ error }
 
 func (r *reviewer) section(ctx context.Context, name string) (report.Section, error) {
@@ -121,15 +127,20 @@ func (r *reviewer) section(ctx context.Context, name string) (report.Section, er
 	whole := kpi.Request{Name: name, Period: r.Period, Compare: r.Compare, By: []string{}}
 	summary, found, err := figure.Compute(ctx, r.snapshot, whole, "")
 	if err != nil {
-		if _, undated := kpi.Compute(ctx, r.snapshot, kpi.Request{Name: name, Period: latestMonth, By: []string{}}); undated == nil {
+		switch {
+		case r.works(ctx, kpi.Request{Name: name, Period: latestMonth, Compare: r.Compare, By: []string{}}):
 			return s, periodError{err}
+		case r.works(ctx, kpi.Request{Name: name, Period: latestMonth, By: []string{}}):
+			return s, err
 		}
-		r.notice("%s is reviewed over all of its data. %v", name, err)
+		whyUndated := err
 		whole.Period, whole.Compare = "", ""
 		if summary, found, err = figure.Compute(ctx, r.snapshot, whole, ""); err != nil {
 			return s, err
 		}
-		summary.Notes = slices.Concat([]string{"This covers all of the data, since it cannot be divided into periods."}, summary.Notes)
+		r.notice("%s is reviewed over all of its data. %v", name, whyUndated)
+		const undated = "This covers all of the data, since it cannot be divided into periods."
+		summary.Notes = slices.Concat([]string{undated}, summary.Notes)
 	}
 	s.Summary, s.Finding = &summary, summary.Headline.Sentence()
 
