@@ -11,7 +11,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"reckon/kpi"
 	"reckon/store/table"
 	"reckon/tools/internal/chart"
 	"reckon/tools/internal/figure"
@@ -49,7 +48,7 @@ func drawChart() *tool {
 func (c call) draw(ctx context.Context, args chartArgs) (computed, chart.Picture, error) {
 	switch {
 	case args.KPI != nil:
-		args.Kind = cmp.Or(args.Kind, figure.UsualKind(kpi.Request(*args.KPI)))
+		args.Kind = cmp.Or(args.Kind, figure.Usual)
 	case args.Explain == nil:
 		args.Kind = cmp.Or(args.Kind, chart.Bar)
 	}

@@ -149,6 +149,9 @@ func TestExportsAreWholeOrSayWhyNot(t *testing.T) {
 	c.call("export", `{"title": "Sold", "format": "xlsx", "kpi": {"name": "sold"}}`).wants(t, whole)
 	wantCells(t, openBook(t, filepath.Join(dir, "sold.xlsx")), "Sheet1", map[string]string{"B301": "1000 as €1,000"})
 	c.call("export", `{"title": "Days", "kpi": {"name": "sold", "by": [], "grain": "day"}}`).wants(t, whole)
+	// The SQL of this one is longer than a person's may be.
+	c.call("export", `{"title": "Years", "kpi": {"name": "sold", "by": [], "grain": "day", "from": "2016-01-01", "to": "2025-12-31",
+		"compare": "year_ago"}}`).wants(t, `"rows":3653`)
 	c.call("chart", `{"kpi": {"name": "sold", "by": [], "grain": "day"}}`).wants(t, "The chart shows 300 rows.")
 
 	for sql, isCut := range map[string]bool{

@@ -23,6 +23,8 @@ const (
 	maxFigures         = 20
 )
 
+const onFigure = "Notice on "
+
 type reportArgs struct {
 	Title    string         `json:"title" jsonschema:"3 to 80 characters; gives the heading and the file name"`
 	Markdown string         `json:"markdown" jsonschema:"The text, up to 50,000 characters. A line [figure 2] puts the second figure there"`
@@ -51,8 +53,11 @@ func saveReport(dir string) *tool {
 			if err != nil {
 				return nil, err
 			}
+			for _, notice := range saved.Notices {
+				notices = append(notices, onFigure+notice)
+			}
 			lines := []string{"Saved reports/" + filepath.Base(saved.Path), saved.Path}
-			return textResult(strings.Join(append(lines, fitNotices(append(notices, saved.Notices...))...), "\n")), nil
+			return textResult(strings.Join(append(lines, fitNotices(notices)...), "\n")), nil
 		},
 	}.build()
 }
@@ -78,7 +83,10 @@ func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report,
 		if err != nil {
 			return r, nil, report.Blame(name, err)
 		}
-		figures, notices = append(figures, found.figures), append(notices, report.OnFigure(name, found.notices)...)
+		figures = append(figures, found.figures)
+		for _, notice := range report.OnFigure(name, found.notices) {
+			notices = append(notices, onFigure+notice)
+		}
 	}
 	sections, onLines := report.Compose(args.Title, args.Markdown, figures)
 	r = report.Report{Title: args.Title, Sections: sections}

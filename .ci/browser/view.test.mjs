@@ -130,5 +130,13 @@ test("awkward members fit a phone, stay text and can be filtered by", async (t) 
   }
   await view.locator('.mark[data-member="Shop 49"] path').first().click();
   assert.equal((await rows())[0], "Shop 49 ¥4,909");
+
+  await view.locator("#filters button").click();
+  await view.getByLabel("Period").first().selectOption("All the data");
+  await view.getByLabel("Grain").selectOption("Month");
+  assert.equal((await rows()).at(-1), "Total  ¥1,014,750"); // of all 450 rows, though the table has 200
+  assert.equal(await view.locator(".mark").count(), 8 * 9);
+  assert.deepEqual(await view.evaluate(layoutFaults), []);
+  await screenshot(page, "view-lines");
   assert.deepEqual(faults, []);
 });

@@ -17,7 +17,6 @@ import (
 
 type kpiResult struct {
 	table.Result
-	Description             string
 	Total                   map[string]table.Value
 	Fractions               []string
 	Range, Window, Compared *kpi.Span
@@ -49,7 +48,6 @@ func kpiCommand() *cobra.Command {
 			if err := format.print(cmd, sent, &result.Result, result.heading(args)+result.grid().String()); err != nil {
 				return err
 			}
-			chart.Title = cmp.Or(chart.Title, result.Description)
 			return chart.saveKPI(cmd, server, args)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"reckon/kpi"
 	"reckon/store"
+	"reckon/store/table"
 	"reckon/tools/internal/chart"
 )
 
@@ -20,9 +21,12 @@ func RowsDrawn(s *store.Snapshot, kind chart.Kind) int {
 	return max(most, s.MaxRows())
 }
 
-// UsualKind returns the kind of chart for a KPI when none is named.
-func UsualKind(r kpi.Request) chart.Kind {
-	if r.Grain != "" {
+// Usual stands for the kind of chart that suits a KPI: a line through several periods, and otherwise bars.
+const Usual chart.Kind = "usual"
+
+func usualKind(r kpi.Request, found *kpi.Result) chart.Kind {
+	inAnotherPeriod := func(row []table.Value) bool { return row[0] != found.Rows[0][0] }
+	if r.Grain != "" && (found.Truncated || slices.ContainsFunc(found.Rows, inAnotherPeriod)) {
 		return chart.Line
 	}
 	return chart.Bar
@@ -43,6 +47,9 @@ func Compute(ctx context.Context, s *store.Snapshot, r kpi.Request, kind chart.K
 	found, err := kpi.Compute(ctx, s, r)
 	if err != nil {
 		return Figure{}, nil, err
+	}
+	if kind == Usual {
+		kind = usualKind(r, found)
 	}
 	f := ofKPI(r, found)
 	f.Spec.Kind = kind

@@ -107,11 +107,11 @@ func Blame(title string, cause error) error {
 	return fmt.Errorf("Nothing was saved, because of the figure %.80q: %w", title, cause)
 }
 
-// OnFigure returns the notices, each with the figure that it is on.
+// OnFigure returns the notices, each after the title of its figure.
 func OnFigure(title string, notices []string) []string {
 	var named []string
 	for _, notice := range notices {
-		named = append(named, fmt.Sprintf("Notice on %.80q: %s", title, notice))
+		named = append(named, fmt.Sprintf("%.80q: %s", title, notice))
 	}
 	return named
 }

@@ -85,7 +85,7 @@ func Draw(ctx context.Context, s *store.Snapshot, r kpi.Request, width int) (Dra
 	if inPoints && !slices.Contains(r.Add, figure.DifferenceColumn) {
 		r.Add = append(slices.Clip(r.Add), figure.DifferenceColumn)
 	}
-	f, found, err := figure.Compute(ctx, s, r, figure.UsualKind(r))
+	f, found, err := figure.Compute(ctx, s, r, figure.Usual)
 	if err != nil {
 		return Drawing{}, err
 	}
