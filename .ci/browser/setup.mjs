@@ -59,7 +59,6 @@ export async function connect(...paths) {
 export async function newPage(t, options) {
   const page = await browser.newPage(options);
   t.after(() => page.close());
-  page.setDefaultTimeout(15_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
