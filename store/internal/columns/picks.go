@@ -29,14 +29,18 @@ func (x *extremes) grow(groups int) int {
 }
 
 func (x *extremes) add(groups []int32, words []int64) {
-	best, null, isWhole, isMax := x.best, x.Null(), x.IsWhole(), x.sign > 0
+	best, null, kind, isMax := x.best, x.Null(), x.Kind, x.sign > 0
 	for i, group := range groups {
 		switch word, old := words[i], best[group]; {
 		case word == null || word == old:
 		case old == null:
 			best[group] = word
-		case isWhole:
+		case kind == vector.Int:
 			if word > old == isMax {
+				best[group] = word
+			}
+		case kind == vector.Real:
+			if vector.Float(word) > vector.Float(old) == isMax {
 				best[group] = word
 			}
 		default:

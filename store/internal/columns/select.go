@@ -5,6 +5,7 @@ import (
 
 	"reckon/store/internal/rel"
 	"reckon/store/internal/vector"
+	"reckon/store/table"
 )
 
 // A result is the rows of a query.
@@ -182,6 +183,9 @@ func (r *Run) from(q *rel.Query, outer *member) (*flow, ordering, error) {
 		if m.keepsOwn && outer != nil {
 			return nil, ordering{}, errCorrelated
 		}
+		if err := r.engine.ReadAhead(r.ctx, readWhole(q, s)); err != nil {
+			return nil, ordering{}, err
+		}
 		source, order, err := r.sourceOf(s, len(q.From) > 1 || outer != nil)
 		if err != nil {
 			return nil, ordering{}, err
@@ -194,6 +198,18 @@ func (r *Run) from(q *rel.Query, outer *member) (*flow, ordering, error) {
 		return nil, ordering{}, err
 	}
 	return f, r.orderOfJoin(q, f, orders), nil
+}
+
+// readWhole returns the stored columns of a source that a SELECT reads in all its rows, to filter, join or group them.
+func readWhole(q *rel.Query, s *rel.Source) (columns []*table.Column) {
+	for _, clause := range slices.Concat(q.Conditions(), q.GroupBy, q.Aggregates()) {
+		for e := range clause.Resolved().Parts() {
+			if c := e.Ref.Column(); c != nil && e.Ref.Source == s && !c.Timed && !slices.Contains(columns, c) {
+				columns = append(columns, c)
+			}
+		}
+	}
+	return columns
 }
 
 // sourceOf returns the rows of a table in a FROM clause. For one that is joined, it is worth having SQLite run what the arrays decline.

@@ -35,7 +35,7 @@ func (s field) name() string {
 // stored returns the vector of a whole column.
 func (e *Engine) stored(ctx context.Context, c field) (*vector.Vector, error) {
 	kept, err := cached(ctx, e, c.name(), func() (keptVector, error) {
-		read, err := e.read(ctx, []field{c}, blockRows)
+		read, err := e.read(ctx, []field{c})
 		if err != nil {
 			return keptVector{}, err
 		}
@@ -44,9 +44,11 @@ func (e *Engine) stored(ctx context.Context, c field) (*vector.Vector, error) {
 	return kept.Vector, err
 }
 
+// rowsPerSeek can be read one after another in the time that it takes to find one.
+const rowsPerSeek = 64
+
 // storedAt returns the vector of some rows of a column. A few rows are read from the pages, which spares building an array.
 func (e *Engine) storedAt(ctx context.Context, c field, rows []int32) (*vector.Vector, error) {
-	const rowsPerSeek = 64 // can be read one after another in the time that it takes to find one
 	part := e.places[c.Column]
 	if e.has(c.name()) || len(rows) > max(part.Rows()/rowsPerSeek, 1) {
 		whole, err := e.stored(ctx, c)
@@ -58,7 +60,7 @@ func (e *Engine) storedAt(ctx context.Context, c field, rows []int32) (*vector.V
 	reader := newReader(c, part, make([]int64, len(rows)+1))
 	err := InBlocks(ctx, len(rows), 1, func(_, first, end int) error {
 		for i := first; i < end; i++ {
-			reader.words[i+1] = vector.Domain{Kind: kindOf(c)}.Null()
+			reader.words[i+1] = reader.null
 			if rows[i] == 0 {
 				continue
 			}
@@ -82,17 +84,23 @@ func kindOf(c field) vector.Kind {
 	}
 }
 
+// rowsAtOnce are read together. Their pages stay in the processor's cache from one column to the next.
+const rowsAtOnce = 256
+
 // A reader turns one core's share of a column's cells into words.
 type reader struct {
 	kind   vector.Kind
 	part   pages.Part
 	words  []int64
 	texts  *vector.Dictionary
+	null   int64
+	cells  [rowsAtOnce]pages.Cell
 	length int // that texts are cut to
 }
 
 func newReader(c field, part pages.Part, words []int64) *reader {
 	r := &reader{kind: kindOf(c), part: part, words: words, length: math.MaxInt}
+	r.null = vector.Domain{Kind: r.kind}.Null()
 	if c.onlyDay {
 		r.length = dayLength
 	}
@@ -104,16 +112,15 @@ func newReader(c field, part pages.Part, words []int64) *reader {
 
 // read takes count cells from the row first on, counting from 0, and puts their words at a place.
 func (r *reader) read(first, at, count int) error {
-	words, kind := r.words[at:][:count], r.kind
-	for row, cell := range r.part.Table.Column(r.part.Index, first, first+count) {
-		word := int64(vector.Null)
+	words, cells := r.words[at:][:count], r.cells[:count]
+	r.part.Table.Cells(r.part.Index, first, cells)
+	for i := range cells {
+		cell, word := &cells[i], r.null
 		switch {
-		case kind == vector.Text && cell.IsNull():
-			word = 0
 		case cell.IsNull():
-		case kind == vector.Text:
+		case r.kind == vector.Text:
 			word = r.texts.Add(cell.Text()[:min(len(cell.Text()), r.length)])
-		case kind == vector.Real:
+		case r.kind == vector.Real:
 			word = vector.Word(cell.Float())
 		default:
 			word = cell.Int()
@@ -121,13 +128,13 @@ func (r *reader) read(first, at, count int) error {
 				return errOverflow
 			}
 		}
-		words[row-first] = word
+		words[i] = word
 	}
 	return nil
 }
 
-// read builds the vectors of some columns of one dataset in one pass, so many rows at a time.
-func (e *Engine) read(ctx context.Context, columns []field, rowsAtOnce int) ([]keptVector, error) {
+// read builds the vectors of some columns of one dataset in one pass.
+func (e *Engine) read(ctx context.Context, columns []field) ([]keptVector, error) {
 	rows := e.places[columns[0].Column].Rows()
 	wordBytes := 8 * rows * len(columns)
 	if err := e.afford(wordBytes); err != nil {
@@ -157,11 +164,16 @@ func (e *Engine) read(ctx context.Context, columns []field, rowsAtOnce int) ([]k
 		}
 		return e.afford(wordBytes + shares*textBytes)
 	})
-	vectors := make([]keptVector, len(columns))
-	for i := 0; i < len(columns) && err == nil; i++ {
-		vectors[i], err = together(ctx, readers[i], columns[i].name())
+	if err != nil {
+		return nil, err
 	}
-	return vectors, err
+	vectors, cores := make([]keptVector, len(columns)), min(shares, len(columns))
+	return vectors, inParallel(ctx, cores, func(ctx context.Context, share int) (err error) {
+		for i := share; i < len(columns) && err == nil; i += cores {
+			vectors[i], err = together(ctx, readers[i], columns[i].name())
+		}
+		return err
+	})
 }
 
 // together makes one vector of all the shares of a column, with one dictionary.
@@ -184,20 +196,19 @@ func together(ctx context.Context, readers []*reader, name string) (keptVector, 
 	return keptVector{v}, nil
 }
 
-// ReadAhead builds the arrays of neighbouring columns that will all be needed, if there is room to. Their cells
-// lie together in the pages, so in a wide table one pass for all is several times quicker than one for each.
+// ReadAhead builds the arrays of some columns of one dataset that will all be needed, if there is room to.
+// Their cells lie together in the pages, so one pass for all is quicker than one for each.
 func (e *Engine) ReadAhead(ctx context.Context, needed []*table.Column) error {
-	const rowsAtOnce = 32 // which stay in the processor's cache from one column to the next
 	var columns []field
 	for _, c := range needed {
-		if !e.has(columnName(c)) {
+		if !e.has(columnName(c)) && e.places[c].Table != nil {
 			columns = append(columns, field{Column: c})
 		}
 	}
-	if len(columns) == 0 {
+	if len(columns) < 2 {
 		return nil
 	}
-	built, err := e.read(ctx, columns, rowsAtOnce)
+	built, err := e.read(ctx, columns)
 	for i := 0; i < len(columns) && err == nil; i++ {
 		_, err = cached(ctx, e, columns[i].name(), func() (keptVector, error) { return built[i], nil })
 	}

@@ -188,6 +188,13 @@ func checkReading(t *testing.T, written *Table, all rows) {
 				t.Fatalf("cell %d of row %d reads back changed", column, n)
 			}
 		}
+		cells := make([]Cell, len(all)/2)
+		written.Cells(column, len(all)/3, cells)
+		for i, cell := range cells {
+			if cell.Value() != all[len(all)/3+i][column] {
+				t.Fatalf("among many, cell %d of row %d reads back changed", column, len(all)/3+i)
+			}
+		}
 		if want := len(all) - len(all)/3; read != want {
 			t.Errorf("Column gave %d cells, want %d", read, want)
 		}

@@ -42,6 +42,60 @@ func (l *leaf) shortRecord(i int) []byte {
 	return p[at+1 : at+1+size]
 }
 
+// plainSizes has the size of the value for each serial type that takes one byte to say.
+var plainSizes = func() (sizes [256]uint8) {
+	for serial := range 0x80 {
+		if serial <= serialOne || serial >= serialText {
+			sizes[serial] = uint8(valueSize(serial))
+		}
+	}
+	return sizes
+}()
+
+// prefetch reads a byte of each cache line of a page. The processor then fetches many lines at once, and not row by row.
+//
+//go:noinline
+func prefetch(p *page) (sum byte) {
+	for at := 0; at < pageSize; at += 64 {
+		sum += p[at]
+	}
+	return sum
+}
+
+// plainCells fills cells with those of a column, from the leaf's i-th row on, and returns how many it filled.
+// It stops at a row that overflows, or whose header up to that column is not one byte for each cell.
+func (l *leaf) plainCells(i, column int, cells []Cell) int {
+	const mask = pageSize - 1 // spares checking the bounds
+	p := l.page
+	if len(cells) > 1 {
+		prefetch(p)
+	}
+	for n := range cells {
+		pointer := (leafHeader + 2*(i+n)) & mask
+		at := int(p[pointer])<<8 | int(p[(pointer+1)&mask])
+		if size := p[at&mask]; size >= 0x80 {
+			at++
+			if size >= 0x80|maxLocal>>7 || p[at&mask] >= 0x80 {
+				return n
+			}
+		}
+		for at++; p[at&mask] >= 0x80; at++ { // past the row's number
+		}
+		at++
+		seen, offset := p[at&mask], at+int(p[at&mask])
+		for c := 1; c <= column; c++ {
+			serial := p[(at+c)&mask]
+			seen, offset = seen|serial, offset+int(plainSizes[serial])
+		}
+		serial := p[(at+column+1)&mask]
+		if seen|serial >= 0x80 {
+			return n
+		}
+		cells[n] = Cell{int(serial), p[offset : offset+int(plainSizes[serial])]}
+	}
+	return len(cells)
+}
+
 // bytes returns a part of the record, or less where that ends. It copies only a part that lies in both pieces.
 func (r record) bytes(from, size int) []byte {
 	split := len(r.local)

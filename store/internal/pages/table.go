@@ -96,6 +96,18 @@ func (t *Table) Column(column, first, end int) iter.Seq2[int, Cell] {
 	}
 }
 
+// Cells is like Column, but quicker. It fills cells with those of the rows from first on.
+func (t *Table) Cells(column, first int, cells []Cell) {
+	c := cursor{table: t, marks: t.marksBefore(column), steps: column % markEvery}
+	for i := 0; i < len(cells); i++ {
+		cells[i] = c.cell(first + i)
+		if c.marks == nil && c.leaf.loose == nil {
+			next := first + i + 1
+			i += c.leaf.plainCells(next-int(c.leaf.first), column, cells[i+1:min(len(cells), c.end-first)])
+		}
+	}
+}
+
 // Hashes yields a hash of each row's first columns, with its number, for the rows from first up to end.
 func (t *Table) Hashes(seed maphash.Seed, columns, first, end int) iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {

@@ -40,8 +40,8 @@ func (f Files) Unique(ctx context.Context, d *table.Dataset, keys []*table.Colum
 	if len(keys) == 0 {
 		return d.Rows <= 1, true
 	}
-	census, err := f.Arrays.Census(ctx, keys...)
-	return census.Distinct == census.Filled, err == nil
+	unique, err := f.Arrays.Unique(ctx, keys...)
+	return unique, err == nil
 }
 
 // maxAsk is how long one probe may take.

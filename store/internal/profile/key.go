@@ -11,7 +11,7 @@ import (
 // CheckKey returns a *failure.RepeatedKeyError if two rows have the same key.
 func CheckKey(ctx context.Context, x *exec.Executor, d *table.Dataset, key *table.Column) error {
 	if x.Arrays != nil {
-		if census, err := x.Arrays.Census(ctx, key); err == nil && census.Distinct == census.Filled {
+		if unique, err := x.Arrays.Unique(ctx, key); err == nil && unique {
 			return nil
 		}
 	}
