@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"time"
 
 	"reckon/store/internal/ingest/date"
@@ -42,10 +43,14 @@ func Draft(w *pages.Writer, row *grid.Row, tallies []Tally, readers []Reader) {
 				w.Real(float64(digits))
 				continue
 			}
-			if ok && r.form == asReal && r.style == number.Point {
-				value := number.Scale(digits, decimals)
+			value := number.Scale(digits, decimals)
+			if ok && r.style == number.Point && (r.form == asReal || value == math.Trunc(value)) {
 				t.add(t.plainDecimal(value, digits, decimals, kind), cell, row.Line)
-				w.Real(value)
+				if r.form == asReal {
+					w.Real(value)
+				} else {
+					w.Int(int64(value)) // as of 14.00
+				}
 				continue
 			}
 		}

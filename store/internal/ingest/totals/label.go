@@ -98,10 +98,20 @@ func LabelOf(cell []byte) Label {
 	if i := bytes.IndexByte(cell, '('); i > 0 && LabelOf(cell[:i]) != None {
 		return Qualified // Report total (USD)
 	}
-	if len(cell) < 3 || edges[edge(cell)]&opens|edges[edge(cell[len(cell)-3:])]&ends == 0 {
+	if len(cell) < 3 || edges[edge(cell)]&opens|edges[edge(cell[len(cell)-3:])]&ends == 0 || !mayHaveWord(cell) {
 		return None
 	}
 	return readLabel(cell)
+}
+
+// mayHaveWord reports whether a word for a total may start anywhere in a cell. Many a sentence only ends as one does.
+func mayHaveWord(cell []byte) bool {
+	for ; len(cell) >= 3; cell = cell[1:] {
+		if edges[edge(cell)]&opens != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // compoundEnds are the words for a total that their languages join to the word before, as in Tagessumme and 東京合計.
