@@ -129,6 +129,9 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 			"SELECT id, sum(x) OVER (PARTITION BY n ORDER BY day), lag(word) OVER (PARTITION BY n ORDER BY day) FROM t",
 			"SELECT id, word FROM t ORDER BY x * n DESC LIMIT 5 OFFSET 2",
 			"SELECT DISTINCT word, n FROM t",
+			"WITH b(name, low, high) AS (VALUES ('a', 0, 1), ('b', 1, 9)) SELECT name, count(*) FROM t, b WHERE x >= low AND x < high GROUP BY 1",
+			"WITH b(v) AS (VALUES (1 + 1), (7)) SELECT v, count(*) FROM t JOIN b ON v = n GROUP BY 1",
+			"WITH RECURSIVE r(v) AS (SELECT 0 UNION ALL SELECT v + 1 FROM r WHERE v < 8) SELECT v, count(id) FROM r LEFT JOIN t ON v = n GROUP BY 1",
 			"SELECT word, stddev(x), variance(n), corr(x, n), regr_slope(n, x), skewness(x) FROM t GROUP BY 1",
 			"SELECT k, sum(v) FROM (SELECT word AS k, x AS v FROM t UNION ALL SELECT 'side', rate FROM side) GROUP BY 1",
 			"SELECT word FROM t WHERE n = 7 EXCEPT SELECT label FROM side ORDER BY 1",
@@ -151,6 +154,9 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 			"SELECT id, (SELECT group_concat(id) FROM t i WHERE i.id = t.n) FROM t WHERE id < 50",
 			"SELECT group_concat(a.id) FROM t a JOIN t b ON a.id + 1 = b.id - 1 WHERE a.id < 50",
 			"SELECT id, (SELECT count(*) FROM t i WHERE i.id = t.id AND random() NOT NULL) FROM t WHERE id < 50",
+		},
+		"SQLite, because a recursion in it may have no end": {
+			"WITH RECURSIVE r(v) AS (SELECT 0 UNION ALL SELECT v + 1 FROM r) SELECT v, id FROM r CROSS JOIN t LIMIT 3",
 		},
 		"SQLite, because it only lists": {"SELECT n FROM t", "SELECT max(n, x) FROM t"},
 		"SQLite, because it reads a column that its groups do": {

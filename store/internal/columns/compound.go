@@ -37,6 +37,20 @@ func (r *Run) compound(q *rel.Query) (*result, error) {
 	return &result{rows, outputs, ordering{terms: order}}, nil
 }
 
+// constants gives the rows of a VALUES that has only literals.
+func constants(q *rel.Query) (*result, error) {
+	columns := make([]vector.Builder, len(q.Outputs))
+	for _, row := range q.Rows {
+		for i, e := range row {
+			if e.Op != rel.Literal {
+				return nil, errNotNative
+			}
+			columns[i].Add(e.Value)
+		}
+	}
+	return builtResult(q, columns, len(q.Rows)), nil
+}
+
 // outputsOf returns the columns of a query, as another would read them.
 func outputsOf(q *rel.Query) []*rel.Expr {
 	as, outputs := &rel.Source{Query: q}, make([]*rel.Expr, len(q.Outputs))

@@ -14,8 +14,8 @@ import (
 // The arrays have their own arithmetic, comparisons and choices, and nothing more. Any other expression goes to SQLite,
 // once for each set of values that its inputs hold together. So it is fast, and cannot differ from SQLite.
 
-// fewSets is how many sets of values SQLite gets through in a few milliseconds.
-const fewSets = 1 << 13
+// manySets is how many sets of values SQLite is given at once. It takes it some hundredths of a second.
+const manySets = 1 << 16
 
 // inputsOf returns the parts of an expression that SQLite is given as values: those that a source holds, and subqueries.
 func (f *frame) inputsOf(e *rel.Expr, inputs []*rel.Expr) []*rel.Expr {
@@ -44,17 +44,29 @@ func (f *frame) slotsOf(e *rel.Expr) (slots slotSet) {
 	return slots
 }
 
-// choosesByOneText reports whether e is a CASE over one text with few values. One look-up is quicker than its branches.
-func (f *frame) choosesByOneText(e *rel.Expr) bool {
-	if e.Op != rel.Case && e.Op != rel.Switch {
-		return false
+// onlyText returns the one input of an expression of several steps, if that is a text whose values repeat. Otherwise it returns nil.
+func (f *frame) onlyText(e *rel.Expr) *rel.Expr {
+	isHeld := func(part *rel.Expr) bool { return f.slotOf(part) >= 0 }
+	if e.Op == rel.Call || e.Op.IsComparison() && slices.ContainsFunc(e.Args, isHeld) { // those take one step anyway
+		return nil
 	}
 	inputs := f.inputsOf(e, nil)
-	if len(inputs) != 1 || f.slotOf(inputs[0]) < 0 {
-		return false
+	if len(inputs) != 1 || !isHeld(inputs[0]) {
+		return nil
 	}
 	v, err := f.sources[f.slotOf(inputs[0])].read(inputs[0], nil)
-	return err == nil && v.Kind == vector.Text && v.Texts.Len() <= fewSets && v.Rows() > fewSets
+	if err != nil || v.Kind != vector.Text || 2*(v.Texts.Len()+1) > f.mostRows() {
+		return nil
+	}
+	return inputs[0]
+}
+
+// perText works out an expression once for each value of its only input, and then looks it up.
+func (f *frame) perText(e, input *rel.Expr) (*operand, error) {
+	inputs := []*rel.Expr{input}
+	return f.perSet(inputs, func(args *arguments) (*vector.Vector, error) {
+		return f.vectorOf((&values{inputs, args.values()}).source(args.count), e)
+	})
 }
 
 // perSet returns an operand whose value depends only on some inputs. work gives its vector for their distinct sets.
@@ -115,7 +127,7 @@ func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
 		if e.Has((*rel.Expr).ReadsClock) {
 			name = ""
 		}
-		if f.canStopEarly && args.count > 8*fewSets && !f.engine.has(name) {
+		if f.canStopEarly && args.count > manySets && !f.engine.has(name) {
 			return nil, errStopsEarly
 		}
 		kept, err := cached(f.ctx, f.engine, name, func() (keptVector, error) {
@@ -136,8 +148,8 @@ func (r *Run) evaluate(e *rel.Expr, inputs []*rel.Expr, args *arguments) (*vecto
 	err := inParallel(r.ctx, len(builders), func(ctx context.Context, share int) error {
 		builders[share] = columnSink{run: r, columns: make([]vector.Builder, 1)}
 		end := ShareStart(args.count, share+1, len(builders))
-		for first := ShareStart(args.count, share, len(builders)); first < end; first += 8 * fewSets {
-			rows := tableOf(vectors, first, min(first+8*fewSets, end))
+		for first := ShareStart(args.count, share, len(builders)); first < end; first += manySets {
+			rows := tableOf(vectors, first, min(first+manySets, end))
 			if err := r.engine.sqlite.Evaluate(ctx, e, inputs, rows, &builders[share]); err != nil {
 				return err
 			}

@@ -125,7 +125,7 @@ type distincts struct {
 	plain   func() accumulator
 	groups  int
 	numbers [blockRows]int32
-	words   [3 * blockRows]int64
+	words   [4 * blockRows]int64
 }
 
 func (d *distincts) grow(groups int) int {
@@ -134,11 +134,12 @@ func (d *distincts) grow(groups int) int {
 }
 
 func (d *distincts) add(groups []int32, words []int64) {
-	asWords := d.words[:len(groups)]
+	inGroups, values, count := d.words[:blockRows], d.words[blockRows:2*blockRows], 0
 	for i, group := range groups {
-		asWords[i] = int64(group)
+		inGroups[count], values[count] = int64(group), words[i]
+		count += vector.One(group != 0)
 	}
-	d.pairs.Add([][]int64{asWords, words}, d.numbers[:len(groups)], d.words[blockRows:])
+	d.pairs.Add([][]int64{inGroups, values}, d.numbers[:count], d.words[2*blockRows:])
 }
 
 // each passes the pairs to add in blocks, with each group changed as into says, unless that is nil.
@@ -147,7 +148,7 @@ func (d *distincts) each(r *Run, into []int32, add func(groups []int32, words []
 	return InBlocks(r.ctx, len(groups), 1, func(_, first, end int) error {
 		for i, group := range groups[first:end] {
 			scratch[i] = int32(group)
-			if into != nil && group != 0 {
+			if into != nil {
 				scratch[i] = into[group]
 			}
 		}

@@ -64,10 +64,9 @@ func (f *frame) operand(e *rel.Expr) (*operand, error) {
 		return nil, errBareColumn
 	case !e.Op.IsCondition() && e.Has(func(part *rel.Expr) bool { return part.Op == rel.Collate }):
 		return nil, errCollation // it reaches up to the comparison that has e in it
-	case f.choosesByOneText(e):
-		if o, err := f.evaluated(e); !isDeclined(err) {
-			return o, err
-		}
+	}
+	if input := f.onlyText(e); input != nil {
+		return f.perText(e, input)
 	}
 	o, err := f.native(e)
 	if err == nil && o.steps > maxSteps {

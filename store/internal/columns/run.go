@@ -117,20 +117,25 @@ func (r *Run) anyResult(q *rel.Query) (*result, error) {
 		if err := r.engine.sqlite.Finish(r, q, sink); err != nil {
 			return nil, r.failed(err)
 		}
-		outputs := outputsOf(q)
-		rows := wholeSource(sink.rows, columnsOf(outputs[0].Ref.Source), func(e *rel.Expr) (*vector.Vector, error) {
-			v, ok := sink.columns[e.Ref.Index].Vector()
-			switch {
-			case slices.ContainsFunc(q.Values(e.Ref.Index), carriesMore) || passesCollation(q):
-				return nil, errCollation
-			case !ok || !keepsValues(q, e.Ref.Index, v.Kind):
-				return nil, errMixed
-			default:
-				return v, nil
-			}
-		})
-		return &result{rows, outputs, ordering{settled: true}}, nil
+		return builtResult(q, sink.columns, sink.rows), nil
 	})
+}
+
+// builtResult returns the result of a query whose columns, of so many rows, are in some builders.
+func builtResult(q *rel.Query, columns []vector.Builder, rows int) *result {
+	outputs := outputsOf(q)
+	built := wholeSource(rows, columnsOf(outputs[0].Ref.Source), func(e *rel.Expr) (*vector.Vector, error) {
+		v, ok := columns[e.Ref.Index].Vector()
+		switch {
+		case slices.ContainsFunc(q.Values(e.Ref.Index), carriesMore) || passesCollation(q):
+			return nil, errCollation
+		case !ok || !keepsValues(q, e.Ref.Index, v.Kind):
+			return nil, errMixed
+		default:
+			return v, nil
+		}
+	})
+	return &result{built, outputs, ordering{settled: true}}
 }
 
 // passesCollation reports whether a column of any table in q's FROM clauses may carry more than its values.

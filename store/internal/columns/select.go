@@ -28,7 +28,7 @@ func (r *Run) output(of *result, column int) (*vector.Vector, error) {
 
 // query runs a query that reads nothing from those around it. It gives at most so many rows.
 func (r *Run) query(q *rel.Query, most int) (*result, error) {
-	if q.Unclear || len(q.Rows) > 0 {
+	if q.Unclear {
 		return nil, errNotNative
 	}
 	offset, count, err := limitsOf(q)
@@ -36,7 +36,9 @@ func (r *Run) query(q *rel.Query, most int) (*result, error) {
 		return nil, err
 	}
 	run := r.selection
-	if len(q.Arms) > 0 {
+	if len(q.Rows) > 0 {
+		run = constants
+	} else if len(q.Arms) > 0 {
 		if len(q.OrderBy) == 0 && most != allRows {
 			return nil, errOrder
 		}

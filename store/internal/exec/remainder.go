@@ -190,15 +190,21 @@ func standingAlone(q *rel.Query) (*rel.Query, bool) {
 		}
 		defined[s.CTE], whole.With = true, append(whole.With, s.CTE)
 	}
-	from := &rel.Source{Query: q}
-	for _, s := range sources {
-		if s.CTE != nil && s.CTE.Query == q { // q is a recursion, which goes by its name
-			from = s.CTE.Source("")
-		}
+	var names []string
+	for i := range q.Outputs {
+		names = append(names, fmt.Sprint("c", i))
+	}
+	var from *rel.Source
+	if at := slices.IndexFunc(whole.With, func(cte *rel.CTE) bool { return cte.Query == q }); at >= 0 { // a recursion
+		from = whole.With[at].Source("")
+	} else {
+		own := whole.Define("the subquery", q)
+		own.Columns = names
+		from = own.Source("")
 	}
 	whole.Read(from)
-	for i := range q.Outputs {
-		whole.Select(fmt.Sprint("c", i), from.Column(i))
+	for i, name := range names {
+		whole.Select(name, from.Column(i))
 	}
 	return whole, true
 }
