@@ -153,6 +153,7 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 		"SQLite with indexes": {
 			"SELECT id, (SELECT group_concat(id) FROM t i WHERE i.id = t.n) FROM t WHERE id < 50",
 			"SELECT group_concat(a.id) FROM t a JOIN t b ON a.id + 1 = b.id - 1 WHERE a.id < 50",
+			"SELECT group_concat(a.id) FROM t a JOIN t b ON a.id || sqlite_version() = b.id || sqlite_version() WHERE a.id < 9",
 			"SELECT id, (SELECT count(*) FROM t i WHERE i.id = t.id AND random() NOT NULL) FROM t WHERE id < 50",
 		},
 		"SQLite, because a recursion in it may have no end": {

@@ -181,7 +181,7 @@ func (w *worker) expand(taken int, b *batch, numbers []int32) error {
 			if err := w.pairs(taken, b, size); err != nil {
 				return err
 			}
-			size, nextCheck = 0, 4*nextCheck%maxRows
+			size, nextCheck = 0, max(nextCheck, 2*tried)
 			if w.answered != nil && w.answered[b.rows[w.driver][place]] {
 				break
 			}

@@ -81,7 +81,11 @@ func (g *grouping) newTally(rows int) *tally {
 	}
 	t := &tally{Numbering: vector.NewNumbering(domains, rows), meter: meter{run: g.flow.Run}}
 	for _, m := range g.measures {
-		t.accumulators = append(t.accumulators, m.newAccumulator(t.Most(), rows))
+		a := m.newAccumulator(t.Most(), rows)
+		if t.Most() <= rows/4 { // most keys are likely to occur, so room for all spares copying
+			a.grow(t.Most())
+		}
+		t.accumulators = append(t.accumulators, a)
 	}
 	if len(g.keys) == 0 { // there is one group, even of no rows
 		t.Add(nil, t.numbers[:], make([]int64, blockRows))

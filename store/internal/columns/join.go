@@ -158,19 +158,30 @@ func (p *planner) largest() int {
 
 // prepare takes the conjuncts of an owner that are not used yet and read only some slots.
 func (p *planner) prepare(owner int, slots slotSet) ([]*operand, error) {
-	var conditions []*operand
+	var ready []*conjunct
 	for _, c := range p.conjuncts {
 		// A correlated subquery is costly, so it waits for the other conditions.
-		if c.used || c.owner != owner || !c.slots.within(slots) || owner < 0 && p.hasCorrelated(c.Expr) {
-			continue
+		if !c.used && c.owner == owner && c.slots.within(slots) && (owner >= 0 || !p.hasCorrelated(c.Expr)) {
+			ready = append(ready, c)
 		}
-		condition, err := p.condition(c.Expr)
-		if errors.Is(err, errSeveralSources) {
-			continue
-		} else if err != nil {
+	}
+	var conditions []*operand
+	for len(ready) > 0 {
+		// Neighbours that test the same text, as the two ends of a period do, take one look-up together.
+		count, test := 1, ready[0].Expr
+		for count < min(len(ready), 4) && p.onlyText(rel.All(test, ready[count].Expr)) != nil {
+			count, test = count+1, rel.All(test, ready[count].Expr)
+		}
+		condition, err := p.condition(test)
+		if err != nil && !errors.Is(err, errSeveralSources) {
 			return nil, err
+		} else if err == nil {
+			conditions = append(conditions, condition)
 		}
-		c.used, conditions = true, append(conditions, condition)
+		for _, c := range ready[:count] {
+			c.used = err == nil
+		}
+		ready = ready[count:]
 	}
 	return conditions, nil
 }

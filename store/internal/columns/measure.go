@@ -17,7 +17,7 @@ type measure struct {
 
 // An accumulator works out one aggregate for each group. Group 0 takes the rows that belong in none.
 type accumulator interface {
-	// grow makes room for the groups up to that number, and returns the bytes that it takes by now.
+	// grow sets the number of the last group, which no row may have passed. It returns the bytes that are taken by now.
 	grow(groups int) int
 	// add takes the words of some rows, and the group of each.
 	add(groups []int32, words []int64)
@@ -60,7 +60,8 @@ func (f *frame) accumulatorOf(e *rel.Expr, d vector.Domain) (func() accumulator,
 	case e.Name == "count":
 		return func() accumulator { return &counts{Domain: d} }, nil
 	case e.IsCall("min", "max"):
-		return func() accumulator { return newExtremes(d, e.Name == "max") }, nil
+		ranks, err := f.ranksIfFew(d)
+		return func() accumulator { return newExtremes(d, ranks, e.Name == "max") }, err
 	case d.Kind == vector.Text:
 		return nil, errMixed
 	case e.IsCall("sum", "total", "avg") && d.IsWhole():

@@ -11,19 +11,34 @@ import (
 // extremes give the min or the max.
 type extremes struct {
 	vector.Domain
+	ranks    []int64 // of a text's codes, or nil
 	compare  func(a, b int64) int
 	sign     int // of the comparison of a better value with the best so far
 	best     []int64
 	hasTwins bool // an integer and a real tied, of which SQLite gives the one that it met first
 }
 
-func newExtremes(d vector.Domain, isMax bool) *extremes {
-	return &extremes{Domain: d, compare: d.Comparer(), sign: 2*vector.One(isMax) - 1}
+// ranksIfFew returns the rank of each code of a text whose values repeat so often that it pays to sort them, or else nil.
+func (f *frame) ranksIfFew(d vector.Domain) ([]int64, error) {
+	if d.Kind != vector.Text || 16*d.Texts.Len() > f.mostRows() {
+		return nil, nil
+	}
+	order, err := d.Texts.Order(f.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return order.Ranks, nil
+}
+
+func newExtremes(d vector.Domain, ranks []int64, isMax bool) *extremes {
+	return &extremes{Domain: d, ranks: ranks, compare: d.Comparer(), sign: 2*vector.One(isMax) - 1}
 }
 
 func (x *extremes) grow(groups int) int {
-	for len(x.best) <= groups {
-		x.best = append(vector.Grow(x.best, 1), x.Null())
+	known := len(x.best)
+	x.best = extended(x.best, groups)
+	for group := known; group <= groups; group++ {
+		x.best[group] = x.Null()
 	}
 	return 8 * cap(x.best)
 }
@@ -37,6 +52,10 @@ func (x *extremes) add(groups []int32, words []int64) {
 			best[group] = word
 		case kind == vector.Int:
 			if word > old == isMax {
+				best[group] = word
+			}
+		case x.ranks != nil:
+			if x.ranks[word] > x.ranks[old] == isMax {
 				best[group] = word
 			}
 		case kind == vector.Real:

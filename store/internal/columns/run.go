@@ -190,12 +190,15 @@ func (r *Run) Rows(tree *rel.Query, most int) (*table.Result, error) {
 
 // columns returns the vectors of a tree's outputs. With allRows and no LIMIT, they are not sorted.
 func (r *Run) columns(tree *rel.Query, most int) (vectors []*vector.Vector, rows int, err error) {
-	found, err := r.query(tree, most)
-	if err != nil {
-		return nil, 0, err
-	}
-	vectors, err = r.vectorsOf(found.source, found.outputs)
-	return vectors, found.rows, err
+	err = safely(func() error {
+		found, err := r.query(tree, most)
+		if err == nil {
+			rows = found.rows
+			vectors, err = r.vectorsOf(found.source, found.outputs)
+		}
+		return err
+	})
+	return vectors, rows, err
 }
 
 func (r *Run) rowsOf(vectors []*vector.Vector, count int) (rows [][]table.Value, err error) {

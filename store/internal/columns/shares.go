@@ -38,18 +38,21 @@ func InBlocks(ctx context.Context, rows, count int, work func(share, first, end 
 // inParallel does count shares of some work at once, and returns the first error.
 func inParallel(ctx context.Context, count int, work func(ctx context.Context, share int) error) error {
 	if count == 1 {
-		return work(ctx, 0)
+		return safely(func() error { return work(ctx, 0) })
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for share := range count {
-		group.Go(func() (err error) {
-			defer func() {
-				if p := recover(); p != nil { // no caller could recover it on this goroutine
-					err = fmt.Errorf("internal error: %v", p)
-				}
-			}()
-			return work(ctx, share)
-		})
+		group.Go(func() error { return safely(func() error { return work(ctx, share) }) })
 	}
 	return group.Wait()
+}
+
+// safely turns a panic into an error. The arrays also run on goroutines where no caller could recover it.
+func safely(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("internal error: %v", p)
+		}
+	}()
+	return work()
 }

@@ -3,6 +3,7 @@ package columns
 import (
 	"context"
 	"math"
+	"slices"
 
 	"reckon/store/internal/pages"
 	"reckon/store/internal/vector"
@@ -208,9 +209,16 @@ func (e *Engine) ReadAhead(ctx context.Context, needed []*table.Column) error {
 	if len(columns) < 2 {
 		return nil
 	}
-	built, err := e.read(ctx, columns)
-	for i := 0; i < len(columns) && err == nil; i++ {
-		_, err = cached(ctx, e, columns[i].name(), func() (keptVector, error) { return built[i], nil })
+	const atOnce = 32 << 20 // bytes of words, which are held until they are narrowed
+	var err error
+	for some := range slices.Chunk(columns, max(2, atOnce/(8*e.places[columns[0].Column].Rows()+1))) {
+		var built []keptVector
+		if err == nil {
+			built, err = e.read(ctx, some)
+		}
+		for i := 0; i < len(some) && err == nil; i++ {
+			_, err = cached(ctx, e, some[i].name(), func() (keptVector, error) { return built[i], nil })
+		}
 	}
 	if isDeclined(err) {
 		return nil

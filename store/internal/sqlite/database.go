@@ -64,7 +64,16 @@ func Open(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar,
 	name := fmt.Sprint("snapshot-", opened.Add(1))
 	images.Store(name, pages.NewImage(entries))
 	dsn := "file:" + name + "?vfs=" + vfsName + "&" + connectionOptions
-	return &Database{name, dsn, driverFor(cal), datasets, make(chan driver.Conn, maxIdle)}, nil
+	db := &Database{name, dsn, driverFor(cal), datasets, make(chan driver.Conn, maxIdle)}
+	if len(indexes) == 0 {
+		return db, nil
+	}
+	// SQLite refuses a schema that has an index on a function which it does not trust to stay the same.
+	if err := db.use(context.Background(), func(driver.Conn) error { return nil }); err != nil {
+		db.Close()
+		return Open(datasets, tables, cal)
+	}
+	return db, nil
 }
 
 // Dates are declared TEXT: a DATE column has numeric affinity,
