@@ -134,7 +134,7 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 			"WITH RECURSIVE r(v) AS (SELECT 0 UNION ALL SELECT v + 1 FROM r WHERE v < 8) SELECT v, count(id) FROM r LEFT JOIN t ON v = n GROUP BY 1",
 			"SELECT word, stddev(x), variance(n), corr(x, n), regr_slope(n, x), skewness(x) FROM t GROUP BY 1",
 			"SELECT k, sum(v) FROM (SELECT word AS k, x AS v FROM t UNION ALL SELECT 'side', rate FROM side) GROUP BY 1",
-			"SELECT word FROM t WHERE n = 7 EXCEPT SELECT label FROM side ORDER BY 1",
+			"SELECT word FROM t WHERE n = 7 EXCEPT SELECT label FROM side",
 			"SELECT a.id, b.id FROM t a JOIN t b ON b.id BETWEEN a.id - 2 AND a.id - 1 WHERE a.id < 99 ORDER BY 1, 2",
 			"SELECT count(*) FROM t WHERE EXISTS (SELECT 1 FROM t i WHERE i.word = t.word AND i.id + i.x <> t.id)",
 			"SELECT count(*) FROM t WHERE id < 99 AND x NOT IN (SELECT x FROM t i WHERE i.id = t.n)",
@@ -147,7 +147,7 @@ func TestWhichPathAQueryTakes(t *testing.T) {
 		"SQLite with groups from the arrays": {
 			"SELECT word, 5 AS five, count(*) FROM t GROUP BY 1 ORDER BY five, 1 COLLATE NOCASE DESC",
 			"SELECT n, n = '1', sum(sum(x)) OVER (w ROWS 1 PRECEDING) FROM t GROUP BY n WINDOW w AS (ORDER BY n)",
-			`WITH "groups 1" AS (SELECT 7 AS c0) SELECT count(*), (SELECT c0 FROM "groups 1") FROM t UNION SELECT 1, 2`,
+			`WITH "groups 1" AS (SELECT 7 AS c0) SELECT count(*), (SELECT c0 FROM "groups 1") FROM t UNION ALL SELECT 1, 2`,
 			"SELECT count(*) FROM t UNION ALL SELECT n FROM t WHERE id < 3 UNION ALL VALUES (1)",
 		},
 		"SQLite with indexes": {

@@ -8,7 +8,7 @@ import (
 	"reckon/store/internal/vector"
 )
 
-// compound runs a UNION, an EXCEPT or an INTERSECT up to its LIMIT. Only its ORDER BY can settle the order of its rows.
+// compound runs a UNION, an EXCEPT or an INTERSECT up to its LIMIT.
 func (r *Run) compound(q *rel.Query) (*result, error) {
 	outputs := outputsOf(q)
 	var rows *source
@@ -34,7 +34,15 @@ func (r *Run) compound(q *rel.Query) (*result, error) {
 		}
 		order[i].Expr = outputs[at]
 	}
-	return &result{rows, outputs, ordering{terms: order}}, nil
+	if !sortsCompound(q) {
+		return &result{rows, outputs, ordering{terms: order}}, nil
+	}
+	return &result{rows, outputs, ordering{ascending(outputs), true}.by(order)}, nil
+}
+
+// sortsCompound reports whether SQLite gives the rows of a compound in the order of their columns, as it does when it drops repeats.
+func sortsCompound(q *rel.Query) bool {
+	return len(q.Operators) > 0 && !strings.EqualFold(q.Operators[len(q.Operators)-1], "UNION ALL")
 }
 
 // constants gives the rows of a VALUES that has only literals.
