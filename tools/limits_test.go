@@ -147,6 +147,21 @@ func TestTheAuditLogHoldsNoData(t *testing.T) {
 	}
 }
 
+func TestTheAuditLogSaysWhichPathAQueryTook(t *testing.T) {
+	log := make(lines, 10)
+	dir := folderOf(t, map[string]string{"sales.csv": "region,units\n" + strings.Repeat("North,1\nSouth,2\n", 600)})
+	c := connectAs(t, tools.NewServer(openData(t, dir, store.Options{}), tools.Options{Audit: log}), eras[1], nil)
+	for sql, want := range map[string]string{
+		"SELECT region, sum(units) FROM sales GROUP BY 1": `"paths":["arrays"]`,
+		"SELECT length(group_concat(region)) FROM sales":  `"paths":["SQLite, because the arrays lack the aggregate group_concat"]`,
+	} {
+		c.sql(sql)
+		if line := <-log; !strings.Contains(line, want) {
+			t.Errorf("want %s in %s", want, line)
+		}
+	}
+}
+
 func TestAnExportWithoutAClientIsLoggedToo(t *testing.T) {
 	var log strings.Builder
 	server := tools.NewServer(openData(t, "", store.Options{}), tools.Options{Audit: &log})

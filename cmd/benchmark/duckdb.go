@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
@@ -12,13 +13,13 @@ import (
 	_ "github.com/duckdb/duckdb-go/v2"
 )
 
-func runDuckDB(file string) (figures []figure, err error) {
+func runDuckDB(data string) (figures []figure, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	child := exec.Command(self)
-	child.Env, child.Stderr = append(os.Environ(), childEnv+"="+file), os.Stderr
+	child.Env, child.Stderr = append(os.Environ(), childEnv+"="+data), os.Stderr
 	output, err := child.Output()
 	if err != nil {
 		return nil, err
@@ -27,15 +28,17 @@ func runDuckDB(file string) (figures []figure, err error) {
 }
 
 // measureDuckDB leaves out the start of the process, which reckon's figure includes.
-func measureDuckDB(file string) ([]figure, error) {
+func measureDuckDB(data string) ([]figure, error) {
 	start := time.Now()
 	db, err := sql.Open("duckdb", "")
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	if _, err := db.Exec("CREATE TABLE orders AS SELECT * FROM read_csv(?)", file); err != nil {
-		return nil, err
+	for _, name := range []string{"orders", "customers"} {
+		if _, err := db.Exec("CREATE TABLE "+name+" AS SELECT * FROM read_csv(?)", filepath.Join(data, name+".csv")); err != nil {
+			return nil, err
+		}
 	}
 	ask := func(text string) (float64, error) { return sumLastColumn(db, text) }
 	units, err := ask(firstSQL)
@@ -46,7 +49,7 @@ func measureDuckDB(file string) ([]figure, error) {
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
 		return nil, err
 	}
-	figures := []figure{{firstAnswer, since(start), units}, {Name: peakMemory, Value: megabytes(&usage)}}
+	figures := []figure{{Name: firstAnswer, Value: since(start), Answer: units}, {Name: peakMemory, Value: megabytes(&usage)}}
 	for _, q := range questions {
 		f, err := q.measure(q.sql, ask)
 		if err != nil {

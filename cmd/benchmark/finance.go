@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -67,8 +66,8 @@ func generateSales(dir string, rows int) error {
 		os.WriteFile(filepath.Join(dir, "reckon.yaml"), []byte("kpis: {sales: {from: orders, value: sum(revenue)}}\n"), 0o600))
 }
 
-// compareMonthEnd prints a line for each of the month-end questions. It fails if the two sides give different answers.
-func compareMonthEnd(ctx context.Context, out io.Writer, binary string, rows, runs int) error {
+// compareMonthEnd adds the month-end questions to a report. It fails if the two sides give different answers.
+func compareMonthEnd(ctx context.Context, results *report, binary string, rows, runs int) error {
 	dir, err := os.MkdirTemp("", "reckon-benchmark")
 	if err != nil {
 		return err
@@ -77,11 +76,6 @@ func compareMonthEnd(ctx context.Context, out io.Writer, binary string, rows, ru
 	if err := generateSales(dir, rows); err != nil {
 		return err
 	}
-	s, err := startReckon(ctx, binary, dir)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
 	db, err := sql.Open("duckdb", "")
 	if err != nil {
 		return err
@@ -92,19 +86,16 @@ func compareMonthEnd(ctx context.Context, out io.Writer, binary string, rows, ru
 	}
 
 	for _, q := range monthEndQuestions {
-		var ours, theirs []float64
 		for range runs {
-			a, ourErr := q.measure(q.arguments, func(arguments string) (float64, error) { return s.askOfKPI(ctx, q.tool, arguments) })
-			b, theirErr := q.measure(q.sql, func(text string) (float64, error) { return sumLastColumn(db, text) })
+			ours, ourErr := measureAfresh(ctx, binary, dir, q)
+			theirs, theirErr := q.measure(q.sql, func(text string) (float64, error) { return sumLastColumn(db, text) })
 			if err := errors.Join(ourErr, theirErr); err != nil {
 				return err
 			}
-			if math.Abs(a.Answer-b.Answer) > 1e-9*math.Abs(b.Answer) {
-				return fmt.Errorf("%s: reckon answers %v, and DuckDB %v", a.Name, a.Answer, b.Answer)
+			if err := results.add([]figure{ours}, []figure{theirs}); err != nil {
+				return err
 			}
-			ours, theirs = append(ours, a.Value), append(theirs, b.Value)
 		}
-		fmt.Fprintf(out, "%s: %s, ms\t%.1f\t%.1f\t%.2f\n", q.tool, q.name, median(ours), median(theirs), median(ours)/median(theirs))
 	}
 	return nil
 }

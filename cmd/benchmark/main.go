@@ -1,5 +1,5 @@
-// Benchmark times a built reckon, through MCP, beside DuckDB, in process, on one
-// generated file. It is a module of its own because DuckDB needs cgo.
+// Benchmark times a built reckon, through MCP, beside DuckDB, in process, on
+// generated files. It is a module of its own because DuckDB needs cgo.
 //
 //	go run . [-rows N] [-columns N] [-runs N] BINARY
 package main
@@ -11,17 +11,15 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"text/tabwriter"
 )
 
-// A figure is one measurement. For a question, Answer is the sum of the result's last column.
+// A figure is one measurement. For a question, Value is the time of a repeat, First is that
+// of its first asking, and Answer is the sum of the result's last column.
 type figure struct {
-	Name          string
-	Value, Answer float64
+	Name                 string
+	Value, First, Answer float64
 }
 
 const (
@@ -29,7 +27,7 @@ const (
 	peakMemory  = "peak memory at import, MB"
 )
 
-// childEnv names a file. With it set, this program measures DuckDB on that file,
+// childEnv names a folder. With it set, this program measures DuckDB on its files,
 // so that each run has a fresh process and its own peak memory.
 const childEnv = "RECKON_BENCHMARK_DUCKDB"
 
@@ -47,8 +45,8 @@ func main() {
 }
 
 func runIfChild() {
-	if file := os.Getenv(childEnv); file != "" {
-		figures, err := measureDuckDB(file)
+	if data := os.Getenv(childEnv); data != "" {
+		figures, err := measureDuckDB(data)
 		if err == nil {
 			err = json.NewEncoder(os.Stdout).Encode(figures)
 		}
@@ -66,44 +64,27 @@ func compare(out io.Writer, binary string, rows, columns, runs int) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	file := filepath.Join(dir, "orders.csv")
-	if err := generate(file, rows, columns); err != nil {
+	data := filepath.Join(dir, "data")
+	if err := generate(data, rows, columns); err != nil {
 		return err
 	}
 
-	var ours, theirs []figure
-	ourValues, theirValues := map[string][]float64{}, map[string][]float64{}
+	var results report
 	for range runs {
-		if ours, err = measureReckon(context.Background(), binary, file); err != nil {
+		ours, err := measureReckon(context.Background(), binary, data)
+		if err != nil {
 			return fmt.Errorf("reckon: %w", err)
 		}
-		if theirs, err = runDuckDB(file); err != nil {
+		theirs, err := runDuckDB(data)
+		if err != nil {
 			return fmt.Errorf("DuckDB: %w", err)
 		}
-		for i, f := range theirs { // ours has the same figures first, and then its own
-			if math.Abs(f.Answer-ours[i].Answer) > 1e-9*math.Abs(f.Answer) {
-				return fmt.Errorf("%s: reckon answers %v, and DuckDB %v", f.Name, ours[i].Answer, f.Answer)
-			}
-			theirValues[f.Name] = append(theirValues[f.Name], f.Value)
-		}
-		for _, f := range ours {
-			ourValues[f.Name] = append(ourValues[f.Name], f.Value)
+		if err := results.add(ours, theirs); err != nil {
+			return err
 		}
 	}
-
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\treckon\tDuckDB\tratio")
-	for _, f := range ours {
-		if a, b := median(ourValues[f.Name]), theirValues[f.Name]; b != nil {
-			fmt.Fprintf(table, "%s\t%.1f\t%.1f\t%.2f\n", f.Name, a, median(b), a/median(b))
-		} else {
-			fmt.Fprintf(table, "%s\t%.2f\t\t\n", f.Name, a)
-		}
-	}
-	if err := compareMonthEnd(context.Background(), table, binary, rows, runs); err != nil {
+	if err := compareMonthEnd(context.Background(), &results, binary, rows, runs); err != nil {
 		return err
 	}
-	return table.Flush()
+	return results.print(out)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -13,8 +14,24 @@ import (
 
 var header = []string{"order_id", "date", "region", "customer", "units", "revenue", "note"}
 
-// generate writes the same orders each time. Columns past the header's repeat its kinds with other values.
-func generate(path string, rows, columns int) error {
+const customers = 50_000
+
+// generate writes the same orders and customers each time, into a new folder.
+func generate(dir string, rows, columns int) error {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	text := []byte("customer,segment,rebate\n")
+	for id := range customers {
+		text = fmt.Appendf(text, "C%05d,%s,0.0%d\n", id, []string{"retail", "trade", "public"}[id%3], id%7)
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(dir, "customers.csv"), text, 0o600),
+		writeOrders(filepath.Join(dir, "orders.csv"), rows, columns))
+}
+
+// writeOrders fills columns past the header's with other values of its kinds.
+func writeOrders(path string, rows, columns int) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -24,7 +41,7 @@ func generate(path string, rows, columns int) error {
 	kinds := []func() string{
 		func() string { return time.Date(2024, 1, 1+r.IntN(1096), 0, 0, 0, 0, time.UTC).Format(time.DateOnly) },
 		func() string { return regions[r.IntN(len(regions))] },
-		func() string { return fmt.Sprintf("C%05d", r.IntN(50_000)) },
+		func() string { return fmt.Sprintf("C%05d", r.IntN(customers)) },
 		func() string { return strconv.Itoa(1 + r.IntN(maxUnits)) },
 		func() string { return fmt.Sprintf("%d.%02d", r.IntN(5000), r.IntN(100)) },
 		func() string { return notes[r.IntN(len(notes))] },

@@ -7,7 +7,7 @@ import (
 
 const (
 	maxUnits   = 50
-	repeats    = 7
+	repeats    = 8
 	firstBound = (maxUnits - repeats) / 2
 )
 
@@ -26,11 +26,15 @@ const (
 	westSQL     = "SELECT sum(revenue)" + fromOrders + " AND region = 'West'"
 	byRegionSQL = "SELECT region, sum(revenue)" + fromOrders + " GROUP BY 1"
 
-	// The arrays take no SELECT over a subquery, so these show SQLite reading every row.
-	fromSubquery = " FROM (SELECT * FROM orders) WHERE units <= %d"
-	scanSQL      = "SELECT sum(units * revenue)" + fromSubquery + " AND region = 'West'"
-	groupSQL     = "SELECT region, sum(units * revenue)" + fromSubquery + " GROUP BY 1"
+	// The arrays have no group_concat, so these show SQLite reading every row.
+	scanSQL  = "SELECT length(group_concat(units))" + fromOrders + " AND region = 'West' AND revenue < 100"
+	groupSQL = "SELECT units, length(group_concat(units))" + fromOrders + " GROUP BY 1"
 )
+
+// inSQL returns a question that both sides are asked in the same words.
+func inSQL(name, sql string) question {
+	return question{name, "run_select", `{"sql": "` + sql + `"}`, sql}
+}
 
 var questions = []question{
 	{"filter and sum", "query", ofOrders + `, {"column": "region", "op": "eq", "value": "West"}], ` + sumRevenue + `}`, westSQL},
@@ -41,13 +45,22 @@ var questions = []question{
 		"SELECT customer, sum(revenue)" + fromOrders + " GROUP BY 1 ORDER BY 2 DESC LIMIT 10"},
 	{"count distinct", "query", ofOrders + `], "aggregate": [{"op": "count_distinct", "column": "customer"}]}`, "SELECT count(DISTINCT customer)" + fromOrders},
 	{"revenue by region", "get_kpi", `{"name": "revenue_by_region", "filters": [` + someRows + `]}`, byRegionSQL},
-	{"filter and sum", "run_select", `{"sql": "` + westSQL + `"}`, westSQL},
-	{"by region", "run_select", `{"sql": "` + byRegionSQL + `"}`, byRegionSQL},
-	{"filter and sum, row by row", "run_select", `{"sql": "` + scanSQL + `"}`, scanSQL},
-	{"by region, row by row", "run_select", `{"sql": "` + groupSQL + `"}`, groupSQL},
+	inSQL("filter and sum", westSQL),
+	inSQL("by region", byRegionSQL),
+	inSQL("a join", "SELECT segment, sum(revenue * (1 - rebate)) FROM orders JOIN customers USING (customer) WHERE units <= %d GROUP BY 1"),
+	inSQL("a join on lower()", "SELECT segment, sum(revenue) FROM orders o JOIN customers c ON lower(c.customer) = lower(o.customer) "+
+		"WHERE units <= %d GROUP BY 1"),
+	inSQL("NOT EXISTS", "SELECT segment, count(*) FROM customers c WHERE NOT EXISTS "+
+		"(SELECT 1 FROM orders o WHERE o.customer = c.customer AND units <= %d AND date >= '2026-12-01') GROUP BY 1"),
+	inSQL("above its customer's average", "SELECT region, count(*) FROM orders o WHERE units <= %d AND "+
+		"revenue > (SELECT avg(revenue) + 0.00001 FROM orders i WHERE i.customer = o.customer) GROUP BY 1"),
+	inSQL("each customer's latest order", "SELECT region, count(*) FROM (SELECT region, "+
+		"row_number() OVER (PARTITION BY customer ORDER BY date DESC, order_id) AS n"+fromOrders+") WHERE n = 1 GROUP BY 1"),
+	inSQL("filter, row by row", scanSQL),
+	inSQL("groups, row by row", groupSQL),
 }
 
-// measure returns the median time of ask, which is given the text with its bound filled in.
+// measure times the first call of ask and the median of its repeats. It is given the text with its bound filled in.
 func (q question) measure(text string, ask func(string) (float64, error)) (f figure, err error) {
 	times := make([]float64, repeats)
 	for i := range times {
@@ -57,7 +70,7 @@ func (q question) measure(text string, ask func(string) (float64, error)) (f fig
 		}
 		times[i] = since(start)
 	}
-	f.Name, f.Value = q.tool+": "+q.name+", ms", median(times)
+	f.Name, f.First, f.Value = q.tool+": "+q.name+", ms", times[0], median(times[1:])
 	return f, nil
 }
 

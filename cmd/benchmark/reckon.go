@@ -23,8 +23,8 @@ type server struct {
 	first     figure
 }
 
-func startReckon(ctx context.Context, binary, file string, flags ...string) (s *server, err error) {
-	s = &server{process: exec.Command(binary, append([]string{"serve", file, "--timeout", "10m"}, flags...)...)}
+func startReckon(ctx context.Context, binary, data string, flags ...string) (s *server, err error) {
+	s = &server{process: exec.Command(binary, append([]string{"serve", data, "--timeout", "10m"}, flags...)...)}
 	start := time.Now()
 	if s.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(ctx, &mcp.CommandTransport{Command: s.process}, nil); err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func startReckon(ctx context.Context, binary, file string, flags ...string) (s *
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.first = figure{firstAnswer, since(start), units}
+	s.first = figure{Name: firstAnswer, Value: since(start), Answer: units}
 	return s, nil
 }
 
@@ -61,8 +61,8 @@ func (s *server) ask(ctx context.Context, tool, arguments string) (sum float64, 
 }
 
 // measureReckon returns the figures that DuckDB has too, and then the others.
-func measureReckon(ctx context.Context, binary, file string) ([]figure, error) {
-	imported, err := startReckon(ctx, binary, file)
+func measureReckon(ctx context.Context, binary, data string) ([]figure, error) {
+	imported, err := startReckon(ctx, binary, data)
 	if err == nil {
 		err = imported.Close()
 	}
@@ -71,42 +71,50 @@ func measureReckon(ctx context.Context, binary, file string) ([]figure, error) {
 	}
 	figures := []figure{imported.first, {Name: peakMemory, Value: megabytes(imported.process.ProcessState.SysUsage().(*syscall.Rusage))}}
 
-	describe, err := firstCall(ctx, binary, file, "describe_dataset", `{"name": "orders"}`)
+	describe, err := firstCall(ctx, binary, data, "describe_dataset", `{"name": "orders"}`)
 	if err != nil {
 		return nil, err
 	}
 
-	shaping, err := measureShaping(ctx, binary, file, imported.first.Value)
+	shaping, err := measureShaping(ctx, binary, data, imported.first.Value)
 	if err != nil {
 		return nil, err
 	}
 
-	s, err := startReckon(ctx, binary, file)
-	if err != nil {
-		return nil, err
-	}
-	defer s.Close()
 	for _, q := range questions {
-		f, err := q.measure(q.arguments, func(arguments string) (float64, error) { return s.ask(ctx, q.tool, arguments) })
+		f, err := measureAfresh(ctx, binary, data, q)
 		if err != nil {
 			return nil, err
 		}
 		figures = append(figures, f)
 	}
+	s, err := startReckon(ctx, binary, data)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
 	one, errOne := s.scansPerSecond(ctx, 1)
 	two, errTwo := s.scansPerSecond(ctx, 2)
-	cold, err := firstCall(ctx, binary, file, "query", fmt.Sprintf(questions[1].arguments, firstBound))
 	return append(append(figures, shaping...),
 		figure{Name: "handshake, ms", Value: imported.handshake},
 		figure{Name: "first describe_dataset, ms", Value: describe},
-		figure{Name: "first query by region, ms", Value: cold},
 		figure{Name: "run_select: two readers over one", Value: two / one},
-	), errors.Join(errOne, errTwo, err)
+	), errors.Join(errOne, errTwo)
+}
+
+// measureAfresh puts a question to a new server, which has built none of its arrays yet.
+func measureAfresh(ctx context.Context, binary, data string, q question) (figure, error) {
+	s, err := startReckon(ctx, binary, data)
+	if err != nil {
+		return figure{}, err
+	}
+	defer s.Close()
+	return q.measure(q.arguments, func(arguments string) (float64, error) { return s.askOfKPI(ctx, q.tool, arguments) })
 }
 
 // firstCall times a call on a new server, which has built none of its columns yet.
-func firstCall(ctx context.Context, binary, file, tool, arguments string) (float64, error) {
-	s, err := startReckon(ctx, binary, file)
+func firstCall(ctx context.Context, binary, data, tool, arguments string) (float64, error) {
+	s, err := startReckon(ctx, binary, data)
 	if err != nil {
 		return 0, err
 	}

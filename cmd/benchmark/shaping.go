@@ -17,7 +17,7 @@ tables:
       size: {value: "CASE WHEN price > 500 THEN 'large' ELSE 'small' END"}
       region: {value: "replace(region, 'West', 'Western')"}
 `},
-	// The arrays have no such functions, and the values are too many to work out one by one.
+	// The arrays have no such functions, and nearly every row has other values, so SQLite works out each.
 	{"three computed columns add, row by row, ms", `
 tables:
   orders:
@@ -29,14 +29,14 @@ tables:
 }
 
 // measureShaping returns by how much each of the shapings delays the first answer, which without them takes so many milliseconds.
-func measureShaping(ctx context.Context, binary, file string, unshaped float64) ([]figure, error) {
+func measureShaping(ctx context.Context, binary, data string, unshaped float64) ([]figure, error) {
 	var figures []figure
 	for _, shaping := range shapings {
-		settings := filepath.Join(filepath.Dir(file), "shaping.yaml")
+		settings := filepath.Join(filepath.Dir(data), "shaping.yaml")
 		if err := os.WriteFile(settings, []byte(shaping.settings), 0o600); err != nil {
 			return nil, err
 		}
-		s, err := startReckon(ctx, binary, file, "--config", settings)
+		s, err := startReckon(ctx, binary, data, "--config", settings)
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,13 @@ import (
 )
 
 // compound runs a UNION, an EXCEPT or an INTERSECT up to its LIMIT.
-func (r *Run) compound(q *rel.Query) (*result, error) {
+func (r *Run) compound(q *rel.Query, isOutermost bool) (*result, error) {
+	// To drop repeats, SQLite sorts by all columns. It may spare itself that where it needs only one row.
+	dropsRepeats := len(q.Operators) > 0 && !strings.EqualFold(q.Operators[len(q.Operators)-1], "UNION ALL")
+	isSorted := dropsRepeats && (len(q.OrderBy) > 0 || isOutermost && q.Limit == nil)
+	if isOutermost && !isSorted && len(q.OrderBy) == 0 {
+		return nil, errOrder
+	}
 	outputs := outputsOf(q)
 	var rows *source
 	for i, arm := range q.Arms {
@@ -34,15 +40,10 @@ func (r *Run) compound(q *rel.Query) (*result, error) {
 		}
 		order[i].Expr = outputs[at]
 	}
-	if !sortsCompound(q) {
+	if !isSorted {
 		return &result{rows, outputs, ordering{terms: order}}, nil
 	}
 	return &result{rows, outputs, ordering{ascending(outputs), true}.by(order)}, nil
-}
-
-// sortsCompound reports whether SQLite gives the rows of a compound in the order of their columns, as it does when it drops repeats.
-func sortsCompound(q *rel.Query) bool {
-	return len(q.Operators) > 0 && !strings.EqualFold(q.Operators[len(q.Operators)-1], "UNION ALL")
 }
 
 // constants gives the rows of a VALUES that has only literals.

@@ -39,10 +39,7 @@ func (r *Run) query(q *rel.Query, most int) (*result, error) {
 	if len(q.Rows) > 0 {
 		run = constants
 	} else if len(q.Arms) > 0 {
-		if len(q.OrderBy) == 0 && most != allRows && !sortsCompound(q) {
-			return nil, errOrder
-		}
-		run = r.compound
+		run = func(q *rel.Query) (*result, error) { return r.compound(q, most != allRows) }
 	}
 	found, err := run(q)
 	if err != nil {
