@@ -3,6 +3,7 @@ package kpi_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"reckon/kpi"
@@ -70,4 +71,26 @@ func TestAComparisonWhereTheDataEndsGivesTheSameDays(t *testing.T) {
 		name: "a month", request: `{"name": "k", "period": "2026-03", "compare": "previous"}`,
 		rows: "150 1000 -0.85", notice: "Over the same 10 days, it is 150 against 100, a change of 50.00%.",
 	}})
+}
+
+func TestATargetMayKnowItsMembersByAnotherKey(t *testing.T) {
+	f := folder{
+		"orders.csv": "id,day\n1,2026-01-01\n2,2026-01-31\n",
+		"lines.csv":  "order_id,kind_id,amount\n1,7,100\n2,8,30\n",
+		"kinds.csv":  "id,name,aisle\n7,Tea,A\n8,Jam,A\n9,Oil,B\n",
+		"goals.csv":  "kind,goal\nTea,50\nJam,60\nOil,10\n",
+		"reckon.yaml": `
+tables:
+  lines: {joins: {order_id: orders.id, kind_id: kinds.id}, time: orders.day}
+  goals: {joins: {kind: kinds.name}}
+kpis: {k: {from: lines, value: sum(amount), target: {column: goals.goal, per: month}}}`,
+	}
+	f.check(t, []example{
+		{name: "the target's key", request: `{"name": "k", "by": ["kinds.name"]}`, rows: "Tea 100 50 2; Jam 30 60 0.5; Oil 0 10 0"},
+		{name: "the actuals' key", request: `{"name": "k", "by": ["kind_id"]}`, rows: "7 100 50 2; 8 30 60 0.5; 9 0 10 0"},
+		{name: "another column", request: `{"name": "k", "by": ["kinds.aisle"]}`, rows: "A 130 110 1.18182; B 0 10 0", noticeNever: "no target"},
+	})
+	f.with("reckon.yaml", strings.Replace(f["reckon.yaml"], ", time: orders.day", "", 1)).check(t, []example{
+		{name: "a joined date is offered", request: `{"name": "k"}`, fails: "tables: {lines: {time: "},
+	})
 }

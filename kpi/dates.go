@@ -22,7 +22,7 @@ func (src *source) timeField() (*plan.Field, error) {
 	holder := endOf(src.Dataset, f)
 	switch {
 	case !found:
-		return nil, noTime(src.Dataset)
+		return nil, src.noTime()
 	case f.Column.Type == table.Date:
 		return &f, nil
 	case len(f.Column.Doubts) == 0 && !holder.Remote:
@@ -46,8 +46,11 @@ func endOf(d *table.Dataset, f plan.Field) *table.Dataset {
 	return f.Via[len(f.Via)-1].To
 }
 
+const maxSuggestedDates = 5
+
 // noTime says why a dataset has no column that periods apply to, and how to give it one.
-func noTime(d *table.Dataset) error {
+func (src *source) noTime() error {
+	d := src.Dataset
 	var dates, doubts []string
 	for _, c := range d.Columns {
 		switch c.Type {
@@ -61,9 +64,17 @@ func noTime(d *table.Dataset) error {
 		return fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
 			d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
 	}
-	text := fmt.Sprintf("%s has no date column, so it has no periods. If its dates are in a joined dataset, "+
-		"name them in reckon.yaml: tables: {%[1]s: {time: DATASET.COLUMN}}. "+
-		"A column of years, quarters or months such as 2026-07 becomes a date with: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)
+	for _, f := range src.fields() {
+		if f.Column.Type == table.Date && len(dates) < maxSuggestedDates {
+			dates = append(dates, src.nameOf(f, ""))
+		}
+	}
+	text := fmt.Sprintf("%s has no date column, so it has no periods. A column of years, quarters or months "+
+		"such as 2026-07 becomes one with this in reckon.yaml: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)
+	if len(dates) > 0 {
+		text = fmt.Sprintf("%s has no date column, but it joins these: %s. Name the one that periods apply to "+
+			"in reckon.yaml: tables: {%[1]s: {time: %[3]s}}", d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
+	}
 	return errors.New(strings.Join(append([]string{text}, doubts...), " "))
 }
 

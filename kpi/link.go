@@ -29,8 +29,16 @@ func findLinks(actuals, targets plan.Scope) []link {
 		return links
 	}
 	for _, own := range shortest(targets, func(plan.Hop) bool { return true }) {
-		for _, path := range shortest(actuals, func(last plan.Hop) bool { return last.Key == own[0].Key }) {
+		sameKey := shortest(actuals, func(last plan.Hop) bool { return last.Key == own[0].Key })
+		for _, path := range sameKey {
 			links = append(links, newLink(path, own[0].From, own))
+		}
+		if sameKey != nil {
+			continue
+		}
+		// The two sides may know a row by different keys, as sales know a category by its id and a budget by its name.
+		for _, path := range shortest(actuals, func(last plan.Hop) bool { return last.To == own[0].To }) {
+			links = append(links, link{plan.Field{Via: path, Column: own[0].Key}, own[0].From, path, own})
 		}
 	}
 	return links
@@ -100,6 +108,9 @@ func (t *target) translate(f plan.Field) (plan.Field, error) {
 		}
 		if l.leadsTo(f) {
 			return plan.Field{Via: slices.Concat(l.ownVia, f.Via[len(l.via):]), Column: f.Column}, nil
+		}
+		if last := len(l.via) - 1; l.ownVia != nil && f.Equal(plan.Field{Via: l.via[:last], Column: l.via[last].From}) {
+			return plan.Field{Via: l.ownVia, Column: l.via[last].Key}, nil
 		}
 		splits = append(splits, l.actual.Column.Name)
 	}

@@ -23,7 +23,7 @@ tables:
       net: {value: "amount - coalesce(discount, 0)"}
 kpis:
   net_revenue: {from: sales, value: sum(net), where: "paid = 1", about: Paid only}
-Tables also take files (a pattern to stack), header, time, "unpivot: {names: month, values: amount}" and sql. A KPI takes "target: {column: budget.amount, per: month}". An unknown key's error lists all keys.`
+Tables also take files (a pattern to stack), header, time (may be joined), "unpivot: {names: month, values: amount}" and sql. A KPI takes "target: {column: budget.amount, per: month}", unit, and "over_time: last" for a balance; one made of others needs no from. A fiscal year is "calendar: {year_starts: July, year_named_by: end}". An unknown key's error lists all keys.`
 
 type defineArgs struct {
 	YAML    string `json:"yaml" jsonschema:"As in reckon.yaml. Merged key by key with what is saved; null removes a key"`
