@@ -38,3 +38,18 @@ func TestWritingToolsAddFilesAndReplaceNone(t *testing.T) {
 		t.Errorf("the report is:\n%s", got)
 	}
 }
+
+func TestAReportNamesSavedDefinitionsOnceAmongItsSources(t *testing.T) {
+	data, dir := folderOf(t, map[string]string{
+		"sales.csv":         "day,amount\n2026-01-31,1\n2026-02-28,-10\n",
+		"reckon.saved.yaml": "tables: {sales: {where: amount > 0}}\nkpis: {k: {from: sales, value: sum(amount)}}",
+	}), t.TempDir()
+	c := connectAs(t, tools.NewServer(openData(t, data, store.Options{}), tools.Options{Reports: dir}), eras[0], nil)
+	c.call("save_report", `{"title": "Sales", "markdown": "", "figures": [
+		{"title": "One", "kpi": {"name": "k"}}, {"title": "Two", "sql": "SELECT * FROM sales"}]}`).wants(t, "where of sales")
+	text, err := os.ReadFile(filepath.Join(dir, "sales.md"))
+	figures, sources, _ := strings.Cut(string(text), "## Sources")
+	if err != nil || strings.Contains(figures, "saved") || strings.Count(sources, "where of sales") != 1 {
+		t.Errorf("%v\n%s", err, text)
+	}
+}

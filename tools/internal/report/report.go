@@ -93,6 +93,7 @@ type writer struct {
 }
 
 func (w *writer) render(f Format) ([]byte, error) {
+	w.Report = w.withSavedAsSource()
 	switch f {
 	case HTML:
 		return w.html()
