@@ -94,3 +94,58 @@ kpis: {k: {from: lines, value: sum(amount), target: {column: goals.goal, per: mo
 		{name: "a joined date is offered", request: `{"name": "k"}`, fails: "tables: {lines: {time: "},
 	})
 }
+
+func TestARangeOverDatasetsThatCoverDifferentDays(t *testing.T) {
+	salesAndAds.check(t, []example{
+		{name: "an open end is the earliest last date", request: `{"name": "roas", "from": "2026-02-01"}`, rows: "10", notice: "That in sales goes on to 2026-03-31"},
+		{name: "so is that of a window", request: `{"name": "roas", "window": "1 month"}`, rows: "10"},
+		{name: "and of a grain", request: `{"name": "roas", "grain": "month"}`, rows: "2026-01 10; 2026-02 10", notice: "The range ends on 2026-02-28"},
+		{name: "a given end is kept", request: `{"name": "roas", "grain": "month", "to": "2026-03"}`, rows: "2026-01 10; 2026-02 10; 2026-03 -", noticeNever: "goes on to"},
+		{name: "one starts later", request: `{"name": "roas", "period": "2026-01"}`, rows: "10", notice: "The data in sales starts on 2026-01-05"},
+		{name: "but not if it is alone", request: `{"name": "sold", "period": "2026-01"}`, rows: "100", noticeNever: " "},
+	})
+}
+
+func TestAHeaderAndItsLinesShareAColumnByTheSameJoins(t *testing.T) {
+	folder{
+		"trips.csv": "trip,origin,destination,fuel\n1,Ayr,Oban,10\n2,Oban,Wick,40\n",
+		"loads.csv": "trip,maker,tons\n1,Wick,2\n1,Wick,3\n2,Ayr,10\n",
+		"towns.csv": "town,county\nAyr,South\nOban,West\nWick,North\n",
+		"reckon.yaml": `
+tables:
+  trips: {joins: {origin: towns.town, destination: towns.town}}
+  loads: {joins: {trip: trips.trip, maker: towns.town}}
+kpis:
+  burnt: {from: trips, value: sum(fuel)}
+  carried: {from: loads, value: sum(tons)}
+  per_ton: {value: burnt / carried}
+`,
+	}.check(t, []example{
+		{name: "the header's own column", request: `{"name": "per_ton", "by": ["origin"]}`, rows: "Oban 4; Ayr 2"},
+		{name: "a path from the lines", request: `{"name": "per_ton", "by": ["trip.destination.county"]}`, rows: "North 4; West 2"},
+		{name: "a filter", request: `{"name": "per_ton", "filters": [{"column": "destination", "op": "eq", "value": "Wick"}]}`, rows: "4"},
+	})
+}
+
+func TestAWhereThatAllPartsShareNarrowsTheTarget(t *testing.T) {
+	folder{
+		"t.csv":     "day,due,shop,amount,fee\n2026-01-01,2026-02-01,Ayr,90,10\n2026-01-31,2026-01-31,Oban,500,5\n",
+		"shops.csv": "shop,goal\nAyr,100\nOban,60\n",
+		"reckon.yaml": `
+tables:
+  t: {time: day, joins: {shop: shops.shop}}
+kpis:
+  gross: {from: t, value: sum(amount), where: shop = 'Ayr'}
+  fees: {from: t, value: sum(fee), where: shop = 'Ayr'}
+  all_fees: {from: t, value: sum(fee)}
+  fees_due: {from: t, value: sum(fee), time: due}
+  net: {value: gross - fees, target: {column: shops.goal, per: month}}
+  cash: {from: t, value: sum(amount) - fees_due, where: shop = 'Ayr', target: {column: shops.goal, per: month}}
+  mixed: {value: gross - all_fees, target: {column: shops.goal, per: month}}
+`,
+	}.check(t, []example{
+		{name: "made of others", request: `{"name": "net", "period": "2026-01"}`, rows: "80 100 0.8"},
+		{name: "of two times", request: `{"name": "cash", "period": "2026-01"}`, rows: "90 100 0.9"},
+		{name: "not shared", request: `{"name": "mixed", "period": "2026-01"}`, rows: "75 160 0.46875"},
+	})
+}

@@ -137,9 +137,8 @@ func (q *question) noticeLacking(ctx context.Context) error {
 // activeMembers returns the keys of the targets that the total's rows call for: the period if targets are dated, and the links' values.
 func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 	t, dated, whole := q.target, q.members.periods != nil, q.whole()
-	src := *q.actuals()
-	src.filters = slices.Concat(src.filters, t.where)
-	p := plan.Plan{Dataset: src.Dataset, Where: src.filters, Limit: maxGroups}
+	src := q.actuals()
+	p := plan.Plan{Dataset: src.Dataset, Where: slices.Concat(src.filters, t.where), Limit: maxGroups}
 	for _, l := range t.links {
 		p.Keys = append(p.Keys, plan.Output{Name: l.own.Name, Expr: l.actual})
 	}
@@ -148,7 +147,8 @@ func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 		if !hasValue {
 			return nil, nil
 		}
-		rows, err := q.lookAtSpans(ctx, &src, plan.Spans{Timing: src.timing, List: []plan.Span{span}}, p.Keys, []plan.Output{countOfRows}, maxGroups)
+		p.Measures = []plan.Output{countOfRows}
+		rows, err := q.lookAtSpans(ctx, src, plan.Spans{Timing: src.timing, List: []plan.Span{span}}, p)
 		for i, row := range rows {
 			row[0] = table.Text(q.calendar.Label(t.per, whole.days.To))
 			rows[i] = row[:len(row)-1]
@@ -177,7 +177,7 @@ func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 // noticeEmptyPeriods warns when a stray date stretches the default range, and with it the target.
 func (q *question) noticeEmptyPeriods() {
 	per := q.target.per
-	if filled, periods := q.actuals().periodsWithRows(per), int(q.days.Share(per)+0.5); filled < periods {
+	if filled, periods := q.actuals().periodsWithRows(q.calendar, per), int(q.days.Share(per)+0.5); filled < periods {
 		q.notice("Only %d of the %d %ss from the first date to the last hold any rows, yet the targets of all are counted.\n"+
 			"Look for a stray date, or give a period.", filled, periods, per)
 	}

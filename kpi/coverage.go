@@ -20,9 +20,10 @@ func (q *question) noticeRange(ctx context.Context) error {
 		if q.ranged && src.timing.Until == nil {
 			q.noticeCoverage(src, sameDays)
 			q.noticeEarlier(src)
+			q.noticeCadence(src)
 		}
-		if src.undated > 0 {
-			q.notice("Rows of %s with no date in %q fall outside every range and are not counted: %d of them.", src.Dataset.Name, src.time.Column.Name, src.undated)
+		if err := q.noticeUndated(ctx, src); err != nil {
+			return err
 		}
 		if src.timing.Each != nil {
 			err = q.noticeTies(ctx, src)
@@ -42,9 +43,53 @@ func (q *question) noticeRange(ctx context.Context) error {
 	return nil
 }
 
+// noticeUndated says how many rows have no date. With no range they count, which may surprise where the KPI names its own time.
+func (q *question) noticeUndated(ctx context.Context, src *source) error {
+	time, fate := src.time, "fall outside every range and are not counted: %d of them."
+	if time == nil && src.timing.Time != nil {
+		time, _ = src.timeField() // define has checked it
+		fate = "are counted too, since no range is given: %d of them.\nGive a period to leave them out."
+	} else if !src.hasUndated {
+		return nil
+	}
+	where := append(q.counted(src), plan.IsNull{Of: *time})
+	undated, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Where: where, Measures: []plan.Output{countOfRows}})
+	if err == nil && undated.Rows[0][0].Int() > 0 {
+		q.notice("Rows of %s with no date in %q "+fate, src.Dataset.Name, time.Column.Name, undated.Rows[0][0].Int())
+	}
+	return err
+}
+
+// noticeCadence says when the days of a figure cut through a period that one date stands for.
+func (q *question) noticeCadence(src *source) {
+	if src.cadence == "" || src.timing.IsLevel() {
+		return
+	}
+	for _, p := range q.shownPeriods(src) {
+		if days := p.days.Within(src.data); days.Days() > 0 && days != src.cadenceCalendar.Whole(src.cadence, days) {
+			q.notice("The data in %s has one date for each %s, so a figure for part of one, as in %s, has all of that %[2]s or none of it.",
+				src.Dataset.Name, src.cadence, p.days)
+			return
+		}
+	}
+}
+
+// noticeLaterData says when a range with an open end stops before one of the value's datasets does.
+func (q *question) noticeLaterData() {
+	for _, src := range q.sources.behind(q.value()) {
+		if src.timing.Until == nil && src.dated.To.After(q.days.To) {
+			q.notice("The range ends on %s, since not all of the data behind it goes further. That in %s goes on to %s.\nTo see the rest, give to.",
+				day(q.days.To), src.Dataset.Name, day(src.dated.To))
+		}
+	}
+}
+
 // noticeCoverage takes the sentence on the change over the same number of days, or "".
 func (q *question) noticeCoverage(src *source, sameDays string) {
 	name, data := src.Dataset.Name, src.data
+	if src.timing.Time != nil {
+		name += fmt.Sprintf(" (by %q)", src.time.Column.Name)
+	}
 	periods, _ := q.periods()
 	days := plan.Range{From: periods[0].days.From, To: q.days.To}
 	if data.Within(days).Days() == 0 {
@@ -52,17 +97,24 @@ func (q *question) noticeCoverage(src *source, sameDays string) {
 		if src.timing.IsLevel() {
 			meaning = ""
 		}
-		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s.%s", name, day(data.From), day(data.To), q.days, meaning)
+		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s.%s", name, day(data.From), day(data.To), days, meaning)
 		return
 	}
 	if data.To.Before(days.To) {
 		q.notice("The data in %s ends on %s, before the range does (%s), so the last figures may be incomplete.%s", name, day(data.To), day(days.To), sameDays)
 	}
+	// Alone, data may start on any day of its first month. Beside data that starts sooner, the days between are missing.
+	start := plan.Month.Period(data.From).From
+	if slices.ContainsFunc(q.sources, func(other *source) bool {
+		return other.Dataset != src.Dataset && other.data.From.Before(data.From)
+	}) {
+		start = data.From
+	}
 	switch {
 	case src.timing.Last: // only the end of a period matters
 	case q.window != nil && data.From.After(days.From):
 		q.notice("The data in %s starts on %s, after a window does (%s), so the first figures may be incomplete.", name, day(src.dated.From), day(days.From))
-	case q.window == nil && plan.Month.Period(data.From).From.After(days.From):
+	case q.window == nil && start.After(days.From):
 		q.notice("The data in %s starts on %s, after the range does (%s), so the first figures may be incomplete.", name, day(data.From), day(days.From))
 	}
 }
@@ -122,18 +174,20 @@ func (q *question) noticeCutPeriods() {
 // overSameDays returns, where the data ends inside a range that is compared, a sentence on the change up to there. Otherwise it returns "".
 func (q *question) overSameDays(ctx context.Context) (string, error) {
 	whole, behind := q.whole(), q.sources.behind(q.value())
-	if q.compare == "" || slices.ContainsFunc(behind, func(src *source) bool { return src.timing.IsLevel() }) {
+	if q.compare == "" {
 		return "", nil
 	}
 	p := whole
 	for _, src := range behind {
 		p.days.To = earliest(p.days.To, src.data.To)
 	}
+	p.own.To = p.days.To
 	if p.days == whole.days || p.days.Days() == 0 {
 		return "", nil
 	}
 	p.earlier.To = earliest(p.earlier.To, p.earlier.From.AddDate(0, 0, p.days.Days()-1))
-	if months := p.days.Share(plan.Month); behind[0].data != behind[0].dated && p.days == p.days.Whole(plan.Month) {
+	hasCadence := func(src *source) bool { return src.cadence != "" }
+	if months := p.days.Share(plan.Month); slices.ContainsFunc(behind, hasCadence) && p.days == p.days.Whole(plan.Month) {
 		// Each date stands for a whole period, so part of a month would count as all of it.
 		p.earlier.To = earliest(whole.earlier.To, p.earlier.From.AddDate(0, int(months), -1))
 	}

@@ -82,7 +82,7 @@ func (src *source) bucket(g plan.Grain) plan.Bucket {
 	return plan.Bucket{Field: *src.time, Grain: g, Calendar: src.Calendar}
 }
 
-// readDates finds the days on which the source's dataset has rows, and counts the rows that have no date.
+// readDates finds the days on which the source's dataset has rows.
 func (src *source) readDates(ctx context.Context, inquiry *store.Inquiry) (err error) {
 	const allDays = 10_000 * 366
 	if src.time, err = src.timeField(); err != nil {
@@ -101,42 +101,41 @@ func (src *source) readDates(ctx context.Context, inquiry *store.Inquiry) (err e
 		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.", src.Dataset.Name, src.time.Column.Name)
 	}
 	src.dated = plan.Range{From: src.dates[0], To: src.dates[len(src.dates)-1]}
-	src.data = src.wholePeriods()
+	src.data = src.dated
+	src.findCadence()
 	if src.timing.Until != nil { // what is open is known for each day up to today
 		src.dated = plan.Range{From: earliest(src.dated.From, today()), To: today()}
 		src.data = src.dated
 	}
-	if len(src.dates) == len(days) {
-		return nil
-	}
-	where := append(plan.All{plan.IsNull{Of: *src.time}}, src.filters...)
-	undated, err := inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Where: where, Measures: []plan.Output{countOfRows}})
-	if err == nil {
-		src.undated = undated.Rows[0][0].Int()
+	src.hasUndated = len(src.dates) < len(days)
+	if src.choosesDates() && src.time.Column.Timed {
+		src.onceADay, err = src.isOnceADay(ctx, inquiry)
 	}
 	return err
 }
 
-// wholePeriods returns the span of the source's data. Where that has one date for each month,
-// quarter or year, the first or the last day, each date stands for all of its period.
-func (src *source) wholePeriods() plan.Range {
+// findCadence finds whether the data has one date for each month, quarter or year, the first or the last day.
+// Each date then stands for all of its period.
+func (src *source) findCadence() {
 	span := src.dated
 	for _, grain := range []plan.Grain{plan.Year, plan.Quarter, plan.Month} {
-		first, last := src.Calendar.Period(grain, span.From), src.Calendar.Period(grain, span.To)
-		atStarts := first.From.Equal(span.From) && last.From.Equal(span.To)
-		atEnds := first.To.Equal(span.From) && last.To.Equal(span.To)
-		if (atStarts || atEnds) && first != last && src.periodsWithRows(grain) == len(src.dates) {
-			return src.Calendar.Whole(grain, span)
+		for _, c := range []plan.Calendar{src.Calendar, {}} {
+			first, last := c.Period(grain, span.From), c.Period(grain, span.To)
+			atStarts := first.From.Equal(span.From) && last.From.Equal(span.To)
+			atEnds := first.To.Equal(span.From) && last.To.Equal(span.To)
+			if (atStarts || atEnds) && first != last && src.periodsWithRows(c, grain) == len(src.dates) {
+				src.cadence, src.cadenceCalendar, src.data = grain, c, c.Whole(grain, span)
+				return
+			}
 		}
 	}
-	return span
 }
 
-func (src *source) periodsWithRows(grain plan.Grain) (count int) {
+func (src *source) periodsWithRows(c plan.Calendar, grain plan.Grain) (count int) {
 	var period plan.Range
 	for i, date := range src.dates {
 		if i == 0 || date.After(period.To) {
-			period = src.Calendar.Period(grain, date)
+			period = c.Period(grain, date)
 			count++
 		}
 	}

@@ -29,7 +29,7 @@ type measure struct {
 	format table.Format
 }
 
-// define resolves an entry. It reads no data; check does.
+// define resolves an entry. What only the data can show is left to check.
 func define(ctx context.Context, s *store.Snapshot, entry store.Definition) (*definition, error) {
 	d := &definition{Definition: entry}
 	if entry.SQL != "" && entry.Err == nil {
@@ -45,7 +45,7 @@ func define(ctx context.Context, s *store.Snapshot, entry store.Definition) (*de
 		}
 	}
 	all := newSources(s, d.measures)
-	if err := all.checkTimings(); err != nil {
+	if err := all.checkTimings(ctx, s); err != nil {
 		return nil, entry.Wrap("", err)
 	}
 	if err := all.splitBy(entry.By, nil); err != nil {
@@ -102,7 +102,7 @@ func (d *definition) addKPIs(ctx context.Context, s *store.Snapshot, names []str
 			return err
 		}
 	}
-	return newSources(s, d.measures).checkTimings()
+	return newSources(s, d.measures).checkTimings(ctx, s)
 }
 
 // check reports what only the data can show: repeated keys, and SQL that the engine refuses.

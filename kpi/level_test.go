@@ -59,3 +59,50 @@ func TestDefinitionsThatCannotHold(t *testing.T) {
 		balances("2026-01-31,A,Kim,100\n").with("reckon.yaml", levelKPIs+"  k: "+entry).check(t, []example{{name: entry, request: `{"name": "k"}`, fails: reason}})
 	}
 }
+
+func TestALevelIsComparedOverTheSameDays(t *testing.T) {
+	balances("2026-01-01,A,Kim,5\n2026-02-10,A,Kim,100\n2026-02-28,A,Kim,300\n2026-03-10,A,Kim,150\n").check(t, []example{
+		{name: "each", request: `{"name": "carried", "period": "2026-03", "compare": "previous"}`, rows: "150 300 -0.5", notice: "same 10 days, it is 150 against 100"},
+		{name: "average", request: `{"name": "mean", "period": "2026-03", "compare": "previous"}`, rows: "150 200 -0.25", notice: "same 10 days, it is 150 against 100"},
+	})
+}
+
+func TestSnapshotsWithATimeOfDay(t *testing.T) {
+	const days = "2026-03-01 10:00,A,Kim,10\n2026-03-01 11:00,B,Kim,30\n2026-03-02 10:01,A,Kim,11\n2026-03-02 11:02,B,Kim,31\n"
+	balances(days).check(t, []example{
+		{name: "last", request: `{"name": "closing"}`, rows: "42", noticeNever: " "},
+		{name: "average", request: `{"name": "mean"}`, rows: "41", noticeNever: " "},
+	})
+	balances(days+"2026-03-02 15:00,B,Kim,33\n").check(t, []example{
+		{name: "an account twice in a day", request: `{"name": "closing"}`, rows: "75", notice: "counts the same thing again"},
+	})
+}
+
+func TestOpenWhereNothingHasEnded(t *testing.T) {
+	folder{
+		"t.csv":       "name,hired,left_on\nKim,2025-01-31,\nLee,2025-02-01,\n",
+		"reckon.yaml": "kpis: {k: {from: t, value: count(*), open: {from: hired, until: left_on}}}",
+	}.check(t, []example{
+		{name: "by month", request: `{"name": "k", "to": "2025-02", "grain": "month"}`, rows: "2025-01 1; 2025-02 2", total: "2", noticeNever: " "},
+	})
+}
+
+func TestNoticesOnMembersGoByTheRowsThatCount(t *testing.T) {
+	kims := `"filters": [{"column": "counted_by", "op": "eq", "value": "Kim"}]`
+	balances("2026-01-31,A,Kim,1\n2026-01-31,B,Kim,2\n2026-02-28,A,Kim,4\n2026-02-28,B,Lee,8\n").check(t, []example{
+		{name: "one that ceases to pass a filter is not absent", request: `{"name": "closing", ` + kims + `}`, rows: "4", noticeNever: " "},
+	})
+	folder{
+		"t.csv": "day,shop,stock\n2026-01-30,1,10\n2026-01-30,2,20\n2026-01-30,2,25\n2026-01-31,1,15\n",
+		"reckon.yaml": `
+kpis:
+  closing: {from: t, value: sum(stock), over_time: last, by: [shop]}
+  first: {from: t, value: sum(stock), over_time: last, by: [shop], where: shop = 1}
+  carried: {from: t, value: sum(stock), over_time: last, each: [shop], where: shop = 1}
+`,
+	}.check(t, []example{
+		{name: "a numbered member", request: `{"name": "closing"}`, rows: "1 15", notice: "each: [shop]"},
+		{name: "absent outside where", request: `{"name": "first"}`, rows: "1 15", noticeNever: " "},
+		{name: "a tie outside where", request: `{"name": "carried"}`, rows: "15", noticeNever: " "},
+	})
+}

@@ -41,11 +41,14 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 	case wanted.latest != "":
 		q.days = q.calendar.Period(wanted.latest, q.lastDate(func(src *source) time.Time { return earliest(src.dated.To, today()) }))
 	case wanted.toDate != "":
-		q.days = window{calendar: q.calendar, grain: q.toDate}.ending(q.lastDate((*source).lastCovered))
+		q.days = window{calendar: q.calendar, grain: q.toDate}.ending(q.lastDate(q.lastCovered))
 	case timed:
 		q.days = q.closed(wanted.days, q.target.per)
 	default:
 		q.days = q.closed(wanted.days, q.grain)
+	}
+	if q.ranged && r.Period+r.To == "" {
+		q.noticeLaterData()
 	}
 	if !given && timed && q.window == nil && !q.target.isLevel() {
 		q.noticeEmptyPeriods()
@@ -76,22 +79,24 @@ func (q *question) lastDate(of func(*source) time.Time) time.Time {
 	return last
 }
 
-// lastCovered returns the last day that the data stands for. Data that goes on past today stands only for the days up to it.
-func (src *source) lastCovered() time.Time {
+// lastCovered returns the last day that the data stands for, within the year, quarter or month of its last date.
+// Data that goes on past today stands only for the days up to it.
+func (q *question) lastCovered(src *source) time.Time {
 	if src.dated.To.After(today()) {
 		return today()
 	}
-	return src.data.To
+	return earliest(src.data.To, q.calendar.Period(q.toDate, src.dated.To).To)
 }
 
 // closed gives a range the data's ends where it has none, widened to periods of the grain, which may be "".
+// The end of several datasets is the earliest of theirs.
 func (q *question) closed(days plan.Range, grain plan.Grain) plan.Range {
 	var data plan.Range
 	for i, src := range q.sources.behind(q.value()) {
 		if i == 0 || src.data.From.Before(data.From) {
 			data.From = src.data.From
 		}
-		if i == 0 || src.data.To.After(data.To) {
+		if i == 0 || src.data.To.Before(data.To) {
 			data.To = src.data.To
 		}
 	}

@@ -80,6 +80,9 @@ func (all sources) shared(name string) ([]plan.Field, error) {
 		f, err := src.Field(name)
 		found := err == nil && src.origin(f) == model.origin(meant)
 		if err != nil {
+			f, found = src.along(model.Dataset, meant)
+		}
+		if err != nil && !found {
 			f, found = src.reach(model.origin(meant))
 		}
 		if !found {
@@ -103,6 +106,19 @@ func (src *source) origin(f plan.Field) *table.Column {
 		d, column = paths[at][0].To, paths[at][0].Key
 	}
 	return column
+}
+
+// along returns another dataset's field by the very same joins: the rest of its path if that leads through
+// the source's dataset, or else all of it, after the one shortest path to that other dataset.
+func (src *source) along(other *table.Dataset, f plan.Field) (plan.Field, bool) {
+	if at := slices.IndexFunc(f.Via, func(hop plan.Hop) bool { return hop.To == src.Dataset }); at >= 0 {
+		return plan.Field{Via: f.Via[at+1:], Column: f.Column}, true
+	}
+	paths := shortest(src.Scope, func(last plan.Hop) bool { return last.To == other })
+	if len(paths) != 1 {
+		return plan.Field{}, false
+	}
+	return plan.Field{Via: slices.Concat(paths[0], f.Via), Column: f.Column}, true
 }
 
 // reach returns the nearest of the source's fields that has this origin. It reports false unless there is just one.

@@ -40,10 +40,7 @@ func newTarget(s *store.Snapshot, d *definition, all sources) (*target, error) {
 		if src.timing.IsLevel() != all[0].timing.IsLevel() || src.timing.Average != all[0].timing.Average {
 			return nil, errors.New("A target needs the parts of the value to be alike over time: all added up, all on one day, or all averaged.")
 		}
-		t := &target{scope: src.Scope, per: plan.Grain(d.Target.Per), source: i, timing: src.timing}
-		if len(value.Terms) == 1 {
-			t.where = value.Terms[0].Where
-		}
+		t := &target{scope: src.Scope, per: plan.Grain(d.Target.Per), source: i, timing: src.timing, where: src.where(value)}
 		if err := t.resolve(s, d.Target.Column, src); err != nil {
 			return nil, err
 		}

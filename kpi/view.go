@@ -172,7 +172,7 @@ func (q *question) addPeriods(part *plan.Part, src *source, v view, s side) {
 
 // addSpans tells a part which days each period covers, and narrows its rows to those.
 func (q *question) addSpans(part *plan.Part, src *source, v view, s side) {
-	part.Spans = &plan.Spans{Timing: src.timing}
+	part.Spans = &plan.Spans{Timing: src.timing, OnceADay: src.onceADay}
 	part.Spans.Time = src.time
 	var all plan.Range
 	var lastDates []plan.Literal
@@ -191,7 +191,7 @@ func (q *question) addSpans(part *plan.Part, src *source, v view, s side) {
 	condition := src.time.During(all)
 	switch {
 	case src.timing.Until != nil || src.timing.Each != nil:
-		condition, _ = src.time.Compare("<=", table.Text(day(all.To))) // a day is always a date
+		condition, _ = src.time.Compare("<=", table.Text(day(all.To)), q.calendar) // a day is always a date
 	case src.timing.Last && len(lastDates) > 1:
 		condition = plan.All{condition, plan.In{Of: src.bucket(plan.Day), Values: slices.Compact(lastDates)}}
 	}

@@ -169,7 +169,7 @@ func (q *Inquiry) ReviewMerge(ctx context.Context, m plan.Merge) {
 		tree, known := bind.Plan(rowsAtStake(part)), len(q.doubts)
 		tree.OrderBy, tree.Limit = nil, nil
 		q.review(ctx, tree, len(part.Plan.Keys) > 0 || len(m.Periods) > 0)
-		if part.Spans != nil && part.Spans.Each != nil { // it counts one date for each member
+		if part.Spans != nil && (part.Spans.Each != nil || part.Spans.OnceADay) { // it counts one time for each member
 			added := slices.DeleteFunc(q.doubts[known:], func(d doubt.Doubt) bool { return d.Kind == doubt.Balance })
 			q.doubts = q.doubts[:known+len(added)]
 		}

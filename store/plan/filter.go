@@ -59,9 +59,9 @@ func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 		}
 		return IsNull{Of: f, Not: op == "not_null"}, nil
 	case op == "in":
-		return f.in(values, c)
+		return f.In(values, c)
 	case op == "not_in":
-		return f.notIn(values, c)
+		return f.NotIn(values, c)
 	case op != "contains" && comparisons[op] == "":
 		return nil, fmt.Errorf("Unknown op %.40q. Use eq, neq, gt, gte, lt, lte, contains, in, not_in, is_null or not_null.", op)
 	case len(values) != 1:
@@ -69,7 +69,7 @@ func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 	case op == "contains":
 		return Contains{Field: f, Text: values[0].String()}, nil
 	default:
-		return f.compare(comparisons[op], values[0], c)
+		return f.Compare(comparisons[op], values[0], c)
 	}
 }
 
@@ -77,9 +77,7 @@ var decimalPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
 // Compare returns the condition "f op v", reading v as the field's type.
 // A day, month, quarter or year given for a date stands for all of it.
-func (f Field) Compare(op string, v table.Value) (Expr, error) { return f.compare(op, v, Calendar{}) }
-
-func (f Field) compare(op string, v table.Value, c Calendar) (Expr, error) {
+func (f Field) Compare(op string, v table.Value, c Calendar) (Expr, error) {
 	literal, err := Typed(v, f.Column.Type)
 	period, isPeriod := c.ParsePeriod(v.String())
 	switch equality := op == "=" || op == "<>"; {
@@ -127,9 +125,7 @@ func (f Field) comparePeriod(op string, r Range) Expr {
 func (f Field) During(r Range) Expr { return f.comparePeriod("=", r) }
 
 // In returns the condition that the field equals one of the values.
-func (f Field) In(values []table.Value) (Expr, error) { return f.in(values, Calendar{}) }
-
-func (f Field) in(values []table.Value, c Calendar) (Expr, error) {
+func (f Field) In(values []table.Value, c Calendar) (Expr, error) {
 	listed, others, err := f.list("=", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed})
@@ -138,9 +134,7 @@ func (f Field) in(values []table.Value, c Calendar) (Expr, error) {
 }
 
 // NotIn returns the condition that the field has a value and equals none of these.
-func (f Field) NotIn(values []table.Value) (Expr, error) { return f.notIn(values, Calendar{}) }
-
-func (f Field) notIn(values []table.Value, c Calendar) (Expr, error) {
+func (f Field) NotIn(values []table.Value, c Calendar) (Expr, error) {
 	listed, others, err := f.list("<>", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed, Not: true})
@@ -154,7 +148,7 @@ func (f Field) list(op string, values []table.Value, cal Calendar) (listed []Lit
 		return nil, nil, fmt.Errorf(`The list for %q is empty. Give at least one of "values", or drop the filter.`, f.Column.Name)
 	}
 	for _, v := range values {
-		condition, err := f.compare(op, v, cal)
+		condition, err := f.Compare(op, v, cal)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -59,6 +59,8 @@ type Move struct {
 type Spans struct {
 	Timing // its Time is not nil
 	List   []Span
+	// OnceADay says that no member has two rows on one day, although their times of day may differ.
+	OnceADay bool
 }
 
 // A Span is the days behind one period of a result.

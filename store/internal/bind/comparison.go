@@ -12,7 +12,7 @@ import (
 // what it is compared with, and a day, month, quarter or year stands for all of it.
 
 // compare binds "a op b".
-func compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr, error) {
+func (f *formulaBinder) compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr, error) {
 	if a.Op == rel.Literal {
 		a, op, b = b, op.Mirrored(), a
 	}
@@ -23,7 +23,7 @@ func compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr, error) {
 	// Texts have an order, but that of a column which may be meant as numbers or dates would mislead.
 	ordersText := ok && field.Column.Type == table.String && !op.IsEquality() && b.IsText() && len(field.Column.Doubts) == 0
 	if ok && b.Op == rel.Literal && !ordersText {
-		condition, err := field.Compare(string(op), constantFor(field, b))
+		condition, err := field.Compare(string(op), constantFor(field, b), f.scope.Calendar)
 		return conditionOn(a, condition, err)
 	}
 	if b.IsNull() {
@@ -101,12 +101,12 @@ func checkComparable(a *rel.Expr, op string, b *rel.Expr) error {
 	return nil
 }
 
-func between(e *rel.Expr) (*rel.Expr, error) {
-	low, err := compare(e.Args[0], rel.GreaterOrEqual, e.Args[1])
+func (f *formulaBinder) between(e *rel.Expr) (*rel.Expr, error) {
+	low, err := f.compare(e.Args[0], rel.GreaterOrEqual, e.Args[1])
 	if err != nil {
 		return nil, err
 	}
-	high, err := compare(e.Args[0], rel.LessOrEqual, e.Args[2])
+	high, err := f.compare(e.Args[0], rel.LessOrEqual, e.Args[2])
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func between(e *rel.Expr) (*rel.Expr, error) {
 }
 
 // among binds IN with a list.
-func among(e *rel.Expr) (*rel.Expr, error) {
+func (f *formulaBinder) among(e *rel.Expr) (*rel.Expr, error) {
 	subject, members := e.Args[0], e.Args[1:]
 	field, allConstant := asField(subject)
 	var values []table.Value
@@ -132,14 +132,14 @@ func among(e *rel.Expr) (*rel.Expr, error) {
 	}
 	switch {
 	case allConstant && e.Negated:
-		condition, err := field.NotIn(values)
+		condition, err := field.NotIn(values, f.scope.Calendar)
 		return conditionOn(subject, condition, err)
 	case allConstant:
-		condition, err := field.In(values)
+		condition, err := field.In(values, f.scope.Calendar)
 		return conditionOn(subject, condition, err)
 	}
 	for _, member := range members {
-		if _, err := compare(subject, rel.Equal, member); err != nil {
+		if _, err := f.compare(subject, rel.Equal, member); err != nil {
 			return nil, err
 		}
 	}

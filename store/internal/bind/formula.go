@@ -264,15 +264,15 @@ func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
 	case e.Op.IsArithmetic() || e.Op == rel.Prefix:
 		return e, checkNumbers(e.Args...)
 	case e.Op.IsComparison():
-		return compare(e.Args[0], e.Op, e.Args[1])
+		return f.compare(e.Args[0], e.Op, e.Args[1])
 	case e.Op == rel.Between:
-		return between(e)
+		return f.between(e)
 	case e.Op == rel.In && e.Query == nil:
-		return among(e)
+		return f.among(e)
 	case e.Op == rel.Is:
 		return e, checkComparable(e.Args[0], "IS", e.Args[1])
 	case e.Op == rel.Switch:
-		return switchAsCase(e)
+		return f.switchAsCase(e)
 	case e.Op == rel.Not:
 		return rel.Negation(e.Args[0]), checkCondition(e.Args[0])
 	case e.Op == rel.And || e.Op == rel.Or:
@@ -336,10 +336,10 @@ func describe(e *rel.Expr) string {
 }
 
 // switchAsCase writes CASE x WHEN a as CASE WHEN x = a, so that its comparisons are typed as any others.
-func switchAsCase(e *rel.Expr) (_ *rel.Expr, err error) {
+func (f *formulaBinder) switchAsCase(e *rel.Expr) (_ *rel.Expr, err error) {
 	args := slices.Clone(e.Args[1:])
 	for i := 0; i < len(args)-1; i += 2 {
-		if args[i], err = compare(e.Args[0], rel.Equal, args[i]); err != nil {
+		if args[i], err = f.compare(e.Args[0], rel.Equal, args[i]); err != nil {
 			return nil, err
 		}
 	}

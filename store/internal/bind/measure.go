@@ -197,8 +197,12 @@ func (r *resolver) measure(k config.KPI, value *rel.Expr) Measure {
 
 func (r *resolver) overTerms(value *rel.Expr) Measure {
 	m := Measure{value: formula{tree: value, refs: columnsIn(value)}}
+	var terms []term
 	for _, ref := range m.value.refs {
-		m.Terms = append(m.Terms, r.bound[ref.Index].export())
+		terms = append(terms, r.bound[ref.Index])
+	}
+	for _, t := range terms {
+		m.Terms = append(m.Terms, t.export(terms))
 	}
 	return m
 }

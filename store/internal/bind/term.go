@@ -17,8 +17,8 @@ type Term struct {
 	Dataset *table.Dataset
 	Timing  plan.Timing
 	Value   plan.Expr
-	// Where has the conditions that every aggregate in Value has, whether from the
-	// KPI's own where or from those of the KPIs that it is built on.
+	// Where has the conditions that all of the measure's aggregates over Dataset have, whether
+	// from the KPI's own where or from those of the KPIs that it is built on.
 	Where plan.All
 }
 
@@ -29,9 +29,16 @@ type term struct {
 	tree   *rel.Expr
 }
 
-func (t term) export() Term {
+// export takes all the terms of the measure.
+func (t term) export(all []term) Term {
+	var trees []*rel.Expr
+	for _, other := range all {
+		if other.joiner == t.joiner {
+			trees = append(trees, other.tree)
+		}
+	}
 	exported := Term{Dataset: t.joiner.query.From[0].Dataset, Timing: t.timing, Value: t.joiner.formula(t.tree)}
-	for _, condition := range sharedConditions(t.tree) {
+	for _, condition := range sharedConditions(trees) {
 		exported.Where = append(exported.Where, t.joiner.formula(condition))
 	}
 	return exported
@@ -87,7 +94,7 @@ func (r *resolver) apart(k config.KPI) (*rel.Expr, error) {
 	if r.joiners[d] == nil {
 		r.joiners[d] = newJoiner(d)
 	}
-	r.scope, r.joiner = plan.Scope{Datasets: r.Datasets, Dataset: d}, r.joiners[d]
+	r.scope, r.joiner = plan.Scope{Datasets: r.Datasets, Dataset: d, Calendar: plan.Calendar(r.Config.Calendar)}, r.joiners[d]
 
 	value, err := r.value(k)
 	if err != nil {
@@ -138,16 +145,17 @@ func (r *resolver) timing(k config.KPI) (plan.Timing, error) {
 	return t, failure
 }
 
-// sharedConditions returns the conditions that every aggregate in a value has.
-func sharedConditions(value *rel.Expr) (shared []*rel.Expr) {
-	first := true
-	for e := range value.Parts() {
-		if !e.IsAggregate() {
-			continue
-		}
+// sharedConditions returns the conditions that every aggregate in the values has.
+func sharedConditions(values []*rel.Expr) (shared []*rel.Expr) {
+	var aggregates []*rel.Expr
+	for _, value := range values {
+		aggregates = slices.AppendSeq(aggregates, value.Parts())
+	}
+	aggregates = slices.DeleteFunc(aggregates, func(e *rel.Expr) bool { return !e.IsAggregate() })
+	for i, e := range aggregates {
 		own := e.Filter.Conjuncts()
-		if first {
-			shared, first = own, false
+		if i == 0 {
+			shared = own
 		}
 		shared = slices.DeleteFunc(slices.Clone(shared), func(c *rel.Expr) bool {
 			return !slices.ContainsFunc(own, func(other *rel.Expr) bool { return rel.Same(c, other) })
