@@ -56,7 +56,8 @@ type TableError struct {
 }
 
 func (e *TableError) Error() string {
-	return fmt.Sprintf("Unknown table %.100q. Only the datasets, and tables that the query defines with WITH, can be read.", e.Name)
+	return fmt.Sprintf("Unknown table %.100q. "+
+		"Only the datasets, and tables that the query defines with WITH, can be read.", e.Name)
 }
 
 // Check returns sql as a Select if it is one SELECT that reads only the tables
@@ -90,7 +91,9 @@ func Check(sql string, rules Rules) (Select, error) {
 	s := Select{sql: strings.TrimPrefix(sql[start:end], bom)}
 	skipped := end - len(s.sql)
 	for _, u := range c.uses {
-		s.tables, s.uses = append(s.tables, u.table), append(s.uses, use{u.table, u.start - skipped, u.end - skipped, u.aliased})
+		u.start, u.end = u.start-skipped, u.end-skipped
+		s.uses = append(s.uses, u)
+		s.tables = append(s.tables, u.table)
 	}
 	slices.Sort(s.tables)
 	s.tables = slices.Compact(s.tables)
@@ -102,13 +105,16 @@ func Check(sql string, rules Rules) (Select, error) {
 func checkTokens(tokens []Token, params []string) error {
 	for _, t := range tokens {
 		if t.Is(";") {
-			return errors.New("Only one statement can run at a time. Remove the semicolon and what follows it, or send each SELECT in a call of its own.")
+			return errors.New("Only one statement can run at a time. " +
+				"Remove the semicolon and what follows it, or send each SELECT in a call of its own.")
 		}
 		if t.Kind == Param && (t.Text[0] != ':' || !slices.Contains(params, t.Text[1:])) {
 			if len(params) > 0 {
-				return fmt.Errorf("The parameter %.40q is not declared. Parameters: :%s.", t.Text, strings.Join(params, ", :"))
+				return fmt.Errorf("The parameter %.40q is not declared. Parameters: :%s.",
+					t.Text, strings.Join(params, ", :"))
 			}
-			return fmt.Errorf("The parameter %.40q has no value. Write the value itself into the SQL, with text in single quotes.", t.Text)
+			return fmt.Errorf("The parameter %.40q has no value. "+
+				"Write the value itself into the SQL, with text in single quotes.", t.Text)
 		}
 		if err := checkTokens(t.Inner, params); err != nil {
 			return err

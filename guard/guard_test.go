@@ -104,15 +104,15 @@ func TestLimits(t *testing.T) {
 
 func TestLex(t *testing.T) {
 	kinds := []string{"word", "name", "string", "number", "blob", "param", "symbol"}
-	var spell func(sql string, tokens []guard.Token) string
-	spell = func(sql string, tokens []guard.Token) string {
+	var format func(sql string, tokens []guard.Token) string
+	format = func(sql string, tokens []guard.Token) string {
 		var parts []string
 		for _, token := range tokens {
 			if !strings.HasPrefix(sql[token.Pos:], token.Text) {
 				t.Errorf("%q is not at %d of %q", token.Text, token.Pos, sql)
 			}
 			if token.Kind == guard.Group {
-				parts = append(parts, "{"+spell(sql, token.Inner)+"}")
+				parts = append(parts, "{"+format(sql, token.Inner)+"}")
 			} else {
 				parts = append(parts, fmt.Sprintf("%s:%s", kinds[token.Kind], token.Value()))
 			}
@@ -130,7 +130,7 @@ func TestLex(t *testing.T) {
 		{guard.Trino, "a[1]--b\ru&'c'", "word:a {number:1} string:c"},
 	} {
 		tokens, err := guard.Lex(c.sql, c.dialect)
-		if got := spell(c.sql, tokens); err != nil || got != c.want {
+		if got := format(c.sql, tokens); err != nil || got != c.want {
 			t.Errorf("%q gave %s, %v", c.sql, got, err)
 		}
 	}

@@ -21,7 +21,8 @@ var symbols = [...][]string{
 }
 
 var (
-	number = regexp.MustCompile(`^(0[xX][0-9a-fA-F_]+|0[oObB][0-7_]+|(\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)([eE][+-]?\d[\d_]*)?)`)
+	number = regexp.MustCompile(`^(0[xX][0-9a-fA-F_]+|0[oObB][0-7_]+|` +
+		`(\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)([eE][+-]?\d[\d_]*)?)`)
 
 	// In SQLite a parameter can go on with :: and with a parenthesis in which quotes mean nothing.
 	params = [...]*regexp.Regexp{
@@ -40,7 +41,8 @@ func lex(sql string, d Dialect, limit int) ([]Token, error) {
 	case d != SQLite && d != Trino:
 		return nil, fmt.Errorf("There is no SQL dialect %d.", d)
 	case len(sql) > limit:
-		return nil, fmt.Errorf("The SQL is too long: %d bytes, where the limit is %d KB. Shorten it, for example by replacing a long list with a subquery.", len(sql), limit>>10)
+		return nil, fmt.Errorf("The SQL is too long: %d bytes, where the limit is %d KB. "+
+			"Shorten it, for example by replacing a long list with a subquery.", len(sql), limit>>10)
 	case strings.Contains(sql, "\x00"):
 		return nil, errors.New("The SQL holds a NUL character, at which the engine would stop reading. Remove it.")
 	}
@@ -64,7 +66,8 @@ type lexer struct {
 // tokens reads up to the end of the text or of the enclosing group.
 func (l *lexer) tokens(depth int) ([]Token, error) {
 	if depth > maxDepth {
-		return nil, errors.New("The SQL is nested too deeply: the limit is 100 levels of parentheses. Move inner parts into a WITH clause.")
+		return nil, errors.New("The SQL is nested too deeply: the limit is 100 levels of parentheses. " +
+			"Move inner parts into a WITH clause.")
 	}
 	var tokens []Token
 	for l.pos < len(l.sql) {
@@ -140,7 +143,8 @@ func (l *lexer) token(s string) (Kind, int, error) {
 	}
 	if n := len(number.FindString(s)); n > 0 {
 		if more := l.word(s[n:]); more > 0 {
-			return 0, 0, fmt.Errorf("%.40q is not a number. Put a name that starts with a digit in double quotes, and text in single quotes.", s[:n+more])
+			return 0, 0, fmt.Errorf("%.40q is not a number. "+
+				"Put a name that starts with a digit in double quotes, and text in single quotes.", s[:n+more])
 		}
 		return Number, n, nil
 	}
@@ -156,7 +160,8 @@ func (l *lexer) token(s string) (Kind, int, error) {
 		}
 	}
 	r, _ := utf8.DecodeRuneInString(s)
-	return 0, 0, fmt.Errorf("The character %q in %.40q has no meaning in this SQL. Put text in single quotes and unusual names in double quotes.", r, s)
+	return 0, 0, fmt.Errorf("The character %q in %.40q has no meaning in this SQL. "+
+		"Put text in single quotes and unusual names in double quotes.", r, s)
 }
 
 // word returns the length of the bare name that s starts with.
@@ -187,5 +192,6 @@ func quoted(kind Kind, s string, open int) (Kind, int, error) {
 		}
 		i++
 	}
-	return 0, 0, fmt.Errorf("The quote that opens %.40q is never closed. Inside quotes, write a quote twice, as in 'O''Brien'; a backslash does not escape it.", s)
+	return 0, 0, fmt.Errorf("The quote that opens %.40q is never closed. "+
+		"Inside quotes, write a quote twice, as in 'O''Brien'; a backslash does not escape it.", s)
 }

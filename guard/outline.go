@@ -8,7 +8,7 @@ import (
 	"github.com/xwb1989/sqlparser"
 )
 
-// A place is where a token stands in its query.
+// A place is the part of a query that a token is in.
 type place int
 
 const (
@@ -47,7 +47,8 @@ func (c *checker) level(tokens []Token, where place) error {
 		var err error
 		switch t := tokens[i]; {
 		case c.Dialect == Trino && t.Is("TABLE") && at(tokens, i+1).Kind == Group:
-			err = errors.New("TABLE(...) functions cannot be used, since they can pass any statement on to another system. Select from the datasets.")
+			err = errors.New("TABLE(...) functions cannot be used, " +
+				"since they can pass any statement on to another system. Select from the datasets.")
 		case startsFrom(tokens, i), c.Dialect == Trino && t.Is("TABLE"):
 			o.text.WriteString(" from")
 			where = atTable
@@ -61,7 +62,8 @@ func (c *checker) level(tokens []Token, where place) error {
 			where = atTable
 		case where == atTable && t.Kind == Group:
 			o.add(source{})
-			if where = afterTable; c.isQuery(t) {
+			where = afterTable
+			if c.isQuery(t) {
 				err = c.query(t.Inner)
 			} else {
 				err = c.level(t.Inner, atTable)
@@ -140,5 +142,7 @@ func unreadable(tokens []Token) error {
 	for _, t := range tokens[:min(len(tokens), 8)] {
 		words = append(words, t.Text)
 	}
-	return fmt.Errorf("There is a syntax error in a FROM clause, near %.80q. Write FROM table [alias] [JOIN table [alias] ON condition], with unusual names in double quotes.", strings.Join(words, " "))
+	return fmt.Errorf("There is a syntax error in a FROM clause, near %.80q. "+
+		"Write FROM table [alias] [JOIN table [alias] ON condition], with unusual names in double quotes.",
+		strings.Join(words, " "))
 }

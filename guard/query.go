@@ -17,18 +17,20 @@ type checker struct {
 
 // query checks a SELECT and the WITH clause before it.
 func (c *checker) query(tokens []Token) error {
-	ctes, rest, err := peelWith(tokens)
+	ctes, rest, err := splitWith(tokens)
 	if err != nil {
 		return err
 	}
 	switch first := at(rest, 0); {
 	case first.isAny("SELECT", "VALUES"), c.Dialect == Trino && (first.Is("TABLE") || first.Kind == Group):
 	case first.Kind == Group:
-		return errors.New("A SELECT cannot stand in parentheses here. Remove them, or write SELECT * FROM (SELECT ...).")
+		return errors.New("A SELECT cannot stand in parentheses here. " +
+			"Remove them, or write SELECT * FROM (SELECT ...).")
 	case first.Text == "":
 		return errors.New("A SELECT is missing. Write WITH name AS (SELECT ...) SELECT ... FROM name.")
 	default:
-		return fmt.Errorf("Only SELECT can run, since the data is read-only, and this starts with %.40q. Send one SELECT, with or without WITH.", first.Text)
+		return fmt.Errorf("Only SELECT can run, since the data is read-only, and this starts with %.40q. "+
+			"Send one SELECT, with or without WITH.", first.Text)
 	}
 
 	// In SQLite each CTE sees all those of its clause. On Trino it sees the earlier
@@ -85,8 +87,8 @@ type cte struct {
 	body []Token
 }
 
-// peelWith splits a leading WITH clause, if there is one, from the statement after it.
-func peelWith(tokens []Token) (ctes []cte, rest []Token, err error) {
+// splitWith splits a leading WITH clause, if there is one, from the statement after it.
+func splitWith(tokens []Token) (ctes []cte, rest []Token, err error) {
 	if !at(tokens, 0).Is("WITH") {
 		return nil, tokens, nil
 	}
@@ -101,17 +103,20 @@ func peelWith(tokens []Token) (ctes []cte, rest []Token, err error) {
 	skip("RECURSIVE")
 	for {
 		name := at(tokens, i)
-		if i++; at(tokens, i).Kind == Group && !slices.ContainsFunc(tokens[i].Inner, func(t Token) bool { return t.Kind == Group }) {
+		i++
+		if at(tokens, i).Kind == Group && !slices.ContainsFunc(tokens[i].Inner, Token.isGroup) {
 			i++ // the names of its columns
 		}
 		as := skip("AS")
 		skip("NOT")
 		skip("MATERIALIZED")
 		if !name.isName() || !as || at(tokens, i).Kind != Group {
-			return nil, nil, fmt.Errorf("WITH can only name queries, and what starts at %.40q is not one. Write WITH a AS (SELECT ...), b AS (SELECT ...) SELECT ...", name.Text)
+			return nil, nil, fmt.Errorf("WITH can only name queries, and what starts at %.40q is not one. "+
+				"Write WITH a AS (SELECT ...), b AS (SELECT ...) SELECT ...", name.Text)
 		}
 		ctes = append(ctes, cte{fold(name.Value()), tokens[i].Inner})
-		if i++; !skip(",") {
+		i++
+		if !skip(",") {
 			return ctes, tokens[i:], nil
 		}
 	}
@@ -169,8 +174,9 @@ var tableFunctions = [...][]string{
 // allow accepts a CTE in scope, a table of the rules or a harmless table-valued function.
 func (c *checker) allow(s source) error {
 	qualifiers, name := s.path[:len(s.path)-1], fold(s.path[len(s.path)-1])
+	sameName := func(a, b string) bool { return fold(a) == fold(b) }
 	inSchema := len(qualifiers) <= len(c.Schema) &&
-		slices.EqualFunc(qualifiers, c.Schema[len(c.Schema)-len(qualifiers):], func(a, b string) bool { return fold(a) == fold(b) })
+		slices.EqualFunc(qualifiers, c.Schema[len(c.Schema)-len(qualifiers):], sameName)
 	table, known := c.known[name]
 	switch {
 	case len(qualifiers) == 0 && !s.called && c.ctes[name] > 0:

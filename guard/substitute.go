@@ -9,9 +9,10 @@ type use struct {
 	aliased    bool
 }
 
-// Substitute returns the text with each table swapped for what relation returns for it, such as a subquery
-// in parentheses. That keeps the table's name as its alias. Where relation returns "", the table stays.
-// The result has not been checked, and SQLite's "x IN table" takes no alias.
+// Substitute returns the text with each table replaced by what relation returns for it, such as a subquery in
+// parentheses. The replacement gets the table's name as its alias, unless the text gives one. Where relation
+// returns "", the table stays. The result has not been checked, and is not valid SQL if it replaces the table of
+// SQLite's "x IN table", which takes no alias.
 func (s Select) Substitute(relation func(table string) string) string {
 	var sql strings.Builder
 	done := 0

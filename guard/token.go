@@ -48,6 +48,8 @@ func (t Token) Is(text string) bool {
 	return (t.Kind == Word || t.Kind == Symbol) && len(t.Text) == len(text) && strings.EqualFold(t.Text, text)
 }
 
+func (t Token) isGroup() bool { return t.Kind == Group }
+
 func (t Token) isAny(texts ...string) bool { return slices.ContainsFunc(texts, t.Is) }
 
 // isName reports whether t can name a table. SQLite takes a String for a name where it expects one.

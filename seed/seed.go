@@ -52,7 +52,8 @@ func Write(dir string, orders int) error {
 		case err != nil:
 			return fmt.Errorf("The demo cannot be written: %w. Choose another folder.", err)
 		case !same:
-			return fmt.Errorf("%s exists and has other content, so nothing was written. Choose another folder, or move that file away.", f.path)
+			return fmt.Errorf("%s exists and has other content, so nothing was written. "+
+				"Choose another folder, or move that file away.", f.path)
 		}
 	}
 	for _, f := range missing {
@@ -81,7 +82,8 @@ func (f file) writeTo(w io.Writer) error {
 	return err
 }
 
-// isSaved compares hashes, so that neither side has to fit in memory.
+// isSaved reports whether the file on disk has the right content.
+// It compares hashes, so that neither side has to fit in memory.
 func (f file) isSaved() (bool, error) {
 	existing, err := os.Open(f.path)
 	if err != nil {
@@ -104,7 +106,8 @@ func (f file) save() error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(f.writeTo(out), out.Close()); err != nil {
+	err = errors.Join(f.writeTo(out), out.Close())
+	if err != nil {
 		os.Remove(f.path)
 	}
 	return err
