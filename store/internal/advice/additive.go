@@ -13,12 +13,12 @@ import (
 	"reckon/store/table"
 )
 
-// sampleCells bounds the first rows in which the traits of a dataset's columns are looked for.
+// The traits of a dataset's columns are looked for in its first rows, up to these limits.
 const sampleRows, sampleCells = 1000, 100_000
 
 // sampleOf returns the first rows of a dataset, or none.
 func (r *review) sampleOf(d *table.Dataset) traits.Sample {
-	return remember(r, d, func() traits.Sample {
+	return remember(r, "sample", d, func() traits.Sample {
 		probe := &rel.Query{}
 		source := probe.Read(&rel.Source{Name: d.Name, Dataset: d})
 		for i, c := range d.Columns {
@@ -31,7 +31,7 @@ func (r *review) sampleOf(d *table.Dataset) traits.Sample {
 
 // traitsOf returns what keeps an amount from adding up. A value that is computed from a level is a level too.
 func (r *review) traitsOf(a amount) []traits.Trait {
-	return remember(r, a.Column, func() []traits.Trait {
+	return remember(r, "traits", a.Column, func() []traits.Trait {
 		sample := r.sampleOf(a.Dataset)
 		if len(sample.Rows) < 2 {
 			return nil
@@ -39,7 +39,8 @@ func (r *review) traitsOf(a amount) []traits.Trait {
 		found := sample.Of(a.stored().Index)
 		for i := range a.Dataset.Columns {
 			if c := &a.Dataset.Columns[i]; c.Type == table.Number && slices.Contains(r.sourcesOf(a.Origin), c) {
-				found = append(found, slices.DeleteFunc(sample.Of(i), func(t traits.Trait) bool { return t.Kind != traits.Stock })...)
+				isNotStock := func(t traits.Trait) bool { return t.Kind != traits.Stock }
+				found = append(found, slices.DeleteFunc(sample.Of(i), isNotStock)...)
 			}
 		}
 		return found
@@ -55,7 +56,7 @@ func nonAdditive(r *review) {
 		for _, trait := range r.traitsOf(a) {
 			switch trait.Kind {
 			case traits.InCurrencies:
-				checkCurrency(r, a, rel.Origin{Dataset: a.Dataset, Column: &a.Dataset.Columns[trait.Beside]}, r.beside(a, trait.Beside))
+				checkCurrency(r, a, originAt(a.Dataset, trait.Beside), r.beside(a, trait.Beside))
 			case traits.Unsigned:
 				checkSign(r, a, trait.Beside)
 			case traits.Stock:
@@ -75,13 +76,14 @@ func aboutAmount(kind doubt.Kind, a amount, beside int) doubt.Doubt {
 	if beside != traits.None {
 		d.Beside = a.Dataset.Columns[beside].Name
 	}
-	if kind != doubt.Balance { // one fault, however many amounts it spoils
+	if kind != doubt.Balance { // it is one fault, however many amounts it affects
 		d.Fault = fault(kind, d.Dataset, d.Beside)
 	}
 	return d
 }
 
-// mixed returns the values that other gives for a column, if some group of the amount's call has more than one and the call takes no account of them.
+// mixed returns the values of a column that the amount's call adds together: some group has more than one of them,
+// and the call does not use the column. Otherwise it returns none. other gives the column in the call's query.
 func (r *review) mixed(a amount, column *table.Column, other *rel.Expr) []table.Count {
 	if other == nil || r.inputs(a)[column] || r.most(a.rows(), a.keys(), countDistinct(other)) < 2 {
 		return nil
@@ -91,22 +93,8 @@ func (r *review) mixed(a amount, column *table.Column, other *rel.Expr) []table.
 	return r.commonest(rows, other, maxListed+1)
 }
 
-// withCounts spells values with their rows: "'USD' (12 rows) and 'JPY' (3)".
-func withCounts(counts []table.Count) string {
-	var items []string
-	for i, c := range counts {
-		unit := ""
-		if i == 0 && c.Rows == 1 {
-			unit = " row"
-		} else if i == 0 {
-			unit = " rows"
-		}
-		items = append(items, fmt.Sprintf("%s (%s%s)", quote(c.Value.String()), numeral(c.Rows), unit))
-	}
-	return joinList(items, "and")
-}
-
-// checkCurrency takes the column of the amount's currencies, and what gives it in the call's query.
+// checkCurrency warns if the call adds amounts in different currencies.
+// of is the stored column of currencies, and currency is the expression for it in the call's query.
 func checkCurrency(r *review, a amount, of rel.Origin, currency *rel.Expr) {
 	for input := range r.inputs(a) {
 		if input != nil && traits.IsRate(*input) && !strings.Contains(strings.ToLower(input.Name), "tax") {
@@ -122,11 +110,13 @@ func checkCurrency(r *review, a amount, of rel.Origin, currency *rel.Expr) {
 	if of.Dataset == a.Dataset {
 		d, name = aboutAmount(doubt.Currency, a, placeOf(of)), of.Column.Name
 	}
-	r.warnAbout(d, "%q mixes amounts in different currencies: %q is %s.\nFilter by %[2]q, keep its values apart, or convert the amounts first.",
+	r.warnAbout(d, "%q mixes amounts in different currencies: %q is %s.\n"+
+		"Filter by %[2]q, keep its values apart, or convert the amounts first.",
 		d.Column, name, withCounts(counts))
 }
 
-// checkCurrencyOfHeader looks for the currency of an amount in a dataset that its rows point at, as an invoice's lines do at the invoice.
+// checkCurrencyOfHeader looks for the currency of an amount in a dataset that its rows point at, as an invoice's lines
+// do at the invoice.
 func checkCurrencyOfHeader(r *review, a amount) {
 	own := a.stored().Source
 	if !traits.IsUnconvertedMoney(*a.Column) || a.Dataset.Remote {
@@ -136,29 +126,34 @@ func checkCurrencyOfHeader(r *review, a amount) {
 		if p.from != own || p.to.Dataset == nil {
 			continue
 		}
-		if place := r.currenciesOf(p.to.Dataset); place != traits.None && r.points(p) && !r.inputs(a)[p.origins[0].Column] {
-			checkCurrency(r, a, rel.Origin{Dataset: p.to.Dataset, Column: &p.to.Dataset.Columns[place]}, r.lift(a, p.to.Column(int(place))))
+		place := r.currenciesOf(p.to.Dataset)
+		if place != traits.None && r.points(p) && !r.inputs(a)[p.origins[0].Column] {
+			checkCurrency(r, a, originAt(p.to.Dataset, place), r.lift(a, p.to.Column(place)))
 			return
 		}
 	}
+	// The query does not join such a dataset, so the probes join one that is declared.
 	for _, path := range (plan.Scope{Datasets: r.Datasets, Dataset: a.Dataset}).Paths() {
-		if hop := path[0]; len(a.path) == 1 && len(path) == 1 && r.currenciesOf(hop.To) != traits.None && !r.inputs(a)[hop.From] {
-			a.header = &rel.Source{Name: hop.To.Name, Schema: "main", Alias: "pointed at", Dataset: hop.To, Join: rel.LeftJoin}
-			a.header.Owner = &rel.Query{From: append(slices.Clip(own.Owner.From), a.header)}
-			key, from := rel.Origin{Dataset: hop.To, Column: hop.Key}, rel.Origin{Dataset: a.Dataset, Column: hop.From}
-			a.header.On = rel.New(rel.Equal, a.header.Column(placeOf(key)), own.Column(placeOf(from)))
-			place := r.currenciesOf(hop.To)
-			checkCurrency(r, a, rel.Origin{Dataset: hop.To, Column: &hop.To.Columns[place]}, a.header.Column(int(place)))
-			return
+		if len(a.path) != 1 || len(path) != 1 {
+			continue
 		}
+		hop := path[0]
+		place := r.currenciesOf(hop.To)
+		if place == traits.None || r.inputs(a)[hop.From] {
+			continue
+		}
+		a.header = lookupSource(hop.To)
+		a.header.Owner = &rel.Query{From: append(slices.Clip(own.Owner.From), a.header)}
+		key, from := rel.Origin{Dataset: hop.To, Column: hop.Key}, rel.Origin{Dataset: a.Dataset, Column: hop.From}
+		a.header.On = rel.New(rel.Equal, a.header.Column(placeOf(key)), own.Column(placeOf(from)))
+		checkCurrency(r, a, originAt(hop.To, place), a.header.Column(place))
+		return
 	}
 }
 
-// A currencyPlace is that of a dataset's one column of currencies, or traits.None.
-type currencyPlace int
-
-func (r *review) currenciesOf(d *table.Dataset) currencyPlace {
-	return remember(r, d, func() currencyPlace { return currencyPlace(r.sampleOf(d).Currencies()) })
+// currenciesOf returns the place of a dataset's one column of currencies, or traits.None.
+func (r *review) currenciesOf(d *table.Dataset) int {
+	return remember(r, "currencies", d, func() int { return r.sampleOf(d).Currencies() })
 }
 
 func checkSign(r *review, a amount, column int) {
@@ -176,18 +171,20 @@ func checkSign(r *review, a amount, column int) {
 		remedy = fmt.Sprintf("or, if %s is money out, put %s", quote(out), valueSetting(a.Origin,
 			fmt.Sprintf("iif(%s = %s, -%s, %[3]s)", sqlName(d.Beside), compile.Text(out), sqlName(d.Column))))
 	}
-	r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\nGroup or filter by %[2]q, %[4]s",
+	r.warnAbout(d, "The sum of %q adds money in to money out: the amounts have no sign, and %q is %s.\n"+
+		"Group or filter by %[2]q, %[4]s",
 		d.Column, d.Beside, withCounts(counts), remedy)
 }
 
 func checkStock(r *review, a amount, column int) {
-	date := r.beside(a, column)
-	if !a.isSummed() || date == nil || r.inputs(a)[&a.Dataset.Columns[column]] || r.picksDates(a, &a.Dataset.Columns[column]) {
+	date, stored := r.beside(a, column), &a.Dataset.Columns[column]
+	if !a.isSummed() || date == nil || r.inputs(a)[stored] || r.picksDates(a, stored) {
 		return
 	}
 	if dates := r.most(a.rows(), a.keys(), countDistinct(date)); dates > 1 {
 		d := aboutAmount(doubt.Balance, a, column)
-		r.warnAbout(d, "%q is a balance or a level on each date, so its sum over %s values of %q counts the same thing again and again.\n"+
+		r.warnAbout(d, "%q is a balance or a level on each date, "+
+			"so its sum over %s values of %q counts the same thing again and again.\n"+
 			"Filter to one value of %[3]q, or group by it.", d.Column, numeral(dates), d.Beside)
 	}
 }
@@ -198,7 +195,9 @@ func (r *review) picksDates(a amount, date *table.Column) bool {
 		return slices.ContainsFunc(r.trace(e).origins, func(o rel.Origin) bool { return o.Column == date })
 	}
 	for _, c := range r.comparisons {
-		if c.op == rel.Equal && (isDate(c.subject) && !isConstant(c.other) || r.trace(c.subject).counter && c.subject.Ref.Output() != nil) {
+		picksByDate := isDate(c.subject) && !isConstant(c.other)
+		picksByRank := r.trace(c.subject).counter && c.subject.Ref.Output() != nil
+		if c.op == rel.Equal && (picksByDate || picksByRank) {
 			return true
 		}
 	}
@@ -209,7 +208,8 @@ func (r *review) picksDates(a amount, date *table.Column) bool {
 	})
 }
 
-// surplus returns the most rows that any group of the amount's call has beyond one for each value of a key, or beyond one if there is none.
+// surplus returns the most by which the rows of any group of the amount's call outnumber its values of a key.
+// If column is traits.None, each group counts as having one value.
 func (r *review) surplus(a amount, column int) int64 {
 	distinct, rows := rel.NewInt(1), a.rows()
 	if column != traits.None {
@@ -251,6 +251,7 @@ func checkDocuments(r *review, a amount, key int) {
 		d := aboutAmount(doubt.Repeated, a, key)
 		d.Rows = counts[0][0].Int() - counts[0][1].Int()
 		r.warnAbout(d, "%q is repeated on each row of the same %q, so %s values count as %s.\n"+
-			"Take one row for each %[2]q first, or use a column that has each row's own part.", d.Column, d.Beside, numeral(counts[0][1].Int()), numeral(counts[0][0].Int()))
+			"Take one row for each %[2]q first, or use a column that has each row's own part.",
+			d.Column, d.Beside, numeral(counts[0][1].Int()), numeral(counts[0][0].Int()))
 	}
 }

@@ -8,25 +8,22 @@ package advice
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"reckon/guard"
 	"reckon/store/internal/bind"
-	"reckon/store/internal/compile"
 	"reckon/store/internal/config"
 	"reckon/store/internal/doubt"
-	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/rel"
 	"reckon/store/internal/spelling"
 	"reckon/store/table"
 )
 
 const (
-	maxAlike = 3       // doubts from one rule about a query
-	maxLooks = 40      // questions to Facts from one rule
-	maxSteps = 100_000 // of one rule's work that can grow faster than the tree: following joins and subqueries
+	maxAlike     = 3       // doubts from one rule about a query
+	maxQuestions = 40      // to Facts from one rule
+	maxSteps     = 100_000 // of one rule's work that can grow faster than the tree: following joins and subqueries
 )
 
 // rules are applied in this order, which is that of their notices of one kind.
@@ -68,7 +65,7 @@ var rules = []func(*review){
 	savedCalendar,
 }
 
-// An Extent is what a column holds at its edges.
+// An Extent is a column's range, and whether it has a NULL.
 type Extent struct {
 	HasNull  bool
 	Min, Max table.Value // of a number column, and NULL where they are not known
@@ -82,11 +79,12 @@ type Facts interface {
 	Unique(ctx context.Context, d *table.Dataset, columns []*table.Column) (unique, ok bool)
 	// Ask returns the first rows of a tree, which must not be changed. The error is ErrSlow if that took too long.
 	Ask(ctx context.Context, probe *rel.Query, limit int) ([][]table.Value, error)
-	// Variants returns the sets of a string column's values that differ only in case, accents or spaces, unless it has very many values.
+	// Variants returns the sets of a string column's values that differ only in case, accents or spaces, unless it has
+	// very many values.
 	Variants(ctx context.Context, c *table.Column) [][]string
 	// Sample returns some values of a string column, none of them NULL, or nil.
 	Sample(c *table.Column) []string
-	// Extent sums up a column.
+	// Extent returns the extent of a column.
 	Extent(ctx context.Context, d *table.Dataset, c *table.Column) (extent Extent, ok bool)
 }
 
@@ -137,12 +135,12 @@ func (a Advisor) newReview(ctx context.Context, tree *rel.Query) (*review, conte
 		Advisor: a, ctx: ctx,
 		traces: map[*rel.Expr]trace{}, outputs: map[*rel.Output]trace{}, unmatched: map[*rel.Source]bool{},
 	}
-	r.look(tree)
+	r.setTree(tree)
 	return r, stop
 }
 
-// look turns the review to a tree.
-func (r *review) look(tree *rel.Query) {
+// setTree makes the tree the one that the rules read.
+func (r *review) setTree(tree *rel.Query) {
 	r.queries, r.nodes = tree.Queries(), nil
 	for _, q := range r.queries {
 		r.nodes = append(r.nodes, nodesOf(q)...)
@@ -150,9 +148,10 @@ func (r *review) look(tree *rel.Query) {
 	r.comparisons = comparisonsIn(r.nodes)
 }
 
+// apply runs the rules in turn, each with its own limits, and returns what they raise.
 func (r *review) apply(rules ...func(*review)) (raised []doubt.Doubt) {
 	for _, rule := range rules {
-		r.raised, r.looks, r.steps = nil, 0, 0
+		r.raised, r.questions, r.steps = nil, 0, 0
 		rule(r)
 		r.narrow()
 		raised = append(raised, r.raised...)
@@ -169,7 +168,8 @@ func (r *review) withSkipped(doubts []doubt.Doubt) []doubt.Doubt {
 	if !r.skipped && r.ctx.Err() == nil {
 		return doubts
 	}
-	return append(doubts, doubt.Doubt{Kind: doubt.Skipped, Fact: "A check of this result against the data was skipped, because it would have taken too long."})
+	const fact = "A check of this result against the data was skipped, because it would have taken too long."
+	return append(doubts, doubt.Doubt{Kind: doubt.Skipped, Fact: fact})
 }
 
 // A review is the state of the rules' passes over one tree.
@@ -181,21 +181,21 @@ type review struct {
 	comparisons []comparison
 
 	written   bool        // the tree was written as SQL, so a remedy may be to change that
-	exact     bool        // it holds the whole meaning, so probes can be made of it
-	surveying bool        // it stands for any query, so all doubts are wanted
-	defining  *Definition // whose tree it is, or nil
+	exact     bool        // the tree holds the query's whole meaning, so probes can be built from it
+	surveying bool        // the tree stands for any query over a dataset, so all doubts are wanted
+	defining  *Definition // the definition that the tree belongs to, or nil
 
-	traces    map[*rel.Expr]trace
-	outputs   map[*rel.Output]trace
-	unmatched map[*rel.Source]bool // the lookups in which some rows find no match
-	toldOfGap bool                 // a notice names a period with no rows
-	skipped   bool                 // a probe ran out of time
+	traces      map[*rel.Expr]trace
+	outputs     map[*rel.Output]trace
+	unmatched   map[*rel.Source]bool // the lookups in which some rows find no match
+	gapReported bool                 // a notice names a period with no rows
+	skipped     bool                 // a probe ran out of time
 
-	// Of the rule at work.
-	raised  []doubt.Doubt
-	widened []*rel.Query
-	steps   int
-	looks   int
+	// The state of the rule that is running.
+	raised    []doubt.Doubt
+	widened   []*rel.Query
+	steps     int
+	questions int
 }
 
 // A node is an expression with the place where it stands.
@@ -223,16 +223,20 @@ func (r *review) spend(n int) bool {
 	return r.steps <= maxSteps
 }
 
-// mayLook reports whether the rule may put one more question to Facts.
-func (r *review) mayLook() bool {
-	r.looks++
-	return (r.looks <= maxLooks || r.surveying) && r.ctx.Err() == nil
+// mayAsk reports whether the rule may put one more question to Facts.
+func (r *review) mayAsk() bool {
+	r.questions++
+	return (r.questions <= maxQuestions || r.surveying) && r.ctx.Err() == nil
 }
 
 // raise adds a doubt, unless it is a repeat or the rule has raised enough.
 func (r *review) raise(d doubt.Doubt) {
 	all := doubt.Distinct(append(r.raised, d))
-	if len(all) <= maxAlike || r.surveying || d.Kind != doubt.Query && d.Kind != doubt.Spelling && len(all) <= maxLooks {
+	limit := maxQuestions
+	if d.Kind == doubt.Query || d.Kind == doubt.Spelling {
+		limit = maxAlike
+	}
+	if len(all) <= limit || r.surveying {
 		r.raised = all
 	}
 }
@@ -251,30 +255,12 @@ func (r *review) warnAbout(d doubt.Doubt, format string, args ...any) {
 
 // about returns a doubt of that kind about a stored column.
 func about(kind doubt.Kind, o rel.Origin) doubt.Doubt {
-	return doubt.Doubt{Kind: kind, Dataset: o.Dataset.Name, Column: o.Column.Name, Fault: fault(kind, o.Dataset.Name, o.Column.Name)}
+	dataset, column := o.Dataset.Name, o.Column.Name
+	return doubt.Doubt{Kind: kind, Dataset: dataset, Column: column, Fault: fault(kind, dataset, column)}
 }
 
 // fault names a fault by its kind and its subjects.
 func fault(kind doubt.Kind, subjects ...string) string { return fmt.Sprintf("%s %q", kind, subjects) }
-
-// valueSetting spells the line of reckon.yaml that computes a column.
-func valueSetting(o rel.Origin, value string) string {
-	return infer.Request{Dataset: o.Dataset.Name, Column: o.Column.Name}.Setting("value: " + strconv.Quote(value))
-}
-
-// quote spells a value as SQL text.
-func quote(s string) string { return "'" + strings.ReplaceAll(rel.Clip(s), "'", "''") + "'" }
-
-// quoteName spells a name as SQL does.
-func quoteName(s string) string { return compile.Name(rel.Clip(s)) }
-
-// sqlName spells a column's name for an expression of reckon.yaml, where a plain one needs no quotes.
-func sqlName(s string) string {
-	if plainName.MatchString(s) {
-		return s
-	}
-	return compile.Name(s)
-}
 
 // A set holds lower-case words.
 type set map[string]bool

@@ -166,7 +166,7 @@ func TestDateNoticesFollowTheEngine(t *testing.T) {
 	}
 }
 
-// Probes are made from the parts of a query, so odd queries give odd probes. None may cause a panic, or leave a trace.
+// Probes are made from the parts of a query, so unusual queries give unusual probes. None may cause a panic, or leave a trace.
 func TestMixedUpQueriesGetTheSameNoticesTwice(t *testing.T) {
 	s, cases, r := open(t), readCases(t, "notices.txt"), rand.New(rand.NewPCG(17, 0))
 	token := regexp.MustCompile(`'[^']*'|\w+\([^()]*\)|\w+|\S`)

@@ -186,11 +186,14 @@ func repeat(n int, format string) string {
 var hardQueries = map[string]string{
 	"doubling expressions": "WITH t0(x) AS (SELECT 1)" + repeat(2000, ", t%d(x) AS (SELECT x + x FROM t%d)") + " SELECT x / 3 FROM t2000",
 	"doubling columns":     "WITH t0 AS (SELECT * FROM orders)" + repeat(1500, ", t%d AS (SELECT *, * FROM t%d)") + " SELECT 1 / 3 FROM t1500",
-	"doubling joins":       "WITH t0 AS (SELECT units x FROM orders)" + repeat(1000, ", t%d AS (SELECT a.x FROM t%[2]d a JOIN t%[2]d b ON a.x = b.x)") + " SELECT sum(x) / 3 FROM t1000",
-	"doubling unions":      "WITH t0(x) AS (SELECT 1)" + repeat(1000, ", t%d AS (SELECT x FROM t%[2]d UNION SELECT x FROM t%[2]d)") + " SELECT x / 3 FROM t1000",
-	"a long chain":         "SELECT units" + strings.Repeat("/units", 15_000) + " FROM orders",
-	"a long list":          "SELECT 1 / 3 FROM orders WHERE region IN (''" + repeat(7_000, ",'%d%d'") + ")",
-	"many sums":            "SELECT 1 / 3" + strings.Repeat(", sum(a.units)", 3_000) + " FROM orders a, orders b WHERE 1" + strings.Repeat(" AND a.date = b.date", 2_000),
+	"doubling joins": "WITH t0 AS (SELECT units x FROM orders)" + repeat(1000, ", t%d AS (SELECT a.x FROM t%[2]d a JOIN t%[2]d b ON a.x = b.x)") +
+		" SELECT sum(x) / 3 FROM t1000",
+	"doubling unions": "WITH t0(x) AS (SELECT 1)" + repeat(1000, ", t%d AS (SELECT x FROM t%[2]d UNION SELECT x FROM t%[2]d)") +
+		" SELECT x / 3 FROM t1000",
+	"a long chain": "SELECT units" + strings.Repeat("/units", 15_000) + " FROM orders",
+	"a long list":  "SELECT 1 / 3 FROM orders WHERE region IN (''" + repeat(7_000, ",'%d%d'") + ")",
+	"many sums": "SELECT 1 / 3" + strings.Repeat(", sum(a.units)", 3_000) + " FROM orders a, orders b WHERE 1" +
+		strings.Repeat(" AND a.date = b.date", 2_000),
 }
 
 func TestHardQueriesStayBounded(t *testing.T) {

@@ -21,7 +21,8 @@ func hiddenAliases(r *review) {
 			if o == nil || isExtremeOf(q, o, e) {
 				continue
 			}
-			r.warn("%s is the name of both a column and %s. Outside the aggregate, SQLite reads the column, from an arbitrary row of each group.\n"+
+			r.warn("%s is the name of both a column and %s. "+
+				"Outside the aggregate, SQLite reads the column, from an arbitrary row of each group.\n"+
 				"Write %[2]s again there, or give it a name that no column has.", e, o.Expr)
 		}
 	}

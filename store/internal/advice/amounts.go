@@ -14,9 +14,9 @@ type amount struct {
 	call node
 	// path leads from a source of the call's query, through any subqueries, to the stored column.
 	path []pathStep
-	// bare says that nothing on the way gives a value in place of NULL.
-	bare bool
-	// header, unless it is nil, is a lookup that probes join to the call's rows.
+	// keepsNulls says that nothing on the way, such as coalesce, replaces NULL with a value.
+	keepsNulls bool
+	// header is an optional dataset that probes join to the call's rows, such as the invoices of invoice lines.
 	header *rel.Source
 }
 
@@ -31,7 +31,8 @@ func armsOf(q *rel.Query) []*rel.Query {
 	if q.IsSelect() {
 		return []*rel.Query{q}
 	}
-	if q.ComparesRows() || q.Recursive || slices.ContainsFunc(q.Arms, func(arm *rel.Query) bool { return !arm.IsSelect() }) {
+	isNested := func(arm *rel.Query) bool { return !arm.IsSelect() }
+	if q.ComparesRows() || q.Recursive || slices.ContainsFunc(q.Arms, isNested) {
 		return nil
 	}
 	return q.Arms
@@ -62,13 +63,13 @@ func (a amount) rows() *rel.Query {
 	if a.header != nil {
 		probe.From = a.header.Owner.From
 	}
-	if tests, _ := arg.Branches(); tests != nil && !arg.Has(isOfGroups) {
+	if tests, _ := arg.Branches(); tests != nil && !arg.Has(isAggregateOrWindow) {
 		probe.Where = rel.All(probe.Where, rel.New(rel.NotEqual, arg, rel.NewInt(0)))
 	}
 	return probe
 }
 
-func isOfGroups(e *rel.Expr) bool { return e.IsAggregate() || e.Window != nil }
+func isAggregateOrWindow(e *rel.Expr) bool { return e.IsAggregate() || e.Window != nil }
 
 // maxAmounts is how many amounts of one query are checked.
 const maxAmounts = 200
@@ -79,20 +80,25 @@ func amountsIn(r *review) (amounts []amount) {
 		if !n.IsCall("sum", "total", "avg") || len(n.Args) != 1 || n.Distinct {
 			continue
 		}
-		var walk func(e *rel.Expr, path []pathStep, bare bool)
-		walk = func(e *rel.Expr, path []pathStep, bare bool) {
+		var walk func(e *rel.Expr, path []pathStep, keepsNulls bool)
+		walk = func(e *rel.Expr, path []pathStep, keepsNulls bool) {
 			e = e.Resolved()
 			switch column, output := e.Ref.Column(), e.Ref.Output(); {
 			case !r.spend(1) || len(amounts) == maxAmounts:
 			case column != nil && column.Type == table.Number:
-				amounts = append(amounts, amount{rel.Origin{Dataset: e.Ref.Source.Dataset, Column: column}, n, append(slices.Clip(path), pathStep{Ref: e.Ref}), bare, nil})
+				amounts = append(amounts, amount{
+					Origin:     originOf(e.Ref),
+					call:       n,
+					path:       append(slices.Clip(path), pathStep{Ref: e.Ref}),
+					keepsNulls: keepsNulls,
+				})
 			case output != nil:
 				for _, arm := range armsOf(e.Ref.Source.Query) {
-					walk(arm.Outputs[e.Ref.Index].Expr, append(slices.Clip(path), pathStep{e.Ref, arm}), bare)
+					walk(arm.Outputs[e.Ref.Index].Expr, append(slices.Clip(path), pathStep{e.Ref, arm}), keepsNulls)
 				}
 			default:
 				for _, part := range carried(e) {
-					walk(part, path, bare && !e.IsCall("coalesce", "ifnull"))
+					walk(part, path, keepsNulls && !e.IsCall("coalesce", "ifnull"))
 				}
 			}
 		}
@@ -108,7 +114,8 @@ func carried(e *rel.Expr) []*rel.Expr {
 		return e.Args
 	case e.Window != nil || len(e.Args) == 0:
 		return nil
-	case e.Op == rel.Divide, e.Op == rel.Ratio, e.Op == rel.Prefix, e.Op == rel.Cast, e.IsCall("round", "abs", "sum", "total", "avg"):
+	case e.Op == rel.Divide, e.Op == rel.Ratio, e.Op == rel.Prefix, e.Op == rel.Cast,
+		e.IsCall("round", "abs", "sum", "total", "avg"):
 		return e.Args[:1]
 	default:
 		return e.Choices()
@@ -146,7 +153,8 @@ func (r *review) widen(q, arm *rel.Query, e *rel.Expr) {
 		} else if part.IsSelect() {
 			output.Expr = namesake(part, e)
 		}
-		part.Outputs, r.widened = append(part.Outputs, output), append(r.widened, part)
+		part.Outputs = append(part.Outputs, output)
+		r.widened = append(r.widened, part)
 	}
 }
 
@@ -190,7 +198,7 @@ func (r *review) inputs(a amount) map[*table.Column]bool {
 			}
 			if column := part.Ref.Column(); column != nil {
 				inputs[column] = true
-				for _, source := range r.sourcesOf(rel.Origin{Dataset: part.Ref.Source.Dataset, Column: column}) {
+				for _, source := range r.sourcesOf(originOf(part.Ref)) {
 					inputs[source] = true
 				}
 			} else if part.Ref.Output() != nil {
@@ -200,8 +208,9 @@ func (r *review) inputs(a amount) map[*table.Column]bool {
 			}
 			if source := part.Ref.Source; source != nil && !seen[source] {
 				seen[source] = true
+				isOwn := func(e *rel.Expr) bool { return e.Ref.Source == source }
 				for _, condition := range source.Owner.Conditions() {
-					if condition.Op == rel.Equal && condition.Has(func(e *rel.Expr) bool { return e.Ref.Source == source }) {
+					if condition.Op == rel.Equal && condition.Has(isOwn) {
 						walk(condition)
 					}
 				}
@@ -212,24 +221,25 @@ func (r *review) inputs(a amount) map[*table.Column]bool {
 	return inputs
 }
 
-// computedFrom is the columns that a computed one is worked out from, at any remove.
-type computedFrom []*table.Column
-
-func (r *review) sourcesOf(o rel.Origin) computedFrom {
+// sourcesOf returns the columns that a computed one is worked out from, directly or through others.
+func (r *review) sourcesOf(o rel.Origin) []*table.Column {
 	if r.Config == nil {
 		return nil
 	}
-	return remember(r, o.Column, func() (sources computedFrom) {
+	return remember(r, "sources", o.Column, func() (sources []*table.Column) {
 		catalog := bind.Catalog{Datasets: r.Datasets, Dataset: r.Datasets.Find}
 		for next := []rel.Origin{o}; len(next) > 0; next = next[1:] {
 			value := r.Config.Table(next[0].Dataset.Name).Column(next[0].Column.Name).Value
 			if value == "" {
 				continue
 			}
-			row, _ := catalog.RowValue(next[0].Dataset, value) // what it reads is known even if a column now has another type
+			// Even after an error, such as that a column now has another type, it is known what the value reads.
+			row, _ := catalog.RowValue(next[0].Dataset, value)
 			for _, read := range row.Reads {
-				if column, err := read.Dataset.Column(read.Column); err == nil && column != o.Column && !slices.Contains(sources, column) {
-					sources, next = append(sources, column), append(next, rel.Origin{Dataset: read.Dataset, Column: column})
+				column, err := read.Dataset.Column(read.Column)
+				if err == nil && column != o.Column && !slices.Contains(sources, column) {
+					sources = append(sources, column)
+					next = append(next, rel.Origin{Dataset: read.Dataset, Column: column})
 				}
 			}
 		}

@@ -15,11 +15,14 @@ func countedConditions(r *review) {
 		arg := n.Args[0].Resolved()
 		tests, results := arg.Branches()
 		orNull := arg.Op == rel.Or && slices.ContainsFunc(arg.Args, (*rel.Expr).IsNull)
+		elseZero := len(results) > 1 && len(results) > len(tests) && results[len(results)-1].IsNumber(0)
 		switch {
 		case arg.Op.IsCondition() && !orNull:
-			r.warn("%s counts the rows where the condition is false too.\nWrite count(*) FILTER (WHERE %s).", n.Expr, arg)
-		case len(results) > 1 && arg.Op != rel.Switch && len(results) > len(tests) && results[len(results)-1].IsNumber(0):
-			r.warn("%s counts the rows that get 0 too.\nWrite count(*) FILTER (WHERE %s), or use sum.", n.Expr, tests[0])
+			r.warn("%s counts the rows where the condition is false too.\n"+
+				"Write count(*) FILTER (WHERE %s).", n.Expr, arg)
+		case elseZero && arg.Op != rel.Switch:
+			r.warn("%s counts the rows that get 0 too.\n"+
+				"Write count(*) FILTER (WHERE %s), or use sum.", n.Expr, tests[0])
 		}
 	}
 }
@@ -43,7 +46,7 @@ func countedOuterRows(r *review) {
 			if slices.ContainsFunc(origins, func(o rel.Origin) bool { return o.Column == nil }) {
 				continue
 			}
-			if unique, ok := r.unique(origins); !ok || unique {
+			if unique, ok := r.unique(origins...); !ok || unique {
 				continue
 			}
 			if alone, all, _ := r.share(rowsOf(n.in), rel.NewIsNull(column)); alone > 0 && alone < all {

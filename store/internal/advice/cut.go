@@ -7,7 +7,8 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// CutByLimit returns a notice if a LIMIT is why a result that should be whole has just that many rows, or else "".
+// CutByLimit returns a notice if a result that should be complete has that many rows only because of a LIMIT.
+// Otherwise it returns "".
 func (a Advisor) CutByLimit(ctx context.Context, tree *rel.Query, exact bool, rows int64) string {
 	r, stop := a.newReview(ctx, tree)
 	defer stop()

@@ -9,12 +9,14 @@ import (
 )
 
 var (
-	readsText = words("year quarter month day date_trunc") // and no Julian day number
+	readsText = words("year quarter month day date_trunc") // these do not take a Julian day number
 
-	// What SQLite knows, which a test holds against the engine.
-	unknownSpecifier = regexp.MustCompile(`^(?:[^%]|%[%FGHIJMPRSTUVWYdefgjklmpsuw])*(%(?:[^%FGHIJMPRSTUVWYdefgjklmpsuw]|$))`)
-	knownModifier    = regexp.MustCompile(`(?i)^(?:[-+\d][\d.e]*\s+(?:second|minute|hour|day|month|year)s?|[-+]?\d+[-:]\d.*|` +
-		`(?:start|end) of (?:day|month|year)|weekday\s+(?:[-+]\d|0?[0-6])|unixepoch|julianday|auto|localtime|utc|subsec(?:ond)?|ceiling|floor)$`)
+	// The specifiers and modifiers that SQLite knows. A test checks them against the engine.
+	unknownSpecifier = regexp.MustCompile(
+		`^(?:[^%]|%[%FGHIJMPRSTUVWYdefgjklmpsuw])*(%(?:[^%FGHIJMPRSTUVWYdefgjklmpsuw]|$))`)
+	knownModifier = regexp.MustCompile(`(?i)^(?:[-+\d][\d.e]*\s+(?:second|minute|hour|day|month|year)s?|` +
+		`[-+]?\d+[-:]\d.*|(?:start|end) of (?:day|month|year)|weekday\s+(?:[-+]\d|0?[0-6])|` +
+		`unixepoch|julianday|auto|localtime|utc|subsec(?:ond)?|ceiling|floor)$`)
 
 	numberModifiers = words("unixepoch julianday auto")
 )
@@ -37,7 +39,8 @@ func checkDateCall(r *review, call, date *rel.Expr, modifiers []*rel.Expr) {
 	for _, modifier := range modifiers {
 		explained = explained || !modifier.IsText() || numberModifiers[strings.ToLower(written(modifier))]
 		if modifier.IsText() && !knownModifier.MatchString(written(modifier)) {
-			r.warn("%s is NULL, because SQLite has no modifier %s.\nUse the likes of '-7 days', '+3 months' and 'start of month', "+
+			r.warn("%s is NULL, because SQLite has no modifier %s.\n"+
+				"Use the likes of '-7 days', '+3 months' and 'start of month', "+
 				"one to an argument, or date_trunc('week', x) and date_trunc('quarter', x).", call, modifier)
 		}
 	}
@@ -45,15 +48,20 @@ func checkDateCall(r *review, call, date *rel.Expr, modifiers []*rel.Expr) {
 	case isConstant(date) && date.Type.Kind == rel.Text && !readsText[call.Name]:
 		// The functions also read 'now', a time of day and a number.
 		shape := rel.ShapeOf(written(date))
-		if !strings.HasPrefix(shape, rel.DayShape) && strings.Contains(shape, "0") && strings.ContainsAny(shape[1:], "-/ ") && !strings.HasPrefix(shape, "00:") {
-			r.warn("%s is NULL, because %s is not written YYYY-MM-DD.\nWrite the date in that form.", call, quote(written(date)))
+		looksLikeDate := strings.Contains(shape, "0") && strings.ContainsAny(shape[1:], "-/ ")
+		if looksLikeDate && !strings.HasPrefix(shape, rel.DayShape) && !strings.HasPrefix(shape, "00:") {
+			r.warn("%s is NULL, because %s is not written YYYY-MM-DD.\n"+
+				"Write the date in that form.", call, quote(written(date)))
 		}
-	case date.Type.Kind.IsNumber() && len(t.origins) == 1 && !t.altered && !explained && r.mayLook():
+	case date.Type.Kind.IsNumber() && len(t.origins) == 1 && !t.altered && !explained && r.mayAsk():
 		o := t.origins[0]
 		x, ok := r.Facts.Extent(r.ctx, o.Dataset, o.Column)
-		if ok && !x.Max.IsNull() && (readsText[call.Name] || x.Max.Float() < minJulianDay || x.Min.Float() > maxJulianDay) {
-			r.warnAbout(about(doubt.Reading, o), "%s is NULL or a wrong date, because %q holds numbers and not dates.\n"+
-				"Use a year or a month as it is. For seconds since 1970, write datetime(x, 'unixepoch').", call, o.Column.Name)
+		isJulianDay := x.Max.Float() >= minJulianDay && x.Min.Float() <= maxJulianDay
+		if ok && !x.Max.IsNull() && (readsText[call.Name] || !isJulianDay) {
+			r.warnAbout(about(doubt.Reading, o),
+				"%s is NULL or a wrong date, because %q holds numbers and not dates.\n"+
+					"Use a year or a month as it is. For seconds since 1970, write datetime(x, 'unixepoch').",
+				call, o.Column.Name)
 		}
 	}
 }
@@ -67,10 +75,12 @@ func checkFormat(r *review, call *rel.Expr) bool {
 	case !format.IsText():
 		return true
 	case lacking:
-		r.warn("%s is NULL, because SQLite's strftime has no %s.\nIt has %%Y, %%m, %%d, %%H, %%M, %%S, %%V (week) and %%w (weekday), "+
+		r.warn("%s is NULL, because SQLite's strftime has no %s.\n"+
+			"It has %%Y, %%m, %%d, %%H, %%M, %%S, %%V (week) and %%w (weekday), "+
 			"and no names of months or days. For a quarter, write quarter(x).", call, specifier)
 	case !strings.ContainsAny(written(format), "%0123456789"):
-		r.warn("%s gives the same text for every row, because its format has no %%.\nWrite the likes of '%%Y-%%m-%%d'.", call)
+		r.warn("%s gives the same text for every row, because its format has no %%.\n"+
+			"Write the likes of '%%Y-%%m-%%d'.", call)
 	default:
 		return true
 	}

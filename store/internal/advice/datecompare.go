@@ -9,10 +9,11 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// dateComparisons warns where a date is compared with something of another form, or with the start of a period that is meant whole.
+// dateComparisons warns where a date is compared with something of another form,
+// or with the start of a period where the whole period is meant.
 func dateComparisons(r *review) {
 	for _, c := range r.comparisons {
-		// A filter or a KPI has dealt with all this before it makes a constant, which then has no text.
+		// A constant with no text comes from a filter or a KPI, which has already checked all this.
 		made := c.other.Op == rel.Literal && c.other.Text == ""
 		if c.subject.Type.Kind.IsDate() && !isConstant(c.subject) && !made {
 			checkDate(r, c.subject, c.op, c.other)
@@ -40,10 +41,12 @@ func checkDate(r *review, date *rel.Expr, op rel.Op, other *rel.Expr) {
 		if kind == rel.Day {
 			checkBound(r, date, op, text)
 		}
-	case isConstant(other) && (kind == rel.Text || kind.IsDate() || rel.ShapeOf(text) == "0000" && !r.trace(date).computed):
-		checkDateText(r, date, op, text) // a stored column turns 2026 into '2026'
+	case isConstant(other) && (kind == rel.Text || kind.IsDate()),
+		isConstant(other) && rel.ShapeOf(text) == "0000" && !r.trace(date).computed: // a column turns 2026 into '2026'
+		checkDateText(r, date, op, text)
 	case kind.IsNumber():
-		r.warn("%s is a date and %s is a number, so the comparison is wrong.\nWrite a date as 'YYYY-MM-DD', in single quotes.", date, other)
+		r.warn("%s is a date and %s is a number, so the comparison is wrong.\n"+
+			"Write a date as 'YYYY-MM-DD', in single quotes.", date, other)
 	}
 }
 
@@ -53,7 +56,8 @@ func movesOn(e *rel.Expr) bool {
 }
 
 func warnDateSpelling(r *review, date *rel.Expr, text string) {
-	r.warn("%s holds dates written YYYY-MM-DD, and %s is not written so. They are compared as text, which gives wrong rows.\n"+
+	r.warn("%s holds dates written YYYY-MM-DD, and %s is not written so. "+
+		"They are compared as text, which gives wrong rows.\n"+
 		"Write YYYY-MM-DD, or YYYY-MM-DD HH:MM:SS with a time.", date, quote(text))
 }
 
@@ -65,14 +69,17 @@ func checkDateText(r *review, date *rel.Expr, op rel.Op, text string) {
 	switch {
 	case text == "" || strings.HasPrefix(text, "0000") || strings.HasPrefix(text, "9999"):
 	case timed && date.Type.Kind == rel.Day && strings.HasPrefix(shape, rel.DayShape):
-		if midnight := strings.Trim(text[dayLength:], " T0:.Z") == ""; exact || midnight && (op == rel.GreaterOrEqual || op == rel.Less) {
-			r.warn("%s holds days with no time, which as text sort before %s, so that day falls on the wrong side.\nWrite %s.",
+		midnight := strings.Trim(text[dayLength:], " T0:.Z") == ""
+		if exact || midnight && (op == rel.GreaterOrEqual || op == rel.Less) {
+			r.warn("%s holds days with no time, which as text sort before %s, "+
+				"so that day falls on the wrong side.\nWrite %s.",
 				date, quote(text), quote(text[:dayLength]))
 		}
 	case !isPrefix(shape, rel.TimestampShape) && !strings.HasPrefix(shape, rel.TimestampShape+"."):
 		warnDateSpelling(r, date, text)
 	case isImpossible(text, op):
-		r.warn("%s is compared with %s, which is not a date of the calendar.\nWrite YYYY-MM-DD, with the month before the day.", date, quote(text))
+		r.warn("%s is compared with %s, which is not a date of the calendar.\n"+
+			"Write YYYY-MM-DD, with the month before the day.", date, quote(text))
 	case timed && exact && len(shape) < len(rel.TimestampShape):
 		warnDateSpelling(r, date, text)
 	default:
@@ -114,13 +121,17 @@ func checkBound(r *review, date *rel.Expr, op rel.Op, text string) {
 	first, next := literal(period.From), literal(period.To.AddDate(0, 0, 1))
 	switch {
 	case op == rel.LessOrEqual:
-		r.warn("As an upper bound of %s, %s stands for the very start of that %s, so the rows within it are left out.\n"+
+		r.warn("As an upper bound of %s, %s stands for the very start of that %s, "+
+			"so the rows within it are left out.\n"+
 			"Write %[1]s < %[4]s.", date, quote(text), grain, next)
 	case op == rel.Greater:
-		r.warn("As a lower bound of %s, %s stands for the very start of that %s, so the rows within it count as later.\n"+
-			"For the time after it, write %[1]s >= %[4]s. To include it, write >= in place of >.", date, quote(text), grain, next)
+		r.warn("As a lower bound of %s, %s stands for the very start of that %s, "+
+			"so the rows within it count as later.\n"+
+			"For the time after it, write %[1]s >= %[4]s. To include it, write >= in place of >.",
+			date, quote(text), grain, next)
 	case op.IsEquality():
-		r.warnAbout(doubt.Doubt{Kind: doubt.Query, Fault: fault("exact", date.String())}, "%s is more exact than a %s, so the rows within %s do not equal it.\n"+
+		d := doubt.Doubt{Kind: doubt.Query, Fault: fault("exact", date.String())}
+		r.warnAbout(d, "%s is more exact than a %s, so the rows within %s do not equal it.\n"+
 			"For the whole %[2]s, write %[1]s >= %[4]s AND %[1]s < %[5]s.", date, grain, quote(text), first, next)
 	}
 }

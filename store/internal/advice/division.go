@@ -6,7 +6,8 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted, or there is none.
+// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted, or there
+// is none.
 func integerDivision(r *review) {
 	d := divisions{r, map[[2]string]bool{}}
 	for _, n := range r.nodes {
@@ -29,13 +30,16 @@ func integerDivision(r *review) {
 		if r.trace(e).quotient != e || d.meant[operands(e)] {
 			continue
 		}
-		if loses, known := r.happens(n, rel.New(rel.NotEqual, rel.New(rel.Remainder, e.Args...), rel.NewInt(0))); loses || !known {
-			r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3.\nTo keep it, write %s.", e, withFraction(r, e))
+		hasRemainder := rel.New(rel.NotEqual, rel.New(rel.Remainder, e.Args...), rel.NewInt(0))
+		if loses, known := r.happens(n, hasRemainder); loses || !known {
+			r.warn("%s divides one integer by another, which drops the fraction: 7 / 2 is 3.\n"+
+				"To keep it, write %s.", e, withFraction(r, e))
 		}
 	}
 }
 
-// divisions gathers the divisions that are meant to give a whole number. One that is meant once is meant wherever it is repeated.
+// divisions gathers the divisions that are meant to give a whole number.
+// One that is meant once is meant wherever it is repeated.
 type divisions struct {
 	*review
 	meant map[[2]string]bool // by their operands
@@ -46,7 +50,7 @@ func operands(e *rel.Expr) [2]string {
 	return [2]string{strings.ToLower(e.Args[0].String()), strings.ToLower(e.Args[1].String())}
 }
 
-// wantsWhole notes that any division that e comes from is meant.
+// wantsWhole notes that the division that e comes from, if any, is meant to give a whole number.
 func (d divisions) wantsWhole(e *rel.Expr) {
 	if q := d.trace(e).quotient; q != nil {
 		d.meant[operands(q)] = true
@@ -103,7 +107,8 @@ func integer(e *rel.Expr) (int64, bool) {
 
 // looksMeant knows the usual forms of a division that is exact or wants a whole number.
 func (d divisions) looksMeant(left, right *rel.Expr) bool {
-	if left.Op == rel.Subtract && left.Args[1].IsNumber(1) && left.Args[0].Op == rel.Add && rel.Same(left.Args[0].Args[1], right) {
+	if left.Op == rel.Subtract && left.Args[1].IsNumber(1) &&
+		left.Args[0].Op == rel.Add && rel.Same(left.Args[0].Args[1], right) {
 		return true // (a + b - 1) / b rounds up
 	}
 	divisor, fixed := integer(right)

@@ -21,12 +21,14 @@ const (
 
 // The messages of SQLite, Trino and the guard that have something to learn from.
 var (
-	noColumn   = regexp.MustCompile(`(?s)no such column: (?:"(.*)" - should this be|(.*))|Column '(.*)' cannot be resolved`)
-	noFunction = regexp.MustCompile(`(?:no such function|not authorized to use function): (\S+)|Function '(.*)' not registered`)
-	ambiguous  = regexp.MustCompile(`ambiguous column name: (.*)|Column '(.*)' is ambiguous`)
-	nearWord   = regexp.MustCompile(`near "(\w+)": syntax error|mismatched input '(\w+)'`)
-	badSyntax  = regexp.MustCompile(`syntax error|unrecognized token|incomplete input|mismatched input|wrong number of arguments|` +
-		`Only SELECT can run|has no meaning|is not a number|has no value|is never closed`)
+	noColumn = regexp.MustCompile(
+		`(?s)no such column: (?:"(.*)" - should this be|(.*))|Column '(.*)' cannot be resolved`)
+	noFunction = regexp.MustCompile(
+		`(?:no such function|not authorized to use function): (\S+)|Function '(.*)' not registered`)
+	ambiguous = regexp.MustCompile(`ambiguous column name: (.*)|Column '(.*)' is ambiguous`)
+	nearWord  = regexp.MustCompile(`near "(\w+)": syntax error|mismatched input '(\w+)'`)
+	badSyntax = regexp.MustCompile(`syntax error|unrecognized token|incomplete input|mismatched input|` +
+		`wrong number of arguments|Only SELECT can run|has no meaning|is not a number|has no value|is never closed`)
 )
 
 // captured returns the first group that pattern captures in text.
@@ -60,8 +62,10 @@ func (a Advisor) Explain(sql string, err error) error {
 	file, datasets := a.fileAsTable(sql, unknownTable != nil)
 	switch name, isAmbiguous := captured(ambiguous, message); {
 	case file != "" && (unknownTable != nil || badSyntax.MatchString(message)):
-		text = fmt.Sprintf("Unknown table %.100q. Write %s: a dataset's name has no path, extension or schema.", file, strings.Join(datasets, " or "))
-	case len(habits) > 0 && (foreignWords[strings.ToLower(column+function)] || unknownTable != nil && afterIn(sql, unknownTable.Name)):
+		text = fmt.Sprintf("Unknown table %.100q. Write %s: a dataset's name has no path, extension or schema.",
+			file, strings.Join(datasets, " or "))
+	case len(habits) > 0 && (foreignWords[strings.ToLower(column+function)] ||
+		unknownTable != nil && afterIn(sql, unknownTable.Name)):
 		text = "There is a syntax error." // the engine took a part of it for a name, which would mislead
 	case unknownTable != nil:
 		text = a.explainTable(unknownTable.Name)
@@ -93,7 +97,8 @@ func (a Advisor) Explain(sql string, err error) error {
 }
 
 // Words of other dialects' forms that the engine reads as a column or a function.
-var foreignWords = words("top interval sysdate date timestamp year quarter month week day hour minute second dd mm yy yyyy")
+var foreignWords = words(`top interval sysdate date timestamp
+	year quarter month week day hour minute second dd mm yy yyyy`)
 
 // afterIn reports whether name stands after IN, where SQLite expects a table, as in position('a' IN region).
 func afterIn(sql, name string) bool {
@@ -101,7 +106,8 @@ func afterIn(sql, name string) bool {
 	return strings.Contains(sql, " in "+name) || strings.Contains(sql, " in '"+name)
 }
 
-var catalogs = regexp.MustCompile(`(?i)(^|\.)(information_schema|pg_catalog|sys|system)\.|(^|\.)(sqlite_|pragma_|pg_|dbstat$)`)
+var catalogs = regexp.MustCompile(
+	`(?i)(^|\.)(information_schema|pg_catalog|sys|system)\.|(^|\.)(sqlite_|pragma_|pg_|dbstat$)`)
 
 func (a Advisor) explainTable(name string) string {
 	text := (&table.UnknownError{Kind: "table", Name: name, Choices: a.Datasets.Names()}).Error()
@@ -112,7 +118,8 @@ func (a Advisor) explainTable(name string) string {
 	case lower == "dual":
 		return text + " A SELECT needs no FROM."
 	case lower == "generate_series" && a.Dialect == guard.SQLite:
-		return text + " For a series, write WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12)."
+		return text + " For a series, write " +
+			"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 12)."
 	case lower == "unnest" && a.Dialect == guard.SQLite:
 		return text + " For the items of a JSON array, use json_each(x)."
 	case strings.HasPrefix(lower, "read_") || strings.ContainsAny(lower, "./"):
@@ -128,7 +135,8 @@ var tableText = regexp.MustCompile(`(?i)\b(?:from|join)\s+(?:\w+\s*\(\s*)?(?:['"
 // A name in quotes is sound syntax, so it counts only if a table is unknown.
 func (a Advisor) fileAsTable(sql string, quotedToo bool) (file string, datasets []string) {
 	for _, match := range tableText.FindAllStringSubmatch(sql, maxTables) {
-		if file = match[2]; quotedToo {
+		file = match[2]
+		if quotedToo {
 			file += match[1]
 		}
 		base := file[strings.LastIndexAny(file, `/\`)+1:]
@@ -168,7 +176,8 @@ func (a Advisor) explainFunction(name string) string {
 	if _, isHabit := foreignFunctions[a.Dialect][strings.ToLower(name)]; isHabit {
 		return text
 	}
-	if near := (&table.UnknownError{Name: name, Choices: a.functions()}).Nearest(); near != "" && strings.EqualFold(near[:1], name[:1]) && !strings.EqualFold(near, name) {
+	near := (&table.UnknownError{Name: name, Choices: a.functions()}).Nearest()
+	if near != "" && strings.EqualFold(near[:1], name[:1]) && !strings.EqualFold(near, name) {
 		return fmt.Sprintf("%s Did you mean %s?", text, near)
 	}
 	if a.Dialect == guard.Trino {

@@ -10,7 +10,7 @@ import (
 	"reckon/store/table"
 )
 
-// unresolved returns the first name that the binder could not settle either, and that an engine's message has.
+// unresolved returns the binder's record of a name that the engine reported as unknown or ambiguous.
 func (a Advisor) unresolved(sql, name string, ambiguous bool) (bind.Unresolved, bool) {
 	st, err := bind.SQL(sql, a.Dialect, a.Datasets, nil)
 	if err != nil {
@@ -54,13 +54,20 @@ func (a Advisor) explainColumn(sql, name, message string) string {
 	}
 	namesAnother := func(o *rel.Output) bool { return o.Aliased && strings.EqualFold(o.Name, e.Name) && o.Expr != e }
 	if e.Table == "" && slices.ContainsFunc(u.In.Outputs, namesAnother) {
-		return text + " An alias of the same SELECT cannot be used there: repeat its expression, or define it in a WITH clause."
+		return text + " An alias of the same SELECT cannot be used there: " +
+			"repeat its expression, or define it in a WITH clause."
 	}
-	if i := slices.IndexFunc(a.Datasets, func(d *table.Dataset) bool { _, err := d.Column(e.Name); return err == nil }); i >= 0 {
-		text += fmt.Sprintf(" The dataset %s has it: join that, name the right table, or select the column in the subquery.", a.Datasets[i].Name)
+	hasColumn := func(d *table.Dataset) bool {
+		_, err := d.Column(e.Name)
+		return err == nil
+	}
+	if i := slices.IndexFunc(a.Datasets, hasColumn); i >= 0 {
+		text += fmt.Sprintf(" The dataset %s has it: join that, name the right table, "+
+			"or select the column in the subquery.", a.Datasets[i].Name)
 	}
 	if e.Table == "" && (standsForText(u.In, e) || strings.HasPrefix(e.Text, `"`) && unknown.Nearest() == "") {
-		return fmt.Sprintf("%s If it is a value, put it in single quotes: %s. Double quotes are for names.", text, quote(strings.Trim(e.Name, "‘’“”")))
+		return fmt.Sprintf("%s If it is a value, put it in single quotes: %s. Double quotes are for names.",
+			text, quote(strings.Trim(e.Name, "‘’“”")))
 	}
 	return text
 }

@@ -11,9 +11,10 @@ import (
 var (
 	plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	inQuotes  = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
-	keywords  = words(`add all alter and as between case check collate commit constraint create default delete distinct drop
-		else end escape except exists foreign from group having in index insert intersect into is join limit not nothing null
-		on or order primary references returning select set table then to transaction union unique update using values when where`)
+	keywords  = words(`add all alter and as between case check collate commit constraint create default delete
+		distinct drop else end escape except exists foreign from group having in index insert intersect into is
+		join limit not nothing null on or order primary references returning select set table then to transaction
+		union unique update using values when where`)
 )
 
 // unquotedNames finds names of the query's datasets and columns that need the double quotes they lack.
@@ -27,10 +28,11 @@ func (a Advisor) unquotedNames(sql, message string) []string {
 			continue
 		}
 		for _, name := range append(d.ColumnNames(), d.Name) {
-			folded := strings.ToLower(name)
-			isKeyword := keywords[folded] && strings.EqualFold(name, keyword)
-			if isKeyword || !plainName.MatchString(name) && holdsWhole(bare, folded) {
-				hints = append(hints, fmt.Sprintf("The name %s needs double quotes: %s.", rel.Clip(name), quoteName(name)))
+			lowerName := strings.ToLower(name)
+			isKeyword := keywords[lowerName] && strings.EqualFold(name, keyword)
+			if isKeyword || !plainName.MatchString(name) && holdsWhole(bare, lowerName) {
+				hint := fmt.Sprintf("The name %s needs double quotes: %s.", rel.Clip(name), quoteName(name))
+				hints = append(hints, hint)
 			}
 		}
 	}
@@ -41,5 +43,7 @@ func (a Advisor) unquotedNames(sql, message string) []string {
 func holdsWhole(sql, name string) bool {
 	before, after, found := strings.Cut(sql, name)
 	const edges = " \t\r\n(),.;=<>!+-*/|"
-	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], edges)) && (after == "" || strings.ContainsAny(after[:1], edges))
+	startsWord := before == "" || strings.ContainsAny(before[len(before)-1:], edges)
+	endsWord := after == "" || strings.ContainsAny(after[:1], edges)
+	return found && startsWord && endsWord
 }

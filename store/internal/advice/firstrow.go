@@ -6,7 +6,8 @@ import "reckon/store/internal/rel"
 func firstOfMany(r *review) {
 	for _, n := range r.nodes {
 		q := n.Query
-		if n.Op != rel.Subquery || len(q.From) != 1 || len(q.Outputs) != 1 || q.IsGrouped() || q.OrderBy != nil || q.Limit != nil {
+		if n.Op != rel.Subquery || len(q.From) != 1 || len(q.Outputs) != 1 ||
+			q.IsGrouped() || q.OrderBy != nil || q.Limit != nil {
 			continue
 		}
 		value, keys := q.Outputs[0].Expr, lookupKeys(q)
@@ -16,7 +17,8 @@ func firstOfMany(r *review) {
 		rows, onto := ownRows(q.From[0])
 		if r.most(rows, rel.RewriteAll(keys, onto), countDistinct(onto(value))) > 1 {
 			r.warn("%s has several values of %q for one %q, and the subquery gives only the first that it finds.\n"+
-				"Say which with ORDER BY and LIMIT 1, or use an aggregate.", title(q.From[0]), value.Ref.Name(), keys[0].Ref.Name())
+				"Say which with ORDER BY and LIMIT 1, or use an aggregate.",
+				title(q.From[0]), value.Ref.Name(), keys[0].Ref.Name())
 		}
 	}
 }

@@ -27,7 +27,7 @@ const (
 // gapsOf returns the empty months of a dataset, or its empty quarters or years if it has one date for each of those.
 // Of a stack, which may have a file for each week, it tries the weeks too.
 func (r *review) gapsOf(o rel.Origin) []gap {
-	return remember(r, o.Column, func() []gap {
+	return remember(r, "gaps", o.Column, func() []gap {
 		grain, months := calendar.Month, r.periodsOf(o, calendar.Month)
 		for _, longer := range []calendar.Grain{calendar.Quarter, calendar.Year} {
 			places := map[int]bool{}
@@ -80,7 +80,7 @@ func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
 			gaps = append(gaps, gap{grain, grain.Period(period.From), usual})
 		} else if count > 0 {
 			if 2*count < usual {
-				gaps = slices.DeleteFunc(gaps, func(g gap) bool { return isRunUpTo(rows, g, period.From) })
+				gaps = slices.DeleteFunc(gaps, func(g gap) bool { return isEmptyUpTo(rows, g, period.From) })
 			}
 			before = count
 		}
@@ -91,8 +91,8 @@ func (r *review) gapsAt(o rel.Origin, grain calendar.Grain) (gaps []gap) {
 	return gaps
 }
 
-// isRunUpTo reports whether no period from a gap up to a day has rows.
-func isRunUpTo(rows map[time.Time]int64, g gap, day time.Time) bool {
+// isEmptyUpTo reports whether no period from a gap up to a day has rows.
+func isEmptyUpTo(rows map[time.Time]int64, g gap, day time.Time) bool {
 	for period := range (calendar.Range{From: g.days.From, To: day.AddDate(0, 0, -1)}).Split(g.grain) {
 		if rows[period.From] > 0 {
 			return false
@@ -111,7 +111,8 @@ func isSeasonal(rows map[time.Time]int64, span calendar.Range, month time.Time) 
 
 // emptyPeriods warns of a sum or a count over a time in which regular data has a period with no rows.
 func emptyPeriods(r *review) {
-	if !slices.ContainsFunc(r.nodes, func(n node) bool { return isTotal(n.Expr) && (len(r.nodes) > maxProbed || !isInRatio(n)) }) {
+	mayBeTooLow := func(n node) bool { return isTotal(n.Expr) && (len(r.nodes) > maxProbed || !isInRatio(n)) }
+	if !slices.ContainsFunc(r.nodes, mayBeTooLow) {
 		return
 	}
 	for _, q := range r.queries {
@@ -119,7 +120,7 @@ func emptyPeriods(r *review) {
 			d := source.Dataset
 			// A subquery that only looks for the first or the last date is not changed by a gap.
 			onlyPicks := q.IsGrouped() && !slices.ContainsFunc(q.Aggregates(), isTotal)
-			if d == nil || onlyPicks || r.toldOfGap || d.Remote || r.isFiltered(d) && len(d.Files) == 0 {
+			if d == nil || onlyPicks || r.gapReported || d.Remote || r.isFiltered(d) && len(d.Files) == 0 {
 				continue
 			}
 			if column := r.timeOf(d); column != nil {
@@ -129,21 +130,21 @@ func emptyPeriods(r *review) {
 	}
 }
 
-// A timeColumn holds the dates of a dataset's rows, or labels such as 2026-03. It may be nil.
-type timeColumn *table.Column
-
-func (r *review) timeOf(d *table.Dataset) timeColumn {
+// timeOf returns the column with the dates of a dataset's rows, or with labels such as 2026-03. It may return nil.
+func (r *review) timeOf(d *table.Dataset) *table.Column {
 	if column, err := d.Column(d.Time); err == nil && column.Type == table.Date {
 		return column
 	}
-	return remember(r, d, func() timeColumn {
+	return remember(r, "time", d, func() *table.Column {
 		rows := r.sampleOf(d).Rows
 		for i := range d.Columns {
 			isOther := func(row []table.Value) bool {
-				period, ok := calendar.ParsePeriod(row[i].String())
-				return !ok || calendar.Month.Label(period.From) != row[i].String() && calendar.Quarter.Label(period.From) != row[i].String()
+				label := row[i].String()
+				period, ok := calendar.ParsePeriod(label)
+				return !ok || calendar.Month.Label(period.From) != label && calendar.Quarter.Label(period.From) != label
 			}
-			if len(rows) > 0 && !slices.ContainsFunc(rows, isOther) && (d.Time == d.Columns[i].Name || !d.TimeDeclared) {
+			mayBeTime := d.Time == d.Columns[i].Name || !d.TimeDeclared
+			if mayBeTime && len(rows) > 0 && !slices.ContainsFunc(rows, isOther) {
 				return &d.Columns[i]
 			}
 		}
@@ -167,7 +168,8 @@ func isInRatio(n node) bool {
 		isOwn := func(part *rel.Expr) bool { return part == n.Expr }
 		// A growth compares totals over different times.
 		readsDate := func(part *rel.Expr) bool { return part.Type.Kind.IsDate() || part.Window != nil }
-		return (e.Op == rel.Divide || e.Op == rel.Ratio) && e.Args[0].Has(isTotal) && e.Args[1].Has(isTotal) && e.Has(isOwn) && !e.Has(readsDate)
+		dividesTotals := (e.Op == rel.Divide || e.Op == rel.Ratio) && e.Args[0].Has(isTotal) && e.Args[1].Has(isTotal)
+		return dividesTotals && e.Has(isOwn) && !e.Has(readsDate)
 	})
 }
 
@@ -175,13 +177,15 @@ func isInRatio(n node) bool {
 func (r *review) hasRowsNear(date rel.Ref, g gap) bool {
 	probe, onto := ownRows(date.Source)
 	own := onto(rel.NewColumn(date))
-	others := slices.DeleteFunc(probe.Where.Conjuncts(), func(c *rel.Expr) bool { return c.Has(func(e *rel.Expr) bool { return e.Ref == own.Ref }) })
+	isDate := func(e *rel.Expr) bool { return e.Ref == own.Ref }
+	others := slices.DeleteFunc(probe.Where.Conjuncts(), func(c *rel.Expr) bool { return c.Has(isDate) })
 	if len(others) == 0 {
 		return true
 	}
 	bound := func(day time.Time) *rel.Expr { return rel.NewDate(table.Text(day.Format(time.DateOnly))) }
 	probe.Where = rel.All(others...)
-	near, _, ok := r.share(probe, rel.New(rel.Between, asDay(own), bound(g.days.Back(3, g.grain).From), bound(g.days.Back(-3, g.grain).To)))
+	from, to := g.days.Back(3, g.grain).From, g.days.Back(-3, g.grain).To
+	near, _, ok := r.share(probe, rel.New(rel.Between, asDay(own), bound(from), bound(to)))
 	return !ok || near > 0
 }
 
@@ -206,7 +210,8 @@ func checkGaps(r *review, source *rel.Source, o rel.Origin) {
 		"Check whether a file or an export is missing.", d.Dataset, periods, gaps[0].grain, numeral(gaps[0].usual))
 }
 
-// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or the end of a gap.
+// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or
+// the end of a gap.
 func (r *review) admits(date rel.Ref, g gap) bool {
 	days := g.days
 	var anyDay []*rel.Expr
@@ -222,12 +227,8 @@ func (r *review) admits(date rel.Ref, g gap) bool {
 			if condition.Has(func(e *rel.Expr) bool { return e.Op == rel.Column && e.Ref != date }) {
 				continue
 			}
-			all = rel.All(all, rel.Rewrite(condition, func(e *rel.Expr) *rel.Expr {
-				if e.Op != rel.Column {
-					return nil
-				}
-				return rel.Named(rel.Cast, "text", value) // which converts what it is compared with, as the column does
-			}))
+			// The cast converts what it is compared with, as the column does.
+			all = rel.All(all, replaceColumns(condition, rel.Named(rel.Cast, "text", value)))
 		}
 		anyDay = append(anyDay, all)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"reckon/store/internal/rel"
-	"reckon/store/table"
 )
 
 // maxRanked is the greatest LIMIT that is taken for a ranking, and not for a page.
@@ -36,19 +35,9 @@ func cutRankings(r *review) {
 				"Add NULLS LAST after it in ORDER BY.", term.Expr)
 		case mayTie && rows[limit-1][last] == rows[limit][last] && !slices.Equal(rows[limit-1], rows[limit]):
 			r.warn("The limit of %d cuts a tie: the next row also has %s for %s, so which is shown is arbitrary.\n"+
-				"Raise the limit, or sort by a second column.", limit, spellValue(rows[limit][last]), nameOfKey(term.Expr))
+				"Raise the limit, or sort by a second column.",
+				limit, formatValue(rows[limit][last]), nameOfKey(term.Expr))
 		}
-	}
-}
-
-func spellValue(v table.Value) string {
-	switch {
-	case v.IsNull():
-		return "NULL"
-	case v.IsNumber():
-		return v.String()
-	default:
-		return quote(v.String())
 	}
 }
 
@@ -60,13 +49,14 @@ func nameOfKey(e *rel.Expr) string {
 }
 
 // mayTie reports whether a tie is likely enough to be worth running the query again.
-// Sums and averages of fractions hardly ever tie, and a listing by date or by name is no ranking unless it picks one row.
+// Sums and averages of fractions hardly ever tie, and a listing by date or by name is no ranking unless it picks one
+// row.
 func (r *review) mayTie(q *rel.Query, key *rel.Expr) bool {
 	if len(q.GroupBy) == 1 && rel.Same(q.GroupBy[0], key) || !key.Type.Kind.IsNumber() && !q.Limit.IsNumber(1) {
 		return false
 	}
-	if column := key.Ref.Column(); column != nil && len(q.From) == 1 {
-		unique, ok := r.unique([]rel.Origin{{Dataset: key.Ref.Source.Dataset, Column: column}})
+	if key.Ref.Column() != nil && len(q.From) == 1 {
+		unique, ok := r.unique(originOf(key.Ref))
 		return !ok || !unique
 	}
 	addsFractions := func(e *rel.Expr) bool { return e.Function().Adds && e.Type.Kind == rel.Number }
@@ -79,12 +69,14 @@ func (r *review) mayTie(q *rel.Query, key *rel.Expr) bool {
 // isSmall reports whether all that a query reads is so small that running it again costs next to nothing.
 func (r *review) isSmall(q *rel.Query) bool {
 	const smallRows = 20_000
-	return !slices.ContainsFunc(q.Sources(), func(s *rel.Source) bool { return s.Dataset != nil && s.Dataset.Rows > smallRows })
+	isLarge := func(s *rel.Source) bool { return s.Dataset != nil && s.Dataset.Rows > smallRows }
+	return !slices.ContainsFunc(q.Sources(), isLarge)
 }
 
 // mayGiveNull reports whether an expression reads a column that may be NULL, or divides.
 func (r *review) mayGiveNull(e *rel.Expr) bool {
 	return !e.IsCall("count", "coalesce", "ifnull") && e.Has(func(part *rel.Expr) bool {
-		return part.Op == rel.Divide || part.Op == rel.Column && part.Ref.Source != nil && (part.Ref.Output() != nil || r.mayBeNull(part.Ref))
+		isColumn := part.Op == rel.Column && part.Ref.Source != nil
+		return part.Op == rel.Divide || isColumn && (part.Ref.Output() != nil || r.mayBeNull(part.Ref))
 	})
 }

@@ -31,13 +31,14 @@ func (r *review) aboutNulls(e *rel.Expr, rows int64) doubt.Doubt {
 	return d
 }
 
-// nulledArithmetic warns where an empty cell makes a row's arithmetic NULL, so that a sum leaves out the rest of the row too.
+// nulledArithmetic warns where an empty cell makes a row's arithmetic NULL, so that a sum leaves out the rest of the
+// row too.
 func nulledArithmetic(r *review) {
 	var walk func(q *rel.Query, e, filter *rel.Expr, summed bool)
 	walk = func(q *rel.Query, e, filter *rel.Expr, summed bool) {
 		e = e.Resolved()
 		switch output := e.Ref.Output(); {
-		case !r.spend(1) || e.IsCall("coalesce", "ifnull") || isOfGroups(e):
+		case !r.spend(1) || e.IsCall("coalesce", "ifnull") || isAggregateOrWindow(e):
 		case output != nil:
 			for _, arm := range armsOf(e.Ref.Source.Query) {
 				walk(arm, arm.Outputs[e.Ref.Index].Expr, nil, summed)
@@ -65,8 +66,9 @@ func nulledArithmetic(r *review) {
 	}
 	for _, c := range r.comparisons {
 		if c.subject.Op == rel.Add || c.subject.Op == rel.Subtract {
+			testsSubject := func(e *rel.Expr) bool { return slices.Contains(e.Args, c.subject) }
 			for _, q := range r.queries {
-				if c.clause == q.Where && slices.ContainsFunc(q.Where.Conjuncts(), func(e *rel.Expr) bool { return slices.Contains(e.Args, c.subject) }) {
+				if c.clause == q.Where && slices.ContainsFunc(q.Where.Conjuncts(), testsSubject) {
 					checkOperands(r, q, c.subject, nil, true)
 				}
 			}
@@ -83,12 +85,13 @@ func branchTaken(tests []*rel.Expr, i int) *rel.Expr {
 	return rel.New(rel.Equal, rel.New(rel.Case, append(args, rel.NewInt(asInt(i == len(tests))))...), rel.NewInt(1))
 }
 
-// checkOperands looks at the columns in some arithmetic. An average of ratios or products rightly leaves out the rows that lack a part.
+// checkOperands looks at the columns in some arithmetic.
+// An average of ratios or products rightly leaves out the rows that lack a part.
 func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed bool) {
 	var operands []*rel.Expr
+	var bare []*rel.Expr // the operands whose NULL nothing replaces
 	adds := false
-	var collect func(e *rel.Expr, bare bool)
-	var bare []*rel.Expr
+	var collect func(e *rel.Expr, isBare bool)
 	collect = func(e *rel.Expr, isBare bool) {
 		e = e.Resolved()
 		switch {
@@ -102,14 +105,14 @@ func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed
 			adds = adds || e.Op == rel.Add || e.Op == rel.Subtract
 			collect(e.Args[0], isBare)
 			collect(e.Args[1], isBare)
-		case !isOfGroups(e):
+		case !isAggregateOrWindow(e):
 			for _, part := range carried(e) {
 				collect(part, isBare && e.Choices() == nil)
 			}
 		}
 	}
 	collect(arithmetic, true)
-	if arithmetic.Has(isOfGroups) || !summed && !adds {
+	if arithmetic.Has(isAggregateOrWindow) || !summed && !adds {
 		return
 	}
 	var names []string
@@ -129,11 +132,14 @@ func checkOperands(r *review, q *rel.Query, arithmetic, filter *rel.Expr, summed
 	if empty == nil {
 		return
 	}
-	// Where most cells are empty they stand for 0, which is what a product then counts as, but not what an average does.
-	// An average rightly passes over a few unknown values.
-	if lost, all, _ := r.share(rowsWithout(q, arithmetic, filter), anyOf(nulls)); summed && (adds || 2*lost < all) || !summed && 5*lost >= all {
-		r.warnAbout(r.aboutNulls(empty[0], lost), "%s is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
-			"If empty means 0, write coalesce(%[4]s, 0)%[5]s.", joinList(names, "or"), someRows(lost, all), arithmetic, empty[0], r.place())
+	// In a sum of products, a column that is mostly empty stands for 0, and leaving its rows out gives the same sum.
+	// An average rightly passes over a few unknown values, but not over a fifth of its rows.
+	lost, all, _ := r.share(rowsWithout(q, arithmetic, filter), anyOf(nulls))
+	if summed && (adds || 2*lost < all) || !summed && 5*lost >= all {
+		r.warnAbout(r.aboutNulls(empty[0], lost),
+			"%s is empty in %s, which makes all of %s empty there, so those rows do not count at all.\n"+
+				"If empty means 0, write coalesce(%[4]s, 0)%[5]s.",
+			joinList(names, "or"), someRows(lost, all), arithmetic, empty[0], r.place())
 	}
 }
 
@@ -144,7 +150,8 @@ func anyOf(conditions []*rel.Expr) *rel.Expr {
 	return rel.New(rel.Or, conditions...)
 }
 
-// droppedNulls warns of a condition that is meant to leave out some values, and also leaves out the rows that have none.
+// droppedNulls warns of a condition that is meant to leave out some values, and also leaves out the rows that have
+// none.
 func droppedNulls(r *review) {
 	for _, q := range r.queries {
 		where := q.Where.Conjuncts()
@@ -152,7 +159,9 @@ func droppedNulls(r *review) {
 		for _, call := range q.Aggregates() {
 			conditions := call.Filter.Conjuncts()
 			if len(call.Args) == 1 {
-				if tests, results := call.Args[0].Branches(); len(tests) == 1 && (len(results) == 1 || results[1].IsNull() || results[1].IsNumber(0)) {
+				// The test of a CASE is a filter too, if the other rows give nothing.
+				tests, results := call.Args[0].Branches()
+				if len(tests) == 1 && (len(results) == 1 || results[1].IsNull() || results[1].IsNumber(0)) {
 					conditions = slices.Concat(conditions, tests[0].Conjuncts())
 				}
 			}
@@ -168,7 +177,8 @@ func checkExclusions(r *review, q *rel.Query, conditions, others []*rel.Expr) {
 		if column == nil || r.unmatched[column.Ref.Source] || !r.mayBeNull(column.Ref) || !r.mayProbe() {
 			continue
 		}
-		rest := slices.DeleteFunc(slices.Clone(conditions), func(c *rel.Expr) bool { return rel.Same(excluded(c), column) })
+		onSameColumn := func(c *rel.Expr) bool { return rel.Same(excluded(c), column) }
+		rest := slices.DeleteFunc(slices.Clone(conditions), onSameColumn)
 		rows := &rel.Query{From: q.From, Where: rel.WithoutAliases(rel.All(append(rest, others...)...))}
 		lost, all, _ := r.share(rows, rel.NewIsNull(column))
 		if lost == 0 {
@@ -177,12 +187,13 @@ func checkExclusions(r *review, q *rel.Query, conditions, others []*rel.Expr) {
 		d := r.aboutNulls(column, lost)
 		d.Fault = fault("dropped", d.Dataset, d.Column)
 		remedy := fmt.Sprintf("add OR %s IS NULL to the condition%s.", column, r.place())
-		if o := (rel.Origin{Dataset: column.Ref.Source.Dataset, Column: column.Ref.Column()}); !r.written && column.Type.Kind == rel.Text && !r.isComputed(o) {
+		if o := originOf(column.Ref); !r.written && column.Type.Kind == rel.Text && !r.isComputed(o) {
 			remedy = "give them a value, with " + valueSetting(o, "coalesce("+sqlName(d.Column)+", 'none')")
 		} else if !r.written {
 			remedy = "ask for those rows apart, or give the column a value with coalesce in reckon.yaml."
 		}
-		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\nTo keep them, %s",
+		r.warnAbout(d, "%q is empty in %s, and leaving out some of its values leaves out those rows too.\n"+
+			"To keep them, %s",
 			column.Ref.Name(), someRows(lost, all), remedy)
 	}
 }
@@ -199,10 +210,11 @@ func excluded(test *rel.Expr) *rel.Expr {
 	if isConstant(column) && test.Op == rel.NotEqual {
 		column, values = values[0], test.Args[:1]
 	}
-	column = untidied(column)
+	column = withoutCaseOrTrim(column)
 	// x <> '' and x <> 0 ask for the rows that have something.
 	asksForSome := func(v *rel.Expr) bool { return !isConstant(v) || v.IsNumber(0) || written(v) == "" }
-	if column.Op != rel.Column || column.Ref.Source == nil || column.Type.Kind == rel.Number || slices.ContainsFunc(values, asksForSome) {
+	if column.Op != rel.Column || column.Ref.Source == nil || column.Type.Kind == rel.Number ||
+		slices.ContainsFunc(values, asksForSome) {
 		return nil
 	}
 	return column

@@ -16,12 +16,14 @@ func excludedNulls(r *review) {
 			continue
 		}
 		origin, found := r.wholeColumn(in.Query, 0)
-		if !found || !r.mayLook() {
+		if !found || !r.mayAsk() {
 			continue
 		}
 		if extent, ok := r.Facts.Extent(r.ctx, origin.Dataset, origin.Column); ok && extent.HasNull {
-			r.warnAbout(about(doubt.Missing, origin), "%s NOT IN (...) is never true, because the subquery gives a NULL.\n"+
-				"Add WHERE %q IS NOT NULL to the subquery, or use NOT EXISTS.", in.Args[0], in.Query.Outputs[0].Name)
+			r.warnAbout(about(doubt.Missing, origin),
+				"%s NOT IN (...) is never true, because the subquery gives a NULL.\n"+
+					"Add WHERE %q IS NOT NULL to the subquery, or use NOT EXISTS.",
+				in.Args[0], in.Query.Outputs[0].Name)
 		}
 	}
 }
@@ -35,7 +37,7 @@ func (r *review) wholeColumn(q *rel.Query, column int) (rel.Origin, bool) {
 			break
 		}
 		if ref.Output() == nil {
-			return rel.Origin{Dataset: ref.Source.Dataset, Column: ref.Column()}, ref.Column() != nil
+			return originOf(ref), ref.Column() != nil
 		}
 		q, column = ref.Source.Query, ref.Index
 	}

@@ -6,7 +6,8 @@ import "reckon/store/internal/rel"
 func nullComparisons(r *review) {
 	for _, c := range r.comparisons {
 		if c.other.IsNull() {
-			r.warn("Comparing %s with NULL is never true, not even where it is missing.\nWrite %[1]s IS NULL or %[1]s IS NOT NULL.", c.subject)
+			r.warn("Comparing %s with NULL is never true, not even where it is missing.\n"+
+				"Write %[1]s IS NULL or %[1]s IS NOT NULL.", c.subject)
 		}
 	}
 	for _, n := range r.nodes {
@@ -18,7 +19,8 @@ func nullComparisons(r *review) {
 				r.warn("%s NOT IN (...) is never true, because the list holds NULL.\n"+
 					"Take NULL out of the list; to test for it, use IS NULL or IS NOT NULL.", n.Args[0])
 			} else if member.IsNull() {
-				r.warn("The NULL in %s IN (...) matches nothing.\nTo include missing values, add OR %[1]s IS NULL.", n.Args[0])
+				r.warn("The NULL in %s IN (...) matches nothing.\n"+
+					"To include missing values, add OR %[1]s IS NULL.", n.Args[0])
 			}
 		}
 	}

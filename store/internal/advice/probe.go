@@ -2,17 +2,16 @@ package advice
 
 import (
 	"errors"
-	"reflect"
 	"slices"
-	"strconv"
 	"sync"
 
 	"reckon/store/internal/rel"
 	"reckon/store/table"
 )
 
-// A rule that needs to know whether a result really depends on something asks a probe: a small query over the same rows.
-// Facts keeps the answers, so a repeated query costs no more scans. On clean data, what is known of whole columns spares nearly all probes.
+// A rule that needs to know whether a result really depends on something asks a probe: a small query over the
+// same rows. Facts keeps the answers, so a repeated query costs no more scans. On clean data, what is known of
+// whole columns makes nearly all probes unnecessary.
 
 // ErrSlow is what Facts gives for a question that ran out of time.
 var ErrSlow = errors.New("the check ran out of time")
@@ -52,7 +51,8 @@ func ownRows(source *rel.Source) (probe *rel.Query, onto func(*rel.Expr) *rel.Ex
 	return probe, onto
 }
 
-// ownConditions returns the conditions that each row which a query takes from a source passes, and that read nothing else of the query.
+// ownConditions returns the conditions of a source's query that read only that source,
+// and that every row which the query takes from it must pass.
 func ownConditions(source *rel.Source) (own []*rel.Expr) {
 	conditions := source.Owner.Where.Conjuncts()
 	if source.Join != rel.RightJoin && source.Join != rel.FullJoin {
@@ -71,7 +71,7 @@ func ownConditions(source *rel.Source) (own []*rel.Expr) {
 
 // ask returns the first rows of a probe. It reports false where they cannot be had.
 func (r *review) ask(probe *rel.Query, limit int) ([][]table.Value, bool) {
-	if !r.mayProbe() || !r.mayLook() || !standAlone(probe) {
+	if !r.mayProbe() || !r.mayAsk() || !standAlone(probe) {
 		return nil, false
 	}
 	if probe.Limit == nil {
@@ -82,7 +82,7 @@ func (r *review) ask(probe *rel.Query, limit int) ([][]table.Value, bool) {
 	return rows, err == nil
 }
 
-// maxProbed bounds the parts of a query that probes are made of, since each probe goes through them again.
+// maxProbed bounds the size, in expressions, of a query that is probed, since each probe goes through them again.
 const maxProbed = 5_000
 
 // mayProbe reports whether the rule may still put probes. Where a limit is the reason why not, the result will say so.
@@ -90,12 +90,13 @@ func (r *review) mayProbe() bool {
 	if !r.exact || !r.sqlite() {
 		return false
 	}
-	within := len(r.nodes) <= maxProbed && (r.looks < maxLooks || r.surveying)
+	within := len(r.nodes) <= maxProbed && (r.questions < maxQuestions || r.surveying)
 	r.skipped = r.skipped || !within
 	return within
 }
 
-// standAlone gives a probe the tables of WITH that it reads. It reports false if it needs anything else of the query that it came from.
+// standAlone gives a probe the tables of WITH that it reads.
+// It reports false if it needs anything else of the query that it came from.
 func standAlone(probe *rel.Query) bool {
 	if slices.ContainsFunc(probe.From, func(s *rel.Source) bool { return s.CTE != nil && s.Query == nil }) {
 		return false
@@ -117,11 +118,22 @@ func standAlone(probe *rel.Query) bool {
 		}
 		for _, s := range q.From {
 			if s.CTE != nil && !defined[s.CTE] {
-				defined[s.CTE], probe.With = true, append(slices.Clip(probe.With), s.CTE)
+				defined[s.CTE] = true
+				probe.With = append(slices.Clip(probe.With), s.CTE)
 			}
 		}
 	}
 	return true
+}
+
+// replaceColumns returns e with a value in place of every column.
+func replaceColumns(e, value *rel.Expr) *rel.Expr {
+	return rel.Rewrite(e, func(part *rel.Expr) *rel.Expr {
+		if part.Op != rel.Column {
+			return nil
+		}
+		return value
+	})
 }
 
 func countRows(conditions ...*rel.Expr) *rel.Expr {
@@ -149,7 +161,8 @@ func (r *review) share(probe *rel.Query, conditions ...*rel.Expr) (some, all int
 	return rows[0][0].Int(), rows[0][1].Int(), true
 }
 
-// most returns the greatest value that an aggregate has in any group of a probe's rows. It is 0 where that is not known.
+// most returns the greatest value that an aggregate has in any group of a probe's rows.
+// It is 0 where that is not known.
 func (r *review) most(probe *rel.Query, keys []*rel.Expr, aggregate *rel.Expr) int64 {
 	probe = &rel.Query{From: probe.From, Where: probe.Where}
 	for _, key := range keys {
@@ -162,7 +175,8 @@ func (r *review) most(probe *rel.Query, keys []*rel.Expr, aggregate *rel.Expr) i
 	return 0
 }
 
-// commonest returns the values that an expression has in a probe's rows, each with its number of rows, the most common first.
+// commonest returns the values that an expression has in a probe's rows, each with its number of rows, the most common
+// first.
 func (r *review) commonest(probe *rel.Query, e *rel.Expr, limit int) []table.Count {
 	probe = &rel.Query{From: probe.From, Where: probe.Where, GroupBy: []*rel.Expr{rel.WithoutAliases(e)}}
 	value, count := probe.Select("value", probe.GroupBy[0]), probe.Select("rows", countRows())
@@ -182,7 +196,7 @@ func textsOf(counts []table.Count) (texts []string) {
 	return texts
 }
 
-// happens reports whether a test, which is about the expression of a node, is true in any row or group that the node is worked out for.
+// happens reports whether a test of a node's expression is true in any row or group that the node is computed for.
 func (r *review) happens(n node, test *rel.Expr) (happens, ok bool) {
 	if !r.mayProbe() {
 		return false, false
@@ -194,7 +208,7 @@ func (r *review) happens(n node, test *rel.Expr) (happens, ok bool) {
 		return e.Op == rel.Column || e.IsAggregate() || e.Query != nil && e.Query.IsCorrelated()
 	}):
 		each = &rel.Query{}
-	case test.Has(func(e *rel.Expr) bool { return e.IsAggregate() || e.Window != nil }):
+	case test.Has(isAggregateOrWindow):
 		each.GroupBy, each.Windows = rel.RewriteAll(n.in.GroupBy, rel.WithoutAliases), n.in.Windows
 	}
 	each.Select("test", test)
@@ -208,42 +222,26 @@ func (r *review) happens(n node, test *rel.Expr) (happens, ok bool) {
 // Memory keeps what the rules work out about the datasets of one snapshot. The zero Memory is ready to use.
 type Memory struct{ facts sync.Map }
 
-// remember returns a fact about a subject, which it finds out unless it is known. A fact whose probes were cut short is not kept.
-func remember[Subject comparable, Fact any](r *review, subject Subject, find func() Fact) Fact {
+// remember returns the named fact about a subject, and calls find unless it is known.
+// A fact whose probes were cut short is not kept.
+func remember[Subject comparable, Fact any](r *review, name string, subject Subject, find func() Fact) Fact {
 	type key struct {
+		name    string
 		subject Subject
-		fact    reflect.Type
 	}
-	about := key{subject, reflect.TypeFor[Fact]()}
+	about := key{name, subject}
 	if r.Memory == nil {
 		return find()
 	}
 	if known, ok := r.Memory.facts.Load(about); ok {
 		return known.(Fact)
 	}
-	looks := r.looks
-	r.looks = 0 // a fact is found out once, so it does not count against a query
+	questions := r.questions
+	r.questions = 0 // a fact is found out once, so it does not count against a query
 	fact := find()
 	if r.exact && !r.skipped && r.ctx.Err() == nil {
 		r.Memory.facts.Store(about, fact)
 	}
-	r.looks = looks
+	r.questions = questions
 	return fact
-}
-
-// numeral spells a count with commas.
-func numeral(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-// someRows spells "1,480 of 8,800 rows".
-func someRows(some, all int64) string {
-	if all == 1 {
-		return "1 row"
-	}
-	return numeral(some) + " of " + numeral(all) + " rows"
 }

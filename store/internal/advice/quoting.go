@@ -25,7 +25,8 @@ func quotedNames(r *review) {
 				e = e.Args[0]
 			}
 			if isQuotedName(in, e) {
-				r.warn("%s in single quotes is a fixed text, the same for every row.\nFor the column, use double quotes: %s.", e, quoteName(written(e)))
+				r.warn("%s in single quotes is a fixed text, the same for every row.\n"+
+					"For the column, use double quotes: %s.", e, quoteName(written(e)))
 			}
 		}
 	}
@@ -63,8 +64,8 @@ func namesIn(r *review, q *rel.Query) set {
 		}
 	}
 	for _, o := range q.Outputs {
-		spellsItself := o.Expr.Has(func(e *rel.Expr) bool { return e.IsText() && strings.EqualFold(written(e), o.Name) })
-		if o.Aliased && !spellsItself {
+		isOwnName := func(e *rel.Expr) bool { return e.IsText() && strings.EqualFold(written(e), o.Name) }
+		if o.Aliased && !o.Expr.Has(isOwnName) {
 			names[strings.ToLower(o.Name)] = true
 		}
 	}

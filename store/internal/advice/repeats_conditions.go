@@ -53,8 +53,8 @@ func (s solver) addCondition(q *rel.Query, e *rel.Expr) {
 	}
 }
 
-// addFilter takes in a condition that fixes no column. A test of one stored
-// column thins the repeats but is no way to end them; anything else may be.
+// addFilter takes in a condition that fixes no column. A test of one stored column may reduce the repeats, but is
+// not taken to remove them. Any other condition may remove them, so its sources become vague.
 func (s solver) addFilter(q *rel.Query, e *rel.Expr) {
 	if e.Op == rel.And || e.Op == rel.Or || e.Op == rel.Not {
 		for _, arg := range e.Args {
@@ -71,7 +71,8 @@ func (s solver) addFilter(q *rel.Query, e *rel.Expr) {
 		for _, source := range q.From {
 			j.vague[source] = true
 		}
-	case found.opaque && e.Op != rel.Less && e.Op != rel.Greater, !e.Op.IsCondition(), flag, slices.ContainsFunc(columns, other):
+	case found.opaque && e.Op != rel.Less && e.Op != rel.Greater,
+		!e.Op.IsCondition(), flag, slices.ContainsFunc(columns, other):
 		j.makeVague(columns)
 	}
 }

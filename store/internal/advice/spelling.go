@@ -10,9 +10,6 @@ import (
 	"reckon/store/table"
 )
 
-// maxListed is how many stored values one notice names.
-const maxListed = 5
-
 // A lookup is a fixed text that a text column is tested to equal.
 type lookup struct {
 	subject trace
@@ -55,10 +52,11 @@ func misspellings(r *review) {
 			question := mention{origin: o, text: l.text}
 			near, known := asked[question]
 			if !known {
-				if !r.mayLook() {
+				if !r.mayAsk() {
 					return
 				}
-				if near, known = r.Facts.Near(r.ctx, o.Dataset, o.Column, l.text); !known {
+				near, known = r.Facts.Near(r.ctx, o.Dataset, o.Column, l.text)
+				if !known {
 					near = spelling.Near{Stored: true} // which gives no notice
 				}
 				asked[question] = near
@@ -92,7 +90,8 @@ func misspellings(r *review) {
 	}
 }
 
-// selections returns, each as an IN, the tests for some values that rows must pass to count, in a WHERE, a FILTER or an aggregate.
+// selections returns the tests for given values that rows must pass to count: in a WHERE, a FILTER or an aggregate.
+// Each is rewritten as an IN. Negated tests are not among them.
 // Leaving out a value that is not there does no harm.
 func (r *review) selections() (tests []*rel.Expr) {
 	for _, q := range r.queries {
@@ -125,7 +124,8 @@ func lookupsIn(r *review) (lookups []lookup) {
 	add := func(subject, other, clause *rel.Expr, anyCase bool) {
 		t, constant, text := r.trace(subject), r.trace(other), written(other)
 		anyCase = anyCase || constant.anyCase
-		wrongCase := t.cased == "lower" && text != strings.ToLower(text) || t.cased == "upper" && text != strings.ToUpper(text)
+		wrongCase := t.cased == "lower" && text != strings.ToLower(text) ||
+			t.cased == "upper" && text != strings.ToUpper(text)
 		if wrongCase && other.Type.Kind == rel.Text && !anyCase {
 			r.warn("%s is all in %s case, so it never equals %s.\nWrite %[2]s(%[3]s).", subject, t.cased, quote(text))
 			return
@@ -133,7 +133,8 @@ func lookupsIn(r *review) (lookups []lookup) {
 		t.anyCase, t.trimmed = t.anyCase || anyCase, t.trimmed || constant.trimmed
 		l := lookup{t, text, clause}
 		notText := func(o rel.Origin) bool { return kindOf(o) != rel.Text }
-		if len(t.origins) > 0 && !t.altered && text != "" && !slices.ContainsFunc(t.origins, notText) && !slices.ContainsFunc(t.extras, l.matches) {
+		isStoredText := len(t.origins) > 0 && !t.altered && !slices.ContainsFunc(t.origins, notText)
+		if isStoredText && text != "" && !slices.ContainsFunc(t.extras, l.matches) {
 			lookups = append(lookups, l)
 		}
 	}
@@ -163,7 +164,8 @@ func warnSpelling(r *review, o rel.Origin, text string, near spelling.Near, name
 		r.warnAbout(subject, "The column %q never holds %s, but it holds %s.\n"+
 			"Case, accents and spaces count, so use the stored spelling.", column, quote(text), list(missed, "and"))
 	case !near.Stored && len(near.Spellings) == 0 && len(near.Close) > 0 && !named(near.Close[0]):
-		r.warnAbout(subject, "The column %q never holds %s.\nDid you mean %s?", column, quote(text), list(near.Close, "or"))
+		r.warnAbout(subject, "The column %q never holds %s.\nDid you mean %s?",
+			column, quote(text), list(near.Close, "or"))
 	}
 }
 
@@ -172,38 +174,17 @@ func warnAbsent(r *review, o rel.Origin, text string, common []string) {
 	subject := about(doubt.Spelling, o)
 	for i := range o.Dataset.Columns {
 		other := &o.Dataset.Columns[i]
-		if other == o.Column || other.Type != table.String || o.Dataset.Remote || !r.mayLook() {
+		if other == o.Column || other.Type != table.String || o.Dataset.Remote || !r.mayAsk() {
 			continue
 		}
 		if near, _ := r.Facts.Near(r.ctx, o.Dataset, other, text); near.Stored {
-			r.warnAbout(subject, "The column %q never holds %s, but the column %q does.\nUse that column.", o.Column.Name, quote(text), other.Name)
+			r.warnAbout(subject, "The column %q never holds %s, but the column %q does.\nUse that column.",
+				o.Column.Name, quote(text), other.Name)
 			return
 		}
 	}
 	if len(common) > 0 {
-		r.warnAbout(subject, "The column %q never holds %s. It holds %s.\nUse a stored value.", o.Column.Name, quote(text), list(common, "and"))
+		r.warnAbout(subject, "The column %q never holds %s. It holds %s.\nUse a stored value.",
+			o.Column.Name, quote(text), list(common, "and"))
 	}
-}
-
-// list spells the first few distinct values as part of a sentence.
-func list(values []string, conjunction string) string {
-	var quoted []string
-	for _, v := range values {
-		if !slices.Contains(quoted, quote(v)) && len(quoted) <= maxListed {
-			quoted = append(quoted, quote(v))
-		}
-	}
-	return joinList(quoted, conjunction)
-}
-
-// joinList joins the first few items as part of a sentence.
-func joinList(items []string, conjunction string) string {
-	if len(items) > maxListed {
-		items = append(items[:maxListed:maxListed], "others")
-	}
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }

@@ -22,7 +22,8 @@ func Everything(read table.Datasets) rel.Lineage {
 	return lineage
 }
 
-// stored returns the doubts that the snapshot holds about a lineage's datasets and columns, apart from those whose rows the query leaves out.
+// stored returns the doubts that the snapshot holds about a lineage's datasets and columns, apart from those whose rows
+// the query leaves out.
 func (r *review) stored(lineage rel.Lineage) []doubt.Doubt {
 	var doubts []doubt.Doubt
 	add := func(d *table.Dataset, stored []doubt.Doubt) {
@@ -75,7 +76,8 @@ func (r *review) meetsRowsAtStake(d *table.Dataset, filter string) bool {
 	return false
 }
 
-// doubtsWhenAdded raises the stored doubts that are about the sum of a column, for each sum that does not deal with them.
+// doubtsWhenAdded raises the stored doubts that are about the sum of a column, for each sum that does not deal with
+// them.
 func doubtsWhenAdded(r *review) {
 	for _, a := range amountsIn(r) {
 		for _, stored := range r.Doubts.OfColumn(a.Dataset, a.Column) {
@@ -89,12 +91,13 @@ func doubtsWhenAdded(r *review) {
 			if !isAboutNulls && !a.isRegrouped() {
 				r.raise(stored)
 			}
-			if !isAboutNulls || !a.bare {
+			if !isAboutNulls || !a.keepsNulls {
 				continue
 			}
 			nulls, known := r.nullsIn(a)
 			if known && nulls < stored.Rows {
-				stored.Fact, stored.Rows = fmt.Sprintf("%s This result has %s of them.", stored.Fact, numeral(nulls)), nulls
+				stored.Fact += fmt.Sprintf(" This result has %s of them.", numeral(nulls))
+				stored.Rows = nulls
 			}
 			if !known || nulls > 0 {
 				r.raise(stored)

@@ -16,42 +16,47 @@ import (
 // maxSurveyed is how many number columns of a dataset a survey tries.
 const maxSurveyed = 40
 
-// Survey returns all doubts about some columns of a dataset and about its joins, as the plainest queries over them would get them.
+// Survey returns all doubts about some columns of a dataset and about its joins, as the plainest queries over them
+// would get them.
 // Each that reckon.yaml can silence ends with the line for that.
 func (a Advisor) Survey(ctx context.Context, d *table.Dataset, columns []*table.Column) []doubt.Doubt {
 	doubts := slices.Clone(a.Doubts.OfDataset(d))
 	totals := plan.Plan{Dataset: d, Measures: []plan.Output{{Expr: plan.Aggregate{Func: plan.Count}}}}
 	texts := plan.Plan{Dataset: d}
+	measure := func(f plan.Function, of plan.Field) plan.Output {
+		return plan.Output{Expr: plan.Aggregate{Func: f, Of: of}}
+	}
 	for _, c := range columns {
 		doubts = append(doubts, a.Doubts.OfColumn(d, c)...)
 		if c.Type == table.Number && len(totals.Measures) <= maxSurveyed {
-			totals.Measures = append(totals.Measures, plan.Output{Expr: plan.Aggregate{Func: plan.Sum, Of: plan.Field{Column: c}}})
+			totals.Measures = append(totals.Measures, measure(plan.Sum, plan.Field{Column: c}))
 		} else if c.Type == table.String {
-			texts.Measures = append(texts.Measures, plan.Output{Expr: plan.Aggregate{Func: plan.CountDistinct, Of: plan.Field{Column: c}}})
+			texts.Measures = append(texts.Measures, measure(plan.CountDistinct, plan.Field{Column: c}))
 		}
 	}
 	if !d.Remote {
+		joined := totals
 		for _, path := range (plan.Scope{Datasets: a.Datasets, Dataset: d}).Paths() {
 			if len(path) == 1 {
-				totals.Measures = append(totals.Measures, plan.Output{Expr: plan.Aggregate{Func: plan.Max, Of: plan.Field{Via: path, Column: path[0].Key}}})
+				joined.Measures = append(joined.Measures, measure(plan.Max, plan.Field{Via: path, Column: path[0].Key}))
 			}
 		}
-		r, stop := a.newReview(ctx, bind.Plan(totals))
+		r, stop := a.newReview(ctx, bind.Plan(joined))
 		defer stop()
 		r.exact, r.surveying = true, true
 		found := r.apply(unmatchedRows, emptyPeriods)
-		// Without the joins, which may repeat rows.
-		totals.Measures = slices.DeleteFunc(totals.Measures, func(o plan.Output) bool { return o.Expr.(plan.Aggregate).Func == plan.Max })
-		r.look(bind.Plan(totals))
+		r.setTree(bind.Plan(totals)) // without the joins, which may repeat rows
 		found = append(found, r.apply(nonAdditive, includedMembers)...)
-		r.look(bind.Plan(texts))
+		r.setTree(bind.Plan(texts))
 		found = append(found, r.apply(splitGroups)...)
-		doubts = append(doubts, slices.DeleteFunc(r.finish(found), func(one doubt.Doubt) bool { return one.Dataset != d.Name && one.Kind != doubt.Skipped })...)
+		isAboutAnother := func(one doubt.Doubt) bool { return one.Dataset != d.Name && one.Kind != doubt.Skipped }
+		doubts = append(doubts, slices.DeleteFunc(r.finish(found), isAboutAnother)...)
 	}
 	doubts = doubt.Distinct(doubts)
 	for i, one := range doubts {
 		if slices.Contains(doubt.Acceptable, one.Kind) {
-			doubts[i].Remedy = strings.TrimSpace(one.Remedy + " If you have checked that all is right: " + a.acceptLine(one))
+			doubts[i].Remedy = strings.TrimSpace(one.Remedy + " If you have checked that all is right: " +
+				a.acceptLine(one))
 		}
 	}
 	return doubts
@@ -70,5 +75,6 @@ func (a Advisor) acceptLine(d doubt.Doubt) string {
 	if column == "" {
 		return fmt.Sprintf("tables: {%s: %s}", infer.Key(d.Dataset), line(t.Accept))
 	}
-	return fmt.Sprintf("tables: {%s: {columns: {%s: %s}}}", infer.Key(d.Dataset), infer.Key(column), line(t.Column(column).Accept))
+	return fmt.Sprintf("tables: {%s: {columns: {%s: %s}}}",
+		infer.Key(d.Dataset), infer.Key(column), line(t.Column(column).Accept))
 }

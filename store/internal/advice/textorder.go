@@ -47,17 +47,21 @@ func checkOrder(r *review, e *rel.Expr) {
 		return
 	}
 	o := t.origins[0]
-	if r.isKeptAsText(o) || !r.mayLook() {
+	if r.isKeptAsText(o) || !r.mayAsk() {
 		return
 	}
 	values := r.Facts.Sample(o.Column)
 	slices.Sort(values)
 	const fact = "%q is a text column, so it is sorted letter by letter, and not as the %s that it holds, such as %s.\n"
 	if example, ok := misorderedDates(values); ok {
-		r.warnAbout(about(doubt.Reading, o), fact+"Compute a date column from it, or put this in reckon.yaml: tables: {%s: {columns: {%s: {type: date}}}}",
+		r.warnAbout(about(doubt.Reading, o),
+			fact+"Compute a date column from it, or put this in reckon.yaml: "+
+				"tables: {%s: {columns: {%s: {type: date}}}}",
 			o.Column.Name, "dates", quote(example), o.Dataset.Name, table.YAMLText(o.Column.Name))
 	} else if example, ok := misorderedNumbers(values); ok {
-		r.warnAbout(about(doubt.Reading, o), fact+"Use CAST(... AS REAL) where the values begin with a plain number, or compute a number column from it.",
+		r.warnAbout(about(doubt.Reading, o),
+			fact+"Use CAST(... AS REAL) where the values begin with a plain number, "+
+				"or compute a number column from it.",
 			o.Column.Name, "numbers", quote(example))
 	}
 }

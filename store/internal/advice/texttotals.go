@@ -22,12 +22,16 @@ func textTotals(r *review) {
 		} else if text >= 0 && !r.isKeptAsText(origins[text]) {
 			r.warnAbout(about(doubt.Reading, origins[text]),
 				"%s is taken over %q, a text column: a value that is not a plain number is cut short or counts as 0.\n"+
-					"Use a number column, count(...) to count rows, or CAST(... AS REAL) once the values are clean.", n.Expr, origins[text].Column.Name)
+					"Use a number column, count(...) to count rows, or CAST(... AS REAL) once the values are clean.",
+				n.Expr, origins[text].Column.Name)
 		}
 	}
 }
 
-// isKeptAsText reports whether the import's own doubt, which goes with the result, says that a column is text against its looks.
+// isKeptAsText reports whether the import's own doubt, which goes with the result, already says that a column looks
+// like something else but was kept as text.
 func (r *review) isKeptAsText(o rel.Origin) bool {
-	return slices.ContainsFunc(r.Doubts.OfColumn(o.Dataset, o.Column), func(d doubt.Doubt) bool { return d.Kind == doubt.Reading || d.Kind == doubt.Currency })
+	return slices.ContainsFunc(r.Doubts.OfColumn(o.Dataset, o.Column), func(d doubt.Doubt) bool {
+		return d.Kind == doubt.Reading || d.Kind == doubt.Currency
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reckon/store/internal/rel"
+	"reckon/store/table"
 )
 
 // maxOrigins is how many stored columns, and how many fixed texts, one value is followed back to.
@@ -11,14 +12,14 @@ const maxOrigins = 16
 
 // A trace says what an expression does to the stored values that it passes on. Several rules ask for it.
 type trace struct {
-	origins []rel.Origin // the stored columns whose values it passes on,
-	extras  []string     // the fixed texts that it gives beside them,
-	altered bool         // and whether it gives anything else
-	anyCase bool         // it is compared with no regard to case,
-	trimmed bool         // or to spaces at its ends
+	origins []rel.Origin // the stored columns whose values it passes on
+	extras  []string     // the fixed texts that it gives beside them
+	altered bool         // it also gives other values than those
+	anyCase bool         // it is compared with no regard to case
+	trimmed bool         // it is compared with no regard to spaces at its ends
 	cased   string       // "lower" or "upper", after that function
 
-	computed bool      // by a function or arithmetic, so SQLite does not convert what it is compared with
+	computed bool      // it comes from a function or arithmetic, so SQLite does not convert what it is compared with
 	counter  bool      // it numbers rows or parts of the calendar
 	quotient *rel.Expr // the division of integers that it comes from
 }
@@ -31,6 +32,21 @@ func written(e *rel.Expr) string {
 		return e.Text
 	}
 	return e.Type.Constant.String()
+}
+
+// originOf returns the stored column that a reference is to.
+func originOf(ref rel.Ref) rel.Origin {
+	return rel.Origin{Dataset: ref.Source.Dataset, Column: ref.Column()}
+}
+
+// originAt returns the column at that place in a dataset.
+func originAt(d *table.Dataset, place int) rel.Origin {
+	return rel.Origin{Dataset: d, Column: &d.Columns[place]}
+}
+
+// placeOf returns the place of a column in its dataset.
+func placeOf(o rel.Origin) int {
+	return slices.IndexFunc(o.Dataset.Columns, func(c table.Column) bool { return c.Name == o.Column.Name })
 }
 
 // kindOf returns the kind of a stored column.
@@ -53,7 +69,7 @@ func (r *review) trace(e *rel.Expr) trace {
 func (r *review) follow(e *rel.Expr) trace {
 	switch {
 	case e.Ref.Column() != nil:
-		return trace{origins: []rel.Origin{{Dataset: e.Ref.Source.Dataset, Column: e.Ref.Column()}}}
+		return trace{origins: []rel.Origin{originOf(e.Ref)}}
 	case e.Ref.Output() != nil:
 		return r.traceOutput(e.Ref.Source.Query, e.Ref.Index)
 	case e.Op == rel.Subquery && len(e.Query.Outputs) == 1:
@@ -95,7 +111,10 @@ func (r *review) followCall(e *rel.Expr) trace {
 	case "abs", "ceil", "ceiling", "round", "floor", "trunc", "truncate":
 		return trace{origins: first.origins, altered: true}
 	case "lower", "upper":
-		return trace{origins: first.origins, extras: first.extras, altered: first.altered, anyCase: true, trimmed: first.trimmed, cased: e.Name}
+		return trace{
+			origins: first.origins, extras: first.extras, altered: first.altered, trimmed: first.trimmed,
+			anyCase: true, cased: e.Name,
+		}
 	case "trim", "ltrim", "rtrim":
 		first.trimmed, first.altered = true, first.altered || len(e.Args) > 1
 		return first
@@ -109,7 +128,8 @@ func (r *review) followArithmetic(e *rel.Expr) trace {
 	t := trace{computed: true, counter: r.trace(left).counter && isConstant(right)}
 	switch inner := r.trace(left).quotient; {
 	case e.Op == rel.Multiply: // nothing done to a / b * 100 brings back what it lost
-	case e.Op == rel.Divide && e.Type.Kind.IsWhole() && (inner == nil || left.Op != rel.Divide): // one fix mends a / b / c
+	case e.Op == rel.Divide && e.Type.Kind.IsWhole() && (inner == nil || left.Op != rel.Divide):
+		// Of a / b / c only the first division is reported, since one change mends both.
 		t.quotient = e
 	case inner != nil:
 		t.quotient = inner

@@ -13,16 +13,23 @@ func ungroupedColumns(r *review) {
 		if !r.sqlite() || q.Unclear || !q.IsGrouped() || picksOneRow(q) {
 			continue
 		}
+		// Another rule reports these keys, and which rows they group is unclear.
+		isMistaken := func(key *rel.Expr) bool { return isConstant(key) || hiddenAlias(q, key) != nil }
 		varies := func(e *rel.Expr) bool {
-			if !r.spend(len(q.Outputs)) || hiddenAlias(q, e) != nil || slices.ContainsFunc(q.GroupBy, func(key *rel.Expr) bool { return isConstant(key) || hiddenAlias(q, key) != nil }) {
+			if !r.spend(len(q.Outputs)) || hiddenAlias(q, e) != nil || slices.ContainsFunc(q.GroupBy, isMistaken) {
 				return false
 			}
 			// A key of the column's own table settles it without a look at the rows.
-			keys := slices.DeleteFunc(slices.Clone(q.GroupBy), func(key *rel.Expr) bool { return key.Resolved().Op != rel.Column })
-			return !s.fixes(s.solve(q, nil, r.read(q, keys...).all()), []rel.Ref{e.Ref}) && r.most(rowsOf(q), q.GroupBy, countDistinct(e)) > 1
+			isComputed := func(key *rel.Expr) bool { return key.Resolved().Op != rel.Column }
+			keys := slices.DeleteFunc(slices.Clone(q.GroupBy), isComputed)
+			if s.fixes(s.solve(q, nil, r.read(q, keys...).all()), []rel.Ref{e.Ref}) {
+				return false
+			}
+			return r.most(rowsOf(q), q.GroupBy, countDistinct(e)) > 1
 		}
 		if e := firstVarying(r, q, varies); e != nil && len(q.GroupBy) == 0 {
-			r.warn("%q stands beside an aggregate with no GROUP BY, so the result is one row for all the data, with the %[1]q of an arbitrary row.\n"+
+			r.warn("%q stands beside an aggregate with no GROUP BY, "+
+				"so the result is one row for all the data, with the %[1]q of an arbitrary row.\n"+
 				"Add GROUP BY for a row for each value, or leave the column out.", e.Ref.Name())
 		} else if e != nil {
 			r.warn("%q has several values in a group, so the result shows that of an arbitrary row.\n"+
@@ -31,7 +38,8 @@ func ungroupedColumns(r *review) {
 		bare := q.BareColumns(q.Having)
 		if at := slices.IndexFunc(bare, varies); at >= 0 {
 			r.warn("HAVING tests the %q of an arbitrary row of each group.\n"+
-				"To choose rows, move the condition to WHERE. To choose groups, test an aggregate of the column.", bare[at].Ref.Name())
+				"To choose rows, move the condition to WHERE. To choose groups, test an aggregate of the column.",
+				bare[at].Ref.Name())
 		}
 	}
 }
@@ -45,8 +53,12 @@ func firstVarying(r *review, q *rel.Query, varies func(*rel.Expr) bool) *rel.Exp
 	for _, output := range outputs {
 		bare := q.BareColumns(output)
 		at := slices.IndexFunc(bare, varies)
+		if at < 0 {
+			continue
+		}
 		// Beside GROUP BY strftime('%Y-%m', day), year(day) has one value in each group.
-		if at >= 0 && (output == bare[at] || output.Has(isOfGroups) || r.most(rowsOf(q), q.GroupBy, countDistinct(output)) > 1) {
+		if output == bare[at] || output.Has(isAggregateOrWindow) ||
+			r.most(rowsOf(q), q.GroupBy, countDistinct(output)) > 1 {
 			return bare[at]
 		}
 	}

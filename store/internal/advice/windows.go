@@ -44,13 +44,16 @@ func windowsOverGaps(r *review) {
 		probe.GroupBy = rel.RewriteAll(n.in.GroupBy, rel.WithoutAliases)
 		probe.Having = rel.WithoutAliases(n.in.Having)
 		for _, e := range append(slices.Clone(n.Window.PartitionKeys()), key) {
-			probe.OrderBy = append(probe.OrderBy, rel.Order{Expr: rel.NewAlias(probe.Select("key", rel.WithoutAliases(e)))})
+			output := probe.Select("key", rel.WithoutAliases(e))
+			probe.OrderBy = append(probe.OrderBy, rel.Order{Expr: rel.NewAlias(output)})
 		}
 		rows, _ := r.ask(probe, maxPeriods)
 		if missing, found := firstGap(rows, isTotalled(n.in, key)); found {
-			r.warn("%s counts rows, not periods, and %s has a gap, the first at %s. So it reaches further than it seems to.\n"+
-				"Join a full list of the periods first, or join each period to the one before it.", n.Expr, key, missing)
-			r.toldOfGap = true
+			r.warn("%s counts rows, not periods, and %s has a gap, the first at %s. "+
+				"So it reaches further than it seems to.\n"+
+				"Join a full list of the periods first, or join each period to the one before it.",
+				n.Expr, key, missing)
+			r.gapReported = true
 			return
 		}
 	}
@@ -75,7 +78,8 @@ func isTotalled(q *rel.Query, key *rel.Expr) bool {
 	return slices.ContainsFunc(q.GroupBy, func(e *rel.Expr) bool { return rel.Same(e, key) })
 }
 
-// firstGap takes sorted rows of partition keys and a period. It returns the first period that lies between two of a partition and has no row.
+// firstGap takes sorted rows of partition keys and a period.
+// It returns the first period that lies between two of a partition and has no row.
 func firstGap(rows [][]table.Value, totalled bool) (missing string, found bool) {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row []table.Value) bool { return row[len(row)-1].IsNull() })
 	var days []time.Time

@@ -1,5 +1,5 @@
 // Package doubt owns what may be wrong with a number: a typed value that is tied to a dataset,
-// a column or a join, or to a query itself. Its words name no tool and no flag, which are the caller's.
+// a column or a join, or to a query itself. Its messages name no tool and no flag: the caller adds those.
 package doubt
 
 import (
@@ -37,15 +37,17 @@ const (
 type Doubt struct {
 	Kind Kind
 
-	// What it is about: a dataset, one of its columns, or its join to another table. All are "" for a query's own mistake.
+	// What it is about: a dataset, one of its columns, or its join to another table.
+	// All are "" for a query's own mistake.
 	Dataset, Column, Joined string
 	// Beside is another column of the dataset that has a part in it, such as the one with the currencies, or "".
 	Beside string
-	// Fault, unless it is "", is the same in all doubts that tell of one fault in other words.
+	// Fault is an optional key. Doubts with the same key describe one fault, and only one of them is shown.
 	Fault string
 	// WhenAdded says that it goes only with the results that add up the column.
 	WhenAdded bool
-	// Silences is, for a saved accept, the kind of the doubt that this one stands in for.
+	// Silences is set where a saved accept setting hides a doubt and this one reports that.
+	// It is the hidden doubt's kind.
 	Silences Kind
 	// Output is the one column of a definition's result that it is about, or "".
 	Output string
@@ -55,7 +57,7 @@ type Doubt struct {
 	Fact   string // whole sentences on what may be wrong, which any reader can follow
 	Remedy string // whole sentences on what to change in the file, in reckon.yaml or in the SQL; or ""
 	Filter string // a condition that leaves out the rows at stake, and so settles the doubt as part of a where; or ""
-	// OtherFilter, beside a Filter, leaves out other rows, which settles the doubt just as well; or is "".
+	// OtherFilter is an optional alternative to Filter: it settles the doubt by leaving out other rows.
 	OtherFilter string
 }
 
@@ -86,7 +88,8 @@ func NewIndex(datasets table.Datasets, doubts []Doubt) Index {
 	for _, d := range datasets {
 		d.Doubts = Notices(x.OfDataset(d))
 		for i := range d.Columns {
-			d.Columns[i].Doubts = Notices(slices.DeleteFunc(slices.Clone(x.OfColumn(d, &d.Columns[i])), func(one Doubt) bool { return one.WhenAdded }))
+			doubts := slices.Clone(x.OfColumn(d, &d.Columns[i]))
+			d.Columns[i].Doubts = Notices(slices.DeleteFunc(doubts, func(one Doubt) bool { return one.WhenAdded }))
 		}
 	}
 	return x

@@ -13,12 +13,14 @@ const (
 	separator    = "; "
 )
 
-// OfSaved returns the doubt that a saved setting, such as "where of sales", casts on a dataset or on one of its columns.
+// OfSaved returns the doubt that a saved setting, such as "where of sales", casts on a dataset or on one of its
+// columns.
 func OfSaved(dataset, column, setting string) Doubt {
-	return Doubt{Kind: Saved, Dataset: dataset, Column: column, Fact: table.SavedNotice + strings.ReplaceAll(setting, separator, ";") + "."}
+	fact := table.SavedNotice + strings.ReplaceAll(setting, separator, ";") + "."
+	return Doubt{Kind: Saved, Dataset: dataset, Column: column, Fact: fact}
 }
 
-// Join returns the notices without repeats, and with one, at the end, in place of all those on saved settings.
+// Join returns the notices without repeats. Those on saved settings are merged into one, which comes last.
 func Join(notices []string) (joined []string) {
 	var settings []string
 	seen := map[string]bool{}

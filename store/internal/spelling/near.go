@@ -10,11 +10,11 @@ import (
 	"reckon/store/table"
 )
 
-// MaxGuessed is the most distinct values among which a misspelling is looked for on behalf of a notice.
+// MaxGuessed is the most distinct values that a column may have for a notice to look for a misspelling in it.
 const MaxGuessed = 200_000
 
-// The most distinct values among which a short form is looked for. Among many
-// codes one fits by chance: Nevada starts with NE, which is Nebraska.
+// The most distinct values that a column may have for an abbreviation to be matched with a long form, or the reverse.
+// Among many codes one fits by chance: Nevada starts with NE, which is Nebraska.
 const (
 	maxLongForms  = 300
 	maxShortForms = 20
@@ -29,7 +29,10 @@ type Hit struct {
 // Best returns the best few hits: by rank, then the most common, then the shortest.
 func Best(hits []Hit, limit int) []Hit {
 	slices.SortStableFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(b.Rows, a.Rows), cmp.Compare(len(a.Value.String()), len(b.Value.String())))
+		return cmp.Or(
+			cmp.Compare(a.Rank, b.Rank),
+			cmp.Compare(b.Rows, a.Rows),
+			cmp.Compare(len(a.Value.String()), len(b.Value.String())))
 	})
 	return hits[:min(limit, len(hits))]
 }
@@ -77,7 +80,7 @@ func (v Vocabulary) Near(value string) Near {
 	}
 	var hits []Hit
 	for i, plain := range v.Plain {
-		if rank, ok := meant(sought, plain, len(v.Plain)); ok {
+		if rank, ok := mayMean(sought, plain, len(v.Plain)); ok {
 			hits = append(hits, Hit{table.Match{Value: v.Values[i], Rows: v.Rows[i]}, rank})
 		}
 	}
@@ -90,7 +93,7 @@ func (v Vocabulary) Near(value string) Near {
 	return near
 }
 
-// commonest returns a few values, and one more if there are others.
+// commonest returns the six most common values: five to show, and one that tells whether there are more.
 func (v Vocabulary) commonest() (values []string) {
 	const few = 6
 	var hits []Hit
@@ -121,20 +124,22 @@ func (v Vocabulary) Variants() [][]string {
 	return sets
 }
 
-// meant reports whether a text that is not among a column's distinct values may stand for
-// the stored one, both being plain. A lower rank is a likelier one.
-func meant(typed, stored string, distinct int) (rank int, ok bool) {
-	if slips, ok := Slips(typed, stored); ok {
-		return slips, true
+// mayMean reports whether a text that the column lacks may be meant as the stored one. Both are in plain form,
+// and distinct is the column's number of distinct values. A lower rank is a likelier one.
+func mayMean(typed, stored string, distinct int) (rank int, ok bool) {
+	if typos, ok := countTypos(typed, stored); ok {
+		return typos, true
 	}
 	if digits := strings.TrimLeft(typed, "0"); digits != "" && digits == strings.TrimLeft(stored, "0") {
 		return 0, true
 	}
-	return 3, distinct <= maxLongForms && shortens(typed, stored) || distinct <= maxShortForms && shortens(stored, typed)
+	return 3, distinct <= maxLongForms && abbreviates(typed, stored) ||
+		distinct <= maxShortForms && abbreviates(stored, typed)
 }
 
-// shortens reports whether short is the start or the initials of long. Digits are taken to be meant.
-func shortens(short, long string) bool {
+// abbreviates reports whether short is the start or the initials of long.
+// A text with a digit has no abbreviation, since every digit matters.
+func abbreviates(short, long string) bool {
 	short = strings.ReplaceAll(short, ".", "")
 	if utf8.RuneCountInString(short) < 2 || strings.ContainsFunc(long, unicode.IsDigit) {
 		return false

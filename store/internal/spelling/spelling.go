@@ -50,22 +50,22 @@ func isASCII(text string) bool {
 	return true
 }
 
-// maxSlipLength is the longest text, in bytes, that is looked at for slips of the keys.
-const maxSlipLength = 100
+// maxTypoLength is the longest text, in bytes, that is checked for typos.
+const maxTypoLength = 100
 
-// Slips returns how many slips of the keys turn the plain text typed into stored,
-// and whether that is few enough for it to be what was meant. Digits are taken to
-// be meant: order 1043 is no misspelling of order 1042.
-func Slips(typed, stored string) (int, bool) {
+// countTypos returns how many typos turn the plain text typed into stored, and whether that is few enough for
+// stored to be what was meant. Digits must match: order 1043 is not a misspelling of order 1042.
+func countTypos(typed, stored string) (int, bool) {
 	allowed := min(utf8.RuneCountInString(typed)/4, 2)
-	if gap := len(typed) - len(stored); allowed == 0 || len(typed) > maxSlipLength || max(gap, -gap) > 2*allowed || !sameDigits(typed, stored) {
+	gap := max(len(typed)-len(stored), len(stored)-len(typed))
+	if allowed == 0 || len(typed) > maxTypoLength || gap > 2*allowed || !sameDigits(typed, stored) {
 		return 0, false
 	}
-	slips := levenshtein.ComputeDistance(typed, stored)
-	if slips == 2 && swapped(typed, stored) {
-		slips = 1
+	typos := levenshtein.ComputeDistance(typed, stored)
+	if typos == 2 && swapped(typed, stored) {
+		typos = 1
 	}
-	return slips, slips <= allowed
+	return typos, typos <= allowed
 }
 
 func sameDigits(a, b string) bool {
@@ -102,19 +102,19 @@ func Rank(sought, stored string) (int, bool) {
 	case at > 0:
 		return 2, true
 	}
-	if slips, ok := Slips(sought, stored); ok {
-		return 2 + slips, true
+	if typos, ok := countTypos(sought, stored); ok {
+		return 2 + typos, true
 	}
 	if !strings.Contains(stored, " ") {
 		return 0, false
 	}
 	rank := 4
 	for word := range words(sought) {
-		slips, ok := slipsInWords(word, stored)
+		typos, ok := typosInWords(word, stored)
 		if !ok {
 			return 0, false
 		}
-		rank += slips
+		rank += typos
 	}
 	return rank, strings.Trim(sought, " ,") != ""
 }
@@ -123,11 +123,11 @@ func words(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || r == ',' })
 }
 
-// slipsInWords is Slips to the first word of stored that typed may stand for.
-func slipsInWords(typed, stored string) (int, bool) {
+// typosInWords is countTypos against the first word of stored that typed may be meant as.
+func typosInWords(typed, stored string) (int, bool) {
 	for word := range words(stored) {
-		if slips, ok := Slips(typed, word); ok || word == typed {
-			return slips, true
+		if typos, ok := countTypos(typed, word); ok || word == typed {
+			return typos, true
 		}
 	}
 	return 0, false

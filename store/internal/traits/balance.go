@@ -8,28 +8,32 @@ import (
 	"reckon/store/table"
 )
 
-// levelName is for a level that is measured from time to time, and does not flow.
-var levelName = named("stock|on hand|onhand|level|closing|opening|ytd|to date|mrr|arr|pop|solde|lager|voorraad",
-	"balance|saldo|inventory|headcount|cumul|kumul|running|population|bestand|kontostand|existencia|giacenza|остаток|残高|余额|库存")
+// levelName matches a level: a quantity that is measured at a point in time, and not over a period.
+var levelName = newNamePattern(
+	"stock|on hand|onhand|level|closing|opening|ytd|to date|mrr|arr|pop|solde|lager|voorraad",
+	"balance|saldo|inventory|headcount|cumul|kumul|running|population|bestand|kontostand|existencia|giacenza|"+
+		"остаток|残高|余额|库存")
 
-// flowName is for the change of a level, such as stock_in or balance_change.
-var flowName = named("in|out|change|delta|diff|added|sold|received|issued|growth|new|due", "movement|adjust")
+// flowName matches the change of a level, such as stock_in or balance_change.
+// "In" counts only after another word: in_stock and in_inventory are levels.
+var flowName = newNamePattern("out|change|delta|diff|added|sold|received|issued|growth|new|due",
+	"movement|adjust| in( |$)")
 
-var yearName = named("year|yr|fy|jahr|année|año|anno|jaar|month|quarter|period|week", "^date")
+var periodName = newNamePattern("year|yr|fy|jahr|année|año|anno|jaar|month|quarter|period|week", "^date")
 
-func isLevel(c table.Column) bool {
-	return levelName.fits(c) && (!flowName.fits(c) || wordsOf(c.Name) == "in stock")
-}
+func isLevel(c table.Column) bool { return levelName.matches(c) && !flowName.matches(c) }
 
+// isMost reports whether some is at least four fifths of all.
 func isMost(some, all int) bool { return 5*some >= 4*all }
 
-// A step is by how much a column has changed in a row.
+// A step is the change in a column's value since the row before.
 type step struct {
 	row    int
 	change float64
 }
 
-// steps returns the changes of a column from one row to the next, within each account. backward says that the latest row comes first.
+// steps returns the changes of a column from one row to the next, within each account.
+// backward says that the latest row comes first.
 func (s Sample) steps(column, account int, backward bool) []step {
 	var steps []step
 	last := map[table.Value]table.Value{}
@@ -58,10 +62,11 @@ func (s Sample) isBalance(column int) bool {
 	return running || isLevel(s.Columns[column])
 }
 
-// runningIn finds whether a column is a running balance: from row to row, it changes by another number of the row.
+// runningIn reports whether a column is a running balance: from row to row, it changes by another number of the row.
+// account is the column within whose values it runs, or None if it runs through all the rows.
 func (s Sample) runningIn(column int) (account int, found bool) {
 	amounts := s.near(column, isNumber)
-	// The more accounts a column tells apart, the fewer doubts follow, so all columns are tried before none.
+	// None is tried last: a balance that is known to run within accounts raises fewer doubts.
 	for _, account := range append(s.near(column, isKey), None) {
 		for _, backward := range []bool{false, true} {
 			if s.areExplained(s.steps(column, account, backward), amounts, isLevel(s.Columns[column])) {
@@ -72,19 +77,24 @@ func (s Sample) runningIn(column int) (account int, found bool) {
 	return None, false
 }
 
-// areExplained reports whether nearly all steps are the size of an amount in their row. Steps of one or two sizes may be so by chance.
-func (s Sample) areExplained(steps []step, amounts []int, namedSo bool) bool {
+// areExplained reports whether nearly all steps are the size of an amount in their row. Steps of only one or two
+// sizes may match by chance, so they count only if the column is also named like a level.
+func (s Sample) areExplained(steps []step, amounts []int, namedLikeLevel bool) bool {
 	sizes, unexplained := map[float64]bool{}, 0
 	for _, step := range steps {
 		size := math.Abs(step.change)
-		if slices.ContainsFunc(amounts, func(place int) bool { return same(size, math.Abs(s.Rows[step.row][place].Float())) }) {
+		hasSize := func(place int) bool { return same(size, math.Abs(s.Rows[step.row][place].Float())) }
+		if slices.ContainsFunc(amounts, hasSize) {
 			sizes[math.Round(100*size)] = true
-		} else if unexplained++; !isMost(len(steps)-unexplained, len(steps)) {
+			continue
+		}
+		unexplained++
+		if !isMost(len(steps)-unexplained, len(steps)) {
 			return false
 		}
 	}
 	enough := len(sizes) >= 3 && slices.ContainsFunc(steps, func(s step) bool { return math.Abs(s.change) > 10 })
-	return 2*len(steps) >= len(s.Rows)-1 && (enough || namedSo && len(sizes) >= 1 && len(steps) >= 2)
+	return 2*len(steps) >= len(s.Rows)-1 && (enough || namedLikeLevel && len(sizes) >= 1 && len(steps) >= 2)
 }
 
 // stockDateOf returns the date of a level that is given for the same members on one date after another.
@@ -93,12 +103,12 @@ func (s Sample) stockDateOf(column int) (int, bool) {
 	if !isLevel(s.Columns[column]) {
 		return None, false
 	}
-	isTime := func(c table.Column) bool { return c.Type == table.Date || isKey(c) && yearName.fits(c) }
+	isTime := func(c table.Column) bool { return c.Type == table.Date || isKey(c) && periodName.matches(c) }
 	members := map[string]bool{}
 	for _, row := range s.Rows {
 		var member []string
 		for place, c := range s.Columns {
-			if !isTime(c) && (isText(c) || c.Whole && keyName.fits(c)) {
+			if !isTime(c) && (isText(c) || c.Whole && keyName.matches(c)) {
 				member = append(member, row[place].String())
 			}
 		}

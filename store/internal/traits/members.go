@@ -18,11 +18,13 @@ type Member struct {
 
 var (
 	worldName = regexp.MustCompile(`^(the )?(world|worldwide|global|welt|monde|mundo|mondo|wereld|мир|世界)( total)?$`)
-	allName   = regexp.MustCompile(`^(all|alle|tous|toutes|todos|todas|tutti|both|overall|national|nationwide|ensemble|全国|全体)( \pL+){0,2}$`)
+	allName   = regexp.MustCompile(
+		`^(all|alle|tous|toutes|todos|todas|tutti|both|overall|national|nationwide|ensemble|全国|全体)( \pL+){0,2}$`)
 )
 
-// Whole returns the member that includes all the others, if there is one. They must be sorted, the greatest sum first.
-func Whole(members []Member) (Member, bool) {
+// TotalMember returns the member that includes all the others, such as "World" or "All regions", if there is one.
+// The members must be sorted, the greatest sum first.
+func TotalMember(members []Member) (Member, bool) {
 	const leastSum = 50 // small numbers add up by chance
 	if len(members) < 3 || members[0].Name.IsNull() || members[0].Sum <= 0 {
 		return Member{}, false
@@ -40,10 +42,12 @@ func Whole(members []Member) (Member, bool) {
 	case allName.MatchString(name) || totals.LabelOf([]byte(name)) == totals.Exact:
 		// The others add up to it once for each level of groups among them, less what was rounded or left out.
 		levels := rest / top.Sum
-		return top, levels >= 0.9 && math.Abs(levels-math.Round(levels)) <= 0.05 && 2*top.Rows >= mostRows && top.Sum > members[1].Sum
+		isMultiple := levels >= 0.9 && math.Abs(levels-math.Round(levels)) <= 0.05
+		return top, isMultiple && 2*top.Rows >= mostRows && top.Sum > members[1].Sum
 	default:
 		isSum := math.Abs(top.Sum-rest) <= 1e-5*rest
-		return top, isSum && top.Sum >= leastSum && (len(members) > 3 || top.Rows > 1) && top.Sum > members[1].Sum && !isRound(members)
+		couldBeChance := top.Sum < leastSum || len(members) == 3 && top.Rows <= 1 || isRound(members)
+		return top, isSum && top.Sum > members[1].Sum && !couldBeChance
 	}
 }
 
@@ -58,8 +62,9 @@ func isRound(members []Member) bool {
 	return true
 }
 
-// MayHaveWhole reports whether the first rows suggest that a member of a text column includes the others. Its values are then far larger than theirs.
-func (s Sample) MayHaveWhole(column, text int) bool {
+// MayHaveTotalMember reports whether the first rows suggest that a member of a text column includes the others.
+// Its values are then far larger than theirs.
+func (s Sample) MayHaveTotalMember(column, text int) bool {
 	all, top, topRows := 0.0, 0.0, 0
 	for _, rows := range s.groups(text) {
 		sum := s.sum(rows, column, None)

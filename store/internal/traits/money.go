@@ -13,46 +13,61 @@ import (
 )
 
 var (
-	moneyName = named("net|gross|fee|fees|tax|vat|total|sum|value|sales|paid|debit|credit|wert|prix|valor|suma",
-		"amount|amt|price|cost|revenue|balance|spend|salary|profit|betrag|preis|umsatz|saldo|bedrag|montant|import[eo]|precio|belopp|kwota|сумма|金額|金额")
-	// otherName is for numbers that are no money, though they stand beside it.
-	otherName = named("qty|units|items|count|n|pcs|kg|lbs|km|miles|minutes|seconds|litres|liters|hours|days|nights|seats|age|year|month|area|score|clicks|visits|orders|lat|lon|pct|%",
-		"quantit|menge|anzahl|aantal|cantidad|weight|gewicht|population|percent|impression|duration|rating|volume|itude|distance|数量|количеств|ilość")
-	rateName = named("rate|fx|xr|kurs|taux|koers|tasa|cambio", "exchange|wechselkurs")
-	// convertedName is for an amount that is already in the books' own currency.
-	convertedName = named("base|home|reporting|functional|converted|normalized|normalised", "hauswährung|dmbtr")
-	currencyName  = named("cur|ccy|curr", "currenc|währung|waehrung|devise|moneda|valuta|waluta|munt|валюта|通貨|币")
+	moneyName = newNamePattern(
+		"net|gross|fee|fees|tax|vat|total|sum|value|sales|paid|debit|credit|wert|prix|valor|suma",
+		"amount|amt|price|cost|revenue|balance|spend|salary|profit|betrag|preis|umsatz|saldo|"+
+			"bedrag|montant|import[eo]|precio|belopp|kwota|сумма|金額|金额")
+	// otherName matches numbers that are not money, though they are often found beside it.
+	otherName = newNamePattern(
+		"qty|units|items|count|n|pcs|kg|lbs|km|miles|minutes|seconds|litres|liters|"+
+			"hours|days|nights|seats|age|year|month|area|score|clicks|visits|orders|lat|lon|pct|%",
+		"quantit|menge|anzahl|aantal|cantidad|weight|gewicht|population|percent|impression|duration|"+
+			"rating|volume|itude|distance|数量|количеств|ilość")
+	rateName = newNamePattern("rate|fx|xr|kurs|taux|koers|tasa|cambio", "exchange|wechselkurs")
+	// convertedName matches an amount that is already in the books' own currency.
+	convertedName = newNamePattern("base|home|reporting|functional|converted|normalized|normalised",
+		"hauswährung|dmbtr")
+	currencyName = newNamePattern("cur|ccy|curr",
+		"currenc|währung|waehrung|devise|moneda|valuta|waluta|munt|валюта|通貨|币")
 )
 
 // IsRate reports whether a column is named like a rate of exchange.
-func IsRate(c table.Column) bool { return rateName.fits(c) }
+func IsRate(c table.Column) bool { return rateName.matches(c) }
 
-// mayBeMoney reports whether a number column may hold amounts, given the column that would qualify them.
+// mayBeMoney reports whether a number column may hold amounts, given the column with their currency or sign.
 func (s Sample) mayBeMoney(column, beside int) bool {
 	c := s.Columns[column]
 	switch {
-	case otherName.fits(c) || IsRate(c) || c.Unit == "%":
+	case otherName.matches(c) || IsRate(c) || c.Unit == "%":
 		return false
-	case moneyName.fits(c):
+	case moneyName.matches(c):
 		return true
-	case keyName.fits(c):
+	case keyName.matches(c):
 		return false
 	}
-	if slices.ContainsFunc(s.near(column, isNumber), func(other int) bool { return moneyName.fits(s.Columns[other]) }) {
+	namedLikeMoney := func(other int) bool { return moneyName.matches(s.Columns[other]) }
+	if slices.ContainsFunc(s.near(column, isNumber), namedLikeMoney) {
 		return !c.Whole
 	}
 	return !c.Whole || column == beside-1 || column == beside+1 || len(s.near(column, isNumber)) == 0
 }
 
-// Among codes of three letters, such as those of airports, some are currencies by chance. These seldom are.
-var commonCurrencies = strings.Fields("USD EUR GBP JPY CHF CAD AUD NZD CNY INR SEK NOK DKK PLN CZK HUF BRL MXN ZAR SGD HKD KRW RUB TRY AED")
+// commonCurrencies are the codes that seldom mean anything else. A column of other three-letter codes, such as
+// those of airports, may hold a currency's code by chance.
+var commonCurrencies = strings.Fields(`USD EUR GBP JPY CHF CAD AUD NZD CNY INR SEK NOK DKK PLN CZK HUF
+	BRL MXN ZAR SGD HKD KRW RUB TRY AED`)
+
+// letterSymbols are the currency symbols that are written in letters.
+var letterSymbols = strings.Fields("zł kr kč ft fr lei")
 
 func isCurrency(text string) bool {
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
-		return len([]rune(text)) <= len("US$") && !strings.ContainsFunc(text, unicode.IsDigit) && !strings.Contains(text, "$$")
+		const longestSymbol = 3                  // as in US$
+		isRating := strings.Contains(text, "$$") // a price class, such as $$$
+		return len([]rune(text)) <= longestSymbol && !strings.ContainsFunc(text, unicode.IsDigit) && !isRating
 	}
 	_, err := currency.ParseISO(text)
-	return err == nil || slices.Contains(strings.Fields("zł kr kč ft fr lei"), strings.ToLower(strings.TrimSuffix(text, ".")))
+	return err == nil || slices.Contains(letterSymbols, bareWord(text))
 }
 
 func isCommonCurrency(text string) bool {
@@ -60,12 +75,13 @@ func isCommonCurrency(text string) bool {
 }
 
 func namesItsCurrency(c table.Column) bool {
-	return c.Unit != "" || convertedName.fits(c) || slices.ContainsFunc(strings.Fields(wordsOf(c.Name)), isCommonCurrency)
+	return c.Unit != "" || convertedName.matches(c) ||
+		slices.ContainsFunc(strings.Fields(wordsOf(c.Name)), isCommonCurrency)
 }
 
 // IsUnconvertedMoney reports whether a column is named like an amount, and does not say in which currency.
 func IsUnconvertedMoney(c table.Column) bool {
-	return moneyName.fits(c) && !otherName.fits(c) && !IsRate(c) && !namesItsCurrency(c)
+	return moneyName.matches(c) && !otherName.matches(c) && !IsRate(c) && !namesItsCurrency(c)
 }
 
 // Currencies returns the place of the one column of currencies, or None.
@@ -89,8 +105,8 @@ func (s Sample) currencyOf(column int) (int, bool) {
 	}
 	// Beside source_currency and target_currency, source_amount goes with the first.
 	first, _, _ := strings.Cut(wordsOf(c.Name), " ")
-	kin := slices.IndexFunc(candidates, func(place int) bool { return strings.HasPrefix(wordsOf(s.Columns[place].Name), first+" ") })
-	beside := candidates[max(kin, 0)]
+	sharesFirstWord := func(place int) bool { return strings.HasPrefix(wordsOf(s.Columns[place].Name), first+" ") }
+	beside := candidates[max(slices.IndexFunc(candidates, sharesFirstWord), 0)]
 	return beside, s.mayBeMoney(column, beside)
 }
 
@@ -103,34 +119,45 @@ func (s Sample) holdsCurrencies(column int) bool {
 		}
 		common = common || isCommonCurrency(v.String())
 	}
-	if currencyName.fits(s.Columns[column]) {
-		return 2*fitting >= len(groups) || len(groups) <= 12 && 2*len(groups) <= len(s.Rows) // or their names, such as Euro
+	if currencyName.matches(s.Columns[column]) {
+		// A few values that repeat may be the names of currencies, such as Euro.
+		return 2*fitting >= len(groups) || len(groups) <= 12 && 2*len(groups) <= len(s.Rows)
 	}
 	return common && 10*fitting >= 9*len(groups)
 }
 
 // sides are the words for the two sides of an account, in pairs, with money out first.
-const sides = `d/c dr/cr db/cr dbit/crdt debit/credit debet/credit debet/kredit débit/crédit débito/crédito debito/credito
-	s/h soll/haben belastung/gutschrift ausgabe/einnahme ausgang/eingang af/bij uit/in cargo/abono debe/haber gasto/ingreso
-	dare/avere uscita/entrata dépense/recette saída/entrada obciążenie/uznanie расход/приход дебет/кредит 出金/入金 支出/収入 支出/收入 借/贷
+const sides = `d/c dr/cr db/cr dbit/crdt debit/credit debet/credit debet/kredit débit/crédit débito/crédito
+	debito/credito s/h soll/haben belastung/gutschrift ausgabe/einnahme ausgang/eingang af/bij uit/in
+	cargo/abono debe/haber gasto/ingreso dare/avere uscita/entrata dépense/recette saída/entrada
+	obciążenie/uznanie расход/приход дебет/кредит 出金/入金 支出/収入 支出/收入 借/贷
 	-/+ out/in outflow/inflow outgoing/incoming expense/income withdrawal/deposit sent/received`
 
-// cardName is for a column in which debit and credit are kinds of card.
-var cardName = named("card|karte|carte|tarjeta|funding|method|tender", "cardtype")
+// cardName matches a column in which debit and credit are kinds of card.
+var cardName = newNamePattern("card|karte|carte|tarjeta|funding|method|tender", "cardtype")
 
 // signOf returns the column that gives the sign of amounts which lack one. A few may be negative, as reversals are.
 func (s Sample) signOf(column int) (int, bool) {
 	const mostKinds = 6
-	isUnsigned := func(rows []int) bool {
-		negative := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return s.Rows[row][column].Float() >= 0 })
-		return isMost(len(rows)-len(negative), len(rows))
+	isSigned := func(rows []int) bool {
+		notNegative := 0
+		for _, row := range rows {
+			if s.Rows[row][column].Float() >= 0 {
+				notNegative++
+			}
+		}
+		return !isMost(notNegative, len(rows))
 	}
 	for _, place := range s.near(column, isText) {
 		groups := s.groups(place)
-		if len(groups) == 0 || len(groups) > mostKinds || slices.ContainsFunc(slices.Collect(maps.Values(groups)), func(rows []int) bool { return !isUnsigned(rows) }) {
+		if len(groups) == 0 || len(groups) > mostKinds {
 			continue
 		}
-		byWords := areSides(groups) && !cardName.fits(s.Columns[place]) && s.mayBeMoney(column, place) && !s.isBalance(column)
+		if slices.ContainsFunc(slices.Collect(maps.Values(groups)), isSigned) {
+			continue
+		}
+		byWords := areSides(groups) && !cardName.matches(s.Columns[place]) &&
+			s.mayBeMoney(column, place) && !s.isBalance(column)
 		if byWords || len(groups) == 2 && s.movesBalanceBy(column, place) {
 			return place, true
 		}
@@ -138,14 +165,16 @@ func (s Sample) signOf(column int) (int, bool) {
 	return None, false
 }
 
-func sideWord(text string) string { return strings.ToLower(strings.TrimSuffix(text, ".")) }
+// bareWord returns text in lower case, without the period of an abbreviation.
+func bareWord(text string) string { return strings.ToLower(strings.TrimSuffix(text, ".")) }
 
-// areSides reports whether the values include a pair of sides. The first rows may have only one of them. Single letters must be all that there is.
+// areSides reports whether the values include a pair of sides. One side alone will do, since the first rows may
+// lack the other. A pair of single letters counts only if both are there, and no other value is.
 func areSides(groups map[table.Value][]int) bool {
 	for pair := range strings.FieldsSeq(sides) {
 		fitting, isShort := 0, len(pair) <= len("d/c")
 		for v := range groups {
-			if slices.Contains(strings.Split(pair, "/"), sideWord(v.String())) {
+			if slices.Contains(strings.Split(pair, "/"), bareWord(v.String())) {
 				fitting++
 			}
 		}
@@ -156,18 +185,19 @@ func areSides(groups map[table.Value][]int) bool {
 	return false
 }
 
-// SideOut returns the one of some values that is a word for money going out, or else the first.
+// SideOut returns the value that is a word for money going out, or else the first value.
 func SideOut(values []string) string {
 	for pair := range strings.FieldsSeq(sides) {
 		out, _, _ := strings.Cut(pair, "/")
-		if at := slices.IndexFunc(values, func(v string) bool { return sideWord(v) == out }); at >= 0 {
+		if at := slices.IndexFunc(values, func(v string) bool { return bareWord(v) == out }); at >= 0 {
 			return values[at]
 		}
 	}
 	return values[0]
 }
 
-// movesBalanceBy reports whether some column rises by the amount in the rows with one side, and falls by it in those with the other.
+// movesBalanceBy reports whether some column rises by the amount in the rows with one side, and falls by it in those
+// with the other.
 func (s Sample) movesBalanceBy(amount, side int) bool {
 	for _, balance := range s.near(amount, isNumber) {
 		for _, backward := range []bool{false, true} {

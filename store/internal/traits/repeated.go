@@ -2,14 +2,15 @@ package traits
 
 import "math"
 
-// documentName is for an amount that belongs to a whole invoice or order.
-var documentName = named("total|freight|shipping|postage|delivery|invoice|order|grand", "subtotal|gesamt|totaal|totale|versand|fracht")
+// documentName matches an amount that belongs to a whole invoice or order.
+var documentName = newNamePattern("total|freight|shipping|postage|delivery|invoice|order|grand",
+	"subtotal|gesamt|totaal|totale|versand|fracht")
 
-// documentKey is for the number of a document, and not that of a product or a customer.
-var documentKey = named("invoice|order|document|doc|receipt|bill", "rechnung|factu|beleg")
+// documentKey matches the number of a document, and not that of a product or a customer.
+var documentKey = newNamePattern("invoice|order|document|doc|receipt|bill", "rechnung|factu|beleg")
 
-// lineName is for an amount that belongs to one line.
-var lineName = named("line|item|unit|position", "lineitem")
+// lineName matches an amount that belongs to one line.
+var lineName = newNamePattern("line|item|unit|position", "lineitem")
 
 // documentOf returns the key of the documents whose lines each repeat one value of the column.
 func (s Sample) documentOf(column int) (int, bool) {
@@ -19,9 +20,10 @@ func (s Sample) documentOf(column int) (int, bool) {
 		if len(documents) == 0 {
 			continue
 		}
-		namedSo := documentName.fits(c) && !lineName.fits(c) && keyName.fits(s.Columns[key])
-		enough := len(documents) >= 2 || documentName.fits(c)
-		if enough && s.addsUpLines(column, documents) || namedSo && len(documents) >= 2 && values >= 2 && (documentKey.fits(s.Columns[key]) || areTogether(documents)) {
+		isSumOfLines := (len(documents) >= 2 || documentName.matches(c)) && s.addsUpLines(column, documents)
+		namedLikeTotal := documentName.matches(c) && !lineName.matches(c) && keyName.matches(s.Columns[key])
+		areDocuments := documentKey.matches(s.Columns[key]) || areTogether(documents)
+		if isSumOfLines || namedLikeTotal && areDocuments && len(documents) >= 2 && values >= 2 {
 			return key, true
 		}
 	}
@@ -56,7 +58,8 @@ func areTogether(documents [][]int) bool {
 	return true
 }
 
-// addsUpLines reports whether the column is, in most documents, the sum of another column or of the product of two, perhaps with tax.
+// addsUpLines reports whether the column is, in most documents, the sum of another column or of the product of two,
+// perhaps with tax.
 func (s Sample) addsUpLines(column int, documents [][]int) bool {
 	const mostFactors = 8
 	numbers := s.near(column, isNumber)
@@ -69,7 +72,8 @@ func (s Sample) addsUpLines(column int, documents [][]int) bool {
 			for _, rows := range documents {
 				total, lines := s.Rows[rows[0]][column].Float(), s.sum(rows, first, second)
 				factor := math.Round(1000*total/lines) / 1000
-				if math.Abs(total) > float64(len(rows)) && factor >= 1 && factor <= highestTax && (same(total, lines) || factor > 1 && len(documents) > 1) {
+				isExactOrTaxed := same(total, lines) || factor > 1 && len(documents) > 1
+				if math.Abs(total) > float64(len(rows)) && factor >= 1 && factor <= highestTax && isExactOrTaxed {
 					fitting[factor]++
 				}
 			}

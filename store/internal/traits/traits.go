@@ -1,6 +1,6 @@
 // Package traits finds the number columns that do not simply add up, such as amounts in several currencies.
 // It looks at the first rows of a dataset, and goes by their values and their arithmetic before it goes by names.
-// Whether a result depends on a trait is for the advice to say.
+// Package advice decides whether a result depends on a trait.
 package traits
 
 import (
@@ -39,14 +39,18 @@ type Sample struct {
 	Rows    [][]table.Value
 }
 
-// maxTried is among how many columns, the nearest first, a partner for a column is looked for.
+// maxTried is how many nearby columns are tried as a column's currency, sign, date or key.
 const maxTried = 24
 
 // Of returns the traits of the number column at that place.
 func (s Sample) Of(column int) []Trait {
 	var traits []Trait
 	for kind, find := range []func(int) (beside int, found bool){
-		InCurrencies: s.currencyOf, Unsigned: s.signOf, Stock: s.stockDateOf, Running: s.runningIn, Repeated: s.documentOf,
+		InCurrencies: s.currencyOf,
+		Unsigned:     s.signOf,
+		Stock:        s.stockDateOf,
+		Running:      s.runningIn,
+		Repeated:     s.documentOf,
 	} {
 		if beside, found := find(column); found {
 			traits = append(traits, Trait{Kind(kind), beside})
@@ -88,7 +92,8 @@ func (s Sample) groups(column int) map[table.Value][]int {
 // same reports whether two amounts are equal but for rounding to cents.
 func same(a, b float64) bool { return math.Abs(a-b) <= 0.011+1e-9*math.Abs(a) }
 
-// wordsOf returns the words of a column's name in lower case, with a space between each two: "NetAmount_EUR" gives "net amount eur".
+// wordsOf returns the words of a column's name in lower case, with a space between each two: "NetAmount_EUR" gives "net
+// amount eur".
 func wordsOf(name string) string {
 	var spaced strings.Builder
 	last := ' '
@@ -104,14 +109,16 @@ func wordsOf(name string) string {
 	}), " ")
 }
 
-// A naming is a test of a column's name.
-type naming struct{ *regexp.Regexp }
+// A namePattern is a test of a column's name.
+type namePattern struct{ *regexp.Regexp }
 
-// named matches a name with one of the whole words, or with a word that holds one of the stems. Both lists are separated by bars.
-func named(words, stems string) naming {
-	return naming{regexp.MustCompile(`(^| )(` + words + `)( |$)|` + stems)}
+// newNamePattern matches a name that has one of the words whole, or one of the stems anywhere.
+// Both lists are regular expressions, with bars between their items.
+func newNamePattern(words, stems string) namePattern {
+	return namePattern{regexp.MustCompile(`(^| )(` + words + `)( |$)|` + stems)}
 }
 
-func (n naming) fits(c table.Column) bool { return n.MatchString(wordsOf(c.Name)) }
+func (p namePattern) matches(c table.Column) bool { return p.MatchString(wordsOf(c.Name)) }
 
-var keyName = named("id|no|nr|num|number|ref|key|code|sku|#|invoice|order|document|doc|receipt|bill|po", "nummer|numero|número|numéro|rechnung|factu|beleg")
+var keyName = newNamePattern("id|no|nr|num|number|ref|key|code|sku|#|invoice|order|document|doc|receipt|bill|po",
+	"nummer|numero|número|numéro|rechnung|factu|beleg")
