@@ -64,8 +64,8 @@ func TestAResultColumnKnowsItsTypeAndUnit(t *testing.T) {
 	}
 }
 
-// spell writes a lineage as its columns in the order of the alphabet, and then its joins.
-func spell(l rel.Lineage) string {
+// format writes a lineage as its columns in the order of the alphabet, and then its joins.
+func format(l rel.Lineage) string {
 	var words []string
 	for _, o := range l.Columns {
 		words = append(words, o.Dataset.Name[:1]+"."+o.Column.Name)
@@ -95,7 +95,7 @@ func TestAResultColumnKnowsWhatItDependsOn(t *testing.T) {
 		"SELECT region FROM regions FULL JOIN orders USING (region) WHERE rate": "o.rate o.region r.region join orders",
 	} {
 		st := bound(t, sql)
-		if got := spell(st.Query.LineageOf(0)); got != want || !st.Exact() {
+		if got := format(st.Query.LineageOf(0)); got != want || !st.Exact() {
 			t.Errorf("%s depends on %q, want %q; exact is %v", sql, got, want, st.Exact())
 		}
 	}
@@ -111,7 +111,7 @@ func TestAPlanAndItsSQLHaveOneLineage(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, q := range []*rel.Query{tree, bound(t, sql).Query} {
-		if got := spell(q.LineageOf(1)); got != "o.price o.region r.manager r.region join regions" || q.Outputs[1].Type.Unit != "$" {
+		if got := format(q.LineageOf(1)); got != "o.price o.region r.manager r.region join regions" || q.Outputs[1].Type.Unit != "$" {
 			t.Errorf("%s depends on %q, and is %+v", sql, got, q.Outputs[1].Type)
 		}
 	}

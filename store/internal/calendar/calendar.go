@@ -95,7 +95,7 @@ func (g Grain) Pattern() string {
 // LabelNeedsFirstDay reports whether a period's other days would give another label than its first.
 func (g Grain) LabelNeedsFirstDay() bool { return g == Week }
 
-// Label spells the period that holds the day: 2026-09-01, 2026-09, 2026-Q3 or 2026.
+// Label names the period that holds the day: 2026-09-01, 2026-09, 2026-Q3 or 2026.
 func (g Grain) Label(day time.Time) string {
 	first := g.Period(day).From
 	var label strings.Builder

@@ -15,7 +15,7 @@ type Calendar struct {
 	NamedByStart bool       // a fiscal year has the number of its first month's year, and not of its last month's
 	WeekShift    int        // by how many days the week's start follows Monday
 
-	// Fault, unless it is "", says why the calendar's settings cannot be used. Nothing may then depend on them.
+	// Fault says why the calendar's settings cannot be used, or is "". If it is set, no result may depend on them.
 	Fault string
 }
 
@@ -33,7 +33,8 @@ func (c Calendar) YearShift() int {
 	return 0
 }
 
-// monthInYear returns the first of the month that has the same place in the usual year as the day's has in the fiscal one.
+// monthInYear shifts the day's month back so that the fiscal year starts in January, and returns that month's first
+// day.
 func (c Calendar) monthInYear(day time.Time) time.Time {
 	return firstOf(day.Year(), int(day.Month())-c.MonthShift())
 }
@@ -56,7 +57,7 @@ func (c Calendar) Period(g Grain, day time.Time) Range {
 	}
 }
 
-// Label spells the period that holds the day. A fiscal one is spelled FY2026 or FY2026-Q1, and a week as its first day.
+// Label names the period that holds the day. A fiscal one is FY2026 or FY2026-Q1, and a week is named by its first day.
 func (c Calendar) Label(g Grain, day time.Time) string {
 	switch {
 	case c.IsFiscal(g) && g == Year:
@@ -107,7 +108,7 @@ func (c Calendar) ParseLabel(text string) (Range, bool) {
 	return c.fiscal(period), c.Fault == ""
 }
 
-// fiscal returns the days of the fiscal period that has the name of these whole months.
+// fiscal returns the days of the fiscal period whose label, read without its FY, gave the range named.
 func (c Calendar) fiscal(named Range) Range {
 	return named.Back(12*c.YearShift()-c.MonthShift(), Month)
 }
@@ -115,7 +116,8 @@ func (c Calendar) fiscal(named Range) Range {
 // IsFiscalLabel reports whether the label of a period names a fiscal one.
 func IsFiscalLabel(label string) bool { return strings.Contains(strings.ToLower(label), "fy") }
 
-// IsUsualLabel reports whether a label names a quarter, a half or a year without FY, which some people mean as a fiscal one.
+// IsUsualLabel reports whether a label names a quarter, a half or a year without FY, which some people mean as a fiscal
+// one.
 func IsUsualLabel(label string) bool {
 	const longestMonth = 31
 	period, ok := ParseLabel(label)

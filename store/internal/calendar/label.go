@@ -21,7 +21,7 @@ var (
 	labelForm = regexp.MustCompile(`^(Y|Ym?[ny]|[ny]Y|M[Yy]|YM|Y[qh]n|[qh]n[Yy]|n[qh][Yy])$`)
 
 	sixDigits    = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)$`)
-	likeAnAmount = regexp.MustCompile(`^\d+[.,]\d$`) // a spreadsheet shows 2026.10 so too
+	likeAnAmount = regexp.MustCompile(`^\d+[.,]\d$`) // such as 2026.1, which is also how a spreadsheet shows 2026.10
 	eastAsian    = strings.NewReplacer("年", " ", "月", "", "년", " ", "월", "")
 )
 
@@ -82,17 +82,20 @@ func NamesPeriod(header string) bool {
 // readLabel returns the form of a label, the numbers in it with that of a named month, and whether its year follows FY.
 func readLabel(tokens []string) (form string, numbers []int, fiscal bool) {
 	for i, token := range tokens {
-		number, notNumber := strconv.Atoi(token)
+		number, err := strconv.Atoi(token)
+		isNumber := err == nil
 		afterFY := i > 0 && tokens[i-1] == "fy"
 		switch month := date.MonthOf(token); {
-		case notNumber == nil && afterFY && len(token) == 2:
+		case isNumber && afterFY && len(token) == 2:
 			form, numbers = form+"Y", append(numbers, fullYear(number))
-		case notNumber == nil && len(token) == 4:
+		case isNumber && len(token) == 4:
 			form, numbers = form+"Y", append(numbers, number)
 		case afterFY:
 			return "", nil, false
-		case notNumber == nil && len(token) <= 2:
-			form, numbers = form+[]string{1: "n", 2: "y"}[len(token)], append(numbers, number)
+		case isNumber && len(token) == 2:
+			form, numbers = form+"y", append(numbers, number)
+		case isNumber && len(token) == 1:
+			form, numbers = form+"n", append(numbers, number)
 		case month > 0:
 			form, numbers = form+"M", append(numbers, month)
 		case token == "q" || token == "h" || token == "m":

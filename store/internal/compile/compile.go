@@ -12,7 +12,7 @@ import (
 	"reckon/store/table"
 )
 
-// A Dialect prints what engines spell differently.
+// A Dialect prints the SQL that differs between engines.
 type Dialect interface {
 	// Translate returns the SQL of an expression, or false where the printer's own is right.
 	// A call's SQL must be able to stand beside any operator.
@@ -31,7 +31,8 @@ func Name(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`)
 // Text quotes a text.
 func Text(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// maxPrinted bounds the bytes of all the expressions and their parts. An alias is written out wherever it is used.
+// maxPrinted bounds the bytes of all the expressions and their parts.
+// An alias is written out wherever it is used, so nested ones can grow exponentially.
 const maxPrinted = 256 << 20
 
 // A Printer prints one statement.
@@ -122,7 +123,8 @@ func (p *Printer) columnNames(q *rel.Query) []string {
 			for n := len(taken); taken[strings.ToLower(name)]; n++ {
 				name = fmt.Sprint(o.Name, ":", n)
 			}
-			taken[strings.ToLower(name)], p.names[q] = true, append(p.names[q], name)
+			taken[strings.ToLower(name)] = true
+			p.names[q] = append(p.names[q], name)
 		}
 	}
 	return p.names[q]
@@ -173,7 +175,8 @@ func (p *Printer) selection(q *rel.Query, names []string) string {
 	if q.Having != nil {
 		sql += " HAVING " + p.Condition(q.Having)
 	}
-	return sql + clause(" WINDOW ", each(q.Windows, func(w *rel.Window) string { return Name(w.Name) + " AS " + p.window(w) }), ", ")
+	windows := each(q.Windows, func(w *rel.Window) string { return Name(w.Name) + " AS " + p.window(w) })
+	return sql + clause(" WINDOW ", windows, ", ")
 }
 
 // from returns the FROM clause, and brings its sources into scope under aliases that hide no other.
@@ -187,7 +190,8 @@ func (p *Printer) from(q *rel.Query) string {
 		for slices.Contains(p.inScope, strings.ToLower(alias)) {
 			alias += "_"
 		}
-		p.aliases[s], p.inScope = alias, append(slices.Clip(p.inScope), strings.ToLower(alias))
+		p.aliases[s] = alias
+		p.inScope = append(slices.Clip(p.inScope), strings.ToLower(alias))
 	}
 	if len(q.From) == 1 {
 		p.only = q.From[0]

@@ -8,12 +8,12 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// A strength is how tightly an expression's SQL holds together beside an operator.
-// It is coarser than any dialect's precedence, so the parentheses that it asks for are right in each.
-type strength int
+// A precedence is how tightly an expression's SQL binds beside an operator. It has fewer levels
+// than any dialect does, so the parentheses that it asks for are right in each.
+type precedence int
 
 const (
-	disjunction strength = iota
+	disjunction precedence = iota
 	conjunction
 	negation
 	comparison
@@ -21,8 +21,9 @@ const (
 	atom
 )
 
-func (p *Printer) strength(e *rel.Expr) strength {
-	switch e = e.Resolved(); e.Op {
+func (p *Printer) precedence(e *rel.Expr) precedence {
+	e = e.Resolved()
+	switch e.Op {
 	case rel.Or:
 		return disjunction
 	case rel.And:
@@ -63,7 +64,7 @@ func (p *Printer) Condition(e *rel.Expr) string { return p.condition(e, disjunct
 // List returns the SQL of values, with commas between them.
 func (p *Printer) List(values []*rel.Expr) string { return strings.Join(each(values, p.Value), ", ") }
 
-func (p *Printer) value(e *rel.Expr, least strength) string {
+func (p *Printer) value(e *rel.Expr, least precedence) string {
 	if e == nil {
 		return ""
 	}
@@ -73,15 +74,15 @@ func (p *Printer) value(e *rel.Expr, least strength) string {
 	return p.within(e, least)
 }
 
-func (p *Printer) condition(e *rel.Expr, least strength) string {
+func (p *Printer) condition(e *rel.Expr, least precedence) string {
 	if p.dialect.HasBooleans() && !isCondition(e) {
 		return p.within(e, atom) + " <> 0"
 	}
 	return p.within(e, least)
 }
 
-// within puts an expression in parentheses unless it has the least strength.
-func (p *Printer) within(e *rel.Expr, least strength) string {
+// within returns the SQL of an expression, in parentheses if its precedence is below least.
+func (p *Printer) within(e *rel.Expr, least precedence) string {
 	if p.err != nil {
 		return ""
 	}
@@ -90,7 +91,7 @@ func (p *Printer) within(e *rel.Expr, least strength) string {
 	if !translated {
 		sql = p.plain(e)
 	}
-	if p.strength(e) < least {
+	if p.precedence(e) < least {
 		sql = "(" + sql + ")"
 	}
 	return p.count(sql)
@@ -103,7 +104,7 @@ func not(negated bool) string {
 	return ""
 }
 
-// plain returns the SQL of an expression as SQLite spells it.
+// plain returns the SQL of an expression in SQLite's dialect.
 func (p *Printer) plain(e *rel.Expr) string {
 	switch e.Op {
 	case rel.Literal:
@@ -158,7 +159,8 @@ func (p *Printer) test(e *rel.Expr) string {
 	case rel.Is:
 		return p.Operand(e.Args[0]) + " IS" + not(e.Negated) + " " + p.Operand(e.Args[1])
 	case rel.Between:
-		return p.Compared(e.Args[0]) + not(e.Negated) + " BETWEEN " + p.Compared(e.Args[1]) + " AND " + p.Compared(e.Args[2])
+		bounds := p.Compared(e.Args[1]) + " AND " + p.Compared(e.Args[2])
+		return p.Compared(e.Args[0]) + not(e.Negated) + " BETWEEN " + bounds
 	case rel.In:
 		members := p.List(e.Args[1:])
 		if e.Query != nil {
@@ -175,7 +177,8 @@ func (p *Printer) test(e *rel.Expr) string {
 	return p.Refuse(fmt.Errorf("%s cannot be written as SQL.", e))
 }
 
-// joinShallow joins conditions by AND or OR. Each of a chain is a level deeper to the engines, so a long one is put in groups.
+// joinShallow joins conditions by AND or OR. The engines limit an expression's depth and count a level for each
+// link of a chain, so a long chain is split into groups.
 func joinShallow(conditions []string, operator string) string {
 	const longest = 100
 	if len(conditions) <= longest {

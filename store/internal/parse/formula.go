@@ -22,7 +22,8 @@ func Formula(text string, isName func(string) bool) (*rel.Expr, error) {
 	}
 	q := quoter{text: text, isName: isName}
 	q.quoteNames(tokens)
-	// Where a column is named like a keyword that the text also uses as one, only the text as written is sound.
+	// The quoted text fails to parse if a column is named like a keyword that the text also uses as a keyword.
+	// So the text as written is tried next.
 	for _, sql := range []string{q.quoted.String() + text[q.done:], text} {
 		parsed, failure := meyer.ParseExpr(sql)
 		if failure == nil {
@@ -33,7 +34,8 @@ func Formula(text string, isName func(string) bool) (*rel.Expr, error) {
 	if syntax, ok := errors.AsType[*meyer.Error](err); ok {
 		err = errors.New(syntax.Message)
 	}
-	return nil, fmt.Errorf(`%.200q is not an expression: %w. Put text in 'single quotes', and a name with spaces in "double quotes".`, text, err)
+	return nil, fmt.Errorf(`%.200q is not an expression: %w. `+
+		`Put text in 'single quotes', and a name with spaces in "double quotes".`, text, err)
 }
 
 // operatorWords are never taken for names.
@@ -71,7 +73,8 @@ func (q *quoter) quoteNames(tokens []guard.Token) {
 
 // isSubquery reports whether a group starts with the first word of a query, which is not also a name.
 func (q *quoter) isSubquery(group guard.Token) bool {
-	return len(group.Inner) > 0 && slices.ContainsFunc([]string{"select", "with", "values"}, group.Inner[0].Is) && !q.isName(group.Inner[0].Text)
+	return len(group.Inner) > 0 && slices.ContainsFunc([]string{"select", "with", "values"}, group.Inner[0].Is) &&
+		!q.isName(group.Inner[0].Text)
 }
 
 func isKeyword(t guard.Token) bool { return t.Kind == guard.Word && token.Lookup(t.Text) != token.ID }

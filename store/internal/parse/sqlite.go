@@ -79,7 +79,8 @@ func (c converter) query(s *ast.SelectStmt) *rel.Query {
 		q.Recursive = s.With.Recursive
 		for _, cte := range s.With.CTEs {
 			q.With = append(q.With, &rel.CTE{
-				Name: cte.Name.Name, Columns: namesOf(cte.Columns), Hint: hints[cte.Materialized], Query: c.query(cte.Select),
+				Name: cte.Name.Name, Columns: namesOf(cte.Columns), Hint: hints[cte.Materialized],
+				Query: c.query(cte.Select),
 			})
 		}
 	}
@@ -96,10 +97,14 @@ func (c converter) core(core ast.SelectCore) *rel.Query {
 	case *ast.SelectQuery:
 		q.Distinct = s.Distinct == ast.DistinctDistinct
 		for _, column := range s.Columns {
-			q.Outputs = append(q.Outputs, &rel.Output{Name: nameOf(column.Alias), Aliased: column.Alias != nil, Expr: c.expr(column.Expr)})
+			output := &rel.Output{Name: nameOf(column.Alias), Aliased: column.Alias != nil, Expr: c.expr(column.Expr)}
+			q.Outputs = append(q.Outputs, output)
 		}
 		c.from(q, s.From)
-		q.Where, q.GroupBy, q.Having, q.OrderBy = c.expr(s.Where), c.exprs(s.GroupBy), c.expr(s.Having), c.order(s.OrderBy)
+		q.Where = c.expr(s.Where)
+		q.GroupBy = c.exprs(s.GroupBy)
+		q.Having = c.expr(s.Having)
+		q.OrderBy = c.order(s.OrderBy)
 		for _, w := range s.Windows {
 			q.Windows = append(q.Windows, c.window(w))
 		}
@@ -132,7 +137,7 @@ func (c converter) from(q *rel.Query, items []*ast.TableRef) {
 			last.On = joined(last.On, c.expr(item.On))
 		}
 		if s != last {
-			// Flat, the joins are the same only where nothing else treats them as one table.
+			// Flattening keeps the meaning only if nothing treats the joins in parentheses as one table.
 			q.Unclear = q.Unclear || item.Alias != nil || item.Using != nil || s.Natural || s.Join != rel.InnerJoin
 			continue
 		}
@@ -182,15 +187,20 @@ var nullsOrder = map[ast.NullsOrder]string{ast.NullsFirst: "FIRST", ast.NullsLas
 func (c converter) order(terms []*ast.OrderingTerm) []rel.Order {
 	var order []rel.Order
 	for _, term := range terms {
-		order = append(order, rel.Order{Expr: c.expr(term.Expr), Descending: term.Order == ast.SortDesc, Nulls: nullsOrder[term.Nulls]})
+		descending := term.Order == ast.SortDesc
+		order = append(order, rel.Order{Expr: c.expr(term.Expr), Descending: descending, Nulls: nullsOrder[term.Nulls]})
 	}
 	return order
 }
 
 var (
-	frameUnits    = map[ast.FrameType]string{ast.FrameRange: "RANGE ", ast.FrameRows: "ROWS ", ast.FrameGroups: "GROUPS "}
+	frameUnits = map[ast.FrameType]string{
+		ast.FrameRange: "RANGE ", ast.FrameRows: "ROWS ", ast.FrameGroups: "GROUPS ",
+	}
 	frameExcludes = map[ast.FrameExclude]string{
-		ast.ExcludeCurrentRow: " EXCLUDE CURRENT ROW", ast.ExcludeGroup: " EXCLUDE GROUP", ast.ExcludeTies: " EXCLUDE TIES",
+		ast.ExcludeCurrentRow: " EXCLUDE CURRENT ROW",
+		ast.ExcludeGroup:      " EXCLUDE GROUP",
+		ast.ExcludeTies:       " EXCLUDE TIES",
 	}
 )
 

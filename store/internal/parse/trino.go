@@ -9,7 +9,7 @@ import (
 )
 
 // A parser reads one list of tokens in Trino's dialect. It never fails: the cluster judges the
-// syntax, and what the parser does not know becomes an expression of which nothing is known.
+// syntax, and what the parser does not know becomes an expression of the form rel.Other.
 type parser struct {
 	sql    string
 	tokens []guard.Token
@@ -25,7 +25,9 @@ var (
 	// Words that neither start an expression nor are an alias without AS.
 	reserved = strings.Fields(`select from where group having order limit union intersect except on using join
 		as when then else and or values`)
-	joinKinds = map[string]rel.JoinKind{"left": rel.LeftJoin, "right": rel.RightJoin, "full": rel.FullJoin, "cross": rel.CrossJoin}
+	joinKinds = map[string]rel.JoinKind{
+		"left": rel.LeftJoin, "right": rel.RightJoin, "full": rel.FullJoin, "cross": rel.CrossJoin,
+	}
 	joinWords = strings.Fields("natural left right full outer inner cross")
 	// Words that may follow a table and are not its alias.
 	afterTable = strings.Fields("with for tablesample match_recognize")
@@ -137,7 +139,9 @@ func (p *parser) limits(q *rel.Query) {
 
 func (p *parser) atLimit() bool {
 	next := p.peek(1)
-	return p.at("limit") || p.at("offset") && next.Kind == guard.Number || p.at("fetch") && (next.Is("first") || next.Is("next"))
+	return p.at("limit") ||
+		p.at("offset") && next.Kind == guard.Number ||
+		p.at("fetch") && (next.Is("first") || next.Is("next"))
 }
 
 func (p *parser) atWindow() bool { return p.at("window") && p.peek(2).Is("as") }

@@ -22,7 +22,8 @@ const (
 
 var binding = map[string]int{
 	"or": bindOr, "and": bindAnd,
-	"=": bindCompare, "<>": bindCompare, "!=": bindCompare, "<": bindCompare, "<=": bindCompare, ">": bindCompare, ">=": bindCompare,
+	"=": bindCompare, "<>": bindCompare, "!=": bindCompare,
+	"<": bindCompare, "<=": bindCompare, ">": bindCompare, ">=": bindCompare,
 	"is": bindCompare, "in": bindCompare, "between": bindCompare, "like": bindCompare, "not": bindCompare,
 	"||": bindConcat, "+": bindAdd, "-": bindAdd, "*": bindMultiply, "/": bindMultiply, "%": bindMultiply,
 }
@@ -62,7 +63,7 @@ func (p *parser) order(stop func() bool) []rel.Order {
 	return terms
 }
 
-// since gives e the text from the token at start up to the next one.
+// since sets e.Text to the SQL that was read since the token at start, and returns e.
 func (p *parser) since(start int, e *rel.Expr) *rel.Expr {
 	if start < p.next {
 		last := p.tokens[p.next-1]
@@ -71,7 +72,7 @@ func (p *parser) since(start int, e *rel.Expr) *rel.Expr {
 	return e
 }
 
-// expr reads an expression whose operators bind more tightly than above.
+// expr reads an expression whose operators bind more tightly than the level above.
 func (p *parser) expr(above int) *rel.Expr {
 	start := p.next
 	left := p.operand()

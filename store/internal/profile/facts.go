@@ -111,7 +111,8 @@ func (f Files) Extent(ctx context.Context, d *table.Dataset, c *table.Column) (a
 		p := plan.Plan{Dataset: d, Limit: 1}
 		for _, function := range []plan.Function{plan.Count, plan.Min, plan.Max} {
 			if function == plan.Count || c.Type == table.Number {
-				p.Measures = append(p.Measures, plan.Output{Expr: plan.Aggregate{Func: function, Of: plan.Field{Column: c}}})
+				aggregate := plan.Aggregate{Func: function, Of: plan.Field{Column: c}}
+				p.Measures = append(p.Measures, plan.Output{Expr: aggregate})
 			}
 		}
 		result, err := f.onArrays(ctx, p)

@@ -79,7 +79,8 @@ func (f Files) profileColumn(ctx context.Context, d *table.Dataset, field plan.F
 	if len(row) > 1 {
 		c.Min, c.Max = row[1], row[2]
 	}
-	if c.Distinct, err = f.distinct(ctx, d, field); err != nil {
+	c.Distinct, err = f.distinct(ctx, d, field)
+	if err != nil {
 		return c, err
 	}
 

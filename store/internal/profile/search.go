@@ -14,17 +14,19 @@ import (
 
 // vocabulary returns the values of a string column, or columns.ErrDeclined.
 func (f Files) vocabulary(ctx context.Context, c *table.Column) (spelling.Vocabulary, error) {
-	return columns.Keep(ctx, f.Arrays, "vocabulary", []*table.Column{c}, func() (v spelling.Vocabulary, size int, err error) {
-		if v.Values, v.Rows, err = f.Arrays.Dictionary(ctx, c); err != nil {
-			return v, 0, err
+	return columns.Keep(ctx, f.Arrays, "vocabulary", []*table.Column{c}, func() (spelling.Vocabulary, int, error) {
+		values, rows, err := f.Arrays.Dictionary(ctx, c)
+		if err != nil {
+			return spelling.Vocabulary{}, 0, err
 		}
-		v.Plain = make([]string, len(v.Values))
-		err = columns.InBlocks(ctx, len(v.Values), columns.Shares(len(v.Values)), func(_, first, end int) error {
+		v := spelling.Vocabulary{Values: values, Rows: rows, Plain: make([]string, len(values))}
+		err = columns.InBlocks(ctx, len(values), columns.Shares(len(values)), func(_, first, end int) error {
 			for i := first; i < end; i++ {
-				v.Plain[i] = spelling.Plain(v.Values[i].String())
+				v.Plain[i] = spelling.Plain(values[i].String())
 			}
 			return nil
 		})
+		size := 0
 		for _, plain := range v.Plain {
 			size += 56 + 2*len(plain) // the value, its plain form and its count
 		}
@@ -33,8 +35,10 @@ func (f Files) vocabulary(ctx context.Context, c *table.Column) (spelling.Vocabu
 }
 
 // Find returns the stored values that contain the text or are close to it, best first.
-// Of a column that is not text, it finds the value that the text spells.
-func (f Files) Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error) {
+// In a column of numbers or dates, it finds the value that the text can be read as.
+func (f Files) Find(
+	ctx context.Context, text string, in table.Datasets, limit int,
+) (matches []table.Match, notices []string, err error) {
 	var hits []spelling.Hit
 	for _, d := range in {
 		for i := range d.Columns {
@@ -47,8 +51,9 @@ func (f Files) Find(ctx context.Context, text string, in table.Datasets, limit i
 			}
 			found, err := search(ctx, d, c, text, limit)
 			if errors.Is(err, columns.ErrDeclined) {
-				notices = append(notices, fmt.Sprintf("%s.%s has too many different values to search within the memory limit. "+
-					"A contains filter on it reads them all.", d.Name, c.Name))
+				notices = append(notices, fmt.Sprintf(
+					"%s.%s has too many different values to search within the memory limit. "+
+						"A contains filter on it reads them all.", d.Name, c.Name))
 			} else if err != nil {
 				return nil, nil, err
 			}
@@ -73,7 +78,9 @@ func (f Files) readAhead(ctx context.Context, d *table.Dataset, first int, text 
 	return f.Arrays.ReadAhead(ctx, next)
 }
 
-func (f Files) searchText(ctx context.Context, d *table.Dataset, c *table.Column, text string, limit int) ([]spelling.Hit, error) {
+func (f Files) searchText(
+	ctx context.Context, d *table.Dataset, c *table.Column, text string, limit int,
+) ([]spelling.Hit, error) {
 	v, err := f.vocabulary(ctx, c)
 	if err != nil {
 		return nil, err
@@ -92,7 +99,9 @@ func (f Files) searchText(ctx context.Context, d *table.Dataset, c *table.Column
 	return slices.Concat(found...), err
 }
 
-func (f Files) searchExact(ctx context.Context, d *table.Dataset, c *table.Column, text string, _ int) ([]spelling.Hit, error) {
+func (f Files) searchExact(
+	ctx context.Context, d *table.Dataset, c *table.Column, text string, _ int,
+) ([]spelling.Hit, error) {
 	literal, err := plan.Typed(table.Text(text), c.Type)
 	if err != nil {
 		return nil, nil //nolint:nilerr // the column cannot hold this text
@@ -106,5 +115,6 @@ func (f Files) searchExact(ctx context.Context, d *table.Dataset, c *table.Colum
 	if err != nil || found.Matched == 0 {
 		return nil, err
 	}
-	return []spelling.Hit{{Match: table.Match{Dataset: d.Name, Column: c.Name, Value: literal.Value, Rows: found.Matched}}}, nil
+	match := table.Match{Dataset: d.Name, Column: c.Name, Value: literal.Value, Rows: found.Matched}
+	return []spelling.Hit{{Match: match}}, nil
 }

@@ -20,9 +20,10 @@ const (
 	UnclearAffinity Affinity = "unclear"
 )
 
-// Affinity returns that of a bound expression.
+// Affinity returns the affinity of a bound expression.
 func (e *Expr) Affinity() Affinity {
-	switch e = e.Resolved(); e.Op {
+	e = e.Resolved()
+	switch e.Op {
 	case Collate:
 		return e.Args[0].Affinity()
 	case Subquery:

@@ -33,13 +33,13 @@ const (
 	Exists   Op = "exists"   // of Query
 	Other    Op = "other"    // what is not understood, with the expressions inside it as Args
 
-	// Plans and KPIs have these, and each dialect spells them in its own way.
+	// Plans and KPIs have these, and each dialect prints them in its own way.
 	Ratio    Op = "ratio"    // a division that keeps its fraction, and is NULL by zero
 	Period   Op = "period"   // the label of the period that holds Args[0]. Name is the grain
 	Contains Op = "contains" // Args[0] has the text Args[1] in it, ignoring case
 )
 
-// The infix operators, as SQL spells them. The others, such as "&" and "->>", need no name here.
+// The infix operators, as SQL writes them. The others, such as "&" and "->>", need no name here.
 // And and Or take any number of Args.
 const (
 	And            Op = "AND"
@@ -113,7 +113,7 @@ type Expr struct {
 // A Window is what follows OVER, or one definition of a WINDOW clause.
 type Window struct {
 	Name      string // that the WINDOW clause gives it
-	BaseName  string // of the window that it builds on,
+	BaseName  string // of the window that it builds on
 	Base      *Window
 	OnlyBase  bool // as in OVER w, with no parentheses
 	Partition []*Expr
@@ -149,7 +149,7 @@ func (e *Expr) Function() Function {
 	return f
 }
 
-// IsAggregate reports whether e folds the rows of a group into one value.
+// IsAggregate reports whether e combines the rows of a group into one value.
 func (e *Expr) IsAggregate() bool { return e.Window == nil && e.Function().Class == Aggregate }
 
 // HasWindow reports whether e calls a window function, outside any subquery.

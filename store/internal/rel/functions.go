@@ -23,7 +23,8 @@ type Function struct {
 	Class Class
 	// InSQLite says that a query on files may call it. The others are Trino's, and are known for their types.
 	InSQLite bool
-	// Adds marks an aggregate that calculates with all its numbers, and so is wrong if it reads a row twice or a text as 0.
+	// Adds marks an aggregate that calculates with all its numbers.
+	// It is wrong if it reads a row twice, or a text as 0.
 	Adds bool
 	// OverNoRows is what an aggregate gives for a group with no rows.
 	OverNoRows table.Value
@@ -62,8 +63,8 @@ var families = []family{
 
 	// Texts.
 	{"length octet_length instr unicode", "strpos", Function{gives: always(Integer)}},
-	{"casefold char concat concat_ws format hex lower printf quote soundex sqlite_version typeof unistr unistr_quote upper",
-		"", Function{gives: always(Text)}},
+	{`casefold char concat concat_ws format hex lower printf quote soundex sqlite_version typeof
+		unistr unistr_quote upper`, "", Function{gives: always(Text)}},
 	{"substr substring", "", Function{gives: partOfText}},
 	{"ltrim rtrim trim", "", Function{gives: trimmed}},
 	{"glob like regexp", "", Function{gives: always(Boolean)}},
@@ -82,7 +83,8 @@ var families = []family{
 	{"unixepoch", "", Function{ReadsDate: true, gives: always(Integer)}},
 	{"strftime", "", Function{ReadsDate: true, DateAt: 1, gives: formatted}},
 	{"date_trunc", "", Function{ReadsDate: true, DateAt: 1, gives: truncated}},
-	{"year quarter month day fiscal_year fiscal_quarter", "week hour minute", Function{ReadsDate: true, Counts: true, gives: always(Integer)}},
+	{"year quarter month day fiscal_year fiscal_quarter", "week hour minute",
+		Function{ReadsDate: true, Counts: true, gives: always(Integer)}},
 	{"period_start", "", Function{gives: always(Day)}},
 	{"current_date", "", Function{gives: always(Day)}},
 	{"current_timestamp", "now", Function{gives: always(Timestamp)}},
@@ -98,8 +100,10 @@ var families = []family{
 	{"count", "approx_distinct count_if", Function{Class: Aggregate, OverNoRows: table.Int(0), gives: always(Integer)}},
 	{"sum", "", Function{Class: Aggregate, Adds: true, gives: sameNumber}},
 	{"total", "", Function{Class: Aggregate, Adds: true, OverNoRows: table.Real(0), gives: fractional}},
-	{"avg median percentile_cont stddev stddev_pop stddev_samp", "", Function{Class: Aggregate, Adds: true, gives: fractional}},
-	{"var_pop var_samp variance variance_pop variance_samp skewness kurtosis", "", Function{Class: Aggregate, Adds: true, gives: always(Number)}},
+	{"avg median percentile_cont stddev stddev_pop stddev_samp", "",
+		Function{Class: Aggregate, Adds: true, gives: fractional}},
+	{"var_pop var_samp variance variance_pop variance_samp skewness kurtosis", "",
+		Function{Class: Aggregate, Adds: true, gives: always(Number)}},
 	{"corr regr_intercept regr_r2 regr_slope", "", Function{Class: Aggregate, gives: always(Number)}},
 	{"max min mode", "", Function{Class: Aggregate, passes: allArguments}},
 	{"", "any_value arbitrary max_by min_by", Function{Class: Aggregate, passes: firstArgument}},
@@ -154,7 +158,8 @@ func (e *Expr) Choices() []*Expr {
 func (e *Expr) ReadsClock() bool {
 	f := e.Function()
 	isNow := e.IsText() && strings.EqualFold(e.Value.String(), "now")
-	return isNow || f.ReadsDate && len(e.Args) <= f.DateAt || e.IsCall("current_date", "current_time", "current_timestamp")
+	return isNow || f.ReadsDate && len(e.Args) <= f.DateAt ||
+		e.IsCall("current_date", "current_time", "current_timestamp")
 }
 
 func allArguments(e *Expr) []*Expr  { return e.Args }
@@ -187,7 +192,8 @@ func rounded(e *Expr, d guard.Dialect) Type {
 	return sameNumber(e, d)
 }
 
-// trimmed takes a value to keep its kind, since stored dates and formatted texts have no spaces at their ends.
+// trimmed gives the type of trim.
+// A value keeps its kind, since stored dates and formatted texts have no spaces at their ends.
 func trimmed(e *Expr, _ guard.Dialect) Type {
 	of := e.arg(0)
 	if of.Kind.IsNumber() || len(e.Args) > 1 {

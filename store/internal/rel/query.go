@@ -73,7 +73,7 @@ type Order struct {
 // A JoinKind says which rows without a match a join keeps.
 type JoinKind string
 
-// The kinds of join, as SQL spells them.
+// The kinds of join, as SQL writes them.
 const (
 	InnerJoin JoinKind = ""
 	CrossJoin JoinKind = "CROSS"
@@ -246,7 +246,7 @@ func (q *Query) Conditions() []*Expr {
 	return append(conditions, q.Where.Conjuncts()...)
 }
 
-// Aggregates returns the calls that fold the query's rows into groups, in the order written.
+// Aggregates returns the calls that combine the rows of each group, in the order written.
 func (q *Query) Aggregates() []*Expr {
 	var calls []*Expr
 	for _, e := range q.AfterGrouping() {
@@ -268,7 +268,8 @@ func (q *Query) BareColumns(list ...*Expr) []*Expr {
 	var bare []*Expr
 	for _, e := range list {
 		switch {
-		case e == nil || e.IsAggregate() || slices.ContainsFunc(q.GroupBy, func(key *Expr) bool { return Same(e, key) }):
+		case e == nil || e.IsAggregate():
+		case slices.ContainsFunc(q.GroupBy, func(key *Expr) bool { return Same(e, key) }):
 		case e.Ref.Source != nil && e.Ref.Source.Owner == q:
 			bare = append(bare, e)
 		default:

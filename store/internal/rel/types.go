@@ -136,7 +136,8 @@ func (e *Expr) literalType() Type {
 
 // CastsToDate reports whether e is a cast that is meant to give a date or a time.
 func (e *Expr) CastsToDate() bool {
-	return e.Op == Cast && slices.Contains([]string{"date", "datetime", "timestamp", "timestamptz", "time"}, e.castBase())
+	dateTypes := []string{"date", "datetime", "timestamp", "timestamptz", "time"}
+	return e.Op == Cast && slices.Contains(dateTypes, e.castBase())
 }
 
 // castBase returns the first word of a cast's type.
@@ -242,7 +243,7 @@ func either(a, b Type) Type {
 	return t
 }
 
-// asDate returns the kind that a value has beside a date, where a constant text may spell one.
+// asDate returns the kind that a value has beside a date, where a constant text may be written as one.
 func (t Type) asDate() Kind {
 	switch shape := ShapeOf(t.Constant.String()); {
 	case t.Kind == Text && shape == DayShape:

@@ -45,7 +45,7 @@ func (s Sum) Int() int64 { return int64(s.sum) + int64(s.lost) }
 func Quantile(values []float64, fraction float64) float64 {
 	position := fraction * float64(len(values)-1)
 	at := int(position)
-	place(values, at)
+	selectNth(values, at)
 	low := values[at]
 	if float64(at) == position {
 		return low
@@ -61,9 +61,9 @@ func Quantile(values []float64, fraction float64) float64 {
 	return float64(low*(1-weight)) + float64(high*weight)
 }
 
-// place moves the k-th smallest value to index k, with no greater one before it
+// selectNth moves the k-th smallest value to index k, with no greater one before it
 // and no smaller one after it.
-func place(values []float64, k int) {
+func selectNth(values []float64, k int) {
 	for low, high := 0, len(values)-1; low < high; {
 		pivot := values[low+rand.IntN(high-low+1)]
 		i, j := low, high

@@ -26,8 +26,10 @@ const (
 
 // These errors repeat no part of the URL, since a mistyped one may hold a password anywhere.
 var (
-	errForm     = errors.New("Write the URL as trino://user@host:port/catalog/schema. It may end in ?tls=true, or in ?ca=FILE to trust the certificates in that file.")
-	errPassword = errors.New("The URL must not hold a password or token, because command lines are shown and logged. Set " + passwordVariable + " or " + tokenVariable + " in the environment.")
+	errForm = errors.New("Write the URL as trino://user@host:port/catalog/schema. " +
+		"It may end in ?tls=true, or in ?ca=FILE to trust the certificates in that file.")
+	errPassword = errors.New("The URL must not hold a password or token, because command lines are shown and logged. " +
+		"Set " + passwordVariable + " or " + tokenVariable + " in the environment.")
 )
 
 // Open reads a trino:// URL, and the credentials in the environment. It makes no connection.
@@ -37,11 +39,13 @@ func Open(rawURL string) (*Cluster, error) {
 		return nil, errForm
 	}
 	options, err := url.ParseQuery(strings.ReplaceAll(u.RawQuery, "+", "%2B")) // a plus in a file's name is no space
-	if _, given := u.User.Password(); given || options.Has("password") || options.Has("token") || options.Has("accessToken") {
+	_, hasPassword := u.User.Password()
+	if hasPassword || options.Has("password") || options.Has("token") || options.Has("accessToken") {
 		return nil, errPassword
 	}
 	catalog, schema, _ := strings.Cut(strings.ToLower(strings.Trim(u.Path, "/")), "/")
-	if err != nil || u.Scheme != "trino" || u.User.Username() == "" || u.Hostname() == "" || catalog == "" || schema == "" || strings.Contains(schema, "/") || u.Fragment != "" {
+	isComplete := u.User.Username() != "" && u.Hostname() != "" && catalog != "" && schema != ""
+	if err != nil || u.Scheme != "trino" || !isComplete || strings.Contains(schema, "/") || u.Fragment != "" {
 		return nil, errForm
 	}
 
@@ -59,11 +63,13 @@ func Open(rawURL string) (*Cluster, error) {
 	if secure {
 		c.server.Scheme = "https"
 	}
-	if c.authorization, err = authorization(u.User.Username()); err != nil {
+	c.authorization, err = authorization(u.User.Username())
+	if err != nil {
 		return nil, err
 	}
 	if c.authorization != "" && !secure {
-		return nil, fmt.Errorf("A password or token is sent only over TLS. End the URL in ?tls=true, or unset %s and %s.", passwordVariable, tokenVariable)
+		return nil, fmt.Errorf("A password or token is sent only over TLS. "+
+			"End the URL in ?tls=true, or unset %s and %s.", passwordVariable, tokenVariable)
 	}
 	c.transport, err = newTransport(options.Get("ca"))
 	return c, err
@@ -100,7 +106,8 @@ func newTransport(caFile string) (*http.Transport, error) {
 	certificates, err := os.ReadFile(caFile)
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(certificates) {
-		return nil, fmt.Errorf("Cannot use the CA file: %w. Give the full path of a file of PEM certificates.", cmp.Or(err, errors.New("it holds no certificate")))
+		err = cmp.Or(err, errors.New("it holds no certificate"))
+		return nil, fmt.Errorf("Cannot use the CA file: %w. Give the full path of a file of PEM certificates.", err)
 	}
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 	return transport, nil

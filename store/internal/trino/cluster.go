@@ -1,6 +1,5 @@
-// Package trino owns the engine over one schema of a Trino cluster: the way there,
-// the read-only transaction around each query, Trino's dialect and types, and the
-// bounded looks at the data behind profiles, searches and notices.
+// Package trino owns the engine over one schema of a Trino cluster: the connection, the read-only transaction
+// around each query, Trino's dialect and types, and the bounded samples behind profiles, searches and notices.
 package trino
 
 import (
@@ -21,12 +20,12 @@ import (
 )
 
 const (
-	maxResponse = 32 << 20 // bytes in one page of a result, which Trino aims to keep near 1 MiB
-	farewell    = 2 * time.Second
+	maxResponse  = 32 << 20        // bytes in one page of a result, which Trino aims to keep near 1 MiB
+	cleanupLimit = 2 * time.Second // for cancelling a query and ending its transaction
 
 	// A request is sent again after a broken connection, and for longer while the answer is 429, 502, 503 or 504.
-	maxFailures = 3
-	maxPatience = time.Minute
+	maxFailures  = 3
+	maxRetryTime = time.Minute
 )
 
 // A Cluster is one schema of a Trino cluster. It is safe for concurrent use.
@@ -44,15 +43,17 @@ func (c *Cluster) run(ctx context.Context, sql string, sink table.Sink) error {
 	s := &session{Cluster: c}
 	connector, err := client.NewConnector(&client.Config{
 		ServerURI: c.server.String(), Catalog: c.catalog, Schema: c.schema, Source: "reckon", TimeZone: "UTC",
-		HTTPClient: &http.Client{Transport: s}, RequestRetryTimeout: new(patience(ctx)),
+		HTTPClient: &http.Client{Transport: s}, RequestRetryTimeout: new(retryLimit(ctx)),
 	})
 	if err != nil {
 		return err
 	}
-	if s.conn, err = connector.Connect(ctx); err != nil {
+	s.conn, err = connector.Connect(ctx)
+	if err != nil {
 		return err
 	}
-	if _, err = s.conn.(driver.ConnBeginTx).BeginTx(ctx, driver.TxOptions{ReadOnly: true}); err != nil {
+	_, err = s.conn.(driver.ConnBeginTx).BeginTx(ctx, driver.TxOptions{ReadOnly: true})
+	if err != nil {
 		err = c.explain(err)
 	} else {
 		err = s.query(ctx, sql, sink)
@@ -64,13 +65,13 @@ func (c *Cluster) run(ctx context.Context, sql string, sink table.Sink) error {
 	return err
 }
 
-// patience returns how long one request is tried. It ends before the time limit, so that the error can say why.
-func patience(ctx context.Context) time.Duration {
+// retryLimit returns how long one request is tried. That ends before the time limit, so that the error can say why.
+func retryLimit(ctx context.Context) time.Duration {
 	deadline, limited := ctx.Deadline()
 	if !limited {
-		return maxPatience
+		return maxRetryTime
 	}
-	return max(time.Millisecond, min(time.Until(deadline)*2/3, maxPatience))
+	return max(time.Millisecond, min(time.Until(deadline)*2/3, maxRetryTime))
 }
 
 // rows returns the whole result of a query of ours, which must bound its own size.
@@ -144,27 +145,35 @@ func (s *session) query(ctx context.Context, sql string, sink table.Sink) error 
 		types[i] = rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i)
 	}
 	cells := make([]driver.Value, len(names))
-	for err = sink.Columns(names); err == nil; {
-		if err = rows.Next(cells); err == io.EOF { //nolint:errorlint // a broken connection wraps EOF, and is not the end of the rows
+	if err := sink.Columns(names); err != nil {
+		return err
+	}
+	for {
+		err := rows.Next(cells)
+		if err == io.EOF { //nolint:errorlint // a broken connection wraps EOF, and is not the end of the rows
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return s.explain(err)
 		}
-		var row []table.Value
-		if row, err = rowOf(cells, types); err == nil {
-			err = sink.Row(row)
+		row, err := rowOf(cells, types)
+		if err != nil {
+			return err
+		}
+		if err := sink.Row(row); err != nil {
+			return err
 		}
 	}
-	return err
 }
 
 // end cancels a query that was left unfinished, and closes the transaction.
 // If either fails, the cluster does the same by itself some minutes later.
 func (s *session) end(ctx context.Context, unfinished bool) {
-	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), cleanupLimit)
 	defer stop()
 	if page := s.page.Load(); unfinished && page != nil {
-		request := &http.Request{Method: http.MethodDelete, URL: page, Header: http.Header{"X-Trino-User": {s.server.User.Username()}}}
+		header := http.Header{"X-Trino-User": {s.server.User.Username()}}
+		request := &http.Request{Method: http.MethodDelete, URL: page, Header: header}
 		if response, err := s.RoundTrip(request.WithContext(ctx)); err == nil {
 			response.Body.Close()
 		}
@@ -176,7 +185,7 @@ func (s *session) end(ctx context.Context, unfinished bool) {
 	}
 }
 
-// A refusal is Trino's own verdict on a query.
+// A refusal is an error that Trino itself reported for a query.
 type refusal struct{ name, message string }
 
 func (r *refusal) Error() string { return r.message }
@@ -191,21 +200,27 @@ func (d denial) Error() string { return string(d) }
 func (c *Cluster) explain(err error) error {
 	if e, ok := errors.AsType[*client.ErrTrino](err); ok {
 		if e.ErrorType == "INSUFFICIENT_RESOURCES" {
-			return &refusal{e.ErrorName, "The query passed a limit of the cluster: " + e.Message + ". Filter or aggregate earlier, and check that every join has a condition."}
+			return &refusal{e.ErrorName, "The query passed a limit of the cluster: " + e.Message + ". " +
+				"Filter or aggregate earlier, and check that every join has a condition."}
 		}
 		if e.ErrorName == "UNKNOWN_TRANSACTION" {
-			return errors.New("The query reached a cluster that does not know its transaction. If Trino has just restarted, " +
-				`try again. Behind Trino Gateway or a load balancer, route the source "reckon" to a single cluster.`)
+			return errors.New("The query reached a cluster that does not know its transaction. " +
+				"If Trino has just restarted, try again. " +
+				`Behind Trino Gateway or a load balancer, route the source "reckon" to a single cluster.`)
 		}
 		return &refusal{e.ErrorName, e.Message}
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return fmt.Errorf("The rows are too big: Trino sent more than the limit of %d MiB at once. Select fewer columns, or shorten them with substr().", maxResponse>>20)
+		return fmt.Errorf("The rows are too big: Trino sent more than the limit of %d MiB at once. "+
+			"Select fewer columns, or shorten them with substr().", maxResponse>>20)
 	}
 	if e, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("The certificate of %s is not trusted: %w. If your own authority signed it, end the URL in ?ca=FILE.", c.server.Host, e.Err)
+		return fmt.Errorf("The certificate of %s is not trusted: %w. "+
+			"If your own authority signed it, end the URL in ?ca=FILE.", c.server.Host, e.Err)
 	}
-	const unreachable = "Cannot reach Trino at %s: %w. Check the host, the port and the tls setting, and that the cluster is running. reckon connects again by itself."
+	const unreachable = "Cannot reach Trino at %s: %w. " +
+		"Check the host, the port and the tls setting, and that the cluster is running. " +
+		"reckon connects again by itself."
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		return fmt.Errorf(unreachable, c.server.Host, e.Err)
 	}
@@ -214,11 +229,14 @@ func (c *Cluster) explain(err error) error {
 	case errors.Is(err, client.ErrQueryCancelled):
 		return errors.New("The query was cancelled on the cluster. Ask its administrator why, or try again.")
 	case !ok || failed.StatusCode == 0:
-		return fmt.Errorf("Cannot read the answer of Trino at %s: %w. Try again, or cast unusual columns to varchar.", c.server.Host, err)
+		return fmt.Errorf("Cannot read the answer of Trino at %s: %w. "+
+			"Try again, or cast unusual columns to varchar.", c.server.Host, err)
 	case failed.StatusCode == http.StatusUnauthorized || failed.StatusCode == http.StatusForbidden:
-		return denial(fmt.Sprintf("Trino at %s did not let the user %q in (HTTP %d). Check %s or %s, and that the URL asks for TLS. Then start reckon again.",
+		return denial(fmt.Sprintf("Trino at %s did not let the user %q in (HTTP %d). "+
+			"Check %s or %s, and that the URL asks for TLS. Then start reckon again.",
 			c.server.Host, c.server.User.Username(), failed.StatusCode, passwordVariable, tokenVariable))
 	default:
-		return fmt.Errorf(unreachable, c.server.Host, fmt.Errorf("the answer was HTTP %d %s", failed.StatusCode, http.StatusText(failed.StatusCode)))
+		status := fmt.Errorf("the answer was HTTP %d %s", failed.StatusCode, http.StatusText(failed.StatusCode))
+		return fmt.Errorf(unreachable, c.server.Host, status)
 	}
 }

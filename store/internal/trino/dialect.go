@@ -9,7 +9,7 @@ import (
 	"reckon/store/table"
 )
 
-// A nativeType is a column's type as Trino spells it, such as "decimal(12,2)".
+// A nativeType is a column's type as Trino writes it, such as "decimal(12,2)".
 type nativeType string
 
 const zoneSuffix = " with time zone"
@@ -54,7 +54,8 @@ func zoneDoubt(dataset, column string) doubt.Doubt {
 }
 
 // noJSON finds the parts of a nested type that Trino cannot cast to JSON.
-var noJSON = regexp.MustCompile(`\b(char|time|varbinary|uuid|ipaddress|interval)[(), ]|map\((date|timestamp|array|map|row)`)
+var noJSON = regexp.MustCompile(
+	`\b(char|time|varbinary|uuid|ipaddress|interval)[(), ]|map\((date|timestamp|array|map|row)`)
 
 // value returns the SQL that gives a column as the type that users see.
 // It reports false for a type that has no text, which can then be shown but not compared.

@@ -26,13 +26,13 @@ type Engine struct {
 	views map[string]view
 	types map[string]map[string]nativeType // by dataset and column
 
-	patience time.Duration // for one look at the data on behalf of a notice
-	facts    facts
+	factLimit time.Duration // for one query on behalf of a notice
+	facts     facts
 }
 
 // newEngine takes a row for each column: its table, name, type and comment.
-func newEngine(c *Cluster, rows [][]table.Value, patience time.Duration) *Engine {
-	e := &Engine{cluster: c, patience: patience, views: map[string]view{}, types: map[string]map[string]nativeType{}}
+func newEngine(c *Cluster, rows [][]table.Value, factLimit time.Duration) *Engine {
+	e := &Engine{cluster: c, factLimit: factLimit, views: map[string]view{}, types: map[string]map[string]nativeType{}}
 	for len(rows) > 0 {
 		count := slices.IndexFunc(rows, func(row []table.Value) bool { return row[0] != rows[0][0] })
 		if count < 0 {
@@ -43,7 +43,8 @@ func newEngine(c *Cluster, rows [][]table.Value, patience time.Duration) *Engine
 		for i, row := range rows[:count] {
 			native := nativeType(row[2].String())
 			d.Columns[i] = native.column(row[1].String())
-			d.Columns[i].About, e.types[d.Name][d.Columns[i].Name] = row[3].String(), native
+			d.Columns[i].About = row[3].String()
+			e.types[d.Name][d.Columns[i].Name] = native
 			if native.zoned() {
 				e.Doubts = append(e.Doubts, zoneDoubt(d.Name, d.Columns[i].Name))
 			}
@@ -67,7 +68,8 @@ func (e *Engine) DialectOf(datasets table.Datasets) Dialect {
 
 var position = regexp.MustCompile(`^line \d+:\d+: `)
 
-// withoutPosition is for an error in a text that the user did not write as it was sent.
+// withoutPosition returns an error's message without its line and column.
+// Those would mislead where the SQL that was sent is not what the user wrote.
 func withoutPosition(err error) string {
 	return strings.TrimSuffix(position.ReplaceAllString(err.Error(), ""), ".")
 }

@@ -58,7 +58,8 @@ func TestTrinoSixMillionRows(t *testing.T) {
 	} {
 		var sum float64
 		row := result.Rows[i]
-		if json.Unmarshal(row[2], &sum) != nil || math.Abs(sum-want.sum) > 0.05 || string(row[0]) != want.flag || string(row[1]) != want.status || string(row[3]) != want.lines {
+		if json.Unmarshal(row[2], &sum) != nil || math.Abs(sum-want.sum) > 0.05 ||
+			string(row[0]) != want.flag || string(row[1]) != want.status || string(row[3]) != want.lines {
 			t.Errorf("want %v, got %s", want, row)
 		}
 	}

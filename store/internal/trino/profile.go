@@ -14,37 +14,38 @@ import (
 )
 
 const (
-	maxLookRows  = 100_000   // that a profile, a search or a notice reads of a table
-	maxLookCells = 2_000_000 // which makes it fewer of a wide one
-	maxLookText  = 2_001     // characters of a value that come back: one more than a result shows
+	maxSampleRows  = 100_000   // that a profile, a search or a notice reads of a table
+	maxSampleCells = 2_000_000 // so fewer rows are read of a wide table
+	maxSampleText  = 2_001     // characters of a value that come back: one more than a result shows
 
 	sampleRows = 3
 	allValues  = 12 // a column with at most so many values has them all listed
 	topValues  = 5  // of any other text column, the most common so many are
 )
 
-// A look is some values of the first rows of a table, as a subquery with the columns c0, c1 and so on.
-type look struct {
+// A sample is some values of the first rows of a table, as a subquery with the columns c0, c1 and so on.
+type sample struct {
 	sql   string
-	limit int64 // a look that has so many rows has not seen them all
+	limit int64 // if the sample has this many rows, the table may have more
 }
 
-func (e *Engine) lookAt(d *table.Dataset, values []string) look {
+func (e *Engine) sampleOf(d *table.Dataset, values []string) sample {
 	named := make([]string, len(values))
 	for i, value := range values {
 		named[i] = fmt.Sprint(value, " AS c", i)
 	}
-	limit := int64(min(maxLookRows, maxLookCells/max(1, len(values))))
-	return look{fmt.Sprintf("(SELECT %s FROM %s LIMIT %d)", strings.Join(named, ", "), e.relation(d.Name), limit), limit}
+	limit := int64(min(maxSampleRows, maxSampleCells/max(1, len(values))))
+	sql := fmt.Sprintf("(SELECT %s FROM %s LIMIT %d)", strings.Join(named, ", "), e.relation(d.Name), limit)
+	return sample{sql, limit}
 }
 
-// tally returns the query for how many rows (n) of the look hold each text (v) at each place (i, from 0).
-func (l look) tally(texts []string) string {
+// tally returns the query for how many rows (n) of the sample hold each text (v) at each place (i, from 0).
+func (s sample) tally(texts []string) string {
 	var arrays []string
 	for some := range slices.Chunk(texts, 100) { // one ARRAY takes at most 254
 		arrays = append(arrays, "ARRAY["+strings.Join(some, ", ")+"]")
 	}
-	return "SELECT i - 1 AS i, v, count(*) AS n FROM " + l.sql + " CROSS JOIN UNNEST(" + strings.Join(arrays, " || ") +
+	return "SELECT i - 1 AS i, v, count(*) AS n FROM " + s.sql + " CROSS JOIN UNNEST(" + strings.Join(arrays, " || ") +
 		") WITH ORDINALITY AS u (v, i) WHERE v IS NOT NULL GROUP BY 1, 2"
 }
 
@@ -64,15 +65,18 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 		if comparable {
 			text = fmt.Sprintf("CAST(c%d AS VARCHAR)", i)
 		}
-		values, summary, texts = append(values, value), append(summary, fmt.Sprintf("count(c%d), %s", i, extremes)), append(texts, text)
+		values = append(values, value)
+		summary = append(summary, fmt.Sprintf("count(c%d), %s", i, extremes))
+		texts = append(texts, text)
 		if native := e.Dialect[c]; !comparable {
-			converted = append(converted, fmt.Sprintf("%s is %.80s, whose distinct values are not counted", c.Name, native))
+			converted = append(converted,
+				fmt.Sprintf("%s is %.80s, whose distinct values are not counted", c.Name, native))
 		} else if c.Type == table.String && native.base() != "varchar" {
 			converted = append(converted, fmt.Sprintf("%s is %.80s", c.Name, native))
 		}
 	}
 
-	l, profile := e.lookAt(d, values), &table.Profile{Columns: make([]table.ColumnProfile, len(columns))}
+	s, profile := e.sampleOf(d, values), &table.Profile{Columns: make([]table.ColumnProfile, len(columns))}
 	var totals, common [][]table.Value
 	group, ctx := errgroup.WithContext(ctx)
 	ask := func(rows *[][]table.Value, sql string) {
@@ -81,11 +85,14 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 			return err
 		})
 	}
-	ask(&profile.Sample, fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(values, ", "), e.relation(d.Name), sampleRows))
-	ask(&totals, "SELECT count(*), "+strings.Join(summary, ", ")+" FROM "+l.sql)
+	ask(&profile.Sample,
+		fmt.Sprintf("SELECT %s FROM %s LIMIT %d", strings.Join(values, ", "), e.relation(d.Name), sampleRows))
+	ask(&totals, "SELECT count(*), "+strings.Join(summary, ", ")+" FROM "+s.sql)
 	ask(&common, fmt.Sprintf(`SELECT i, substr(v, 1, %d), n, kinds FROM (
-		SELECT *, count(*) OVER (PARTITION BY i) AS kinds, row_number() OVER (PARTITION BY i ORDER BY n DESC, v) AS place FROM (%s)
-	) WHERE place <= IF(kinds > %d, %d, kinds) ORDER BY i, place`, maxLookText, l.tally(texts), allValues, topValues))
+		SELECT *, count(*) OVER (PARTITION BY i) AS kinds,
+			row_number() OVER (PARTITION BY i ORDER BY n DESC, v) AS place
+		FROM (%s)
+	) WHERE place <= IF(kinds > %d, %d, kinds) ORDER BY i, place`, maxSampleText, s.tally(texts), allValues, topValues))
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -97,16 +104,18 @@ func (e *Engine) Profile(ctx context.Context, d *table.Dataset, columns []*table
 	}
 	for _, row := range common {
 		c, p := columns[row[0].Int()], &profile.Columns[row[0].Int()]
+		p.Distinct = row[3].Int()
 		// The range says enough of numbers and dates, unless they are a few codes.
-		if p.Distinct = row[3].Int(); c.Type == table.String || p.Distinct <= allValues && p.Distinct < profile.Rows-p.Nulls {
+		if c.Type == table.String || p.Distinct <= allValues && p.Distinct < profile.Rows-p.Nulls {
 			p.Top = append(p.Top, table.Count{Value: typed(row[1], c), Rows: row[2].Int()})
 		}
 	}
-	if profile.Rows == l.limit {
+	if profile.Rows == s.limit {
 		profile.Rows = -1
-		profile.Notices = append(profile.Notices, fmt.Sprintf("This profile is approximate: it covers only the first %d rows that Trino gave, "+
+		profile.Notices = append(profile.Notices, fmt.Sprintf("This profile is approximate: "+
+			"it covers only the first %d rows that Trino gave, "+
 			"which are no random sample. The counts, ranges and lists of values hold for those rows alone. "+
-			"For exact figures, aggregate the whole table.", l.limit))
+			"For exact figures, aggregate the whole table.", s.limit))
 	}
 	if converted != nil {
 		profile.Notices = append(profile.Notices,

@@ -71,10 +71,12 @@ func (s *Schema) Changed() bool {
 	case next := <-s.pending:
 		before := s.latest
 		s.latest, s.pending = next, nil
-		if before.err == nil && next.err != nil { // the tables are still the best guess, and each query says what is wrong
+		if before.err == nil && next.err != nil {
+			// The old tables are still the best guess, and each query will report the error.
 			s.latest.rows, s.latest.err = before.rows, nil
 		}
-		return fmt.Sprint(before.err) != fmt.Sprint(s.latest.err) || !slices.EqualFunc(before.rows, s.latest.rows, slices.Equal)
+		return fmt.Sprint(before.err) != fmt.Sprint(s.latest.err) ||
+			!slices.EqualFunc(before.rows, s.latest.rows, slices.Equal)
 	default:
 	}
 	if s.list != nil && s.pending == nil && time.Since(s.latest.ended) > s.pause() {
@@ -99,15 +101,19 @@ func (s *Schema) pause() time.Duration {
 
 // columns lists the schema's tables and views, and reads none of them.
 func (c *Cluster) columns(ctx context.Context) ([][]table.Value, error) {
-	rows, err := c.rows(ctx, "SELECT table_name, column_name, data_type, comment FROM information_schema.columns WHERE table_schema = "+
+	rows, err := c.rows(ctx, "SELECT table_name, column_name, data_type, comment "+
+		"FROM information_schema.columns WHERE table_schema = "+
 		compile.Text(c.schema)+" ORDER BY table_name, ordinal_position")
 	if _, refused := errors.AsType[*refusal](err); refused {
-		return nil, fmt.Errorf("Trino cannot list %s.%s: %s. Check the catalog and the user in the URL.", c.catalog, c.schema, withoutPosition(err))
+		return nil, fmt.Errorf("Trino cannot list %s.%s: %s. "+
+			"Check the catalog and the user in the URL.", c.catalog, c.schema, withoutPosition(err))
 	} else if err != nil || len(rows) > 0 {
 		return rows, err
 	}
 
-	if rows, err = c.rows(ctx, "SELECT schema_name FROM information_schema.schemata WHERE schema_name <> 'information_schema' ORDER BY 1"); err != nil {
+	rows, err = c.rows(ctx,
+		"SELECT schema_name FROM information_schema.schemata WHERE schema_name <> 'information_schema' ORDER BY 1")
+	if err != nil {
 		return nil, err
 	}
 	unknown := &table.UnknownError{Kind: "schema", Name: c.schema, In: c.catalog}
@@ -115,7 +121,8 @@ func (c *Cluster) columns(ctx context.Context) ([][]table.Value, error) {
 		unknown.Choices = append(unknown.Choices, row[0].String())
 	}
 	if slices.Contains(unknown.Choices, c.schema) {
-		return nil, fmt.Errorf("%s.%s has no table that the user %q may see. Name another schema in the URL, or ask for access.", c.catalog, c.schema, c.server.User.Username())
+		return nil, fmt.Errorf("%s.%s has no table that the user %q may see. "+
+			"Name another schema in the URL, or ask for access.", c.catalog, c.schema, c.server.User.Username())
 	}
 	return nil, unknown
 }

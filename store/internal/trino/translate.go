@@ -43,13 +43,14 @@ type translator struct {
 	types Dialect
 }
 
-func (t translator) noEqual(e *rel.Expr) string {
-	return t.Refuse(fmt.Errorf("%s has no equal on Trino. Write it another way, or with sql in Trino's own dialect.", e))
+func (t translator) unsupported(e *rel.Expr) string {
+	return t.Refuse(fmt.Errorf("%s has no equal on Trino. "+
+		"Write it another way, or with sql in Trino's own dialect.", e))
 }
 
 func (t translator) expr(e *rel.Expr) string {
 	if e.Query != nil && sortsOrRecurses(e.Query) {
-		return t.noEqual(e)
+		return t.unsupported(e)
 	}
 	switch e.Op {
 	case rel.Column:
@@ -78,10 +79,10 @@ func (t translator) expr(e *rel.Expr) string {
 			return t.Value(rel.New(e.Op, asNumber(e.Args[0]), asNumber(e.Args[1])))
 		}
 	case rel.Collate, "&", "|", "<<", ">>", "->", "->>":
-		return t.noEqual(e)
+		return t.unsupported(e)
 	case rel.Prefix:
 		if e.Name == "~" {
-			return t.noEqual(e)
+			return t.unsupported(e)
 		}
 	default:
 		return t.condition(e)
@@ -89,11 +90,11 @@ func (t translator) expr(e *rel.Expr) string {
 	return ""
 }
 
-// sortsOrRecurses reports whether a subquery may depend on where NULL sorts, or on how deep a recursion may go. Trino differs in both.
+// sortsOrRecurses reports whether a subquery may depend on where NULL sorts, or on how deep a recursion may go.
+// Trino differs in both.
 func sortsOrRecurses(q *rel.Query) bool {
 	return slices.ContainsFunc(q.Queries(), func(q *rel.Query) bool {
-		windowed := func(clause *rel.Expr) bool { return clause.Has(func(e *rel.Expr) bool { return e.Window != nil }) }
-		return len(q.OrderBy) > 0 || q.Recursive || slices.ContainsFunc(q.Clauses(), windowed)
+		return len(q.OrderBy) > 0 || q.Recursive || slices.ContainsFunc(q.Clauses(), (*rel.Expr).HasWindow)
 	})
 }
 
@@ -113,22 +114,22 @@ func (t translator) condition(e *rel.Expr) string {
 	case e.Op == rel.Is && !e.Args[1].IsNull():
 		return not + t.Operand(e.Args[0]) + " IS NOT DISTINCT FROM " + t.Operand(e.Args[1])
 	case e.Op == rel.Like && e.Name == "like":
-		sql := not + foldASCII(t.text(e.Args[0])) + " LIKE " + foldASCII(t.text(e.Args[1]))
+		sql := not + lowerASCII(t.text(e.Args[0])) + " LIKE " + lowerASCII(t.text(e.Args[1]))
 		if len(e.Args) > 2 {
-			sql += " ESCAPE " + foldASCII(t.text(e.Args[2]))
+			sql += " ESCAPE " + lowerASCII(t.text(e.Args[2]))
 		}
 		return sql
 	case e.Op == rel.Like && e.Name == "regexp":
 		return not + "regexp_like(" + t.text(e.Args[0]) + ", " + t.text(e.Args[1]) + ")"
 	case e.Op == rel.Like:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	default:
 		return ""
 	}
 }
 
-// foldASCII lowers the letters A to Z, the only ones whose case SQLite's LIKE ignores.
-func foldASCII(text string) string {
+// lowerASCII lowers the letters A to Z, the only ones whose case SQLite's LIKE ignores.
+func lowerASCII(text string) string {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	return "translate(" + text + ", '" + strings.ToUpper(letters) + "', '" + letters + "')"
 }
@@ -136,7 +137,7 @@ func foldASCII(text string) string {
 func (t translator) cast(e *rel.Expr) string {
 	switch from := e.Args[0]; {
 	case from.Type.Kind.IsDate() && e.Type.Kind != rel.Text:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	case e.Type.Kind == rel.Text:
 		return t.text(from)
 	case e.Type.Kind == rel.Integer:
@@ -144,7 +145,7 @@ func (t translator) cast(e *rel.Expr) string {
 	case e.Type.Kind == rel.Number:
 		return t.real(from)
 	default:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	}
 }
 
@@ -166,7 +167,7 @@ func (t translator) integer(e *rel.Expr) string {
 	return "CAST(truncate(" + t.real(e) + ") AS BIGINT)"
 }
 
-// text returns a value as SQLite's text functions read it. The two engines spell a fraction differently.
+// text returns a value as SQLite's text functions read it. The two engines format a fraction differently.
 func (t translator) text(e *rel.Expr) string {
 	switch kind := e.Type.Kind; {
 	case kind == rel.Timestamp:
@@ -174,7 +175,8 @@ func (t translator) text(e *rel.Expr) string {
 	case kind == rel.Day || kind.IsWhole():
 		return "CAST(" + t.Value(e) + " AS VARCHAR)"
 	case kind == rel.Number:
-		return t.Refuse(fmt.Errorf("%s as text has no equal on Trino, which spells fractions differently. Compare it as a number.", e))
+		return t.Refuse(fmt.Errorf("%s as text has no equal on Trino, which spells fractions differently. "+
+			"Compare it as a number.", e))
 	default:
 		return t.Operand(e)
 	}
@@ -185,7 +187,7 @@ func (t translator) searched(e *rel.Expr) string {
 	switch base := t.types[e.Ref.Column()].base(); {
 	case e.Type.Kind == rel.Text:
 		return t.Value(e)
-	case base == "double" || base == "real": // which would be spelled 1.2345E3
+	case base == "double" || base == "real": // which would be printed as 1.2345E3
 		return `regexp_replace(CAST(TRY_CAST(` + t.Value(e) + ` AS DECIMAL(38, 9)) AS VARCHAR), '(\.\d+?)0*$', '$1')`
 	default:
 		return "CAST(" + t.Value(e) + " AS VARCHAR)"

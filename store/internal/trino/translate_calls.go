@@ -9,7 +9,7 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// templates has the SQL of each call that differs only in its spelling, by the function's name and number of arguments.
+// templates has the SQL of each call that needs only a fixed rewrite, by the function's name and number of arguments.
 // $v1 is the first argument as it is, $t1 the same as text, and $r1 as a double.
 var templates = map[string]string{
 	"abs/1": "abs($v1)", "sign/1": "sign($v1)", "pi/0": "pi()", "exp/1": "exp($r1)",
@@ -18,7 +18,8 @@ var templates = map[string]string{
 	"sqrt/1": "IF($r1 >= 0, sqrt($r1))", "mod/2": "mod($r1, nullif($r2, 0))",
 	"ln/1": "IF($r1 > 0, ln($r1))", "log2/1": "IF($r1 > 0, log2($r1))",
 	"log/1": "IF($r1 > 0, log10($r1))", "log10/1": "IF($r1 > 0, log10($r1))",
-	"pow/2": "IF(NOT is_nan(power($r1, $r2)), power($r1, $r2))", "power/2": "IF(NOT is_nan(power($r1, $r2)), power($r1, $r2))",
+	"pow/2":   "IF(NOT is_nan(power($r1, $r2)), power($r1, $r2))",
+	"power/2": "IF(NOT is_nan(power($r1, $r2)), power($r1, $r2))",
 
 	"nullif/2": "nullif($v1, $v2)", "ifnull/2": "coalesce($v1, $v2)",
 
@@ -34,7 +35,10 @@ func (t translator) call(e *rel.Expr) string {
 	sql := t.callAsText(e)
 	if e.Type.Kind.IsDate() && e.IsCall("strftime", "substr", "substring", "trim", "ltrim", "rtrim") {
 		// It is compared with dates, so it must be one.
-		return "CAST(" + sql + map[rel.Kind]string{rel.Day: " AS DATE)", rel.Timestamp: " AS TIMESTAMP)"}[e.Type.Kind]
+		if e.Type.Kind == rel.Day {
+			return "CAST(" + sql + " AS DATE)"
+		}
+		return "CAST(" + sql + " AS TIMESTAMP)"
 	}
 	return sql
 }
@@ -47,10 +51,10 @@ func (t translator) callAsText(e *rel.Expr) string {
 		})
 	}
 	switch n := len(e.Args); {
-	case e.Window != nil && e.Text == "": // a merge's own, which means the same on both engines
+	case e.Window != nil && e.Text == "": // a merge made it, so it means the same on both engines
 		return t.Call(e, e.Name, t.List(e.Args))
 	case e.Window != nil:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	case e.IsAggregate():
 		return t.aggregate(e)
 	case e.Function().ReadsDate || strings.HasPrefix(e.Name, "current_"):
@@ -76,7 +80,7 @@ func (t translator) callAsText(e *rel.Expr) string {
 		}
 		return "concat(" + strings.Join(parts, ", ") + ")"
 	default:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	}
 }
 
@@ -102,7 +106,8 @@ func (t translator) substring(e *rel.Expr) string {
 var statistics = map[string]string{
 	"avg":    "avg", // that of a decimal would be rounded to its scale
 	"stddev": "stddev_samp", "stddev_samp": "stddev_samp", "stddev_pop": "stddev_pop",
-	"variance": "var_samp", "variance_samp": "var_samp", "var_samp": "var_samp", "variance_pop": "var_pop", "var_pop": "var_pop",
+	"variance": "var_samp", "variance_samp": "var_samp", "var_samp": "var_samp",
+	"variance_pop": "var_pop", "var_pop": "var_pop",
 }
 
 func (t translator) aggregate(e *rel.Expr) string {
@@ -112,7 +117,7 @@ func (t translator) aggregate(e *rel.Expr) string {
 	case e.IsCall("corr", "regr_slope", "regr_intercept") && n == 2:
 		return t.Call(e, e.Name, t.real(e.Args[0]), t.real(e.Args[1]))
 	case n != 1:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	case e.IsCall("count", "min", "max"):
 		return t.Call(e, e.Name, t.Value(e.Args[0]))
 	case e.IsCall("sum"):
@@ -123,8 +128,9 @@ func (t translator) aggregate(e *rel.Expr) string {
 		return "coalesce(" + t.Call(e, "sum", t.real(e.Args[0])) + ", 0)"
 	case e.IsCall("median"): // Trino's own is approximate. This one takes the middle value from each end.
 		sorted := "array_sort(filter(" + t.Call(e, "array_agg", t.real(e.Args[0])) + ", v -> v IS NOT NULL))"
-		return "transform(ARRAY[" + sorted + "], a -> (element_at(a, cardinality(a) / 2 + 1) + element_at(a, -1 - cardinality(a) / 2)) / 2)[1]"
+		return "transform(ARRAY[" + sorted + "], a -> " +
+			"(element_at(a, cardinality(a) / 2 + 1) + element_at(a, -1 - cardinality(a) / 2)) / 2)[1]"
 	default:
-		return t.noEqual(e)
+		return t.unsupported(e)
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"reckon/store/internal/rel"
 )
 
-var partFormats = map[calendar.Part]string{calendar.YearDigits: "%Y", calendar.MonthDigits: "%m", calendar.DayDigits: "%d"}
+var partFormats = map[calendar.Part]string{
+	calendar.YearDigits: "%Y", calendar.MonthDigits: "%m", calendar.DayDigits: "%d",
+}
 
 // label returns the label of the period that holds a date.
 func (t translator) label(e *rel.Expr) string {
@@ -68,7 +70,7 @@ func (t translator) dateCall(e *rel.Expr) string {
 			return sql
 		}
 	}
-	return t.noEqual(e)
+	return t.unsupported(e)
 }
 
 func secondsSince1970(moment string) string {
@@ -91,22 +93,23 @@ func (t translator) moment(call, date *rel.Expr, modifiers []*rel.Expr) string {
 	case date.Type.Kind == rel.Day, date.IsText() && (shape == rel.DayShape || shape == rel.TimestampShape):
 		sql = "CAST(" + t.Value(date) + " AS TIMESTAMP)"
 	default:
-		return t.noEqual(call)
+		return t.unsupported(call)
 	}
 	for _, modifier := range modifiers {
 		text := strings.ToLower(modifier.Value.String())
 		move, start := moves.FindStringSubmatch(text), starts.FindStringSubmatch(text)
 		switch {
 		case move != nil && (move[2] == "month" || move[2] == "year"):
-			// In SQLite, a day that the new month lacks runs over into the next. The lambda names the date, which is used three times.
-			sql = fmt.Sprintf("transform(ARRAY[%s], t -> date_add('%s', %s, date_trunc('month', t)) + (t - date_trunc('month', t)))[1]",
-				sql, move[2], move[1])
+			// In SQLite, a day that the new month lacks runs over into the next.
+			// The lambda names the date, which is used three times.
+			sql = fmt.Sprintf("transform(ARRAY[%s], t -> "+
+				"date_add('%s', %s, date_trunc('month', t)) + (t - date_trunc('month', t)))[1]", sql, move[2], move[1])
 		case move != nil:
 			sql = fmt.Sprintf("date_add('%s', %s, %s)", move[2], move[1], sql)
 		case start != nil:
 			sql = fmt.Sprintf("date_trunc('%s', %s)", start[1], sql)
 		default:
-			return t.noEqual(call)
+			return t.unsupported(call)
 		}
 	}
 	return sql

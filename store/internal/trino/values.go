@@ -27,7 +27,8 @@ func rowOf(cells []driver.Value, types []string) ([]table.Value, error) {
 		row[i] = valueOf(cell, types[i])
 		blob, _ := cell.([]byte)
 		if len(blob) > maxValue || row[i].Kind() == table.KindText && len(row[i].String()) > maxValue {
-			return nil, errors.New("A value is too big: the limit is 1 MiB. Shorten it with substr(), or aggregate fewer rows into it.")
+			return nil, errors.New("A value is too big: the limit is 1 MiB. " +
+				"Shorten it with substr(), or aggregate fewer rows into it.")
 		}
 	}
 	return row, nil
@@ -50,7 +51,7 @@ func valueOf(cell driver.Value, typeName string) table.Value {
 	case []byte:
 		return table.Blob(v)
 	case time.Time:
-		return table.Text(spellTime(v, typeName))
+		return table.Text(formatTime(v, typeName))
 	case string:
 		switch typeName {
 		case "DECIMAL":
@@ -62,7 +63,7 @@ func valueOf(cell driver.Value, typeName string) table.Value {
 		}
 		return table.Text(v)
 	default:
-		return table.Text(spellNested(v))
+		return table.Text(formatNested(v))
 	}
 }
 
@@ -80,8 +81,8 @@ func numberOf(text string) table.Value {
 	return table.Decimal(exact.FloatString(places))
 }
 
-// spellTime keeps the time on the clock, and names its zone unless that is UTC.
-func spellTime(t time.Time, typeName string) string {
+// formatTime keeps the time on the clock, and names its zone unless that is UTC.
+func formatTime(t time.Time, typeName string) string {
 	const fraction = ".999999999"
 	layout := time.DateTime + fraction
 	if typeName == "DATE" {
@@ -99,14 +100,14 @@ func spellTime(t time.Time, typeName string) string {
 	}
 }
 
-// spellNested spells an array, a map or a row as JSON.
-func spellNested(cell driver.Value) string {
+// formatNested formats an array, a map or a row as JSON.
+func formatNested(cell driver.Value) string {
 	var parts []string
-	member := func(name string, v driver.Value) { parts = append(parts, spellNested(name)+":"+spellNested(v)) }
+	member := func(name string, v driver.Value) { parts = append(parts, formatNested(name)+":"+formatNested(v)) }
 	switch v := cell.(type) {
 	case []any:
 		for _, item := range v {
-			parts = append(parts, spellNested(item))
+			parts = append(parts, formatNested(item))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	case map[string]any:
@@ -123,12 +124,12 @@ func spellNested(cell driver.Value) string {
 		text, _ := valueOf(v, nestedTimeType(v)).MarshalJSON() // it fails for no value
 		return string(text)
 	default:
-		return spellNested(fmt.Sprint(v))
+		return formatNested(fmt.Sprint(v))
 	}
 	return "{" + strings.Join(parts, ",") + "}"
 }
 
-// nestedTimeType stands in for the type of a row's field, which the client does not give.
+// nestedTimeType guesses the type of a row's field, which the client does not give.
 func nestedTimeType(cell driver.Value) string {
 	if t, ok := cell.(time.Time); ok && t.Year() == 0 {
 		return "TIME"

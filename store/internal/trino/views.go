@@ -65,7 +65,8 @@ func (e *Engine) keysOf(datasets []string) []key {
 	return keys
 }
 
-// checkKeys makes sure that no join inside the datasets counts a row twice. Rows change without a word, so it looks each time.
+// checkKeys makes sure that no join inside the datasets counts a row twice.
+// A cluster does not announce changes to its rows, so it asks each time.
 func (e *Engine) checkKeys(ctx context.Context, datasets []string) error {
 	for _, k := range e.keysOf(datasets) {
 		repeated, err := e.cluster.rows(ctx, k.repeatSQL)
@@ -80,7 +81,9 @@ func (e *Engine) checkKeys(ctx context.Context, datasets []string) error {
 }
 
 // DefineBySQL makes the statement's result the named dataset, and returns its columns with their doubts.
-func (e *Engine) DefineBySQL(ctx context.Context, dataset string, s guard.Select) ([]table.Column, []doubt.Doubt, error) {
+func (e *Engine) DefineBySQL(
+	ctx context.Context, dataset string, s guard.Select,
+) ([]table.Column, []doubt.Doubt, error) {
 	sql := "SELECT * FROM (" + s.Substitute(e.relation) + "\n)"
 	var header namesOnly
 	if err := e.cluster.run(ctx, sql+" LIMIT 0", &header); err != nil {
@@ -94,8 +97,11 @@ func (e *Engine) DefineBySQL(ctx context.Context, dataset string, s guard.Select
 	return e.define(ctx, dataset, view{sql, e.keysOf(s.Tables())}, header)
 }
 
-// DefineColumn gives a dataset, the first source of the tree, one column with the tree's value. It returns that column and its doubts.
-func (e *Engine) DefineColumn(ctx context.Context, tree *rel.Query, lookups []plan.Hop, name string) (table.Column, []doubt.Doubt, error) {
+// DefineColumn sets the named column of the tree's first source, a dataset, to the tree's value.
+// It returns that column and its doubts.
+func (e *Engine) DefineColumn(
+	ctx context.Context, tree *rel.Query, lookups []plan.Hop, name string,
+) (table.Column, []doubt.Doubt, error) {
 	columns, doubts, err := e.reshape(ctx, tree, lookups, name)
 	if err != nil {
 		return table.Column{}, nil, err
@@ -104,7 +110,7 @@ func (e *Engine) DefineColumn(ctx context.Context, tree *rel.Query, lookups []pl
 	return columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Name == name })], doubts, nil
 }
 
-// DefineRows leaves a dataset, the first source of the tree, only the rows for which the tree's value is true.
+// DefineRows filters the tree's first source, a dataset, to the rows for which the tree's value is true.
 func (e *Engine) DefineRows(ctx context.Context, tree *rel.Query, lookups []plan.Hop) error {
 	filtered := *tree
 	filtered.Where = tree.Outputs[0].Expr
@@ -113,7 +119,9 @@ func (e *Engine) DefineRows(ctx context.Context, tree *rel.Query, lookups []plan
 }
 
 // reshape defines a dataset anew, with the columns that it has so far and the tree's value as the named one.
-func (e *Engine) reshape(ctx context.Context, tree *rel.Query, lookups []plan.Hop, computed string) ([]table.Column, []doubt.Doubt, error) {
+func (e *Engine) reshape(
+	ctx context.Context, tree *rel.Query, lookups []plan.Hop, computed string,
+) ([]table.Column, []doubt.Doubt, error) {
 	own, read := tree.From[0], tree.Lineage().Datasets
 	q, dialect := *tree, keepingTypes{Dialect: e.DialectOf(read)}
 	q.Outputs = nil
@@ -147,8 +155,9 @@ func (e *Engine) reshape(ctx context.Context, tree *rel.Query, lookups []plan.Ho
 	v := view{checked.Substitute(e.relation), e.keysOf(checked.Tables())}
 	for _, hop := range lookups {
 		value, _ := dialect.Dialect[hop.Key].value(compile.Name(hop.Key.Name))
-		v.keys = append(v.keys, key{hop.To.Name, hop.Key.Name, fmt.Sprintf(
-			"SELECT %s FROM %s WHERE %[1]s IS NOT NULL GROUP BY 1 HAVING count(*) > 1 LIMIT 1", value, e.relation(hop.To.Name))})
+		repeatSQL := fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s IS NOT NULL GROUP BY 1 HAVING count(*) > 1 LIMIT 1",
+			value, e.relation(hop.To.Name))
+		v.keys = append(v.keys, key{hop.To.Name, hop.Key.Name, repeatSQL})
 	}
 	return e.define(ctx, own.Dataset.Name, v, names)
 }
@@ -167,15 +176,19 @@ func (d keepingTypes) Translate(p *compile.Printer, e *rel.Expr) (string, bool) 
 }
 
 // define asks the cluster for the types of a view's columns, which reads no row, and makes the view the named dataset.
-func (e *Engine) define(ctx context.Context, dataset string, v view, names []string) (columns []table.Column, doubts []doubt.Doubt, err error) {
+func (e *Engine) define(
+	ctx context.Context, dataset string, v view, names []string,
+) (columns []table.Column, doubts []doubt.Doubt, err error) {
 	if len(v.sql) > maxView {
-		return nil, nil, errors.New("Written out with all that it reads, this passes the limit of 500 KB of SQL. Define a view on Trino in its place.")
+		return nil, nil, errors.New("Written out with all that it reads, this passes the limit of 500 KB of SQL. " +
+			"Define a view on Trino in its place.")
 	}
 	var places, types []string
 	for i := range names {
 		places, types = append(places, fmt.Sprint("c", i)), append(types, fmt.Sprintf("typeof(c%d)", i))
 	}
-	rows, err := e.cluster.rows(ctx, fmt.Sprintf("SELECT %s FROM (VALUES 0) LEFT JOIN (SELECT * FROM (%s) LIMIT 0) AS t (%s) ON TRUE",
+	rows, err := e.cluster.rows(ctx, fmt.Sprintf(
+		"SELECT %s FROM (VALUES 0) LEFT JOIN (SELECT * FROM (%s) LIMIT 0) AS t (%s) ON TRUE",
 		strings.Join(types, ", "), v.sql, strings.Join(places, ", ")))
 	if err != nil {
 		return nil, nil, inDefinition(err)
@@ -183,7 +196,8 @@ func (e *Engine) define(ctx context.Context, dataset string, v view, names []str
 	e.views[dataset], e.types[dataset] = v, map[string]nativeType{}
 	for i, name := range names {
 		native := nativeType(rows[0][i].String())
-		columns, e.types[dataset][name] = append(columns, native.column(name)), native
+		e.types[dataset][name] = native
+		columns = append(columns, native.column(name))
 		if native.zoned() {
 			doubts = append(doubts, zoneDoubt(dataset, name))
 		}
@@ -191,7 +205,8 @@ func (e *Engine) define(ctx context.Context, dataset string, v view, names []str
 	return columns, doubts, nil
 }
 
-// ErrNoAnswer is the cause of a definition's failure when the cluster did not judge it, so that it is worth another try.
+// ErrNoAnswer is the cause of a definition's failure when the cluster neither accepted nor refused it.
+// Such a definition is worth another try.
 var ErrNoAnswer = errors.New("the cluster gave no answer")
 
 func inDefinition(err error) error {
