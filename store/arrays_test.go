@@ -86,7 +86,7 @@ func (w twoWays) compare(ctx context.Context, sql string) (path string) {
 }
 
 func firstDifference(got, want [][]table.Value) string {
-	spell := func(rows [][]table.Value) (text string) {
+	format := func(rows [][]table.Value) (text string) {
 		for _, row := range rows[:min(3, len(rows))] {
 			text += " |"
 			for _, v := range row {
@@ -99,7 +99,7 @@ func firstDifference(got, want [][]table.Value) string {
 	for at < min(len(got), len(want)) && slices.EqualFunc(got[at], want[at], sameValue) {
 		at++
 	}
-	return fmt.Sprintf("%d rows for %d. From row %d:\ngot %s\nwant%s", len(got), len(want), at, spell(got[at:]), spell(want[at:]))
+	return fmt.Sprintf("%d rows for %d. From row %d:\ngot %s\nwant%s", len(got), len(want), at, format(got[at:]), format(want[at:]))
 }
 
 func TestWhichPathAQueryTakes(t *testing.T) {

@@ -40,7 +40,7 @@ func days(month, first, last int) string {
 }
 
 // Each input has one fault. Its notice goes with the first query and not with the second,
-// and the line that the profile spells for it silences it.
+// and the line that the profile gives for it silences it.
 func TestEachKindOfDoubtCanBeAccepted(t *testing.T) {
 	const stack = "tables: {t: {files: '*.csv'}}"
 	for _, c := range []struct {

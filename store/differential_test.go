@@ -49,9 +49,10 @@ func (g *generator) files(rows int) fstest.MapFS {
 		}
 	}
 	return fstest.MapFS{
-		"t.csv":       {Data: []byte(text.String())},
-		"side.csv":    {Data: []byte("key,label,rate\n1.0,one,0.5\n2.0,two,\n0.5,é,2.0\n,none,0.5\n")},
-		"reckon.yaml": {Data: []byte("tables:\n  t:\n    joins: {n: side.key}\n    columns: {n: {type: number}, big: {type: number}, x: {type: number}, word: {type: string}, day: {type: date}, at: {type: date}}")},
+		"t.csv":    {Data: []byte(text.String())},
+		"side.csv": {Data: []byte("key,label,rate\n1.0,one,0.5\n2.0,two,\n0.5,é,2.0\n,none,0.5\n")},
+		"reckon.yaml": {Data: []byte("tables:\n  t:\n    joins: {n: side.key}\n" +
+			"    columns: {n: {type: number}, big: {type: number}, x: {type: number}, word: {type: string}, day: {type: date}, at: {type: date}}")},
 	}
 }
 
@@ -68,7 +69,10 @@ func (g *generator) field(types ...table.Type) plan.Field {
 func (g *generator) number() plan.Expr {
 	switch g.IntN(6) {
 	case 0:
-		return plan.Arithmetic{Op: "+-*/"[g.IntN(4)], Left: g.field(table.Number), Right: plan.Literal{Value: pick(g, table.Int(0), table.Int(4), table.Real(0.5))}}
+		return plan.Arithmetic{
+			Op: "+-*/"[g.IntN(4)], Left: g.field(table.Number),
+			Right: plan.Literal{Value: pick(g, table.Int(0), table.Int(4), table.Real(0.5))},
+		}
 	case 1:
 		return plan.Arithmetic{Op: "+-*"[g.IntN(3)], Left: g.field(table.Number), Right: g.field(table.Number)}
 	default:
@@ -124,8 +128,12 @@ func (g *generator) aggregate() plan.Aggregate {
 }
 
 func (g *generator) plan() plan.Plan {
-	p := plan.Plan{Dataset: g.scope.Dataset, Where: g.conditions(), Limit: pick(g, 1, 3, 50), Offset: pick(g, 0, 0, 2), CountMatched: true, EachRow: g.IntN(4) == 0}
-	if p.WithTotal = !p.EachRow; p.EachRow {
+	p := plan.Plan{
+		Dataset: g.scope.Dataset, Where: g.conditions(), Limit: pick(g, 1, 3, 50), Offset: pick(g, 0, 0, 2),
+		CountMatched: true, EachRow: g.IntN(4) == 0,
+	}
+	p.WithTotal = !p.EachRow
+	if p.EachRow {
 		p.Keys = []plan.Output{{Name: "id", Expr: plan.Field{Column: &p.Dataset.Columns[0]}}}
 	}
 	for n := range g.IntN(4) {
@@ -138,7 +146,11 @@ func (g *generator) plan() plan.Plan {
 	for n := 0; !p.EachRow && (n == 0 || g.IntN(2) == 0); n++ {
 		measure := plan.Output{Name: fmt.Sprint("m", n), Expr: g.aggregate()}
 		if g.IntN(4) == 0 {
-			measure.Expr = plan.Arithmetic{Op: "+-*/"[g.IntN(4)], Left: plan.Aggregate{Func: plan.Sum, Of: g.number()}, Right: plan.Aggregate{Func: plan.Count, Where: g.conditions()}}
+			measure.Expr = plan.Arithmetic{
+				Op:    "+-*/"[g.IntN(4)],
+				Left:  plan.Aggregate{Func: plan.Sum, Of: g.number()},
+				Right: plan.Aggregate{Func: plan.Count, Where: g.conditions()},
+			}
 		}
 		p.Measures = append(p.Measures, measure)
 	}
@@ -170,7 +182,8 @@ func TestColumnsGiveTheSameRowsAsSQL(t *testing.T) {
 				onlySQL := *s.executor
 				onlySQL.Arrays = nil
 				g.scope.Datasets = s.datasets
-				if g.scope.Dataset, err = s.Dataset("t"); err != nil {
+				g.scope.Dataset, err = s.Dataset("t")
+				if err != nil {
 					return err
 				}
 				for range size.plans {

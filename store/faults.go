@@ -16,7 +16,8 @@ var (
 	savedLine = regexp.MustCompile(regexp.QuoteMeta(config.SavedName) + ` line \d+[,:] `)
 )
 
-// A subject is what a problem is about. It does not change with the rest of the problem's text, or with the lines of the saved file.
+// A subject is what a problem is about.
+// It does not change with the rest of the problem's text, or with the lines of the saved file.
 type subject struct {
 	file  string
 	entry string // the table or KPI in that file, in lower case; "" for the file as a whole
@@ -60,7 +61,9 @@ func (t *Trial) Faults(before, after []table.Problem) (notices []string, err err
 	for _, p := range after {
 		about := subjectOf(p)
 		known[about]--
-		isDefined := slices.ContainsFunc(t.Changes, func(c Change) bool { return c.Sets && strings.ToLower(c.Name) == about.entry })
+		isDefined := slices.ContainsFunc(t.Changes, func(c Change) bool {
+			return c.Sets && strings.ToLower(c.Name) == about.entry
+		})
 		switch {
 		case isDefined && about.file == config.SavedName:
 			mistakes = append(mistakes, restated("", p))
@@ -77,7 +80,8 @@ func (t *Trial) Faults(before, after []table.Problem) (notices []string, err err
 		return nil, errors.Join(mistakes...)
 	}
 	for _, change := range t.Changes {
-		if why := t.After.failed[strings.ToLower(change.Name)]; why != nil && change.Part == "tables" && change.Sets && broken == nil {
+		why := t.After.failed[strings.ToLower(change.Name)]
+		if why != nil && change.Part == "tables" && change.Sets && broken == nil {
 			return nil, why
 		}
 	}

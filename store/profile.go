@@ -44,9 +44,9 @@ func (s *Snapshot) joinRows(ctx context.Context, d *table.Dataset, join table.Jo
 		return s.hopRows(ctx, d, plan.Hop{From: from, To: to, Key: key})
 	}
 	// A key that repeats, as in a table of targets, would have a join count rows twice.
-	counts, err := s.Select(ctx, Statement{SQL: fmt.Sprintf("SELECT count(%[1]s), count(*) FILTER (WHERE %[1]s IN (SELECT %[3]s FROM %[4]s)) FROM %[2]s",
-		compile.Name(from.Name), compile.Name(d.Name), compile.Name(key.Name), compile.Name(to.Name))})
-	return asJoinRows(counts, err)
+	sql := fmt.Sprintf("SELECT count(%[1]s), count(*) FILTER (WHERE %[1]s IN (SELECT %[3]s FROM %[4]s)) FROM %[2]s",
+		compile.Name(from.Name), compile.Name(d.Name), compile.Name(key.Name), compile.Name(to.Name))
+	return asJoinRows(s.Select(ctx, Statement{SQL: sql}))
 }
 
 // hopRows is like joinRows for a key that is unique.
@@ -112,8 +112,8 @@ func indexKeys(datasets table.Datasets) keyIndex {
 
 var keyLike = regexp.MustCompile(`(id|key|code|no|nr|num|number|sku|zip)$`)
 
-// suggest returns at most so many joins that a column of d may stand for, one to a dataset: to id
-// for customer_id in customers, or to a column of the same name. A number must be named like a key.
+// suggest returns up to most joins that a column of d may be meant for, one for each other dataset: from customer_id
+// to the id of customers, or to a column of the same name. A number column must be named like a key.
 func (index keyIndex) suggest(from *table.Column, d *table.Dataset, most int) []plan.Hop {
 	name := strings.ToLower(from.Name)
 	thing := strings.TrimRight(strings.TrimSuffix(name, "id"), "_ ")
@@ -123,8 +123,9 @@ func (index keyIndex) suggest(from *table.Column, d *table.Dataset, most int) []
 	var hops []plan.Hop
 	namedLikeKey := keyLike.MatchString(name)
 	add := func(hop plan.Hop) {
-		fits := hop.Key.Type == from.Type && (from.Type == table.String || namedLikeKey || strings.HasPrefix(hop.To.Name, thing))
-		if fits && hop.To != d && len(hops) < most && !slices.ContainsFunc(hops, func(other plan.Hop) bool { return other.To == hop.To }) {
+		namesFit := from.Type == table.String || namedLikeKey || strings.HasPrefix(hop.To.Name, thing)
+		isNew := hop.To != d && !slices.ContainsFunc(hops, func(other plan.Hop) bool { return other.To == hop.To })
+		if hop.Key.Type == from.Type && namesFit && isNew && len(hops) < most {
 			hop.From = from
 			hops = append(hops, hop)
 		}

@@ -23,7 +23,7 @@ type Statement struct {
 	Params map[string]plan.Literal
 	// MaxRows, if above zero, applies to Select in place of the row cap.
 	MaxRows int
-	// Printed says that SQL is that of a result, which may be longer than a person's.
+	// Printed says that SQL came from a result's SQL, and so may pass the usual limit on length.
 	Printed bool
 }
 
@@ -59,7 +59,9 @@ func (s *Snapshot) Check(ctx context.Context, st Statement) (table.Datasets, err
 
 func (s *Snapshot) read(checked guard.Select) table.Datasets {
 	names := checked.Tables()
-	return slices.DeleteFunc(slices.Clone(s.datasets), func(d *table.Dataset) bool { return !slices.Contains(names, d.Name) })
+	return slices.DeleteFunc(slices.Clone(s.datasets), func(d *table.Dataset) bool {
+		return !slices.Contains(names, d.Name)
+	})
 }
 
 // Stream runs the statement into the sink, with no row cap, and returns the notices on it.
@@ -115,8 +117,9 @@ func (s *Snapshot) Select(ctx context.Context, st Statement) (*table.Result, err
 	result := &rows.Result
 	result.Notices, result.Caveats = doubt.Notices(doubts), doubt.Caveats(doubts)
 	if result.Truncated {
-		result.Notices = append(result.Notices, fmt.Sprintf("The result has more than %d rows and is cut, so do not add up or count its rows. "+
-			"Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(result.Rows)))
+		result.Notices = append(result.Notices, fmt.Sprintf(
+			"The result has more than %d rows and is cut, so do not add up or count its rows. "+
+				"Aggregate or filter in SQL, or page with LIMIT and OFFSET.", len(result.Rows)))
 	}
 	return result, nil
 }

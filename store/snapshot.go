@@ -22,7 +22,9 @@ import (
 type explorer interface {
 	advice.Facts
 	Profile(ctx context.Context, d *table.Dataset, columns []*table.Column) (*table.Profile, error)
-	Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error)
+	Find(
+		ctx context.Context, text string, in table.Datasets, limit int,
+	) (matches []table.Match, notices []string, err error)
 }
 
 // A Snapshot is the data as it was at one moment. It is safe for concurrent use.
@@ -52,7 +54,10 @@ func newSnapshot(data *shape.Data, settings *config.Config, x *exec.Executor, e 
 	return &Snapshot{
 		executor: x, explorer: e, datasets: datasets, config: settings,
 		problems: slices.Concat(data.Problems, misfits), failed: data.Failed,
-		advisor:    advice.Advisor{Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: index, Facts: e, Config: settings, Memory: &advice.Memory{}},
+		advisor: advice.Advisor{
+			Dialect: x.Rules.Dialect, Datasets: datasets, Doubts: index, Facts: e,
+			Config: settings, Memory: &advice.Memory{},
+		},
 		keysByName: sync.OnceValue(func() keyIndex { return indexKeys(datasets) }),
 	}
 }
@@ -69,14 +74,15 @@ func (s *Snapshot) Dataset(name string) (*table.Dataset, error) {
 	return d, nil
 }
 
-// whyAbsent improves on the error for a name that no dataset has, where a file that cannot be read is or may be the cause.
+// whyAbsent returns the error for an unknown dataset. If an unreadable file is or may be the cause, it says so.
 func (s *Snapshot) whyAbsent(name string, unknown error) error {
 	if why := s.failed[strings.ToLower(name)]; why != nil {
 		return why
 	}
 	for _, p := range s.problems {
 		if ingest.IsDatabase(p.File) && p.Err != nil {
-			return failure.New(unknown.Error()+" It may be in a database that could not be read: "+p.Reason, unknown, p.Err)
+			text := unknown.Error() + " It may be in a database that could not be read: " + p.Reason
+			return failure.New(text, unknown, p.Err)
 		}
 	}
 	return unknown
@@ -85,7 +91,8 @@ func (s *Snapshot) whyAbsent(name string, unknown error) error {
 // About returns what reckon.yaml says of the data as a whole, or "".
 func (s *Snapshot) About() string { return s.config.About }
 
-// Notices returns what to know about the data as a whole, such as files that were passed over. They must not be changed.
+// Notices returns what to know about the data as a whole, such as files that were passed over.
+// They must not be changed.
 func (s *Snapshot) Notices() []table.Notice {
 	notices := slices.Clip(s.notices)
 	for _, d := range s.config.LeftOut() {
@@ -94,7 +101,8 @@ func (s *Snapshot) Notices() []table.Notice {
 	return notices
 }
 
-// Calendar returns the calendar of reckon.yaml. If that has a mistake, the error says which, and no period may depend on it.
+// Calendar returns the calendar of reckon.yaml.
+// If that has a mistake, the error says which, and no period may depend on it.
 func (s *Snapshot) Calendar() (plan.Calendar, error) {
 	if fault := s.config.Calendar.Fault; fault != "" {
 		return plan.Calendar{}, errors.New(fault)
@@ -111,7 +119,9 @@ func (s *Snapshot) Problems(ctx context.Context) []table.Problem {
 }
 
 // Find returns the stored values that contain the text or are close to it, best first.
-func (s *Snapshot) Find(ctx context.Context, text string, in table.Datasets, limit int) (matches []table.Match, notices []string, err error) {
+func (s *Snapshot) Find(
+	ctx context.Context, text string, in table.Datasets, limit int,
+) (matches []table.Match, notices []string, err error) {
 	matches, notices, err = s.explorer.Find(ctx, text, in, limit)
 	return matches, append(doubt.Notices(s.config.LeftOut()), notices...), err
 }

@@ -34,7 +34,7 @@ func part(t *testing.T, amounts ...int64) string {
 	return file.String()
 }
 
-// offered returns the first line of reckon.yaml that a text spells.
+// offered returns the first line of reckon.yaml that a text quotes.
 func offered(t *testing.T, text string) string {
 	t.Helper()
 	line := regexp.MustCompile(`tables: \{.*?\}\}+`).FindString(text)

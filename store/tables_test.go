@@ -71,7 +71,10 @@ func TestAStackHasADatasetForEachHeader(t *testing.T) {
 func TestAHideHoldsInFurtherTables(t *testing.T) {
 	t.Parallel()
 	const contacts = "\nname,email,n\nann,secret@example.org,1\nbo,secret@example.com,2\n"
-	f := open(t, store.Options{}, map[string]string{"people.csv": contacts + "\nmail,bonus\nsecret@example.org,5\nsecret@example.com,6\n", "reckon.yaml": hideEmail})
+	f := open(t, store.Options{}, map[string]string{
+		"people.csv":  contacts + "\nmail,bonus\nsecret@example.org,5\nsecret@example.com,6\n",
+		"reckon.yaml": hideEmail,
+	})
 	want(t, f.list(), "[people_2]", "people, from people.csv, is left out")
 	want(t, f.ask("SELECT * FROM people_2"), "[[ann 1] [bo 2]]")
 

@@ -42,7 +42,11 @@ func openTrino(paths []string, o Options) (*Store, error) {
 	if err := errors.Join(err, o.checkConfig()); err != nil {
 		return nil, err
 	}
-	src := &trinoSource{schema: trino.NewSchema(cluster, o.Timeout), watcher: folder.Watcher{Settings: o.Config, Reports: o.Reports}, timeout: o.Timeout}
+	src := &trinoSource{
+		schema:  trino.NewSchema(cluster, o.Timeout),
+		watcher: folder.Watcher{Settings: o.Config, Reports: o.Reports},
+		timeout: o.Timeout,
+	}
 	return start(src, o), nil
 }
 
@@ -67,7 +71,11 @@ func (src *trinoSource) load(ctx context.Context) *Snapshot {
 		return &Snapshot{err: err}
 	}
 	settings.AddSaved(src.loaded.Saved(), settings.Limits(e.Datasets, strings.ToLower))
-	data := &shape.Data{Datasets: e.Datasets, Doubts: slices.Concat(e.Doubts, settings.SavedDoubts(e.Datasets, nil)), Problems: slices.Clone(settings.Problems)}
+	data := &shape.Data{
+		Datasets: e.Datasets,
+		Doubts:   slices.Concat(e.Doubts, settings.SavedDoubts(e.Datasets, nil)),
+		Problems: slices.Clone(settings.Problems),
+	}
 	shape.OnTrino(ctx, data, e, settings, src.timeout)
 	data.Problems, src.expires = append(data.Problems, unusedSettings(settings, data)...), data.Expires
 	x := &exec.Executor{Database: e, Dialect: e.Dialect, Rules: e.Rules(data.Datasets.Names())}
@@ -79,8 +87,11 @@ func refuseHiding(settings *config.Config) *Snapshot {
 	for _, t := range settings.Tables {
 		for _, name := range t.ColumnNames() {
 			if t.Columns[name].Hide {
-				err := t.Wrap("columns."+name, fmt.Errorf("hide cannot be enforced on Trino, where any SELECT could still read %q, so no data is shown. "+
-					"Deny or mask the column for this user with Trino's own column rules (https://trino.io/docs/current/security/file-system-access-control.html), and then remove hide.", name))
+				err := t.Wrap("columns."+name, fmt.Errorf(
+					"hide cannot be enforced on Trino, where any SELECT could still read %q, so no data is shown. "+
+						"Deny or mask the column for this user with Trino's own column rules "+
+						"(https://trino.io/docs/current/security/file-system-access-control.html), "+
+						"and then remove hide.", name))
 				return &Snapshot{err: err, problems: []table.Problem{{File: t.File, Reason: err.Error()}}}
 			}
 		}
@@ -96,7 +107,8 @@ func unusedSettings(settings *config.Config, data *shape.Data) (problems []table
 		}
 		forFiles := func(key string, set bool) {
 			if set {
-				report(key, fmt.Errorf("%s applies only to files, and has no effect on Trino. Remove it. To change or stack tables, use value or sql.", key))
+				report(key, fmt.Errorf("%s applies only to files, and has no effect on Trino. "+
+					"Remove it. To change or stack tables, use value or sql.", key))
 			}
 		}
 		if data.Failed[strings.ToLower(t.Name)] != nil {

@@ -192,7 +192,8 @@ func TestTrinoOverTLS(t *testing.T) {
 				}
 				proxy.ServeHTTP(w, r)
 			})
-			trinoWants(t, trinoAnswer(t, trinoStore(t, host, "/TPCH/Tiny"+ca, ""), "SELECT (SELECT count(*) FROM tpch.tiny.nation), current_user"), "[[25 ada]]")
+			s := trinoStore(t, host, "/TPCH/Tiny"+ca, "")
+			trinoWants(t, trinoAnswer(t, s, "SELECT (SELECT count(*) FROM tpch.tiny.nation), current_user"), "[[25 ada]]")
 			if pages.Load() == 0 {
 				t.Error("the pages of the result went around TLS")
 			}

@@ -28,7 +28,8 @@ func (b bundle) credits() ([]byte, error) {
 	if section == nil {
 		return nil, fmt.Errorf("%s has no section named Credits.", creditsPage)
 	}
-	listed, err := b.goCommand("list", "-deps", "-f", `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`, "./cmd/reckon").Output()
+	const pathAndFolder = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`
+	listed, err := b.goCommand("list", "-deps", "-f", pathAndFolder, "./cmd/reckon").Output()
 	if err != nil {
 		return nil, fmt.Errorf("listing the modules in reckon: %w", err)
 	}

@@ -104,7 +104,9 @@ func (b bundle) program() ([]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, "reckon")
-	if err := b.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version, "-o", binary, "./cmd/reckon").Run(); err != nil {
+	build := b.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+b.version,
+		"-o", binary, "./cmd/reckon")
+	if err := build.Run(); err != nil {
 		return nil, fmt.Errorf("building reckon for %s on %s: %w", b.system, b.arch, err)
 	}
 	return os.ReadFile(binary)

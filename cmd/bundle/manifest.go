@@ -57,17 +57,19 @@ func (b bundle) manifest() (manifest, error) {
 		return manifest{}, fmt.Errorf("The version %q must be three numbers, such as 1.2.0.", b.version)
 	}
 	m := manifest{
-		Format:         "0.3",
-		Name:           "reckon",
-		Version:        b.version,
-		Description:    "Ask questions about your own CSV, Excel and Parquet files. reckon computes the numbers and never changes the files.",
+		Format:  "0.3",
+		Name:    "reckon",
+		Version: b.version,
+		Description: "Ask questions about your own CSV, Excel and Parquet files. " +
+			"reckon computes the numbers and never changes the files.",
 		License:        "MIT",
 		ToolsGenerated: true,
 		Settings: map[string]setting{"folders": {
-			Type:        "directory",
-			Title:       "Data folders",
-			Description: "The folders that hold your data files. Reports are saved in a folder named reports, beside the first.",
-			Multiple:    true,
+			Type:  "directory",
+			Title: "Data folders",
+			Description: "The folders that hold your data files. " +
+				"Reports are saved in a folder named reports, beside the first.",
+			Multiple: true,
 			// If it were optional and left unset, reckon would be given the placeholder as a path.
 			Required: true,
 		}},
@@ -81,7 +83,8 @@ func (b bundle) manifest() (manifest, error) {
 		m.Server.Start = start{Command: "${__dirname}/server/reckon.exe", Args: serve}
 	} else {
 		m.Server.EntryPoint = "server/reckon"
-		m.Server.Start = start{Command: "/bin/sh", Args: append([]string{"-c", launcher, "${__dirname}/server/reckon"}, serve...)}
+		args := append([]string{"-c", launcher, "${__dirname}/server/reckon"}, serve...)
+		m.Server.Start = start{Command: "/bin/sh", Args: args}
 	}
 	return m, nil
 }

@@ -33,7 +33,7 @@ func (g Grain) Months() int { return calendar.Grain(g).Months() }
 // Period returns the period that holds the day.
 func (g Grain) Period(day time.Time) Range { return Range(calendar.Grain(g).Period(day)) }
 
-// Label spells the period that holds the day: 2026-09-01, 2026-09, 2026-Q3 or 2026.
+// Label names the period that holds the day: 2026-09-01, 2026-09, 2026-Q3 or 2026.
 func (g Grain) Label(day time.Time) string { return calendar.Grain(g).Label(day) }
 
 // A Range is the days from From to To, both included. Each is a midnight in UTC.
@@ -90,7 +90,7 @@ func (c Calendar) Period(g Grain, day time.Time) Range {
 	return Range(calendar.Calendar(c).Period(calendar.Grain(g), day))
 }
 
-// Label spells the period that holds the day. A fiscal one is spelled FY2026 or FY2026-Q1.
+// Label names the period that holds the day. A fiscal one is FY2026 or FY2026-Q1.
 func (c Calendar) Label(g Grain, day time.Time) string {
 	return calendar.Calendar(c).Label(calendar.Grain(g), day)
 }
@@ -117,7 +117,7 @@ func (c Calendar) ParsePeriod(text string) (Range, bool) {
 	return Range(r), ok
 }
 
-// ParseLabel reads a period in the data, which may also be spelled as Jan 2026, Jan-26, Q1 2026 or FY26.
+// ParseLabel reads a period in the data, which may also be written as Jan 2026, Jan-26, Q1 2026 or FY26.
 func (c Calendar) ParseLabel(text string) (r Range, isFiscal, ok bool) {
 	found, ok := calendar.Calendar(c).ParseLabel(text)
 	return Range(found), calendar.IsFiscalLabel(text), ok

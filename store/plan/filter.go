@@ -48,14 +48,20 @@ func (s Scope) Where(filters []Filter) (All, error) {
 }
 
 func (filter Filter) on(f Field, c Calendar) (Expr, error) {
-	values := slices.Clone(filter.Values) // a list may also come as the JSON text of value
-	if listed := strings.HasSuffix(filter.Op, "in") && json.Unmarshal([]byte(filter.Value.String()), &values) == nil; !listed && !filter.Value.IsNull() {
+	values := slices.Clone(filter.Values)
+	// For in and not_in, the list may also come as JSON text in Value.
+	isList := false
+	if strings.HasSuffix(filter.Op, "in") {
+		isList = json.Unmarshal([]byte(filter.Value.String()), &values) == nil
+	}
+	if !isList && !filter.Value.IsNull() {
 		values = append([]table.Value{filter.Value}, values...)
 	}
 	switch op := filter.Op; {
 	case op == "is_null" || op == "not_null":
 		if len(values) > 0 {
-			return nil, fmt.Errorf("%s on %q takes no value. For the opposite, use the other of is_null and not_null.", op, f.Column.Name)
+			return nil, fmt.Errorf("%s on %q takes no value. "+
+				"For the opposite, use the other of is_null and not_null.", op, f.Column.Name)
 		}
 		return IsNull{Of: f, Not: op == "not_null"}, nil
 	case op == "in":
@@ -63,9 +69,11 @@ func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 	case op == "not_in":
 		return f.NotIn(values, c)
 	case op != "contains" && comparisons[op] == "":
-		return nil, fmt.Errorf("Unknown op %.40q. Use eq, neq, gt, gte, lt, lte, contains, in, not_in, is_null or not_null.", op)
+		return nil, fmt.Errorf("Unknown op %.40q. "+
+			"Use eq, neq, gt, gte, lt, lte, contains, in, not_in, is_null or not_null.", op)
 	case len(values) != 1:
-		return nil, fmt.Errorf(`%s on %q needs one "value". For several use in or not_in, and for empty cells is_null or not_null.`, op, f.Column.Name)
+		return nil, fmt.Errorf(`%s on %q needs one "value". `+
+			`For several use in or not_in, and for empty cells is_null or not_null.`, op, f.Column.Name)
 	case op == "contains":
 		return Contains{Field: f, Text: values[0].String()}, nil
 	default:
@@ -87,7 +95,8 @@ func (f Field) Compare(op string, v table.Value, c Calendar) (Expr, error) {
 		return nil, fmt.Errorf("Column %q: %w", f.Column.Name, err)
 	case f.Column.Type == table.String && !equality:
 		return nil, f.isText("it has no order to compare by. Use eq, in or contains")
-	case f.Column.Exact && literal.Value.Kind() == table.KindReal && v.Kind() == table.KindText && decimalPattern.MatchString(v.String()):
+	case f.Column.Exact && literal.Value.Kind() == table.KindReal && v.Kind() == table.KindText &&
+		decimalPattern.MatchString(v.String()):
 		literal.Value = table.Decimal(v.String())
 	case literal.Date && !f.Column.Timed:
 		// As text, a day sorts before its own midnight.
@@ -142,10 +151,11 @@ func (f Field) NotIn(values []table.Value, c Calendar) (Expr, error) {
 	return All(others), err
 }
 
-// list parts values into those that are compared whole and the periods, which are ranges.
+// list splits values into plain literals, which can go in an IN list, and conditions for the periods, which are ranges.
 func (f Field) list(op string, values []table.Value, cal Calendar) (listed []Literal, others []Expr, err error) {
 	if len(values) == 0 {
-		return nil, nil, fmt.Errorf(`The list for %q is empty. Give at least one of "values", or drop the filter.`, f.Column.Name)
+		return nil, nil, fmt.Errorf(`The list for %q is empty. Give at least one of "values", or drop the filter.`,
+			f.Column.Name)
 	}
 	for _, v := range values {
 		condition, err := f.Compare(op, v, cal)
@@ -182,7 +192,8 @@ func Typed(v table.Value, t table.Type) (Literal, error) {
 				return Literal{table.Text(instant.UTC().Format(time.DateTime + ".999999999")), true}, nil
 			}
 		}
-		return Literal{}, fmt.Errorf("%.40q is not a date. Write a real day as YYYY-MM-DD, or a time as YYYY-MM-DD HH:MM:SS.", text)
+		return Literal{}, fmt.Errorf("%.40q is not a date. "+
+			"Write a real day as YYYY-MM-DD, or a time as YYYY-MM-DD HH:MM:SS.", text)
 	case v.IsNumber():
 		return Literal{Value: v}, nil
 	}

@@ -13,12 +13,15 @@ type Merge struct {
 	Derived []Output
 	// Columns are the names of the result, in order: the period if there is one, the other keys, and then the measures.
 	Columns []string
-	// Periods, where the result is split by period, are the labels that each member gets a row for even if it has no data.
+	// Periods, where the result is split by period, are the labels that each member gets a row for even if it has no
+	// data.
 	Periods []string
 
-	// Top, unless it is nil, lists the members to keep, in order. The others are aggregated as one more, which is called Other.
+	// Top lists the members to keep, in order. The rest are aggregated as one more member, which is called Other.
+	// If Top is nil, every member is kept.
 	Top [][]table.Value
-	// Sort goes by Columns. Without it, rows come by period and then member or, with no periods, the highest value first.
+	// Sort goes by Columns.
+	// Without it, rows come by period and then member or, with no periods, the highest value first.
 	Sort []Order
 	// Limit, if above 0, applies in place of the row cap.
 	Limit int
@@ -36,7 +39,8 @@ const Other = "(other)"
 type Part struct {
 	Name string
 	Plan Plan
-	// Unless Moves is nil, they carry the rows of Plan into the result's periods.
+	// Moves carry the rows of Plan into the result's periods. If Moves is nil, the rows stay in their own periods.
+	// If it is empty but not nil, the part contributes no rows.
 	Moves []Move
 	// Dated says that the plan's first key is matched to each Move's From.
 	Dated bool
@@ -55,7 +59,8 @@ type Move struct {
 	Share float64
 }
 
-// Spans say which days each period of a result covers. They may overlap. In a period with no span, the measures are NULL.
+// Spans say which days each period of a result covers. They may overlap.
+// In a period with no span, the measures are NULL.
 type Spans struct {
 	Timing // its Time is not nil
 	List   []Span
@@ -70,7 +75,8 @@ type Span struct {
 	Dates int    // for an average, how many of the days the dataset has rows on
 }
 
-// A Timing says how a measure's rows belong to a span of days. With the zero Timing, they count if the dataset's time lies in it.
+// A Timing says how a measure's rows belong to a span of days.
+// With the zero Timing, they count if the dataset's time lies in it.
 type Timing struct {
 	// Time is the date that periods apply to, in place of the dataset's.
 	Time *Field
@@ -98,5 +104,6 @@ func (t Timing) Fields() []Field {
 
 // Equal reports whether both timings choose the same rows.
 func (t Timing) Equal(u Timing) bool {
-	return t.Last == u.Last && t.Average == u.Average && len(t.Each) == len(u.Each) && slices.EqualFunc(t.Fields(), u.Fields(), Field.Equal)
+	return t.Last == u.Last && t.Average == u.Average && len(t.Each) == len(u.Each) &&
+		slices.EqualFunc(t.Fields(), u.Fields(), Field.Equal)
 }

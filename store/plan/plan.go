@@ -1,6 +1,6 @@
 // Package plan owns the one form that a declarative question takes, whichever
 // tool asked it and whichever engine answers it, and the calendar behind it.
-// A plan means what its SQL means, but is spelled in no dialect.
+// A plan means what its SQL means, but is written in no dialect.
 package plan
 
 import (

@@ -47,12 +47,14 @@ func (s Scope) Field(name string) (Field, error) {
 		}
 	}
 	if joinedNames != nil {
-		return Field{}, fmt.Errorf("Unknown column %q in %s. For the joined column, write %s.", name, s.Dataset.Name, strings.Join(joinedNames, " or "))
+		return Field{}, fmt.Errorf("Unknown column %q in %s. For the joined column, write %s.",
+			name, s.Dataset.Name, strings.Join(joinedNames, " or "))
 	}
 	return Field{}, unknown
 }
 
-// follow resolves the rest of a name, whose steps so far have led along via. It reports false if that starts with no step.
+// follow resolves the rest of a name, whose earlier steps have led along via.
+// isPath is false if the rest does not start with a dataset or a joining column.
 func (s Scope) follow(name string, via Path, steps int) (f Field, isPath bool, err error) {
 	here := Scope{Datasets: s.Datasets, Dataset: via.end(s.Dataset)}
 	for at, r := range name {
@@ -64,13 +66,15 @@ func (s Scope) follow(name string, via Path, steps int) (f Field, isPath bool, e
 		if steps == 0 && strings.EqualFold(step, s.Dataset.Name) {
 			ways = []Path{nil}
 		}
-		if other, err := s.Datasets.Find(step); len(ways) == 0 && err == nil {
-			return f, true, fmt.Errorf("%s is not joined to %s. Join them in SQL, or declare the join in reckon.yaml: tables: {%[1]s: {joins: {COLUMN: %[2]s.KEY}}}",
-				here.Dataset.Name, other.Name)
-		} else if len(ways) == 0 {
-			continue
-		} else if len(ways) > 1 {
+		if len(ways) > 1 {
 			return f, true, ambiguous(step, rest, via, ways)
+		}
+		if len(ways) == 0 {
+			if other, err := s.Datasets.Find(step); err == nil {
+				return f, true, fmt.Errorf("%s is not joined to %s. Join them in SQL, or declare the join in "+
+					"reckon.yaml: tables: {%[1]s: {joins: {COLUMN: %[2]s.KEY}}}", here.Dataset.Name, other.Name)
+			}
+			continue
 		}
 		via = slices.Concat(via, ways[0])
 		column, unknown := via.end(s.Dataset).Column(rest)
@@ -89,7 +93,8 @@ func ambiguous(step, rest string, via Path, ways []Path) error {
 	for _, way := range ways[:min(len(ways), maxWays)] {
 		names = append(names, strconv.Quote(slices.Concat(via, way).written()+"."+rest))
 	}
-	return fmt.Errorf("%s is joined in more than one way. Say which by the joining columns: %s.", step, strings.Join(names, " or "))
+	return fmt.Errorf("%s is joined in more than one way. Say which by the joining columns: %s.",
+		step, strings.Join(names, " or "))
 }
 
 // end returns the dataset that the path leads to from start.
@@ -109,7 +114,8 @@ func (p Path) written() string {
 	return strings.Join(steps, ".")
 }
 
-// shortest returns the paths with the fewest joins among those whose last join has that joining column, or leads to that dataset.
+// shortest returns the paths with the fewest joins among those whose last join has that joining column, or leads to
+// that dataset.
 func (s Scope) shortest(step string) []Path {
 	var byColumn, byDataset []Path
 	hops := 0
@@ -124,7 +130,7 @@ func (s Scope) shortest(step string) []Path {
 			byDataset = append(byDataset, path)
 		}
 	}
-	// One of the dataset's own joining columns names its join, even if a dataset has that name too. Else it could not be written.
+	// The dataset's own joining column wins over a dataset of the same name. Otherwise that join could not be named.
 	if len(byColumn) == 1 && len(byColumn[0]) == 1 {
 		return byColumn
 	}
@@ -198,7 +204,8 @@ func (f Field) Aggregate(function Function) (Aggregate, error) {
 	case function == Count || function == CountDistinct || kind == table.Number:
 	case kind == table.Date && (function == Min || function == Max):
 	case kind == table.Date:
-		return Aggregate{}, fmt.Errorf("%q holds dates, so it has no %s. Use min, max, count or count_distinct.", f.Column.Name, function)
+		return Aggregate{}, fmt.Errorf("%q holds dates, so it has no %s. Use min, max, count or count_distinct.",
+			f.Column.Name, function)
 	default:
 		return Aggregate{}, f.isText("it has no " + string(function) + ". Use count or count_distinct")
 	}
@@ -208,6 +215,7 @@ func (f Field) Aggregate(function Function) (Aggregate, error) {
 // isText explains a refusal, with whatever the import knows about why the column is text.
 func (f Field) isText(consequence string) error {
 	sentence := fmt.Sprintf("%q is text, so %s.", f.Column.Name, consequence)
-	why := cmp.Or(strings.Join(f.Column.Doubts, " "), "If it is empty but meant for numbers or dates, give it a type in reckon.yaml.")
+	why := cmp.Or(strings.Join(f.Column.Doubts, " "),
+		"If it is empty but meant for numbers or dates, give it a type in reckon.yaml.")
 	return errors.New(sentence + " " + why)
 }

@@ -2,8 +2,8 @@ package table
 
 import "errors"
 
-// These are the causes, for errors.Is, of the errors whose way out is an option or another call.
-// Only the program that uses the store knows what its users call that, so it is the one to add it.
+// These are the causes, for errors.Is, of the errors that the user can fix with an option or another call.
+// The store does not know the name of that option or call, so the program that uses it adds the hint.
 var (
 	ErrTimeLimit   = errors.New("the time limit was reached")
 	ErrMemoryLimit = errors.New("the limit on working memory was reached")

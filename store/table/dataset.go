@@ -27,7 +27,8 @@ type Column struct {
 	Unit  string // such as "$", "EUR" or "%", where the file gave one
 	About string
 
-	// FromUsualLabels says that some of a date column's values were years or quarters with no FY, such as 2026 or 2026-Q3.
+	// FromUsualLabels says that some of a date column's values were years or quarters with no FY, such as 2026 or
+	// 2026-Q3.
 	FromUsualLabels bool
 
 	// Doubts are the notices that go with every result that uses the column,
@@ -40,7 +41,7 @@ type Dataset struct {
 	Name    string
 	About   string
 	Rows    int64 // -1 where they are not counted
-	Remote  bool  // the rows are on a cluster: reading them is slow, they may change at any time, and they keep no order
+	Remote  bool  // the rows are on a cluster: slow to read, free to change at any time, and in no order
 	Columns []Column
 	Joins   []Join
 	Sources []Source

@@ -13,7 +13,7 @@ import (
 // A Format says how people should see the numbers of a column. The values themselves are never rounded.
 type Format struct {
 	Unit     string `json:"unit,omitempty"`     // such as "€" or "kg"
-	Decimals *int   `json:"decimals,omitempty"` // nil leaves them to For
+	Decimals *int   `json:"decimals,omitempty"` // if nil, For chooses them
 	Percent  bool   `json:"percent,omitempty"`  // 0.5 is 50%
 	Points   bool   `json:"points,omitempty"`   // a difference of two percentages: 0.5 is 50 points
 	Better   string `json:"better,omitempty"`   // "lower" where a fall is good news; otherwise "higher" or ""
@@ -53,7 +53,8 @@ func decimalsFor(values []Value) (decimals int) {
 	return decimals
 }
 
-// Affixes returns what stands before and after a number's digits. For Percent and Points, those are its hundredths.
+// Affixes returns what stands before and after a number's digits.
+// For Percent and Points, the digits are of the number times 100.
 func (f Format) Affixes() (before, after string) {
 	switch last, _ := utf8.DecodeLastRuneInString(f.Unit); {
 	case f.Points:

@@ -56,7 +56,8 @@ func (e *UnknownError) Nearest() string {
 		if d := levenshtein.ComputeDistance(name, lower); d < least {
 			best, least = choice, d
 		}
-		if part == "" && min(length, len(lower)) >= 3 && (strings.Contains(lower, name) || strings.Contains(name, lower)) {
+		overlaps := strings.Contains(lower, name) || strings.Contains(name, lower)
+		if part == "" && overlaps && min(length, len(lower)) >= 3 {
 			part = choice
 		}
 	}

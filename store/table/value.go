@@ -45,7 +45,7 @@ func Real(f float64) Value {
 	return Value{kind: KindReal, bits: math.Float64bits(f + 0)} // adding zero turns -0 into 0
 }
 
-// Decimal returns the exact number that digits spells, such as "12.50".
+// Decimal returns the exact number with these digits, such as "12.50".
 func Decimal(digits string) Value {
 	f, _ := strconv.ParseFloat(digits, 64) // only the approximation behind Float
 	return Value{kind: KindDecimal, bits: math.Float64bits(f), text: digits}
@@ -82,7 +82,7 @@ func (v Value) Float() float64 {
 	return math.Float64frombits(v.bits)
 }
 
-// String spells v as results do. NULL is the empty string.
+// String formats v as results do. NULL is the empty string.
 func (v Value) String() string {
 	switch v.kind {
 	case KindInt:
@@ -136,12 +136,12 @@ func (v Value) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads null, a number or a string. Anything else becomes its JSON text.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	text := string(data)
-	n, notInt := strconv.ParseInt(text, 10, 64)
-	f, notReal := strconv.ParseFloat(text, 64)
+	n, intErr := strconv.ParseInt(text, 10, 64)
+	f, realErr := strconv.ParseFloat(text, 64)
 	switch {
-	case notInt == nil:
+	case intErr == nil:
 		*v = Int(n)
-	case notReal == nil:
+	case realErr == nil:
 		*v = Real(f)
 	case text == "null":
 		*v = Value{}

@@ -14,7 +14,7 @@ const lockName, draftName = "lock", "draft"
 
 var draftFolder = regexp.MustCompile(`^\.reckon-[A-Z2-7]{26,}\.tmp$`)
 
-// maxDraftAge ends a draft whose lock says nothing, as on a file system without locks.
+// maxDraftAge is when a draft counts as abandoned if its lock cannot be tested, as on a file system without locks.
 const maxDraftAge = 24 * time.Hour
 
 // RemoveAbandoned removes the drafts in dir that were left by a killed process.

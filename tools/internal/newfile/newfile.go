@@ -35,7 +35,8 @@ func Begin(dir string) (*Draft, error) {
 	d := &Draft{dir: dir, lock: flock.New(filepath.Join(scratch, lockName))}
 	_ = d.lock.Lock() // where there are no locks, a draft's age decides
 	var err error
-	if d.file, err = os.Create(filepath.Join(scratch, draftName)); err != nil {
+	d.file, err = os.Create(filepath.Join(scratch, draftName))
+	if err != nil {
 		d.Discard()
 		return nil, cannotSave(dir, err)
 	}
@@ -73,7 +74,8 @@ func (d *Draft) PublishExactly(name string) error {
 	return err
 }
 
-// CheckFree returns the error that PublishExactly would, which spares the wait for the content.
+// CheckFree returns the error that PublishExactly would give for a taken name, so that a caller can fail before it
+// makes the content.
 func CheckFree(path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return taken(path)
@@ -93,7 +95,8 @@ func reserveAndRename(from, to string) error {
 		return err
 	}
 	reserved.Close()
-	if err = os.Rename(from, to); err != nil {
+	err = os.Rename(from, to)
+	if err != nil {
 		os.Remove(to)
 	}
 	return err
@@ -105,7 +108,7 @@ func (d *Draft) PublishNumbered(stem, ext string) (string, error) {
 	return d.publishUnless(stem, ext, func(string) bool { return false })
 }
 
-// publishUnless also stops at a taken name whose file will do.
+// publishUnless is like PublishNumbered, but returns the path of an existing file instead if willDo accepts it.
 func (d *Draft) publishUnless(stem, ext string, willDo func(path string) bool) (string, error) {
 	name := stem + "." + ext
 	for n := 2; ; n++ {
@@ -180,5 +183,6 @@ func cannotSave(dir string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
-	return fmt.Errorf("The file could not be saved in %s: %w. Choose a folder that can be written to and has room.", dir, err)
+	return fmt.Errorf("The file could not be saved in %s: %w. "+
+		"Choose a folder that can be written to and has room.", dir, err)
 }

@@ -16,18 +16,21 @@ import (
 const loopback = "127.0.0.1"
 
 // bindHost checks the options and returns the address to bind. No name is looked
-// up: without a token, only what is loopback by its spelling will do.
+// up: without a token, only localhost or a literal loopback address will do.
 func (o HTTPOptions) bindHost() (string, error) {
 	if o.Port < 0 || o.Port > 65535 {
 		return "", fmt.Errorf("There is no port %d. Choose one from 1 to 65535, or 0 for any free port.", o.Port)
 	}
 	if o.Token != strings.TrimSpace(o.Token) {
-		return "", errors.New("RECKON_TOKEN starts or ends with a space or a line break, which no client can send. Remove it.")
+		return "", errors.New("RECKON_TOKEN starts or ends with a space or a line break, " +
+			"which no client can send. Remove it.")
 	}
 	for _, allowed := range o.AllowHosts {
 		u, err := url.Parse("//" + allowed)
-		if err != nil || u.Host != allowed || u.Hostname() == "" || wildcard(u.Hostname()) || strings.Contains(allowed, "*") {
-			return "", fmt.Errorf("--allow-host %q is not the name of one host. Write it as clients do, such as reckon.example.com or reckon.example.com:8443.", allowed)
+		if err != nil || u.Host != allowed || u.Hostname() == "" || wildcard(u.Hostname()) ||
+			strings.Contains(allowed, "*") {
+			return "", fmt.Errorf("--allow-host %q is not the name of one host. "+
+				"Write it as clients do, such as reckon.example.com or reckon.example.com:8443.", allowed)
 		}
 	}
 	host := cmp.Or(strings.Trim(o.Host, "[]"), loopback)
@@ -35,7 +38,8 @@ func (o HTTPOptions) bindHost() (string, error) {
 		host = loopback
 	}
 	if address, _ := netip.ParseAddr(host); !address.IsLoopback() && o.Token == "" {
-		return "", fmt.Errorf("Listening on %s would let other machines read your data. Set RECKON_TOKEN to a long secret, or use --host %s.", host, loopback)
+		return "", fmt.Errorf("Listening on %s would let other machines read your data. "+
+			"Set RECKON_TOKEN to a long secret, or use --host %s.", host, loopback)
 	}
 	return host, nil
 }
@@ -72,11 +76,14 @@ func requireHost(accepted map[string]bool, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := strings.ToLower(r.Host)
 		if !accepted[host] {
-			deny(w, http.StatusForbidden, fmt.Sprintf("This server does not answer to the name %q. If it should, start it with --allow-host.", r.Host))
+			deny(w, http.StatusForbidden,
+				fmt.Sprintf("This server does not answer to the name %q. "+
+					"If it should, start it with --allow-host.", r.Host))
 			return
 		}
 		for _, origin := range r.Header.Values("Origin") {
-			if origin = strings.ToLower(origin); origin != "http://"+host && origin != "https://"+host {
+			origin = strings.ToLower(origin)
+			if origin != "http://"+host && origin != "https://"+host {
 				deny(w, http.StatusForbidden, "This server does not answer pages from another origin.")
 				return
 			}
@@ -97,7 +104,8 @@ func requireToken(token string, next http.Handler) http.Handler {
 		got := sha256.Sum256([]byte(strings.TrimSpace(given)))
 		if subtle.ConstantTimeCompare(got[:], want[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="reckon"`)
-			deny(w, http.StatusUnauthorized, `Send the server's RECKON_TOKEN in the header "Authorization: Bearer TOKEN".`)
+			deny(w, http.StatusUnauthorized,
+				`Send the server's RECKON_TOKEN in the header "Authorization: Bearer TOKEN".`)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -45,7 +45,8 @@ func HTTP(ctx context.Context, server *mcp.Server, o HTTPOptions) error {
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(o.Port)))
 	if err != nil {
-		return fmt.Errorf("Could not listen (%w). Choose another port with --port, or another address with --host.", err)
+		return fmt.Errorf("Could not listen (%w). "+
+			"Choose another port with --port, or another address with --host.", err)
 	}
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 
@@ -80,7 +81,8 @@ func HTTP(ctx context.Context, server *mcp.Server, o HTTPOptions) error {
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
 	if err := web.Shutdown(grace); err != nil {
-		return fmt.Errorf("Some calls were still running %v after the order to stop, and were cut off: %w", shutdownGrace, err)
+		return fmt.Errorf("Some calls were still running %v after the order to stop, and were cut off: %w",
+			shutdownGrace, err)
 	}
 	return nil
 }
@@ -103,7 +105,7 @@ func mcpHandler(serving context.Context, server *mcp.Server) http.Handler {
 		}
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			deny(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("The message is longer than the limit of %d MiB. Send a shorter one.", maxBody>>20))
+			deny(w, http.StatusRequestEntityTooLarge, tooLong(maxBody))
 			return
 		}
 		if err != nil {
@@ -114,7 +116,8 @@ func mcpHandler(serving context.Context, server *mcp.Server) http.Handler {
 			writeJSON(w, http.StatusBadRequest, refused.encode())
 			return
 		}
-		r = r.WithContext(context.WithValue(r.Context(), lifetimesKey{}, lifetimes{request: r.Context(), serving: serving}))
+		ends := lifetimes{request: r.Context(), serving: serving}
+		r = r.WithContext(context.WithValue(r.Context(), lifetimesKey{}, ends))
 		r.Body = io.NopCloser(bytes.NewReader(bytes.TrimPrefix(body, bom)))
 		sdk.ServeHTTP(w, r)
 	})

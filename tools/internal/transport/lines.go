@@ -84,7 +84,7 @@ func (l line) parse() (message, *refusal) {
 		if match := trailingID.FindSubmatch(l.tail); id == nil && match != nil && json.Valid(match[1]) {
 			id = match[1]
 		}
-		return message{}, invalid(id, fmt.Sprintf("The message is longer than the limit of %d MiB. Send a shorter one.", maxLine>>20))
+		return message{}, invalid(id, tooLong(maxLine))
 	}
 	if len(text) == 0 {
 		return message{}, nil
@@ -95,7 +95,8 @@ func (l line) parse() (message, *refusal) {
 	m := message{batch: text[0] == '['}
 	items := []json.RawMessage{text}
 	if m.batch {
-		if items = batchItems(text); len(items) == 0 || len(items) > maxBatch {
+		items = batchItems(text)
+		if len(items) == 0 || len(items) > maxBatch {
 			return message{}, invalid(nil, fmt.Sprintf("A batch must hold 1 to %d messages.", maxBatch))
 		}
 	}
@@ -117,6 +118,11 @@ func (l line) parse() (message, *refusal) {
 	return m, nil
 }
 
+// tooLong returns the refusal's sentence for a message of more than limit bytes.
+func tooLong(limit int) string {
+	return fmt.Sprintf("The message is longer than the limit of %d MiB. Send a shorter one.", limit>>20)
+}
+
 // checkJSON refuses what the SDK's decoder would let through: text after the
 // message, and bytes that it would silently turn into U+FFFD.
 func checkJSON(text []byte) *refusal {
@@ -124,7 +130,8 @@ func checkJSON(text []byte) *refusal {
 	case !utf8.Valid(text):
 		return refuse(leadingID(text), jsonrpc.CodeParseError, "The message is not UTF-8. Send JSON in UTF-8.")
 	case !json.Valid(text):
-		return refuse(leadingID(text), jsonrpc.CodeParseError, "The message is not valid JSON. Send one whole JSON-RPC message at a time.")
+		return refuse(leadingID(text), jsonrpc.CodeParseError,
+			"The message is not valid JSON. Send one whole JSON-RPC message at a time.")
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A refusal is the JSON-RPC error for a message that never reaches the server.
-// Unlike the SDK's response, it spells an unknown id as null, as JSON-RPC asks.
+// Unlike the SDK's response, it writes an unknown id as null, as JSON-RPC asks.
 type refusal struct {
 	Version string          `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id"`

@@ -61,7 +61,8 @@ func (r *replies) expect(m message) *refusal {
 		}
 		if r.calls[request.ID] != nil || fresh[request.ID] != nil {
 			// Under its id, this error would be taken for the answer to the first call.
-			return invalid(nil, fmt.Sprintf("The id %#v belongs to a call that is still running. Give each call its own id.", request.ID.Raw()))
+			return invalid(nil, fmt.Sprintf("The id %#v belongs to a call that is still running. "+
+				"Give each call its own id.", request.ID.Raw()))
 		}
 		fresh[request.ID] = &call{batch: together, subscription: request.Method == methodListen}
 	}
@@ -128,7 +129,8 @@ func (b *batch) add(answer []byte) []byte {
 	if answer != nil {
 		b.answers = append(b.answers, answer)
 	}
-	if b.waiting--; b.waiting > 0 || len(b.answers) == 0 {
+	b.waiting--
+	if b.waiting > 0 || len(b.answers) == 0 {
 		return nil
 	}
 	return slices.Concat([]byte("["), bytes.Join(b.answers, []byte(",")), []byte("]"))

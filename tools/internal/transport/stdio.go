@@ -68,7 +68,7 @@ func Stdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer)
 // at the first bad line, and drop the calls in flight at the end of input.
 type connection struct {
 	replies  *replies
-	incoming chan jsonrpc.Message // read by the SDK until closed is
+	incoming chan jsonrpc.Message // the SDK reads it until the channel closed is closed
 	closed   chan struct{}
 }
 

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	hello  = `{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
+	hello = `{"jsonrpc":"2.0","id":"hello","method":"initialize",` +
+		`"params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
 	listen = `{"jsonrpc":"2.0","id":"listen","method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` +
 		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`
 )
@@ -46,7 +47,7 @@ func pipe(t *testing.T, f *fixture, input string) []string {
 	return outcomes(t, out.Bytes())
 }
 
-// outcomes spells each reply as "id:code", with 0 for a result, in sorted order.
+// outcomes formats each reply as "id:code", with 0 for a result, in sorted order.
 func outcomes(t *testing.T, output []byte) []string {
 	t.Helper()
 	var all []string
@@ -271,7 +272,10 @@ func TestEveryCallIsAnsweredWhateverItsParams(t *testing.T) {
 	for method := range strings.FieldsSeq(`initialize server/discover ping tools/list tools/call prompts/list prompts/get
 		resources/list resources/read resources/templates/list resources/subscribe completion/complete logging/setLevel
 		subscriptions/listen notifications/initialized notifications/cancelled notifications/progress notifications/roots/list_changed`) {
-		for _, params := range []string{"null", "1", `"a"`, "[]", "{}", `{"_meta":null}`, `{"_meta":[]}`, "{" + meta + "}", `{"name":null,"ref":null,"cursor":"x","requestId":{}}`} {
+		for _, params := range []string{
+			"null", "1", `"a"`, "[]", "{}", `{"_meta":null}`, `{"_meta":[]}`,
+			"{" + meta + "}", `{"name":null,"ref":null,"cursor":"x","requestId":{}}`,
+		} {
 			calls++
 			fmt.Fprintf(&input, `{"jsonrpc":"2.0","method":%q,"params":%s,"id":%d}`+"\n", method, params, calls)
 			fmt.Fprintf(&input, `{"jsonrpc":"2.0","method":%q,"params":%s}`+"\n", method, params)

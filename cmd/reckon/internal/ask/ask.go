@@ -51,8 +51,10 @@ type Request struct {
 // The server has ended when Run returns.
 func Run(ctx context.Context, r Request, stdout, stderr io.Writer) error {
 	r.Model, r.Rounds = cmp.Or(r.Model, DefaultModel), cmp.Or(r.Rounds, DefaultRounds)
-	if r.APIKey = strings.TrimSpace(r.APIKey); r.APIKey == "" {
-		return errors.New(`ANTHROPIC_API_KEY is not set. Set it to an Anthropic API key, or use "reckon sql" and "reckon kpi", which need none.`)
+	r.APIKey = strings.TrimSpace(r.APIKey)
+	if r.APIKey == "" {
+		return errors.New(`ANTHROPIC_API_KEY is not set. ` +
+			`Set it to an Anthropic API key, or use "reckon sql" and "reckon kpi", which need none.`)
 	}
 	tools, err := startTools(ctx, r, stderr)
 	if err != nil {
@@ -85,10 +87,11 @@ func converse(ctx context.Context, r Request, tools *toolbox) (string, error) {
 		options = append(options, option.WithBaseURL(r.BaseURL))
 	}
 	model := anthropic.NewMessageService(options...)
+	system := strings.TrimSpace(fmt.Sprintf(systemPrompt, r.Rounds) + "\n\n" + tools.instructions())
 	conversation := anthropic.MessageNewParams{
 		Model:     r.Model,
 		MaxTokens: maxTokens,
-		System:    []anthropic.TextBlockParam{{Text: strings.TrimSpace(fmt.Sprintf(systemPrompt, r.Rounds) + "\n\n" + tools.instructions())}},
+		System:    []anthropic.TextBlockParam{{Text: system}},
 		Tools:     tools.definitions,
 		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(r.Question))},
 	}
@@ -101,7 +104,8 @@ func converse(ctx context.Context, r Request, tools *toolbox) (string, error) {
 			return answerIn(reply)
 		}
 		if round >= r.Rounds {
-			return "", fmt.Errorf("The model ran out of rounds (%d) before it had an answer. Allow more with --rounds, or ask a narrower question.", r.Rounds)
+			return "", fmt.Errorf("The model ran out of rounds (%d) before it had an answer. "+
+				"Allow more with --rounds, or ask a narrower question.", r.Rounds)
 		}
 		var results []anthropic.ContentBlockParamUnion
 		for _, block := range reply.Content {
@@ -126,7 +130,8 @@ func answerIn(reply *anthropic.Message) (string, error) {
 	case anthropic.StopReasonRefusal:
 		return "", errors.New("The model refused to answer. Try asking in other words.")
 	case anthropic.StopReasonMaxTokens, anthropic.StopReasonModelContextWindowExceeded:
-		return "", errors.New("The model's answer was cut off at its length limit, so it is not shown. Ask a narrower question.")
+		return "", errors.New("The model's answer was cut off at its length limit, so it is not shown. " +
+			"Ask a narrower question.")
 	default:
 		return "", fmt.Errorf("The model stopped before it had answered (%q). Try again.", reply.StopReason)
 	}

@@ -52,7 +52,8 @@ func TestWhatReachesTheServerAndTheModel(t *testing.T) {
 	const arguments = `{"id":9007199254740993,"notices":["Mind the gap."]}`
 	const thinking = `{"type":"thinking","thinking":"Hm.","signature":"sealed"}`
 	model := modeltest.Serve(t,
-		modeltest.Always(modeltest.Reply("tool_use", thinking, modeltest.Text("Let me look."), modeltest.Use("a", "echo", arguments), modeltest.Use("b", "environment", "{}"), modeltest.Use("c", "unmarked", "{}"))),
+		modeltest.Always(modeltest.Reply("tool_use", thinking, modeltest.Text("Let me look."),
+			modeltest.Use("a", "echo", arguments), modeltest.Use("b", "environment", "{}"), modeltest.Use("c", "unmarked", "{}"))),
 		func(s modeltest.Request) string {
 			if got := s.Result("a").Text; got != arguments {
 				t.Errorf("the server was given %s", got)

@@ -34,7 +34,8 @@ func startTools(ctx context.Context, r Request, stderr io.Writer) (*toolbox, err
 	r.Server.Stderr = t.log
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: "reckon ask", Version: "1"}, nil)
-	if t.session, err = client.Connect(ctx, &mcp.CommandTransport{Command: r.Server}, nil); err != nil {
+	t.session, err = client.Connect(ctx, &mcp.CommandTransport{Command: r.Server}, nil)
+	if err != nil {
 		return nil, fmt.Errorf("The server did not start, so the model was not asked (%w).", err)
 	}
 	if err := t.choose(ctx); err != nil {
@@ -99,7 +100,8 @@ func (t *toolbox) call(ctx context.Context, use anthropic.ToolUseBlock) (*anthro
 		switch content := content.(type) {
 		case *mcp.TextContent:
 			t.report(result, content.Text)
-			block.Content = append(block.Content, anthropic.ToolResultBlockParamContentUnion{OfText: &anthropic.TextBlockParam{Text: content.Text}})
+			text := &anthropic.TextBlockParam{Text: content.Text}
+			block.Content = append(block.Content, anthropic.ToolResultBlockParamContentUnion{OfText: text})
 		case *mcp.ImageContent:
 			image := anthropic.NewImageBlockBase64(content.MIMEType, base64.StdEncoding.EncodeToString(content.Data))
 			block.Content = append(block.Content, anthropic.ToolResultBlockParamContentUnion{OfImage: image.OfImage})

@@ -25,7 +25,8 @@ func findClient(name string) (client, error) {
 	switch name {
 	case "claude-desktop":
 		return client{config: machine.desktopConfig, key: "mcpServers",
-			caution: "Quit Claude Desktop fully first, from its menu or tray icon: closing its window is not enough.\n" +
+			caution: "Quit Claude Desktop fully first, from its menu or tray icon: " +
+				"closing its window is not enough.\n" +
 				"While it runs, it may overwrite the entry. If it is running now, quit it and run this command again.",
 			next: "Then start Claude Desktop."}, nil
 	case "claude-code":
@@ -58,7 +59,8 @@ func thisMachine() (machine, error) {
 	if err != nil {
 		return machine{}, fmt.Errorf("finding the working folder: %w", err)
 	}
-	return machine{system: runtime.GOOS, program: asStarted(program, os.Args[0]), folder: folder, variable: os.Getenv}, nil
+	program = asStarted(program, os.Args[0])
+	return machine{system: runtime.GOOS, program: program, folder: folder, variable: os.Getenv}, nil
 }
 
 // asStarted prefers the path that program was started by. Where that is a link,
@@ -101,9 +103,9 @@ func (m machine) desktopConfig() (string, error) {
 	return m.under("HOME", ".config", desktopFile)
 }
 
-// windowsDesktopConfig minds that an app from the Microsoft Store has a private
-// APPDATA, whose files hide those of the real one. A new private file would so
-// hide the user's entries, and is made only where there is no config at all.
+// windowsDesktopConfig allows for an app from the Microsoft Store, which has a private APPDATA whose files hide
+// those of the real one. A new private file would hide the user's entries, so one is made only where there is no
+// config at all.
 func (m machine) windowsDesktopConfig() (string, error) {
 	shared, sharedErr := m.under("APPDATA", desktopFile)
 	packages, err := m.under("LOCALAPPDATA", "Packages")
@@ -113,7 +115,8 @@ func (m machine) windowsDesktopConfig() (string, error) {
 	apps, _ := fs.Glob(os.DirFS(packages), "Claude_*") // the pattern is valid
 	private := ""
 	for _, app := range apps {
-		if private = filepath.Join(packages, app, "LocalCache/Roaming", desktopFile); exists(private) {
+		private = filepath.Join(packages, app, "LocalCache/Roaming", desktopFile)
+		if exists(private) {
 			return private, nil
 		}
 	}

@@ -84,7 +84,8 @@ func (c client) parse(text []byte) (hujson.Value, error) {
 		return document, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if !c.comments && !document.IsStandard() {
-		return document, errors.New("it has a comment, or a comma before a closing bracket, which plain JSON does not allow")
+		return document, errors.New("it has a comment, or a comma before a closing bracket, " +
+			"which plain JSON does not allow")
 	}
 	return document, nil
 }
@@ -111,7 +112,7 @@ func member(object *hujson.Object, name string) *hujson.Value {
 	return nil
 }
 
-// A layout is how a file spells a line break and one level of indentation.
+// A layout is how a file writes a line break and one level of indentation.
 type layout struct{ newline, indent string }
 
 var plain = layout{newline: "\n", indent: "  "}
@@ -136,7 +137,7 @@ func newlineOf(text []byte) string {
 
 func (l layout) lineAt(depth int) string { return l.newline + strings.Repeat(l.indent, depth) }
 
-// encode spells v, which holds only texts, for a line at that depth.
+// encode formats v, which holds only texts, for a line at that depth.
 func (l layout) encode(v any, depth int) hujson.Literal {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

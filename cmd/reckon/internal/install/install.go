@@ -43,7 +43,8 @@ func (m machine) install(r Request, stdout, stderr io.Writer) error {
 	}
 	for _, text := range slices.Concat(r.Args, []string{m.program}) {
 		if !utf8.ValidString(text) {
-			return fmt.Errorf("The name %q is not UTF-8, so a config file cannot hold it. Rename the file or folder.", text)
+			return fmt.Errorf("The name %q is not UTF-8, so a config file cannot hold it. "+
+				"Rename the file or folder.", text)
 		}
 	}
 	e := entry{Type: c.transport, Command: m.program, Args: append([]string{}, r.Args...)}
@@ -58,7 +59,8 @@ func (m machine) install(r Request, stdout, stderr io.Writer) error {
 		return errors.New(temporaryProgram)
 	}
 	if err := m.update(c, e, stdout); err != nil {
-		return errors.Join(fmt.Errorf("%w\nNothing was changed. Put that right and try again, or add the entry above by hand.", err), c.print(e, stdout))
+		err = fmt.Errorf("%w\nNothing was changed. Put that right and try again, or add the entry above by hand.", err)
+		return errors.Join(err, c.print(e, stdout))
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ func replace(path string, old, text []byte) (backup string, err error) {
 		return "", err
 	}
 	if len(old) > 0 {
-		if backup, err = backUp(path, old, mode); err != nil {
+		backup, err = backUp(path, old, mode)
+		if err != nil {
 			return "", err
 		}
 	}

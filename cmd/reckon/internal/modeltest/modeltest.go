@@ -53,12 +53,13 @@ func (s Request) Result(id string) Block {
 // A Turn looks at a request and gives the model's reply.
 type Turn func(Request) string
 
-// Always is a turn that does not look.
+// Always is a turn that gives the same reply to any request.
 func Always(reply string) Turn { return func(Request) string { return reply } }
 
 // Reply is a message made of the blocks that [Text] and [Use] give.
 func Reply(stopReason string, blocks ...string) string {
-	return fmt.Sprintf(`{"id":"m","type":"message","role":"assistant","content":[%s],"stop_reason":%q}`, strings.Join(blocks, ","), stopReason)
+	return fmt.Sprintf(`{"id":"m","type":"message","role":"assistant","content":[%s],"stop_reason":%q}`,
+		strings.Join(blocks, ","), stopReason)
 }
 
 // Text is a block of words.
@@ -77,7 +78,8 @@ func Serve(t *testing.T, turns ...Turn) (url string) {
 		body, _ := io.ReadAll(r.Body)
 		s := Request{Body: string(body)}
 		err := json.Unmarshal(body, &s)
-		if err != nil || n > len(turns) || r.URL.Path != "/v1/messages" || r.Header.Get("Authorization") != "Bearer "+Key {
+		isAuthorized := r.Header.Get("Authorization") == "Bearer "+Key
+		if err != nil || n > len(turns) || r.URL.Path != "/v1/messages" || !isAuthorized {
 			t.Errorf("request %d was not expected: %s %s (%v)", n, r.URL, body, err)
 			w.WriteHeader(http.StatusBadRequest)
 			return

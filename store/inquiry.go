@@ -38,7 +38,8 @@ type Inquiry struct {
 // Inquire starts an inquiry for a KPI.
 func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s, isForKPI: true} }
 
-// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to do, or "".
+// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to
+// do, or "".
 func (q *Inquiry) Remark(fact, remedy string) {
 	q.RemarkApart(doubt.Doubt{Fact: fact, Remedy: remedy}.String(), fact)
 }
@@ -51,11 +52,13 @@ func (q *Inquiry) RemarkApart(notice, caveat string) {
 	}
 }
 
-// Notices returns those of the whole answer, and the same as they are worded for someone who only reads it.
+// Notices returns the notices on the whole answer, and the same points worded for someone who only reads it.
 // dated are the datasets whose time settings decide its periods.
 func (q *Inquiry) Notices(dated table.Datasets) (notices, caveats []string) {
 	doubts, saved := doubt.OnResult(q.doubts), q.snapshot.config.SavedTimes(dated)
-	return doubt.Notices(slices.Concat(doubts, q.remarks, saved)), doubt.Caveats(slices.Concat(doubts, q.caveats, saved))
+	notices = doubt.Notices(slices.Concat(doubts, q.remarks, saved))
+	caveats = doubt.Caveats(slices.Concat(doubts, q.caveats, saved))
+	return notices, caveats
 }
 
 // Look runs a plan whose numbers are no part of the answer, and so gathers no doubts.
@@ -110,7 +113,8 @@ func goesByCalendar(key plan.Output) bool {
 	return isPeriod && b.Grain != plan.Day && b.Grain != plan.Month
 }
 
-// review gathers the doubts about a tree. Those that only the total of a split result has say so.
+// review gathers the doubts about a tree.
+// If the result is split into groups and only its total has a doubt, the doubt says so.
 func (q *Inquiry) review(ctx context.Context, tree *rel.Query, isSplit bool) {
 	for _, d := range q.snapshot.advisor.Review(ctx, tree) {
 		isNew := !slices.ContainsFunc(q.doubts, func(known doubt.Doubt) bool { return known.Fault == d.Fault })
@@ -160,7 +164,8 @@ func (q *Inquiry) LookMerge(ctx context.Context, m plan.Merge) (*table.Result, e
 	})
 }
 
-// ReviewMerge gathers the doubts about a merge. What merges the parts is reckon's own, so only they can be in doubt.
+// ReviewMerge gathers the doubts about a merge.
+// Only its parts are reviewed, since reckon itself writes what combines them.
 func (q *Inquiry) ReviewMerge(ctx context.Context, m plan.Merge) {
 	for _, part := range m.Parts {
 		if part.Moves != nil && len(part.Moves) == 0 || part.Spans != nil && len(part.Spans.List) == 0 {
@@ -187,7 +192,8 @@ func rowsAtStake(part plan.Part) plan.Plan {
 		p.Keys = append(slices.Clip(p.Keys), plan.Output{Name: "day", Expr: day})
 	}
 	for _, f := range part.Spans.Fields() {
-		p.Measures = append(slices.Clip(p.Measures), plan.Output{Name: f.Column.Name, Expr: plan.Aggregate{Func: plan.Count, Of: f}})
+		count := plan.Output{Name: f.Column.Name, Expr: plan.Aggregate{Func: plan.Count, Of: f}}
+		p.Measures = append(slices.Clip(p.Measures), count)
 	}
 	return p
 }
