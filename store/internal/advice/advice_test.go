@@ -43,6 +43,7 @@ func open(t testing.TB) *store.Store {
 		"output":   "country,year,tonnes\nAland,2024,113\nBorea,2024,271\nWorld,2024,442\nAland,2025,117\nBorea,2025,280\nWorld,2025,458\n",
 		"rents":    "month,rent\n2025-11-01,10\n2025-12-01,11\n2026-01-01,13\n2026-02-01,17\n2026-04-01,19\n2026-05-01,23\n",
 		"trips":    "day,town,fare\n2025-12-30,Évry,7\n2026-01-02,Lyon,3\n2026-03-31,lyon,5\n",
+		"exports":  "sold_date,paid_date\n46023,20260105\n46054,20260209\n",
 		"refunds":  "order_id,amount\n1001,5\n1001,7\n1002,9\n",
 		"parcels":  "order_id,cost,weight\n1001,3,2kg\n1001,4,heavy\n1003,5,12\n",
 	} {

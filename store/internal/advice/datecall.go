@@ -2,6 +2,7 @@ package advice
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"reckon/store/internal/doubt"
@@ -55,6 +56,10 @@ func checkDateCall(r *review, call, date *rel.Expr, modifiers []*rel.Expr) {
 		}
 	case date.Type.Kind.IsNumber() && len(t.origins) == 1 && !t.altered && !explained && r.mayAsk():
 		o := t.origins[0]
+		looksLikeDates := func(d doubt.Doubt) bool { return d.LooksLikeDates }
+		if slices.ContainsFunc(r.Doubts.OfColumn(o.Dataset, o.Column), looksLikeDates) {
+			return // the import's own doubt goes with the result, and says how to read the column as dates
+		}
 		x, ok := r.Facts.Extent(r.ctx, o.Dataset, o.Column)
 		isJulianDay := x.Max.Float() >= minJulianDay && x.Min.Float() <= maxJulianDay
 		if ok && !x.Max.IsNull() && (readsText[call.Name] || !isJulianDay) {

@@ -46,6 +46,8 @@ type Doubt struct {
 	Fault string
 	// WhenAdded says that it goes only with the results that add up the column.
 	WhenAdded bool
+	// LooksLikeDates says that the column was read as numbers, though they may be meant as dates.
+	LooksLikeDates bool
 	// Silences is set where a saved accept setting hides a doubt and this one reports that.
 	// It is the hidden doubt's kind.
 	Silences Kind

@@ -90,7 +90,7 @@ func (j *judge) numbers() {
 	}
 	if dates := j.datesInDisguise(); j.Type == "" && dates != "" {
 		j.raise(doubt.Doubt{
-			Kind: doubt.Reading, Rows: j.all.numbers(),
+			Kind: doubt.Reading, Rows: j.all.numbers(), LooksLikeDates: true,
 			Fact:   fmt.Sprintf("looks like %s, but was read as numbers.", dates),
 			Remedy: "To read it as dates, put " + j.setting("type: date") + "; otherwise use type: number",
 		})
