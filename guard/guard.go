@@ -83,7 +83,7 @@ func Check(sql string, rules Rules) (Select, error) {
 	}
 	c := checker{Rules: rules, known: map[string]string{}, ctes: map[string]int{}}
 	for _, name := range rules.Tables {
-		c.known[fold(name)] = name
+		c.known[lowerASCII(name)] = name
 	}
 	if err := c.query(tokens); err != nil {
 		return Select{}, err

@@ -10,8 +10,8 @@ import (
 // A checker walks one statement and finds every query in it.
 type checker struct {
 	Rules
-	known map[string]string // the spelling in Rules of each folded table name
-	ctes  map[string]int    // for each folded name, how many WITH clauses in scope define it
+	known map[string]string // the spelling in Rules of each table name, by that name in lower case
+	ctes  map[string]int    // for each name in lower case, how many WITH clauses in scope define it
 	uses  []use
 }
 
@@ -73,7 +73,7 @@ func (c *checker) scopeEnd(tokens []Token) int {
 	for i, t := range tokens {
 		compound = compound || t.isAny("UNION", "INTERSECT", "EXCEPT")
 		ordered = ordered || compound && t.Is("ORDER")
-		collated = collated || ordered && strings.Contains(fold(t.Text), "collate")
+		collated = collated || ordered && strings.Contains(lowerASCII(t.Text), "collate")
 		if collated && t.Is("LIMIT") && c.Dialect == SQLite {
 			return i
 		}
@@ -83,7 +83,7 @@ func (c *checker) scopeEnd(tokens []Token) int {
 
 // A cte is a table that a WITH clause defines.
 type cte struct {
-	name string // folded
+	name string // in lower case
 	body []Token
 }
 
@@ -114,7 +114,7 @@ func splitWith(tokens []Token) (ctes []cte, rest []Token, err error) {
 			return nil, nil, fmt.Errorf("WITH can only name queries, and what starts at %.40q is not one. "+
 				"Write WITH a AS (SELECT ...), b AS (SELECT ...) SELECT ...", name.Text)
 		}
-		ctes = append(ctes, cte{fold(name.Value()), tokens[i].Inner})
+		ctes = append(ctes, cte{lowerASCII(name.Value()), tokens[i].Inner})
 		i++
 		if !skip(",") {
 			return ctes, tokens[i:], nil
@@ -173,8 +173,8 @@ var tableFunctions = [...][]string{
 
 // allow accepts a CTE in scope, a table of the rules or a harmless table-valued function.
 func (c *checker) allow(s source) error {
-	qualifiers, name := s.path[:len(s.path)-1], fold(s.path[len(s.path)-1])
-	sameName := func(a, b string) bool { return fold(a) == fold(b) }
+	qualifiers, name := s.path[:len(s.path)-1], lowerASCII(s.path[len(s.path)-1])
+	sameName := func(a, b string) bool { return lowerASCII(a) == lowerASCII(b) }
 	inSchema := len(qualifiers) <= len(c.Schema) &&
 		slices.EqualFunc(qualifiers, c.Schema[len(c.Schema)-len(qualifiers):], sameName)
 	table, known := c.known[name]

@@ -44,7 +44,7 @@ func (t Token) Value() string {
 
 // Is reports whether t is that Word, ignoring case, or that Symbol.
 func (t Token) Is(text string) bool {
-	// Equal lengths keep letters such as ſ, which Unicode folds to s, from spelling a keyword.
+	// Equal lengths keep letters such as ſ, which Unicode folds to s, out of keywords.
 	return (t.Kind == Word || t.Kind == Symbol) && len(t.Text) == len(text) && strings.EqualFold(t.Text, text)
 }
 
@@ -63,8 +63,8 @@ func at(tokens []Token, i int) Token {
 	return tokens[i]
 }
 
-// fold lowers the letters A to Z, the only ones whose case SQLite ignores in a name.
-func fold(name string) string {
+// lowerASCII lowers the letters A to Z, the only ones whose case SQLite ignores in a name.
+func lowerASCII(name string) string {
 	b := []byte(name)
 	for i, c := range b {
 		if 'A' <= c && c <= 'Z' {

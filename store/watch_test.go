@@ -339,7 +339,7 @@ func TestAMissingPathIsReadWhenItReturns(t *testing.T) {
 	})
 }
 
-func TestAMissingPathDoesNotExcuseAMistypedHide(t *testing.T) {
+func TestAMistypedHideIsRefusedEvenWithAMissingPath(t *testing.T) {
 	f := open(t, store.Options{AllowMissing: true}, map[string]string{
 		"people.csv": people, "reckon.yaml": "tables: {poeple: {columns: {email: {hide: true}}}}",
 	}, ".", "missing")

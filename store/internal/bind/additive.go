@@ -45,11 +45,13 @@ func (r *resolver) addsUp(e *rel.Expr) bool {
 // A fraction is two values that add up.
 type fraction struct{ numerator, denominator *rel.Expr }
 
-// fraction writes an average or a ratio as one, also where it is scaled or shifted, as in 100 * (1 - cost / revenue).
+// fraction rewrites an average or a ratio as a fraction, also where it is scaled or shifted, as in 100 * (1 - cost /
+// revenue).
 func (r *resolver) fraction(e *rel.Expr) (f fraction, ok bool) {
 	switch {
 	case r.isTerm(e):
-		if f, ok = r.fraction(r.termOf(e).tree); !ok || r.termOf(e).timing.Average { // a mean of ratios is no ratio
+		f, ok = r.fraction(r.termOf(e).tree)
+		if !ok || r.termOf(e).timing.Average { // a mean of ratios is no ratio
 			return f, false
 		}
 		return fraction{r.termLike(e, f.numerator), r.termLike(e, f.denominator)}, true

@@ -16,7 +16,8 @@ func aggregate(e *rel.Expr) (*rel.Expr, error) {
 	}
 	arg, plain := e.Args[0], len(e.Args) == 1 && !e.Distinct
 	if e.IsCall("count") && arg.Op.IsCondition() {
-		return nil, errors.New("count of a condition is not what it seems. Count the rows that pass with sum(condition).")
+		return nil, errors.New("count of a condition is not what it seems. " +
+			"Count the rows that pass with sum(condition).")
 	}
 	if e.IsCall("sum") && plain && arg.Op.IsCondition() {
 		return countWhere(arg, e.Filter), nil

@@ -56,9 +56,12 @@ func SQL(sql string, d guard.Dialect, datasets table.Datasets, params map[string
 // Complete reports whether every name is bound, or may be a column of a table function.
 // If not, the tree may not show all that the statement depends on.
 func (st *Statement) Complete() bool {
-	unknownTable := func(s *rel.Source) bool { return s.Dataset == nil && s.Query == nil && s.CTE == nil && s.Call == nil }
 	return !st.cut && !slices.ContainsFunc(st.Unresolved, func(u Unresolved) bool { return !u.MayExist }) &&
-		!slices.ContainsFunc(st.Query.Sources(), unknownTable)
+		!slices.ContainsFunc(st.Query.Sources(), isUnknownTable)
+}
+
+func isUnknownTable(s *rel.Source) bool {
+	return s.Dataset == nil && s.Query == nil && s.CTE == nil && s.Call == nil
 }
 
 // Exact reports whether the tree holds the whole meaning of the text, so that it can be run in its place.
@@ -72,13 +75,14 @@ type binder struct {
 	dialect  guard.Dialect
 	datasets table.Datasets
 	params   map[string]plan.Literal
-	// keepsFractions makes each division a KPI's: never one of integers, and NULL by zero.
+	// keepsFractions gives division its meaning in a KPI: it keeps its fraction, and is NULL by zero.
 	keepsFractions bool
 
 	unresolved []Unresolved
 	expanded   int
 	indexes    map[indexKey]map[string]int
-	// USING makes one column of two. merged has the right one, and shared what the left one then stands for.
+	// USING makes one column of two. merged holds the right one, which a bare name or a * then skips.
+	// shared maps the left one to its value after a RIGHT or FULL JOIN, which may come from either side.
 	merged map[rel.Ref]bool
 	shared map[rel.Ref]*rel.Expr
 	// binding has the CTEs whose queries are being bound, in which their own name is a recursion.
@@ -121,7 +125,7 @@ func (b *binder) selection(q *rel.Query, outer *scope) {
 	named.aliases = map[string]*rel.Output{}
 	for _, o := range slices.Backward(q.Outputs) {
 		if o.Aliased {
-			named.aliases[b.fold(o.Name)] = o
+			named.aliases[b.lower(o.Name)] = o
 		}
 	}
 	later := s
@@ -143,7 +147,7 @@ func (b *binder) selection(q *rel.Query, outer *scope) {
 	for _, term := range q.OrderBy {
 		output := byNumber(q, term.Expr)
 		if name := uncollated(term.Expr); name.Op == rel.Column && name.Table == "" {
-			output = named.aliases[b.fold(name.Name)] // here an alias goes before a column
+			output = named.aliases[b.lower(name.Name)] // here an alias goes before a column
 		}
 		b.term(term.Expr, &named, output)
 	}
@@ -232,10 +236,11 @@ func uncollated(e *rel.Expr) *rel.Expr {
 	return e
 }
 
-// byNumber returns the result column whose number a term of GROUP BY or ORDER BY is, or nil.
+// byNumber returns the result column that a term of GROUP BY or ORDER BY names by its number, or nil.
 func byNumber(q *rel.Query, term *rel.Expr) *rel.Output {
 	e := uncollated(term)
-	if n := e.Value.Int(); e.Op == rel.Literal && e.Value.Kind() == table.KindInt && n >= 1 && n <= int64(len(q.Outputs)) {
+	n := e.Value.Int()
+	if e.Op == rel.Literal && e.Value.Kind() == table.KindInt && n >= 1 && n <= int64(len(q.Outputs)) {
 		return q.Outputs[n-1]
 	}
 	return nil

@@ -21,7 +21,8 @@ func (f *formulaBinder) compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr,
 	}
 	field, ok := asField(a)
 	// Texts have an order, but that of a column which may be meant as numbers or dates would mislead.
-	ordersText := ok && field.Column.Type == table.String && !op.IsEquality() && b.IsText() && len(field.Column.Doubts) == 0
+	ordersText := ok && field.Column.Type == table.String && !op.IsEquality() && b.IsText() &&
+		len(field.Column.Doubts) == 0
 	if ok && b.Op == rel.Literal && !ordersText {
 		condition, err := field.Compare(string(op), constantFor(field, b), f.scope.Calendar)
 		return conditionOn(a, condition, err)
@@ -46,13 +47,15 @@ func checkTimesOfDay(a, b *rel.Expr) error {
 	}
 	isInstant := b.IsText() && len(b.Value.String()) > len(rel.DayShape)
 	if a.Type.SomeDays && (b.Type.Kind == rel.Timestamp || isInstant) {
-		return fmt.Errorf("%s gives a day in some rows and a timestamp in others, so it cannot be compared with a time of day. "+
+		return fmt.Errorf("%s gives a day in some rows and a timestamp in others, "+
+			"so it cannot be compared with a time of day. "+
 			"Put date(...) around it to compare days, or datetime(...) to take a day for its midnight.", a)
 	}
 	return nil
 }
 
-// constantFor returns the value of a literal. Beside text, TRUE is the word: a file's true and false are stored as they are spelled.
+// constantFor returns the value of a literal.
+// Beside text, TRUE is the word: a file's true and false are stored as they are spelled.
 func constantFor(field plan.Field, literal *rel.Expr) table.Value {
 	if literal.Type.Kind == rel.Boolean && field.Column.Type == table.String {
 		return table.Text(literal.Text)
@@ -67,7 +70,8 @@ func wholeDay(date *rel.Expr) *rel.Expr {
 	return rel.NewCall("date", date)
 }
 
-// asField describes an expression as a field, so that the rules of filters apply to it. It reports false where they do not.
+// asField describes an expression as a field, so that the rules of filters apply to it.
+// It reports false where they do not.
 func asField(e *rel.Expr) (plan.Field, bool) {
 	column := e.Ref.Column()
 	switch kind := e.Type.Kind; {
@@ -93,7 +97,8 @@ func conditionOn(subject *rel.Expr, condition plan.Expr, err error) (*rel.Expr, 
 // checkComparable refuses a number beside a text or a date, which SQLite orders by no sensible rule.
 func checkComparable(a *rel.Expr, op string, b *rel.Expr) error {
 	mismatched := func(x, y *rel.Expr) bool {
-		return x.Type.Kind.IsNumber() && isTextOrDate(y) || x.Type.Kind.IsDate() && y.Op == rel.Column && y.Type.Kind == rel.Text
+		return x.Type.Kind.IsNumber() && isTextOrDate(y) ||
+			x.Type.Kind.IsDate() && y.Op == rel.Column && y.Type.Kind == rel.Text
 	}
 	if mismatched(a, b) || mismatched(b, a) {
 		return fmt.Errorf("The two sides of %s cannot be compared: %s and %s.", op, describe(a), describe(b))

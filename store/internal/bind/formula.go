@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,8 +23,9 @@ const (
 	ofGroup              // around the aggregates, a name is another KPI
 )
 
-// A formulaBinder binds the value and the where of one KPI, or an expression that shapes a dataset. They are SQLite's expressions, except that
-// division keeps its fraction, a sum over no rows is 0, and what would silently mean something else is refused.
+// A formulaBinder binds the value and the where of one KPI, or an expression that shapes a dataset. They are
+// SQLite's expressions, except that division keeps its fraction, a sum over no rows is 0, and what would silently
+// mean something else is refused.
 type formulaBinder struct {
 	*resolver
 	kpi     config.KPI
@@ -63,14 +63,14 @@ func (f *formulaBinder) value(text string) (*rel.Expr, error) {
 	return value, f.check(value)
 }
 
-// check has the engine judge an aggregate: the number of each function's arguments, and whether it has an equal on Trino.
+// check has the engine check a value: the number of each function's arguments, and whether it has an equal on Trino.
 func (f *formulaBinder) check(value *rel.Expr) error {
 	q := &rel.Query{}
 	if f.kpi.From != "" {
 		q.From = f.joiner.query.From
 	}
 	q.Select("value", rel.Rewrite(value, func(e *rel.Expr) *rel.Expr {
-		if f.isTerm(e) { // which has been judged
+		if f.isTerm(e) { // which is checked already
 			return nullOf(e.Type.Kind)
 		}
 		return nil
@@ -81,8 +81,8 @@ func (f *formulaBinder) check(value *rel.Expr) error {
 func (f *formulaBinder) read(text string, at level) (*rel.Expr, error) {
 	parsed, err := parse.Formula(text, func(name string) bool {
 		_, isKPI := f.Config.Definition(name)
-		_, notColumn := f.scope.Dataset.Column(name)
-		return isKPI || notColumn == nil
+		_, err := f.scope.Dataset.Column(name)
+		return isKPI || err == nil
 	})
 	if err != nil {
 		return nil, err
@@ -169,7 +169,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 	case e.Op == rel.Param || e.Op == rel.Other:
 		return fmt.Errorf("A KPI with value cannot use %s. For parameters, write a sql KPI.", e)
 	case f.forRows && e.Op == rel.Subtract && bareDate.MatchString(e.Text):
-		return fmt.Errorf(`%s would be worked out as a subtraction. A date takes single quotes, which YAML keeps only inside double ones: "'%[1]s'".`, e.Text)
+		return fmt.Errorf(`%s would be worked out as a subtraction. `+
+			`A date takes single quotes, which YAML keeps only inside double ones: "'%[1]s'".`, e.Text)
 	case e.Op != rel.Call:
 	case !function.InSQLite:
 		text := fmt.Sprintf("SQLite has no function %.40q.", e.Name)
@@ -184,7 +185,8 @@ func (f *formulaBinder) checkForm(e *rel.Expr, at level) error {
 	case e.IsAggregate() && f.kpi.From == "":
 		return errIncomplete
 	case e.IsAggregate() && at == ofRow:
-		return fmt.Errorf("%s cannot stand in where or inside an aggregate. Compare with a subquery, or write a sql KPI.", e)
+		return fmt.Errorf("%s cannot stand in where or inside an aggregate. "+
+			"Compare with a subquery, or write a sql KPI.", e)
 	}
 	return nil
 }
@@ -200,7 +202,7 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 	b.query(q, outer)
 	f.reads = append(f.reads, Reads(q)...)
 	for _, s := range q.Sources() {
-		if s.Dataset == nil && s.Query == nil && s.CTE == nil && s.Call == nil {
+		if isUnknownTable(s) {
 			if _, err := f.Dataset(s.Name); err != nil {
 				return err
 			}
@@ -208,13 +210,15 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 	}
 	for _, u := range b.unresolved {
 		name := dottedName(u.Expr)
-		_, notOwn := f.scope.Field(name)
+		_, notInRow := f.scope.Field(name)
 		switch {
 		case u.MayExist:
 		case u.Matches != nil:
-			return fmt.Errorf("In the subquery, more than one table has the column %s. Put its table's name before it.", u.Expr)
-		case notOwn == nil && !f.forRows:
-			return fmt.Errorf("A subquery cannot read the KPI's row, as %s would. Write key IN (SELECT key FROM ...), or declare a join.", u.Expr)
+			return fmt.Errorf("In the subquery, more than one table has the column %s. "+
+				"Put its table's name before it.", u.Expr)
+		case notInRow == nil && !f.forRows:
+			return fmt.Errorf("A subquery cannot read the KPI's row, as %s would. "+
+				"Write key IN (SELECT key FROM ...), or declare a join.", u.Expr)
 		default:
 			unknown := &table.UnknownError{Kind: "column", Name: name, In: "the subquery"}
 			for _, s := range slices.Concat(u.Visible...) {
@@ -224,7 +228,8 @@ func (f *formulaBinder) subquery(q *rel.Query) error {
 		}
 	}
 	if !(&Statement{Query: q}).Exact() {
-		return fmt.Errorf("The subquery is of a form that only %s can use. Write one, or a plainer subquery.", f.withSQL())
+		return fmt.Errorf("The subquery is of a form that only %s can use. "+
+			"Write one, or a plainer subquery.", f.withSQL())
 	}
 	return nil
 }
@@ -235,7 +240,8 @@ func (r *resolver) checkSize(e *rel.Expr) error {
 		r.sizes = map[*rel.Expr]int{}
 	}
 	if r.size(e) > maxParts {
-		return fmt.Errorf("Written out, the expression has more than %d parts. Make it simpler, or write it with sql.", maxParts)
+		return fmt.Errorf("Written out, the expression has more than %d parts. "+
+			"Make it simpler, or write it with sql.", maxParts)
 	}
 	return nil
 }
@@ -250,100 +256,4 @@ func (r *resolver) size(e *rel.Expr) int {
 		r.sizes[e] = size
 	}
 	return size
-}
-
-// typed checks the types in an expression whose children are bound, and gives it its meaning in a KPI.
-func (f *formulaBinder) typed(e *rel.Expr) (*rel.Expr, error) {
-	switch {
-	case e.IsAggregate():
-		return aggregate(e)
-	case e.IsCall("fiscal_year", "fiscal_quarter") && len(e.Args) == 1 && f.Datasets[0].Remote:
-		return fiscalPart(e, f.Config.Calendar)
-	case e.Window != nil && len(e.Args) > 0:
-		return e, cmp.Or(checkAggregated(e, e.Args[0]), checkCondition(e.Filter))
-	case e.Op.IsArithmetic() || e.Op == rel.Prefix:
-		return e, checkNumbers(e.Args...)
-	case e.Op.IsComparison():
-		return f.compare(e.Args[0], e.Op, e.Args[1])
-	case e.Op == rel.Between:
-		return f.between(e)
-	case e.Op == rel.In && e.Query == nil:
-		return f.among(e)
-	case e.Op == rel.Is:
-		return e, checkComparable(e.Args[0], "IS", e.Args[1])
-	case e.Op == rel.Switch:
-		return f.switchAsCase(e)
-	case e.Op == rel.Not:
-		return rel.Negation(e.Args[0]), checkCondition(e.Args[0])
-	case e.Op == rel.And || e.Op == rel.Or:
-		return e, checkCondition(e.Args...)
-	default:
-		for _, choice := range e.Choices() {
-			if e.Type.Kind.IsDate() && choice.IsText() { // as in coalesce(paid_on, '2026-01-01')
-				choice.Type = rel.NewDate(choice.Value).Type
-			}
-		}
-		tests, _ := e.Branches()
-		return e, checkCondition(tests...)
-	}
-}
-
-func isTextOrDate(e *rel.Expr) bool { return e.Type.Kind == rel.Text || e.Type.Kind.IsDate() }
-
-// checkCondition refuses a text where a condition belongs, which SQLite would take for false. Any may be nil.
-func checkCondition(conditions ...*rel.Expr) error {
-	for _, e := range conditions {
-		if e != nil && isTextOrDate(e) {
-			return fmt.Errorf("A condition compares a column with something, such as status = 'completed', but %s.", describe(e))
-		}
-	}
-	return nil
-}
-
-// checkNumbers refuses dates, and texts that are stored or written. A text that a function gives may be meant as a number.
-func checkNumbers(operands ...*rel.Expr) error {
-	for _, e := range operands {
-		switch {
-		case e.IsText():
-			return fmt.Errorf(`'%.40s' is not a number. A column's name takes double quotes.`, e.Value.String())
-		case e.Type.Kind.IsDate():
-			return fmt.Errorf("Arithmetic needs numbers, but %s. For the days between two dates, write julianday(a) - julianday(b).", describe(e))
-		case e.Type.Kind == rel.Text && e.Op == rel.Column:
-			return fmt.Errorf("Arithmetic needs numbers, but %s.", describe(e))
-		case e.Type.Kind.IsNumber():
-		default:
-			if err := checkNumbers(e.Choices()...); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func describe(e *rel.Expr) string {
-	name := e.String()
-	if e.Op == rel.Column {
-		name = fmt.Sprintf("%q", e.Ref.Name())
-	}
-	switch kind := e.Type.Kind; {
-	case kind.IsDate():
-		return name + " holds dates"
-	case kind.IsNumber():
-		return name + " is a number"
-	default:
-		return name + " is text"
-	}
-}
-
-// switchAsCase writes CASE x WHEN a as CASE WHEN x = a, so that its comparisons are typed as any others.
-func (f *formulaBinder) switchAsCase(e *rel.Expr) (_ *rel.Expr, err error) {
-	args := slices.Clone(e.Args[1:])
-	for i := 0; i < len(args)-1; i += 2 {
-		if args[i], err = f.compare(e.Args[0], rel.Equal, args[i]); err != nil {
-			return nil, err
-		}
-	}
-	cases := rel.New(rel.Case, args...)
-	cases.Text = e.Text
-	return cases, nil
 }

@@ -35,7 +35,7 @@ type Measure struct {
 
 	// AddsUp says that the value for some members is the sum of theirs, apart from rounding.
 	AddsUp bool
-	// Numerator and Denominator add up, and the value is their ratio, apart from rounding. They are nil if there are none such.
+	// If the value is a ratio of two measures that add up, apart from rounding, these are they. Otherwise they are nil.
 	Numerator, Denominator *Measure
 	// Obstacle names an aggregate in the value that does not add up, such as "a distinct count", or is "".
 	Obstacle string
@@ -82,7 +82,8 @@ func (c Catalog) datasetOf(k config.KPI) (*table.Dataset, error) {
 	case k.Value == "" || k.Params != nil:
 		return nil, k.Wrap("", errIncomplete)
 	case k.From == "" && (k.Where != "" || hasTiming(k)):
-		return nil, k.Wrap("", errors.New("where, time, over_time, each and open are about the rows of a dataset, so they need from."))
+		return nil, k.Wrap("", errors.New("where, time, over_time, each and open are about the rows of a dataset, "+
+			"so they need from."))
 	case k.From == "":
 		return &table.Dataset{Name: k.Name}, nil
 	}
@@ -100,7 +101,7 @@ type resolver struct {
 	sizes  map[*rel.Expr]int
 
 	joiners map[*table.Dataset]*joiner
-	terms   *rel.Source // has a column that stands for each of bound
+	terms   *rel.Source // has a column for each term in bound
 	bound   []term
 }
 
@@ -113,7 +114,8 @@ func (r *resolver) value(k config.KPI) (*rel.Expr, error) {
 	var where *rel.Expr
 	if k.Where != "" {
 		var err error
-		if where, err = f.where(k.Where); err != nil {
+		where, err = f.where(k.Where)
+		if err != nil {
 			return nil, k.Wrap("where", err)
 		}
 	}
@@ -143,7 +145,7 @@ func (r *resolver) restricted(value, where *rel.Expr) *rel.Expr {
 	})
 }
 
-// find returns the KPI that user names, if user can build on it.
+// find returns the KPI of that name, if the KPI user can build on it.
 func (r *resolver) find(name string, user config.KPI) (config.KPI, error) {
 	other, found := r.Config.Definition(name)
 	_, notColumn := r.scope.Field(name)
@@ -154,17 +156,19 @@ func (r *resolver) find(name string, user config.KPI) (config.KPI, error) {
 	case !found:
 		return other, r.unknown(name, user)
 	case slices.Contains(r.open, other.Name):
-		return other, fmt.Errorf("These KPIs form a cycle: %s -> %s. Write one of them out.", strings.Join(r.open, " -> "), other.Name)
+		return other, fmt.Errorf("These KPIs form a cycle: %s -> %s. Write one of them out.",
+			strings.Join(r.open, " -> "), other.Name)
 	case r.visits > maxVisits:
 		return other, fmt.Errorf("The KPI is built from more than %d others. Write some of them out.", maxVisits)
 	case other.SQL != "" && other.Err == nil:
-		return other, fmt.Errorf("%s is a sql KPI, so it cannot be combined with others. Use a sql KPI for the whole.", other.Name)
+		return other, fmt.Errorf("%s is a sql KPI, so it cannot be combined with others. "+
+			"Use a sql KPI for the whole.", other.Name)
 	}
 	_, err := r.datasetOf(other)
 	return other, err
 }
 
-// maxSuggested is among how many KPIs the nearest to an unknown name is looked for, so that a
+// maxSuggested is how many KPIs are searched for the nearest to an unknown name, so that a
 // file in which every KPI has such a name does not take quadratic time.
 const maxSuggested = 200
 
@@ -181,7 +185,7 @@ func (r *resolver) unknown(name string, user config.KPI) error {
 	return unknown
 }
 
-// measure takes a value over terms.
+// measure returns the Measure of a KPI, given its value as an expression over terms.
 func (r *resolver) measure(k config.KPI, value *rel.Expr) Measure {
 	m := r.overTerms(value)
 	m.KPI, m.Unit, m.AddsUp = k, value.Type.Unit, r.addsUp(value)

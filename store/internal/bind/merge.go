@@ -20,7 +20,7 @@ type Merged struct {
 	topAsText map[int]map[table.Value]table.Value
 }
 
-// Cap cuts the result after so many rows. That spares the rows of members which would come later.
+// Cap limits the result to that many rows. It limits the members too, so that later ones get no rows built.
 func (m Merged) Cap(rows int) {
 	m.Query.Limit = rel.NewInt(rows)
 	if m.members != nil {
@@ -32,7 +32,8 @@ func (m Merged) Cap(rows int) {
 type merger struct {
 	plan.Merge
 	Merged
-	keys       []string // of the stack: the period, if there is one, and then the columns that make a member, or its rank
+	// keys are those of the stack: the period, if there is one, and then the member's columns or its rank.
+	keys       []string
 	keyColumns int      // how many of Columns are keys
 	periods    bool     // the first key is a period
 	values     []string // the columns of the stack after its keys
@@ -47,7 +48,8 @@ type part struct {
 	moves    *rel.CTE // with the columns period, source if the part is dated, and share if any is not 1
 	spans    *rel.CTE // with the periods in its first column
 	measures []*rel.Expr
-	// values are the expressions that rows gives after its keys, and first is the place of the first among merger.values.
+	// values are the expressions that rows gives after its keys, and first is the place of the first among
+	// merger.values.
 	values []*rel.Output
 	first  int
 }
@@ -95,7 +97,11 @@ func Merge(m plan.Merge) (Merged, error) {
 
 func newMerger(m plan.Merge) *merger {
 	first := m.Parts[0]
-	b := &merger{Merge: m, Merged: Merged{Query: &rel.Query{}, topAsText: map[int]map[table.Value]table.Value{}}, keys: plan.Plan{Keys: first.Plan.Keys}.Names()}
+	b := &merger{
+		Merge:  m,
+		Merged: Merged{Query: &rel.Query{}, topAsText: map[int]map[table.Value]table.Value{}},
+		keys:   plan.Plan{Keys: first.Plan.Keys}.Names(),
+	}
 	if first.Spans != nil && len(m.Periods) > 0 {
 		b.keys, b.periods = slices.Insert(b.keys, 0, m.Columns[0]), true
 	} else if len(b.keys) > 0 {
@@ -114,18 +120,6 @@ func (b *merger) firstMember() int {
 		return 1
 	}
 	return 0
-}
-
-// emptyArm stands in where no part has rows. Like any other, it has a row only if the result has no keys.
-func (b *merger) emptyArm() *rel.Query {
-	arm := &rel.Query{}
-	for _, name := range b.keys {
-		arm.Select(name, null())
-		arm.Where = rel.New(rel.NotEqual, rel.NewInt(0), rel.NewInt(0))
-	}
-	b.values = append(b.values, "nothing")
-	b.addEmptyValues(arm)
-	return arm
 }
 
 // isEmpty reports whether no row of the part reaches the result.
@@ -192,50 +186,11 @@ func (p *part) placeOf(value *rel.Expr) int {
 	return slices.IndexFunc(p.values, func(o *rel.Output) bool { return rel.Same(o.Expr, value) })
 }
 
-// arm selects a part's rows for the stack, moved to the result's periods, with NULL for the other parts' values.
-func (b *merger) arm(p *part) *rel.Query {
-	arm := &rel.Query{}
-	rows := arm.Read(b.Query.Define(p.Name+" rows", p.rows).Source("r"))
-	ownKeys, members := len(p.rows.Outputs)-len(p.values), len(b.keys)
-	var period, share *rel.Expr
-	if p.Moves != nil {
-		b.defineMoves(p)
-		moves := arm.Read(p.moves.Source("p"))
-		moves.Join = rel.CrossJoin
-		if p.Dated {
-			moves.Join, moves.On = rel.InnerJoin, rel.New(rel.Equal, moves.Column(1), rows.Column(0))
-		}
-		period = moves.Column(0)
-		if at := slices.Index(p.moves.Columns, "share"); at >= 0 {
-			share = moves.Column(at)
-		}
-	} else if b.periods {
-		period = rows.Column(0)
-	}
-
-	if b.periods {
-		arm.Select(b.keys[0], period)
-		members--
-	}
-	for i := range members {
-		arm.Select(b.keys[len(arm.Outputs)], rows.Column(ownKeys-members+i))
-	}
-	b.addEmptyValues(arm)
-	for i := range p.values {
-		value, into := rows.Column(ownKeys+i), arm.Outputs[len(b.keys)+p.first+i]
-		if share != nil {
-			value = rel.New(rel.Multiply, rel.Named(rel.Cast, "real", value), share)
-		}
-		into.Expr, into.Type = value, value.Type
-	}
-	return arm
-}
-
 func null() *rel.Expr { return rel.NewLiteral(table.Value{}) }
 
 // nullOf returns a NULL of a kind. On Trino, one of no kind cannot be calculated with.
 func nullOf(kind rel.Kind) *rel.Expr {
-	if kind == rel.Boolean { // a literal of which is printed as it was written
+	if kind == rel.Boolean { // a Boolean literal is printed from its text, which this has none of
 		kind = rel.Integer
 	}
 	return &rel.Expr{Op: rel.Literal, Type: rel.Type{Kind: kind}}
@@ -243,94 +198,12 @@ func nullOf(kind rel.Kind) *rel.Expr {
 
 func text(s string) *rel.Expr { return rel.NewLiteral(table.Text(s)) }
 
-func (b *merger) addEmptyValues(arm *rel.Query) {
-	for _, name := range b.values {
-		arm.Select(name, null())
-	}
-}
-
-// defineMoves lists a part's moves. If that is one for each period, the list also serves as that of all periods.
-func (b *merger) defineMoves(p *part) {
-	moves, reached := slices.Clone(p.Moves), map[string]bool{}
-	for _, m := range moves {
-		reached[m.To] = true
-	}
-	for _, period := range b.Periods {
-		if p.Dated && !reached[period] {
-			moves, reached[period] = append(moves, plan.Move{To: period, Share: 1}), true // its source is NULL, which no row has
-		}
-	}
-	scaled := slices.ContainsFunc(moves, func(m plan.Move) bool { return m.Share != 1 })
-	columns, rows := []string{"period"}, make([][]*rel.Expr, len(moves))
-	if p.Dated {
-		columns = append(columns, "source")
-	}
-	if scaled {
-		columns = append(columns, "share")
-	}
-	for i, m := range moves {
-		rows[i] = []*rel.Expr{text(m.To)}
-		if p.Dated {
-			rows[i] = append(rows[i], literal(m.From))
-		}
-		if scaled {
-			rows[i] = append(rows[i], rel.NewLiteral(table.Real(m.Share)))
-		}
-	}
-	p.moves = defineValues(b.Query, p.Name+" periods", rows, columns...)
-	if len(moves) == len(b.Periods) && len(reached) == len(b.Periods) {
-		b.allPeriods = p.moves
-	}
-}
-
 func defineValues(q *rel.Query, name string, rows [][]*rel.Expr, columns ...string) *rel.CTE {
 	values := &rel.Query{Rows: rows}
 	setOutputs(values, columns)
 	cte := q.Define(name, values)
 	cte.Columns = columns
 	return cte
-}
-
-func (b *merger) stacked(arms []*rel.Query) *rel.Query {
-	if len(arms) == 1 {
-		return arms[0]
-	}
-	q := &rel.Query{Arms: arms, Operators: slices.Repeat([]string{"UNION ALL"}, len(arms)-1)}
-	setOutputs(q, slices.Concat(b.keys, b.values))
-	return q
-}
-
-// withEveryPeriod stacks the arms, with an empty row for each member in each period, so that none is missing.
-func (b *merger) withEveryPeriod(arms []*rel.Query) *rel.Query {
-	if !b.periods || len(b.Periods) == 0 {
-		return b.stacked(arms)
-	}
-	if b.allPeriods == nil {
-		var labels [][]*rel.Expr
-		for _, label := range b.Periods {
-			labels = append(labels, []*rel.Expr{text(label)})
-		}
-		b.allPeriods = defineValues(b.Query, "all periods", labels, "period")
-	}
-	empty := &rel.Query{}
-	periods := empty.Read(b.allPeriods.Source("p"))
-	empty.Select(b.keys[0], periods.Column(0))
-	if len(b.keys) > 1 {
-		stack, filled := b.Query.Define("stacked rows", b.stacked(arms)), &rel.Query{}
-		selectAll(filled, filled.Read(stack.Source("")))
-		arms = []*rel.Query{filled}
-
-		b.members = &rel.Query{Distinct: true}
-		rows := b.members.Read(stack.Source(""))
-		members := empty.Read(b.Query.Define("all members", b.members).Source("m"))
-		members.Join = rel.CrossJoin
-		for i, name := range b.keys[1:] {
-			b.members.OrderBy = append(b.members.OrderBy, sortBy(b.members.Select(name, rows.Column(i+1)), false))
-			empty.Select(name, members.Column(i))
-		}
-	}
-	b.addEmptyValues(empty)
-	return b.stacked(append(arms, empty))
 }
 
 // mergedValue gives a measure's value in one group of the stack.

@@ -24,8 +24,8 @@ type scope struct {
 	aliases map[string]*rel.Output // where the result's columns can be used
 }
 
-// fold returns a name as the engine compares it. SQLite ignores the case of A to Z only.
-func (b *binder) fold(name string) string {
+// lower returns a name as the engine compares it. SQLite ignores the case of A to Z only.
+func (b *binder) lower(name string) string {
 	if b.dialect == guard.Trino {
 		return strings.ToLower(name)
 	}
@@ -37,7 +37,7 @@ func (b *binder) fold(name string) string {
 	}, name)
 }
 
-func (b *binder) sameName(x, y string) bool { return len(x) == len(y) && b.fold(x) == b.fold(y) }
+func (b *binder) sameName(x, y string) bool { return len(x) == len(y) && b.lower(x) == b.lower(y) }
 
 // with returns the scope in which the CTEs of q can be seen.
 func (b *binder) with(q *rel.Query, outer *scope) *scope {
@@ -46,7 +46,7 @@ func (b *binder) with(q *rel.Query, outer *scope) *scope {
 	}
 	s := &scope{outer: outer, query: q, with: q.With, places: map[string]int{}, visible: len(q.With)}
 	for i, cte := range q.With {
-		s.places[b.fold(cte.Name)] = i
+		s.places[b.lower(cte.Name)] = i
 	}
 	return s
 }
@@ -69,14 +69,15 @@ func (b *binder) source(source *rel.Source, s *scope) {
 
 // useCTE binds a source to the CTE of its name, if there is one. As in SQLite, a CTE's query is bound at its first use.
 func (b *binder) useCTE(source *rel.Source, s *scope) bool {
-	for name := b.fold(source.Name); s != nil; s = s.outer {
+	for name := b.lower(source.Name); s != nil; s = s.outer {
 		at, defined := s.places[name]
 		if !defined || at >= s.visible {
 			continue
 		}
 		cte := s.with[at]
 		if !cte.Used {
-			// In SQLite a CTE sees all those of its clause. On Trino it sees the earlier ones, and itself under RECURSIVE.
+			// In SQLite a CTE sees all those of its clause.
+			// On Trino it sees the earlier ones, and itself under RECURSIVE.
 			inside := *s
 			inside.ofCTE = true
 			if b.dialect == guard.Trino && s.query.Recursive {
@@ -157,18 +158,19 @@ func (b *binder) find(source *rel.Source, name string) (int, bool) {
 	if index == nil {
 		index = make(map[string]int, source.Width())
 		for i, column := range slices.Backward(source.ColumnNames()) {
-			index[b.fold(column)] = i
+			index[b.lower(column)] = i
 		}
 		b.indexes[key] = index
 	}
-	at, found := index[b.fold(name)]
+	at, found := index[b.lower(name)]
 	return at, found
 }
 
 // qualifies reports whether a name with that qualifier, which may be "", can be one of the source's.
 func (b *binder) qualifies(qualifier string, source *rel.Source) bool {
 	label := source.Label()
-	return qualifier == "" || b.sameName(qualifier, label) || source.Dataset != nil && b.sameName(qualifier, "main."+label)
+	return qualifier == "" || b.sameName(qualifier, label) ||
+		source.Dataset != nil && b.sameName(qualifier, "main."+label)
 }
 
 // matches returns the columns of a scope's own sources that qualifier.name can mean.
@@ -183,7 +185,7 @@ func (b *binder) matches(s *scope, qualifier, name string) []rel.Ref {
 			found = append(found, ref)
 		}
 	}
-	if found != nil || b.dialect != guard.SQLite || !slices.Contains(rel.RowIDNames, b.fold(name)) {
+	if found != nil || b.dialect != guard.SQLite || !slices.Contains(rel.RowIDNames, b.lower(name)) {
 		return found
 	}
 	for _, source := range s.sources {
@@ -221,7 +223,7 @@ func (b *binder) resolve(e *rel.Expr, own *scope) {
 		failure.MayExist = slices.ContainsFunc(s.sources, func(source *rel.Source) bool {
 			return source.Open() && b.qualifies(e.Table, source)
 		})
-		if output := s.aliases[b.fold(e.Name)]; output != nil && e.Table == "" && !failure.MayExist {
+		if output := s.aliases[b.lower(e.Name)]; output != nil && e.Table == "" && !failure.MayExist {
 			e.Op, e.Output, e.Type = rel.Alias, output, output.Type
 			// An aggregate that a subquery reaches by its alias is still the outer query's.
 			own.query.Unclear = own.query.Unclear || s.query != own.query

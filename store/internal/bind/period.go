@@ -10,7 +10,7 @@ import (
 
 // This file writes a calendar's periods with the usual date functions, so that no engine needs to know the calendar.
 
-// periodLabel returns the label of the period that holds a date, as Calendar.Label spells it.
+// periodLabel returns the label of the period that holds a date, as Calendar.Label writes it.
 func periodLabel(date *rel.Expr, g calendar.Grain, c calendar.Calendar) *rel.Expr {
 	switch {
 	case c.IsFiscal(g):
@@ -29,7 +29,7 @@ func periodLabel(date *rel.Expr, g calendar.Grain, c calendar.Calendar) *rel.Exp
 
 func moveBy(n int, unit string) *rel.Expr { return text(fmt.Sprintf("%+d %s", n, unit)) }
 
-// monthInYear returns the first of the month that has the same place in the usual year as the date's has in the fiscal one.
+// monthInYear shifts a date's month back so that the fiscal year starts in January, and gives that month's first day.
 func monthInYear(date *rel.Expr, c calendar.Calendar) *rel.Expr {
 	return rel.NewCall("date", date, text("start of month"), moveBy(-c.MonthShift(), "months"))
 }

@@ -65,10 +65,11 @@ func (c Catalog) RowCondition(d *table.Dataset, text string) (Row, error) {
 // bareDate matches a date that has lost its quotes.
 var bareDate = regexp.MustCompile(`^(19|20)\d\d-[01]\d(-[0-3]\d)?$`)
 
-// column returns the value of a field. A column with no value is text only for want of one, so it fits any type.
+// column returns the value of a field. An empty column is text only by default, so it fits any type.
 func (f *formulaBinder) column(field plan.Field) *rel.Expr {
 	e := f.joiner.field(field)
-	if f.forRows && field.Column.Type == table.String && f.IsEmpty != nil && f.IsEmpty(e.Ref.Source.Dataset, field.Column) {
+	mayBeEmpty := f.forRows && field.Column.Type == table.String && f.IsEmpty != nil
+	if mayBeEmpty && f.IsEmpty(e.Ref.Source.Dataset, field.Column) {
 		e.Type.Kind = rel.Null
 	}
 	return e
@@ -78,16 +79,19 @@ func (f *formulaBinder) column(field plan.Field) *rel.Expr {
 func (f *formulaBinder) checkCallForRow(call *rel.Expr) error {
 	switch {
 	case call.Window == nil && call.Function().Class != rel.Scalar:
-		return fmt.Errorf("%s looks at other rows than its own. Say which with OVER (...), or write a subquery, a sql dataset or a KPI.", call)
+		return fmt.Errorf("%s looks at other rows than its own. "+
+			"Say which with OVER (...), or write a subquery, a sql dataset or a KPI.", call)
 	case call.Window != nil && f.scope.Dataset.Remote:
 		return fmt.Errorf("%s looks at other rows than its own. On Trino, write a sql dataset for that.", call)
 	case call.Window != nil && rel.RowIDName(f.scope.Dataset) == "":
-		return fmt.Errorf("%s needs the numbers of the rows, but the columns rowid, _rowid_ and oid stand in their way. Rename one with from.", call)
+		return fmt.Errorf("%s needs the numbers of the rows, "+
+			"but the columns rowid, _rowid_ and oid stand in their way. Rename one with from.", call)
 	}
 	return nil
 }
 
-// noteField notes all that is read on the way to a field. Its Column is nil if only the way was found.
+// noteField records the columns that a field and its joins read.
+// The field's Column is nil if only its joins were found.
 func (f *formulaBinder) noteField(field plan.Field) {
 	here := Read{Dataset: f.scope.Dataset}
 	for _, hop := range field.Via {

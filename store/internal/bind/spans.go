@@ -15,7 +15,8 @@ const maxSpanColumns = 1500
 // A spanner builds the rows of a part whose periods are spans of days, which may overlap.
 //
 // It aggregates the dataset once, by member and piece of time, and then each span from its pieces. An aggregate that
-// cannot be put together from pieces, such as a distinct count, is instead worked out once for each span, with a filter.
+// cannot be put together from pieces, such as a distinct count, is instead worked out once for each span, with a
+// filter.
 type spanner struct {
 	*plan.Spans
 	name  string
@@ -110,9 +111,11 @@ func (s *spanner) joinLatest() []*rel.Expr {
 func (s *spanner) rows(values []*rel.Output, periods bool) (*rel.Query, error) {
 	pieces, q := s.j.query, &rel.Query{}
 	members := len(pieces.Outputs)
-	fromPieces := s.Average || !slices.ContainsFunc(values, func(o *rel.Output) bool { return !mergesFromPieces(o.Expr) })
+	needsRows := func(o *rel.Output) bool { return !mergesFromPieces(o.Expr) }
+	fromPieces := s.Average || !slices.ContainsFunc(values, needsRows)
 	if !fromPieces && len(values)*len(s.List) > maxSpanColumns {
-		return nil, fmt.Errorf("A distinct count, a median or the like is worked out anew for each period, so it is limited to %d periods here. "+
+		return nil, fmt.Errorf("A distinct count, a median or the like is worked out anew for each period, "+
+			"so it is limited to %d periods here. "+
 			"Narrow the range, or use a longer grain.", maxSpanColumns/len(values))
 	}
 	rows := q.Read(s.root.Define(s.name+" pieces", pieces).Source("r"))
@@ -145,7 +148,8 @@ func (s *spanner) rows(values []*rel.Output, periods bool) (*rel.Query, error) {
 	spans.On = counts(dates, spans.Column(1), spans.Column(2))
 	for _, value := range values {
 		if s.Average {
-			q.Select(value.Name, meanOverDates(value.Expr, add(value.Name, value.Expr), rel.NewCall("max", spans.Column(3))))
+			dateCount := rel.NewCall("max", spans.Column(3))
+			q.Select(value.Name, meanOverDates(value.Expr, add(value.Name, value.Expr), dateCount))
 		} else {
 			q.Select(value.Name, merged(value, add))
 		}
@@ -154,7 +158,9 @@ func (s *spanner) rows(values []*rel.Output, periods bool) (*rel.Query, error) {
 }
 
 // selectBySpan gives each aggregate a column for each span, and selects that of the period.
-func (s *spanner) selectBySpan(q *rel.Query, values []*rel.Output, period *rel.Expr, add func(string, *rel.Expr) *rel.Expr) {
+func (s *spanner) selectBySpan(
+	q *rel.Query, values []*rel.Output, period *rel.Expr, add func(string, *rel.Expr) *rel.Expr,
+) {
 	var conditions []*rel.Expr
 	for _, span := range s.List {
 		first, last := s.ends(span)

@@ -11,7 +11,8 @@ import (
 	"reckon/store/table"
 )
 
-// A Term is a part of a KPI's value whose aggregates all read the same rows: those of one dataset, chosen by one timing.
+// A Term is a part of a KPI's value whose aggregates all read the same rows: those of one dataset, chosen by one
+// timing.
 // Terms are aggregated apart, so that no join can multiply one.
 type Term struct {
 	Dataset *table.Dataset
@@ -77,7 +78,8 @@ func hasTiming(k config.KPI) bool {
 	return k.Time != "" || k.OverTime != "" || k.Each != nil || k.Open != nil
 }
 
-// standsApart reports whether a KPI reads other rows than the one that is built on it. If not, it takes on that one's timing.
+// standsApart reports whether a KPI reads other rows than the one that is built on it.
+// If not, it shares that one's timing.
 func (r *resolver) standsApart(k config.KPI) bool {
 	d, _ := r.datasetOf(k) // find has checked it
 	return d != r.scope.Dataset || hasTiming(k)
@@ -94,7 +96,8 @@ func (r *resolver) apart(k config.KPI) (*rel.Expr, error) {
 	if r.joiners[d] == nil {
 		r.joiners[d] = newJoiner(d)
 	}
-	r.scope, r.joiner = plan.Scope{Datasets: r.Datasets, Dataset: d, Calendar: plan.Calendar(r.Config.Calendar)}, r.joiners[d]
+	r.scope = plan.Scope{Datasets: r.Datasets, Dataset: d, Calendar: plan.Calendar(r.Config.Calendar)}
+	r.joiner = r.joiners[d]
 
 	value, err := r.value(k)
 	if err != nil {
@@ -131,7 +134,8 @@ func (r *resolver) timing(k config.KPI) (plan.Timing, error) {
 	}
 	switch {
 	case k.Open != nil && (k.Time != "" || k.OverTime != "" || k.Each != nil):
-		return t, k.Wrap("open", errors.New("open says by itself on which days a row counts. Leave out time, over_time and each."))
+		return t, k.Wrap("open", errors.New("open says by itself on which days a row counts. "+
+			"Leave out time, over_time and each."))
 	case k.Open != nil:
 		t.Time, t.Until = field("open.from", k.Open.From), field("open.until", k.Open.Until)
 	case k.Each != nil && !t.Last:

@@ -8,8 +8,8 @@ import (
 	"reckon/store/table"
 )
 
-// A rank is a key that stands for those of a member: its place among the top members, from 1, or the next number for
-// any other. So the others are aggregated together from their rows, which is right for ratios and distinct counts too.
+// A rank replaces the keys of a member with one number: its place among the top members, from 1, or the next number
+// for any other. So the others are aggregated together from their rows, which suits ratios and distinct counts too.
 type rank struct {
 	plan.All // the member's keys
 	top      [][]table.Value
@@ -33,7 +33,8 @@ func (r rank) over(column func(plan.Expr) *rel.Expr) *rel.Expr {
 			if key := column(r.All[k]); v.IsNull() {
 				tests = append(tests, rel.NewIsNull(key))
 			} else {
-				tests = append(tests, rel.New(rel.Equal, key, literal(plan.Literal{Value: v, Date: key.Type.Kind.IsDate()})))
+				value := literal(plan.Literal{Value: v, Date: key.Type.Kind.IsDate()})
+				tests = append(tests, rel.New(rel.Equal, key, value))
 			}
 		}
 		cases = append(cases, rel.All(tests...), rel.NewInt(i+1))
@@ -64,7 +65,8 @@ func (b *merger) topArm() *rel.Query {
 	return arm
 }
 
-// memberOf returns one of the keys of the member that has a rank. On a cluster it is text, since a column there has one type.
+// memberOf returns one of the keys of the member that has a rank.
+// On a cluster it is text, since a column there has one type.
 func (b *merger) memberOf(rank *rel.Expr, key int) *rel.Expr {
 	cases, asText := []*rel.Expr{rank}, map[table.Value]table.Value{}
 	b.topAsText[b.firstMember()+key] = asText

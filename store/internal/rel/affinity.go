@@ -37,16 +37,17 @@ func (e *Expr) Affinity() Affinity {
 	}
 }
 
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 func castAffinity(name string) Affinity {
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
-	}
 	switch {
-	case has("int"):
+	case containsAny(name, "int"):
 		return IntegerAffinity
-	case has("char", "clob", "text"):
+	case containsAny(name, "char", "clob", "text"):
 		return TextAffinity
-	case has("real", "float", "double") && !has("blob"):
+	case containsAny(name, "real", "float", "double") && !containsAny(name, "blob"):
 		return RealAffinity
 	default:
 		return UnclearAffinity

@@ -149,22 +149,19 @@ func (e *Expr) castBase() string {
 // castType follows SQLite, which goes by parts of the type's name. Trino's names fit the same rules.
 func (e *Expr) castType(d guard.Dialect) Type {
 	from := e.Args[0].Type
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(e.Name, part) })
-	}
 	switch base := e.castBase(); {
 	case e.CastsToDate() && d == guard.SQLite, base == "interval":
 	case base == "date":
 		return Type{Kind: Day, Constant: from.Constant}
 	case base == "timestamp":
 		return Type{Kind: Timestamp}
-	case has("int"):
+	case containsAny(e.Name, "int"):
 		return Type{Kind: Integer, Unit: from.Unit}
-	case has("char", "clob", "text"):
+	case containsAny(e.Name, "char", "clob", "text"):
 		return Type{Kind: Text}
-	case has("real", "float", "double"):
+	case containsAny(e.Name, "real", "float", "double"):
 		return Type{Kind: Number, Unit: from.Unit}
-	case has("dec", "num") && d == guard.SQLite:
+	case containsAny(e.Name, "dec", "num") && d == guard.SQLite:
 		return Type{Kind: from.InArithmetic(), Unit: from.Unit} // an integer stays one
 	}
 	return Type{}
