@@ -38,8 +38,8 @@ type Inquiry struct {
 // Inquire starts an inquiry for a KPI.
 func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s, isForKPI: true} }
 
-// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow, and what to
-// do, or "".
+// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow,
+// and what to do, or "".
 func (q *Inquiry) Remark(fact, remedy string) {
 	q.RemarkApart(doubt.Doubt{Fact: fact, Remedy: remedy}.String(), fact)
 }

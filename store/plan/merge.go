@@ -13,8 +13,8 @@ type Merge struct {
 	Derived []Output
 	// Columns are the names of the result, in order: the period if there is one, the other keys, and then the measures.
 	Columns []string
-	// Periods, where the result is split by period, are the labels that each member gets a row for even if it has no
-	// data.
+	// Periods, where the result is split by period, are the labels that each member gets a row
+	// for even if it has no data.
 	Periods []string
 
 	// Top lists the members to keep, in order. The rest are aggregated as one more member, which is called Other.

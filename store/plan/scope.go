@@ -114,8 +114,8 @@ func (p Path) written() string {
 	return strings.Join(steps, ".")
 }
 
-// shortest returns the paths with the fewest joins among those whose last join has that joining column, or leads to
-// that dataset.
+// shortest returns the paths with the fewest joins among those whose last join has that joining column,
+// or leads to that dataset.
 func (s Scope) shortest(step string) []Path {
 	var byColumn, byDataset []Path
 	hops := 0

@@ -27,8 +27,8 @@ type Column struct {
 	Unit  string // such as "$", "EUR" or "%", where the file gave one
 	About string
 
-	// FromUsualLabels says that some of a date column's values were years or quarters with no FY, such as 2026 or
-	// 2026-Q3.
+	// FromUsualLabels says that some of a date column's values were years or quarters with no FY,
+	// such as 2026 or 2026-Q3.
 	FromUsualLabels bool
 
 	// Doubts are the notices that go with every result that uses the column,

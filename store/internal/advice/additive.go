@@ -115,8 +115,8 @@ func checkCurrency(r *review, a amount, of rel.Origin, currency *rel.Expr) {
 		d.Column, name, withCounts(counts))
 }
 
-// checkCurrencyOfHeader looks for the currency of an amount in a dataset that its rows point at, as an invoice's lines
-// do at the invoice.
+// checkCurrencyOfHeader looks for the currency of an amount in a dataset that its rows point at,
+// as an invoice's lines do at the invoice.
 func checkCurrencyOfHeader(r *review, a amount) {
 	own := a.stored().Source
 	if !traits.IsUnconvertedMoney(*a.Column) || a.Dataset.Remote {

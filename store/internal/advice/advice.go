@@ -79,8 +79,8 @@ type Facts interface {
 	Unique(ctx context.Context, d *table.Dataset, columns []*table.Column) (unique, ok bool)
 	// Ask returns the first rows of a tree, which must not be changed. The error is ErrSlow if that took too long.
 	Ask(ctx context.Context, probe *rel.Query, limit int) ([][]table.Value, error)
-	// Variants returns the sets of a string column's values that differ only in case, accents or spaces, unless it has
-	// very many values.
+	// Variants returns the sets of a string column's values that differ only in case, accents or spaces,
+	// unless it has very many values.
 	Variants(ctx context.Context, c *table.Column) [][]string
 	// Sample returns some values of a string column, none of them NULL, or nil.
 	Sample(c *table.Column) []string

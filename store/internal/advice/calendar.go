@@ -13,8 +13,8 @@ var monthShift = regexp.MustCompile(`(?i)^[-+]?\d+\s+(month|year)s?$`)
 
 func text(s string) *rel.Expr { return rel.NewLiteral(table.Text(s)) }
 
-// monthOverflows warns where adding months to a late day runs over into the month after: 31 March less a month is 3
-// March.
+// monthOverflows warns where adding months to a late day runs over into the month after:
+// 31 March less a month is 3 March.
 func monthOverflows(r *review) {
 	for _, n := range r.nodes {
 		f := n.Function()

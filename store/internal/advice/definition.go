@@ -16,8 +16,8 @@ type Definition struct {
 	BySQL bool // it makes a dataset. Otherwise it is about the rows of its first source, and any others are lookups
 }
 
-// ReviewDefinition returns the doubts that the rules raise about a definition, and those that a later sum of each of
-// its columns would get.
+// ReviewDefinition returns the doubts that the rules raise about a definition,
+// and those that a later sum of each of its columns would get.
 func (a Advisor) ReviewDefinition(ctx context.Context, d Definition) []doubt.Doubt {
 	tree := d.Tree
 	r, stop := a.newReview(ctx, tree)
@@ -33,8 +33,8 @@ func (a Advisor) ReviewDefinition(ctx context.Context, d Definition) []doubt.Dou
 	return r.withSkipped(doubts)
 }
 
-// whenAdded returns the doubts that a sum of one of a definition's columns would get, and that the stored rows no
-// longer show.
+// whenAdded returns the doubts that a sum of one of a definition's columns would get,
+// and that the stored rows no longer show.
 func (r *review) whenAdded(tree *rel.Query, o *rel.Output) (doubts []doubt.Doubt) {
 	sum := rel.NewCall("sum", o.Expr)
 	sum.Text = "A sum of " + o.Expr.String()
@@ -59,8 +59,8 @@ func (r *review) whenAdded(tree *rel.Query, o *rel.Output) (doubts []doubt.Doubt
 	return doubts
 }
 
-// Settles reports whether a definition reads only rows of d that pass a doubt's filter, so that the doubt does not
-// apply.
+// Settles reports whether a definition reads only rows of d that pass a doubt's filter,
+// so that the doubt does not apply.
 func (a Advisor) Settles(ctx context.Context, tree *rel.Query, d *table.Dataset, filter string) bool {
 	r, stop := a.newReview(ctx, tree)
 	defer stop()

@@ -6,8 +6,8 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted, or there
-// is none.
+// integerDivision warns of a division of two integers, unless its use shows that the fraction is not wanted,
+// or there is none.
 func integerDivision(r *review) {
 	d := divisions{r, map[[2]string]bool{}}
 	for _, n := range r.nodes {

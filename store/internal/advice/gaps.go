@@ -210,8 +210,8 @@ func checkGaps(r *review, source *rel.Source, o rel.Origin) {
 		"Check whether a file or an export is missing.", d.Dataset, periods, gaps[0].grain, numeral(gaps[0].usual))
 }
 
-// admits reports whether the conditions on a date column alone would let through a row from the start, the middle or
-// the end of a gap.
+// admits reports whether the conditions on a date column alone would let through a row from the start,
+// the middle or the end of a gap.
 func (r *review) admits(date rel.Ref, g gap) bool {
 	days := g.days
 	var anyDay []*rel.Expr

@@ -38,8 +38,8 @@ func (r *review) totalMembersOf(a amount) []totalMember {
 	})
 }
 
-// membersOf returns the values of a text column with their sums of the amount, the greatest first, unless they are too
-// many.
+// membersOf returns the values of a text column with their sums of the amount, the greatest first,
+// unless they are too many.
 func (r *review) membersOf(a amount, text int) (members []traits.Member) {
 	probe := &rel.Query{}
 	source := probe.Read(&rel.Source{Name: a.Dataset.Name, Dataset: a.Dataset})

@@ -31,8 +31,8 @@ func (r *review) aboutNulls(e *rel.Expr, rows int64) doubt.Doubt {
 	return d
 }
 
-// nulledArithmetic warns where an empty cell makes a row's arithmetic NULL, so that a sum leaves out the rest of the
-// row too.
+// nulledArithmetic warns where an empty cell makes a row's arithmetic NULL,
+// so that a sum leaves out the rest of the row too.
 func nulledArithmetic(r *review) {
 	var walk func(q *rel.Query, e, filter *rel.Expr, summed bool)
 	walk = func(q *rel.Query, e, filter *rel.Expr, summed bool) {
@@ -150,8 +150,8 @@ func anyOf(conditions []*rel.Expr) *rel.Expr {
 	return rel.New(rel.Or, conditions...)
 }
 
-// droppedNulls warns of a condition that is meant to leave out some values, and also leaves out the rows that have
-// none.
+// droppedNulls warns of a condition that is meant to leave out some values,
+// and also leaves out the rows that have none.
 func droppedNulls(r *review) {
 	for _, q := range r.queries {
 		where := q.Where.Conjuncts()

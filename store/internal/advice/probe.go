@@ -175,8 +175,8 @@ func (r *review) most(probe *rel.Query, keys []*rel.Expr, aggregate *rel.Expr) i
 	return 0
 }
 
-// commonest returns the values that an expression has in a probe's rows, each with its number of rows, the most common
-// first.
+// commonest returns the values that an expression has in a probe's rows, each with its number of rows,
+// the most common first.
 func (r *review) commonest(probe *rel.Query, e *rel.Expr, limit int) []table.Count {
 	probe = &rel.Query{From: probe.From, Where: probe.Where, GroupBy: []*rel.Expr{rel.WithoutAliases(e)}}
 	value, count := probe.Select("value", probe.GroupBy[0]), probe.Select("rows", countRows())

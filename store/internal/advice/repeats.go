@@ -37,8 +37,8 @@ func repeatedRows(r *review) {
 	}
 }
 
-// countsKey reports whether a node of SQL counts a column that tells the rows of its table apart, as if to count those
-// rows.
+// countsKey reports whether a node of SQL counts a column that tells the rows of its table apart,
+// as if to count those rows.
 func (r *review) countsKey(n node) bool {
 	if !n.IsCall("count") || !r.written || n.Args[0].Ref.Column() == nil {
 		return false
@@ -79,8 +79,8 @@ func warnRepeated(r *review, n node, keys []*rel.Expr, source *rel.Source, by st
 		n.Expr, by, often, remedy)
 }
 
-// identity returns what tells the rows of a dataset's source apart: the key by which it is looked up, or else its row
-// number. It may be nil.
+// identity returns what tells the rows of a dataset's source apart: the key by which it is looked up,
+// or else its row number. It may be nil.
 func (r *review) identity(source *rel.Source) *rel.Expr {
 	if source.Dataset == nil || source.Dataset.Remote {
 		return nil

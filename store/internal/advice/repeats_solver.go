@@ -46,8 +46,8 @@ type solver struct {
 
 func newSolver(r *review) solver { return solver{r, map[*rel.Query]*joins{}, map[string]count{}} }
 
-// solve works out how many rows of each source of q are left, once the rows behind amounts and the values of known are
-// fixed.
+// solve works out how many rows of each source of q are left,
+// once the rows behind amounts and the values of known are fixed.
 func (s solver) solve(q *rel.Query, amounts, known []rel.Ref) selections {
 	all := selections{}
 	for _, source := range q.From {

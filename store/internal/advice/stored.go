@@ -22,8 +22,8 @@ func Everything(read table.Datasets) rel.Lineage {
 	return lineage
 }
 
-// stored returns the doubts that the snapshot holds about a lineage's datasets and columns, apart from those whose rows
-// the query leaves out.
+// stored returns the doubts that the snapshot holds about a lineage's datasets and columns,
+// apart from those whose rows the query leaves out.
 func (r *review) stored(lineage rel.Lineage) []doubt.Doubt {
 	var doubts []doubt.Doubt
 	add := func(d *table.Dataset, stored []doubt.Doubt) {
@@ -76,8 +76,8 @@ func (r *review) meetsRowsAtStake(d *table.Dataset, filter string) bool {
 	return false
 }
 
-// doubtsWhenAdded raises the stored doubts that are about the sum of a column, for each sum that does not deal with
-// them.
+// doubtsWhenAdded raises the stored doubts that are about the sum of a column,
+// for each sum that does not deal with them.
 func doubtsWhenAdded(r *review) {
 	for _, a := range amountsIn(r) {
 		for _, stored := range r.Doubts.OfColumn(a.Dataset, a.Column) {

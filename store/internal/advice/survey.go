@@ -16,8 +16,8 @@ import (
 // maxSurveyed is how many number columns of a dataset a survey tries.
 const maxSurveyed = 40
 
-// Survey returns all doubts about some columns of a dataset and about its joins, as the plainest queries over them
-// would get them.
+// Survey returns all doubts about some columns of a dataset and about its joins,
+// as the plainest queries over them would get them.
 // Each that reckon.yaml can silence ends with the line for that.
 func (a Advisor) Survey(ctx context.Context, d *table.Dataset, columns []*table.Column) []doubt.Doubt {
 	doubts := slices.Clone(a.Doubts.OfDataset(d))

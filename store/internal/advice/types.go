@@ -7,8 +7,8 @@ import (
 	"reckon/store/internal/rel"
 )
 
-// mixedTypes warns where SQLite compares a constant with something of another type or shape, and so by no sensible
-// rule.
+// mixedTypes warns where SQLite compares a constant with something of another type or shape,
+// and so by no sensible rule.
 func mixedTypes(r *review) {
 	for _, c := range r.comparisons {
 		if r.sqlite() && isConstant(c.other) && !isConstant(c.subject) && !c.subject.Type.Kind.IsDate() {

@@ -56,8 +56,8 @@ func (r *review) lookupBy(n node) *pointer {
 	return nil
 }
 
-// isDeliberate reports whether the query filters the rows that are pointed at as it joins them, or deals with those
-// that find none.
+// isDeliberate reports whether the query filters the rows that are pointed at as it joins them,
+// or deals with those that find none.
 func (r *review) isDeliberate(p *pointer) bool {
 	if p.from.Join == rel.FullJoin || p.to.Join == rel.FullJoin {
 		return true
@@ -115,8 +115,8 @@ func checkMatches(r *review, p *pointer) {
 	values := r.commonest(&rel.Query{From: probe.From, Where: rel.All(probe.Where, unmatched)}, shown, maxReplaced)
 	lost, all, _ := r.share(probe, unmatched)
 	examples, remedy, misspelt := r.explainUnmatched(p, values)
-	// A join that nobody declared, to some rows of a table, picks rows on purpose, unless a spelling is what keeps them
-	// out.
+	// A join that nobody declared, to some rows of a table, picks rows on purpose,
+	// unless a spelling is what keeps them out.
 	if lost == 0 || !p.declared && !misspelt && len(ownConditions(p.to)) > 0 {
 		return
 	}

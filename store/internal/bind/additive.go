@@ -45,8 +45,8 @@ func (r *resolver) addsUp(e *rel.Expr) bool {
 // A fraction is two values that add up.
 type fraction struct{ numerator, denominator *rel.Expr }
 
-// fraction rewrites an average or a ratio as a fraction, also where it is scaled or shifted, as in 100 * (1 - cost /
-// revenue).
+// fraction rewrites an average or a ratio as a fraction, also where it is scaled or shifted,
+// as in 100 * (1 - cost / revenue).
 func (r *resolver) fraction(e *rel.Expr) (f fraction, ok bool) {
 	switch {
 	case r.isTerm(e):

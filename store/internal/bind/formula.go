@@ -24,8 +24,8 @@ const (
 )
 
 // A formulaBinder binds the value and the where of one KPI, or an expression that shapes a dataset. They are
-// SQLite's expressions, except that division keeps its fraction, a sum over no rows is 0, and what would silently
-// mean something else is refused.
+// SQLite's expressions, except that division keeps its fraction, a sum over no rows is 0,
+// and what would silently mean something else is refused.
 type formulaBinder struct {
 	*resolver
 	kpi     config.KPI

@@ -15,8 +15,8 @@ const maxSpanColumns = 1500
 // A spanner builds the rows of a part whose periods are spans of days, which may overlap.
 //
 // It aggregates the dataset once, by member and piece of time, and then each span from its pieces. An aggregate that
-// cannot be put together from pieces, such as a distinct count, is instead worked out once for each span, with a
-// filter.
+// cannot be put together from pieces, such as a distinct count,
+// is instead worked out once for each span, with a filter.
 type spanner struct {
 	*plan.Spans
 	name  string

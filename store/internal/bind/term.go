@@ -11,8 +11,8 @@ import (
 	"reckon/store/table"
 )
 
-// A Term is a part of a KPI's value whose aggregates all read the same rows: those of one dataset, chosen by one
-// timing.
+// A Term is a part of a KPI's value whose aggregates all read the same rows: those of one dataset,
+// chosen by one timing.
 // Terms are aggregated apart, so that no join can multiply one.
 type Term struct {
 	Dataset *table.Dataset

@@ -33,8 +33,8 @@ func (c Calendar) YearShift() int {
 	return 0
 }
 
-// monthInYear shifts the day's month back so that the fiscal year starts in January, and returns that month's first
-// day.
+// monthInYear shifts the day's month back so that the fiscal year starts in January,
+// and returns that month's first day.
 func (c Calendar) monthInYear(day time.Time) time.Time {
 	return firstOf(day.Year(), int(day.Month())-c.MonthShift())
 }
@@ -116,8 +116,8 @@ func (c Calendar) fiscal(named Range) Range {
 // IsFiscalLabel reports whether the label of a period names a fiscal one.
 func IsFiscalLabel(label string) bool { return strings.Contains(strings.ToLower(label), "fy") }
 
-// IsUsualLabel reports whether a label names a quarter, a half or a year without FY, which some people mean as a fiscal
-// one.
+// IsUsualLabel reports whether a label names a quarter, a half or a year without FY,
+// which some people mean as a fiscal one.
 func IsUsualLabel(label string) bool {
 	const longestMonth = 31
 	period, ok := ParseLabel(label)

@@ -13,8 +13,8 @@ const (
 	separator    = "; "
 )
 
-// OfSaved returns the doubt that a saved setting, such as "where of sales", casts on a dataset or on one of its
-// columns.
+// OfSaved returns the doubt that a saved setting, such as "where of sales",
+// casts on a dataset or on one of its columns.
 func OfSaved(dataset, column, setting string) Doubt {
 	fact := table.SavedNotice + strings.ReplaceAll(setting, separator, ";") + "."
 	return Doubt{Kind: Saved, Dataset: dataset, Column: column, Fact: fact}

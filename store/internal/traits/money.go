@@ -196,8 +196,8 @@ func SideOut(values []string) string {
 	return values[0]
 }
 
-// movesBalanceBy reports whether some column rises by the amount in the rows with one side, and falls by it in those
-// with the other.
+// movesBalanceBy reports whether some column rises by the amount in the rows with one side,
+// and falls by it in those with the other.
 func (s Sample) movesBalanceBy(amount, side int) bool {
 	for _, balance := range s.near(amount, isNumber) {
 		for _, backward := range []bool{false, true} {

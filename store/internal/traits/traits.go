@@ -92,8 +92,8 @@ func (s Sample) groups(column int) map[table.Value][]int {
 // same reports whether two amounts are equal but for rounding to cents.
 func same(a, b float64) bool { return math.Abs(a-b) <= 0.011+1e-9*math.Abs(a) }
 
-// wordsOf returns the words of a column's name in lower case, with a space between each two: "NetAmount_EUR" gives "net
-// amount eur".
+// wordsOf returns the words of a column's name in lower case, with a space between each two:
+// "NetAmount_EUR" gives "net amount eur".
 func wordsOf(name string) string {
 	var spaced strings.Builder
 	last := ' '

@@ -74,8 +74,8 @@ func (d *Draft) PublishExactly(name string) error {
 	return err
 }
 
-// CheckFree returns the error that PublishExactly would give for a taken name, so that a caller can fail before it
-// makes the content.
+// CheckFree returns the error that PublishExactly would give for a taken name,
+// so that a caller can fail before it makes the content.
 func CheckFree(path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return taken(path)

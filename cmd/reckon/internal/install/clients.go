@@ -104,8 +104,8 @@ func (m machine) desktopConfig() (string, error) {
 }
 
 // windowsDesktopConfig allows for an app from the Microsoft Store, which has a private APPDATA whose files hide
-// those of the real one. A new private file would hide the user's entries, so one is made only where there is no
-// config at all.
+// those of the real one. A new private file would hide the user's entries,
+// so one is made only where there is no config at all.
 func (m machine) windowsDesktopConfig() (string, error) {
 	shared, sharedErr := m.under("APPDATA", desktopFile)
 	packages, err := m.under("LOCALAPPDATA", "Packages")
