@@ -191,7 +191,7 @@ func (q *question) addSpans(part *plan.Part, src *source, v view, s side) {
 	condition := src.time.During(all)
 	switch {
 	case src.timing.Until != nil || src.timing.Each != nil:
-		condition, _ = src.time.Compare("<=", table.Text(day(all.To)), q.calendar) // a day is always a date
+		condition, _ = src.time.Compare("<=", table.Text(day(all.To))) // a day is always a date
 	case src.timing.Last && len(lastDates) > 1:
 		condition = plan.All{condition, plan.In{Of: src.bucket(plan.Day), Values: slices.Compact(lastDates)}}
 	}

@@ -65,9 +65,9 @@ func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 		}
 		return IsNull{Of: f, Not: op == "not_null"}, nil
 	case op == "in":
-		return f.In(values, c)
+		return c.In(f, values)
 	case op == "not_in":
-		return f.NotIn(values, c)
+		return c.NotIn(f, values)
 	case op != "contains" && comparisons[op] == "":
 		return nil, fmt.Errorf("Unknown op %.40q. "+
 			"Use eq, neq, gt, gte, lt, lte, contains, in, not_in, is_null or not_null.", op)
@@ -77,7 +77,7 @@ func (filter Filter) on(f Field, c Calendar) (Expr, error) {
 	case op == "contains":
 		return Contains{Field: f, Text: values[0].String()}, nil
 	default:
-		return f.Compare(comparisons[op], values[0], c)
+		return c.Compare(f, comparisons[op], values[0])
 	}
 }
 
@@ -85,7 +85,10 @@ var decimalPattern = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 
 // Compare returns the condition "f op v", reading v as the field's type.
 // A day, month, quarter or year given for a date stands for all of it.
-func (f Field) Compare(op string, v table.Value, c Calendar) (Expr, error) {
+func (f Field) Compare(op string, v table.Value) (Expr, error) { return Calendar{}.Compare(f, op, v) }
+
+// Compare is like [Field.Compare], and also reads the calendar's fiscal periods, such as FY2026.
+func (c Calendar) Compare(f Field, op string, v table.Value) (Expr, error) {
 	literal, err := Typed(v, f.Column.Type)
 	period, isPeriod := c.ParsePeriod(v.String())
 	switch equality := op == "=" || op == "<>"; {
@@ -134,7 +137,10 @@ func (f Field) comparePeriod(op string, r Range) Expr {
 func (f Field) During(r Range) Expr { return f.comparePeriod("=", r) }
 
 // In returns the condition that the field equals one of the values.
-func (f Field) In(values []table.Value, c Calendar) (Expr, error) {
+func (f Field) In(values []table.Value) (Expr, error) { return Calendar{}.In(f, values) }
+
+// In is like [Field.In], and also reads the calendar's fiscal periods.
+func (c Calendar) In(f Field, values []table.Value) (Expr, error) {
 	listed, others, err := f.list("=", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed})
@@ -143,7 +149,10 @@ func (f Field) In(values []table.Value, c Calendar) (Expr, error) {
 }
 
 // NotIn returns the condition that the field has a value and equals none of these.
-func (f Field) NotIn(values []table.Value, c Calendar) (Expr, error) {
+func (f Field) NotIn(values []table.Value) (Expr, error) { return Calendar{}.NotIn(f, values) }
+
+// NotIn is like [Field.NotIn], and also reads the calendar's fiscal periods.
+func (c Calendar) NotIn(f Field, values []table.Value) (Expr, error) {
 	listed, others, err := f.list("<>", values, c)
 	if len(listed) > 0 {
 		others = append(others, In{Of: f, Values: listed, Not: true})
@@ -158,7 +167,7 @@ func (f Field) list(op string, values []table.Value, cal Calendar) (listed []Lit
 			f.Column.Name)
 	}
 	for _, v := range values {
-		condition, err := f.Compare(op, v, cal)
+		condition, err := cal.Compare(f, op, v)
 		if err != nil {
 			return nil, nil, err
 		}

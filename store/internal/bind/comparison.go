@@ -24,7 +24,7 @@ func (f *formulaBinder) compare(a *rel.Expr, op rel.Op, b *rel.Expr) (*rel.Expr,
 	ordersText := ok && field.Column.Type == table.String && !op.IsEquality() && b.IsText() &&
 		len(field.Column.Doubts) == 0
 	if ok && b.Op == rel.Literal && !ordersText {
-		condition, err := field.Compare(string(op), constantFor(field, b), f.scope.Calendar)
+		condition, err := f.scope.Calendar.Compare(field, string(op), constantFor(field, b))
 		return conditionOn(a, condition, err)
 	}
 	if b.IsNull() {
@@ -137,10 +137,10 @@ func (f *formulaBinder) among(e *rel.Expr) (*rel.Expr, error) {
 	}
 	switch {
 	case allConstant && e.Negated:
-		condition, err := field.NotIn(values, f.scope.Calendar)
+		condition, err := f.scope.Calendar.NotIn(field, values)
 		return conditionOn(subject, condition, err)
 	case allConstant:
-		condition, err := field.In(values, f.scope.Calendar)
+		condition, err := f.scope.Calendar.In(field, values)
 		return conditionOn(subject, condition, err)
 	}
 	for _, member := range members {
