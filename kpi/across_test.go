@@ -97,10 +97,12 @@ kpis: {k: {from: lines, value: sum(amount), target: {column: goals.goal, per: mo
 
 func TestARangeOverDatasetsThatCoverDifferentDays(t *testing.T) {
 	salesAndAds.check(t, []example{
-		{name: "an open end is the earliest last date", request: `{"name": "roas", "from": "2026-02-01"}`, rows: "10", notice: "That in sales goes on to 2026-03-31"},
+		{name: "an open end is the earliest last date", request: `{"name": "roas", "from": "2026-02-01"}`, rows: "10",
+			notice: "That in sales goes on to 2026-03-31"},
 		{name: "so is that of a window", request: `{"name": "roas", "window": "1 month"}`, rows: "10"},
 		{name: "and of a grain", request: `{"name": "roas", "grain": "month"}`, rows: "2026-01 10; 2026-02 10", notice: "The range ends on 2026-02-28"},
-		{name: "a given end is kept", request: `{"name": "roas", "grain": "month", "to": "2026-03"}`, rows: "2026-01 10; 2026-02 10; 2026-03 -", noticeNever: "goes on to"},
+		{name: "a given end is kept", request: `{"name": "roas", "grain": "month", "to": "2026-03"}`, rows: "2026-01 10; 2026-02 10; 2026-03 -",
+			noticeNever: "goes on to"},
 		{name: "one starts later", request: `{"name": "roas", "period": "2026-01"}`, rows: "10", notice: "The data in sales starts on 2026-01-05"},
 		{name: "but not if it is alone", request: `{"name": "sold", "period": "2026-01"}`, rows: "100", noticeNever: " "},
 	})

@@ -21,10 +21,12 @@ func (q *question) targetPart(v view) (plan.Part, error) {
 	part := plan.Part{Name: targetColumn, Plan: t.rows(), Dated: q.members.periods != nil, Moves: []plan.Move{}}
 	part.Plan.Measures = []plan.Output{{Name: targetColumn, Expr: plan.Aggregate{Func: plan.Sum, Of: t.column}}}
 	var err error
-	if part.Plan.Keys, err = t.keys(v.keys(src)); err != nil {
+	part.Plan.Keys, err = t.keys(v.keys(src))
+	if err != nil {
 		return part, err
 	}
-	// A filter must narrow the target too. The KPI's own where does if it can: region = 'North', but not status = 'paid'.
+	// A filter must narrow the target too.
+	// The KPI's own where does if it can: region = 'North', but not status = 'paid'.
 	for i, condition := range slices.Concat(src.filters, t.where) {
 		if translated, err := t.condition(condition); err == nil {
 			part.Plan.Where = append(part.Plan.Where, translated)
@@ -51,7 +53,8 @@ func (q *question) targetPart(v view) (plan.Part, error) {
 	return part, nil
 }
 
-// share returns how many times a target counts in a row that covers some days. held are those for which the target holds.
+// share returns how many times a target counts in a row that covers some days.
+// held are the days that the target is for.
 func (q *question) share(days, held plan.Range) float64 {
 	t, both := q.target, held.Within(days)
 	switch {
@@ -85,15 +88,18 @@ func (q *question) noticeTarget(ctx context.Context) error {
 	case t.timing.Average:
 		q.notice("The target is the mean of %s over the dates that are averaged.", source)
 	case t.isLevel():
-		q.notice("The target is %s for the %s that holds the period's last day. It is not added up over time.", source, t.per)
+		q.notice("The target is %s for the %s that holds the period's last day. It is not added up over time.",
+			source, t.per)
 	case q.members.periods != nil:
-		q.noticeShare("The %s is %s, or %s × a %s. The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
+		q.noticeShare("The %s is %s, or %s × a %s. "+
+			"The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
 			span, days, share, t.per, source, t.time.Column.Name)
 	default:
 		q.noticeShare("The %s is %s, so the target is %s × %s, which is per %s.", span, days, share, source, t.per)
 	}
 	if column := q.members.maybeTime; column != "" {
-		q.notice("Each target is taken to hold for every %s.\nIf %q says which %[1]s it is for, put this in reckon.yaml: "+
+		q.notice("Each target is taken to hold for every %s.\n"+
+			"If %q says which %[1]s it is for, put this in reckon.yaml: "+
 			"tables: {%[3]s: {time: %[4]s}}; otherwise use time: none", t.per, column, name, table.YAMLText(column))
 	}
 	if date := q.members.ofOtherYear; !date.IsNull() {
@@ -101,8 +107,9 @@ func (q *question) noticeTarget(ctx context.Context) error {
 			"If so, set year_starts in reckon.yaml, as in %s", name, date, q.members.periods[date], calendarExample)
 	}
 	if shared := sharedName(actuals, t); t.links == nil && !t.sameRows && shared != "" {
-		q.notice("No join leads from %s to %s, so its target is taken to be for everything.\nIf it is for one member, declare the join in reckon.yaml: "+
-			"tables: {%[1]s: {joins: {%[3]s: %[4]s}}}", actuals.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
+		q.notice("No join leads from %s to %s, so its target is taken to be for everything.\n"+
+			"If it is for one member, declare the join in reckon.yaml: tables: {%[1]s: {joins: {%[3]s: %[4]s}}}",
+			actuals.Name, name, table.YAMLText(shared), table.YAMLText(name+"."+shared))
 	}
 	return q.noticeLacking(ctx)
 }
@@ -115,7 +122,7 @@ func (q *question) noticeShare(format string, args ...any) {
 	if slices.ContainsFunc(periods, isPart) {
 		caveat = fmt.Sprintf("Targets are set for each %s, and part of a %[1]s gets its share.", q.target.per)
 	}
-	q.inquiry.RemarkApart(fmt.Sprintf(format, args...), caveat)
+	q.inquiry.Remark(fmt.Sprintf(format, args...), caveat)
 }
 
 // noticeLacking says who has rows but no target.
@@ -124,17 +131,19 @@ func (q *question) noticeLacking(ctx context.Context) error {
 	var lacking []string
 	for _, key := range active {
 		if !q.members.has[q.members.index.id(key)] {
-			lacking = append(lacking, spell(key))
+			lacking = append(lacking, describeKey(key))
 		}
 	}
 	if lacking != nil {
-		q.notice("Some rows have no target (%d in all): %s. The total counts their %s against the others' targets, which raises its attainment.",
+		q.notice("Some rows have no target (%d in all): %s. "+
+			"The total counts their %s against the others' targets, which raises its attainment.",
 			len(lacking), strings.Join(lacking[:min(len(lacking), 5)], ", "), q.value().name)
 	}
 	return err
 }
 
-// activeMembers returns the keys of the targets that the total's rows call for: the period if targets are dated, and the links' values.
+// activeMembers returns the keys of the targets that the total's rows call for: the
+// period if targets are dated, and the links' values.
 func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 	t, dated, whole := q.target, q.members.periods != nil, q.whole()
 	src := q.actuals()
@@ -178,8 +187,8 @@ func (q *question) activeMembers(ctx context.Context) ([][]table.Value, error) {
 func (q *question) noticeEmptyPeriods() {
 	per := q.target.per
 	if filled, periods := q.actuals().periodsWithRows(q.calendar, per), int(q.days.Share(per)+0.5); filled < periods {
-		q.notice("Only %d of the %d %ss from the first date to the last hold any rows, yet the targets of all are counted.\n"+
-			"Look for a stray date, or give a period.", filled, periods, per)
+		q.notice("Only %d of the %d %ss from the first date to the last hold any rows, "+
+			"yet the targets of all are counted.\nLook for a stray date, or give a period.", filled, periods, per)
 	}
 }
 

@@ -27,7 +27,8 @@ func TestEachSpellingOfAFiscalYearIsThatYear(t *testing.T) {
 		"a computed one": withYearlyGoals(julyYear, "n,goal\n2025,12\n2026,2400\n", `columns: {year: {value: "period_start('FY' || n)"}}`),
 		"named by start": withYearlyGoals("calendar: {year_starts: 7, year_named_by: start}\n", "year,goal\nFY2024,12\nFY2025,2400\n", "time: year"),
 	} {
-		f.check(t, []example{{name: name, request: `{"name": "k", "from": "2025-07", "to": "2025-12"}`, rows: "110 1200 0.0916667", noticeNever: "year_starts"}})
+		f.check(t, []example{{name: name, request: `{"name": "k", "from": "2025-07", "to": "2025-12"}`, rows: "110 1200 0.0916667",
+			noticeNever: "year_starts"}})
 	}
 }
 
@@ -110,7 +111,7 @@ func TestTheFutureIsNotKnown(t *testing.T) {
 		t.Errorf("ytd ends on %s, want today", got)
 	}
 	for _, c := range []struct{ from, to, want string }{{"", "", "2"}, {date(-3), date(90), "2"}, {date(2), date(90), "-"}} {
-		if got := spell(d.compute(kpi.Request{Name: "heads", From: c.from, To: c.to}).Total); got != c.want {
+		if got := printed(d.compute(kpi.Request{Name: "heads", From: c.from, To: c.to}).Total); got != c.want {
 			t.Errorf("the headcount from %s to %s is %s, want %s", c.from, c.to, got, c.want)
 		}
 	}

@@ -47,9 +47,11 @@ func (q *question) settleColumns(add []string) error {
 	}
 	switch {
 	case adds[shareColumn] && !q.value().AddsUp:
-		return fmt.Errorf("%s does not add up over members, as a ratio, an average or a distinct count does not. So a member has no share of it.", q.Name)
+		return fmt.Errorf("%s does not add up over members, as a ratio, an average or a distinct count does not. "+
+			"So a member has no share of it.", q.Name)
 	case adds[varianceColumn] && q.target == nil:
-		return fmt.Errorf("variance is the value less the target, and %s has no target. For the value less an earlier one, add difference.", q.Name)
+		return fmt.Errorf("variance is the value less the target, and %s has no target. "+
+			"For the value less an earlier one, add difference.", q.Name)
 	case adds[differenceColumn] && q.compare == "":
 		return errors.New("difference is the value less the previous one, so it needs compare.")
 	}
@@ -62,6 +64,7 @@ func (q *question) settleColumns(add []string) error {
 	gap.Percent, gap.Points = false, own.Percent
 	value, target, previous := plan.Ref(q.value().name), plan.Ref(targetColumn), plan.Ref(previousColumn)
 	difference := plan.Arithmetic{Op: '-', Left: value, Right: previous}
+	change := plan.Arithmetic{Op: '/', Left: difference, Right: plan.Abs{Of: previous}}
 	addIf := func(wanted bool, name string, format table.Format, formula plan.Expr) {
 		if wanted {
 			q.columns = append(q.columns, column{name, format, formula})
@@ -70,7 +73,7 @@ func (q *question) settleColumns(add []string) error {
 	addIf(q.target != nil, targetColumn, own, nil)
 	addIf(q.target != nil, attainmentColumn, fraction, plan.Arithmetic{Op: '/', Left: value, Right: target})
 	addIf(q.compare != "", previousColumn, own, nil)
-	addIf(q.compare != "", changeColumn, fraction, plan.Arithmetic{Op: '/', Left: difference, Right: plan.Abs{Of: previous}})
+	addIf(q.compare != "", changeColumn, fraction, change)
 	addIf(adds[shareColumn], shareColumn, table.Format{Percent: true}, plan.Share{Of: value})
 	addIf(adds[varianceColumn], varianceColumn, gap, plan.Arithmetic{Op: '-', Left: value, Right: target})
 	addIf(adds[differenceColumn], differenceColumn, gap, difference)
@@ -93,19 +96,23 @@ func (q *question) resolveSort(terms []plan.Sort) ([]plan.Sort, error) {
 		if direction := keyword(term.Direction); direction != "" && direction != "asc" && direction != "desc" {
 			return nil, fmt.Errorf("A sort's direction is asc or desc, not %.40q.", term.Direction)
 		}
-		if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, term.Column) }); at >= 0 {
+		isNamed := func(name string) bool { return strings.EqualFold(name, term.Column) }
+		if at := slices.IndexFunc(names, isNamed); at >= 0 {
 			terms[i].Column = names[at]
 			continue
 		}
 		fields, err := q.sources.shared(term.Column)
-		at := slices.IndexFunc(by, func(key plan.Output) bool { return err == nil && fields[0].Equal(key.Expr.(plan.Field)) })
+		at := slices.IndexFunc(by, func(key plan.Output) bool {
+			return err == nil && fields[0].Equal(key.Expr.(plan.Field))
+		})
 		switch {
 		case at >= 0:
 			terms[i].Column = by[at].Name
 		case strings.EqualFold(term.Column, q.Name):
 			terms[i].Column = q.value().name
 		default:
-			return nil, fmt.Errorf("sort takes columns of the result. %w", &table.UnknownError{Kind: "result column", Name: term.Column, Choices: names})
+			unknown := &table.UnknownError{Kind: "result column", Name: term.Column, Choices: names}
+			return nil, fmt.Errorf("sort takes columns of the result. %w", unknown)
 		}
 	}
 	return terms, nil

@@ -43,7 +43,8 @@ func (q *question) noticeRange(ctx context.Context) error {
 	return nil
 }
 
-// noticeUndated says how many rows have no date. With no range they count, which may surprise where the KPI names its own time.
+// noticeUndated says how many rows have no date.
+// With no range they count, which may surprise where the KPI names its own time.
 func (q *question) noticeUndated(ctx context.Context, src *source) error {
 	time, fate := src.time, "fall outside every range and are not counted: %d of them."
 	if time == nil && src.timing.Time != nil {
@@ -53,7 +54,8 @@ func (q *question) noticeUndated(ctx context.Context, src *source) error {
 		return nil
 	}
 	where := append(q.counted(src), plan.IsNull{Of: *time})
-	undated, err := q.inquiry.Look(ctx, plan.Plan{Dataset: src.Dataset, Limit: 1, Where: where, Measures: []plan.Output{countOfRows}})
+	undated, err := q.inquiry.Look(ctx,
+		plan.Plan{Dataset: src.Dataset, Limit: 1, Where: where, Measures: []plan.Output{countOfRows}})
 	if err == nil && undated.Rows[0][0].Int() > 0 {
 		q.notice("Rows of %s with no date in %q "+fate, src.Dataset.Name, time.Column.Name, undated.Rows[0][0].Int())
 	}
@@ -67,7 +69,8 @@ func (q *question) noticeCadence(src *source) {
 	}
 	for _, p := range q.shownPeriods(src) {
 		if days := p.days.Within(src.data); days.Days() > 0 && days != src.cadenceCalendar.Whole(src.cadence, days) {
-			q.notice("The data in %s has one date for each %s, so a figure for part of one, as in %s, has all of that %[2]s or none of it.",
+			q.notice("The data in %s has one date for each %s, so a figure for part of one, as in %s, "+
+				"has all of that %[2]s or none of it.",
 				src.Dataset.Name, src.cadence, p.days)
 			return
 		}
@@ -78,7 +81,8 @@ func (q *question) noticeCadence(src *source) {
 func (q *question) noticeLaterData() {
 	for _, src := range q.sources.behind(q.value()) {
 		if src.timing.Until == nil && src.dated.To.After(q.days.To) {
-			q.notice("The range ends on %s, since not all of the data behind it goes further. That in %s goes on to %s.\nTo see the rest, give to.",
+			q.notice("The range ends on %s, since not all of the data behind it goes further. "+
+				"That in %s goes on to %s.\nTo see the rest, give to.",
 				day(q.days.To), src.Dataset.Name, day(src.dated.To))
 		}
 	}
@@ -97,13 +101,16 @@ func (q *question) noticeCoverage(src *source, sameDays string) {
 		if src.timing.IsLevel() {
 			meaning = ""
 		}
-		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s.%s", name, day(data.From), day(data.To), days, meaning)
+		q.notice("The data in %s starts on %s and ends on %s, so it has nothing in the range, %s.%s",
+			name, day(data.From), day(data.To), days, meaning)
 		return
 	}
 	if data.To.Before(days.To) {
-		q.notice("The data in %s ends on %s, before the range does (%s), so the last figures may be incomplete.%s", name, day(data.To), day(days.To), sameDays)
+		q.notice("The data in %s ends on %s, before the range does (%s), so the last figures may be incomplete.%s",
+			name, day(data.To), day(days.To), sameDays)
 	}
-	// Alone, data may start on any day of its first month. Beside data that starts sooner, the days between are missing.
+	// Alone, data may start on any day of its first month.
+	// Beside data that starts sooner, the days between are missing.
 	start := plan.Month.Period(data.From).From
 	if slices.ContainsFunc(q.sources, func(other *source) bool {
 		return other.Dataset != src.Dataset && other.data.From.Before(data.From)
@@ -113,9 +120,11 @@ func (q *question) noticeCoverage(src *source, sameDays string) {
 	switch {
 	case src.timing.Last: // only the end of a period matters
 	case q.window != nil && data.From.After(days.From):
-		q.notice("The data in %s starts on %s, after a window does (%s), so the first figures may be incomplete.", name, day(src.dated.From), day(days.From))
+		q.notice("The data in %s starts on %s, after a window does (%s), so the first figures may be incomplete.",
+			name, day(src.dated.From), day(days.From))
 	case q.window == nil && start.After(days.From):
-		q.notice("The data in %s starts on %s, after the range does (%s), so the first figures may be incomplete.", name, day(data.From), day(days.From))
+		q.notice("The data in %s starts on %s, after the range does (%s), so the first figures may be incomplete.",
+			name, day(data.From), day(days.From))
 	}
 }
 
@@ -167,11 +176,13 @@ func (q *question) noticeCutPeriods() {
 		}
 	}
 	if q.compare != "" && (isCut(first) || isCut(last)) {
-		q.notice("The rows are compared with the %ss in %s, and the total with %s.", q.grain, q.rowsEarlier(q.days), q.whole().earlier)
+		q.notice("The rows are compared with the %ss in %s, and the total with %s.",
+			q.grain, q.rowsEarlier(q.days), q.whole().earlier)
 	}
 }
 
-// overSameDays returns, where the data ends inside a range that is compared, a sentence on the change up to there. Otherwise it returns "".
+// overSameDays returns, where the data ends inside a range that is compared, a sentence on the change up to there.
+// Otherwise it returns "".
 func (q *question) overSameDays(ctx context.Context) (string, error) {
 	whole, behind := q.whole(), q.sources.behind(q.value())
 	if q.compare == "" {
@@ -187,9 +198,9 @@ func (q *question) overSameDays(ctx context.Context) (string, error) {
 	}
 	p.earlier.To = earliest(p.earlier.To, p.earlier.From.AddDate(0, 0, p.days.Days()-1))
 	hasCadence := func(src *source) bool { return src.cadence != "" }
-	if months := p.days.Share(plan.Month); slices.ContainsFunc(behind, hasCadence) && p.days == p.days.Whole(plan.Month) {
+	if slices.ContainsFunc(behind, hasCadence) && p.days == p.days.Whole(plan.Month) {
 		// Each date stands for a whole period, so part of a month would count as all of it.
-		p.earlier.To = earliest(whole.earlier.To, p.earlier.From.AddDate(0, int(months), -1))
+		p.earlier.To = earliest(whole.earlier.To, p.earlier.From.AddDate(0, int(p.days.Share(plan.Month)), -1))
 	}
 	found, err := q.run(ctx, view{periods: []period{p}, unchecked: true})
 	if err != nil {
@@ -201,7 +212,8 @@ func (q *question) overSameDays(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	format := q.value().format
-	text := fmt.Sprintf(" Over the same %d days, it is %s against %s", p.days.Days(), format.Text(row[0]), format.Text(previous))
+	text := fmt.Sprintf(" Over the same %d days, it is %s against %s",
+		p.days.Days(), format.Text(row[0]), format.Text(previous))
 	switch {
 	case format.Percent:
 		text += ", a change of " + table.Format{Points: true}.Text(table.Real(row[0].Float()-previous.Float()))
@@ -227,11 +239,13 @@ func (q *question) noticeUnequalSpans(ctx context.Context) error {
 		if err := dated.readDates(ctx, q.inquiry); ctx.Err() != nil {
 			return err
 		} else if err == nil { // one with no dates has nothing to say
-			spans, months = append(spans, fmt.Sprint(src.Dataset.Name, " ", dated.data)), append(months, dated.data.Whole(plan.Month))
+			spans = append(spans, fmt.Sprint(src.Dataset.Name, " ", dated.data))
+			months = append(months, dated.data.Whole(plan.Month))
 		}
 	}
 	if len(slices.Compact(months)) > 1 {
-		q.notice("The datasets behind this cover different months: %s.\nGive a period that all of them cover.", strings.Join(spans, "; "))
+		q.notice("The datasets behind this cover different months: %s.\nGive a period that all of them cover.",
+			strings.Join(spans, "; "))
 	}
 	return nil
 }

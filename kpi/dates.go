@@ -13,7 +13,8 @@ import (
 
 // This file finds the dates of a source.
 
-// timeField returns the column that periods apply to. One that holds labels, such as Jan 2026, stands for their first days.
+// timeField returns the column that periods apply to.
+// One that holds labels, such as Jan 2026, stands for their first days.
 func (src *source) timeField() (*plan.Field, error) {
 	f, found := datasetTime(src.Scope)
 	if src.timing.Time != nil {
@@ -28,8 +29,10 @@ func (src *source) timeField() (*plan.Field, error) {
 	case len(f.Column.Doubts) == 0 && !holder.Remote:
 		return &plan.Field{Via: f.Via, Column: &table.Column{Name: f.Column.Name, Type: table.Date}}, nil
 	}
-	text := fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. If it holds years, quarters or months such as 2026-07, "+
-		"put this in reckon.yaml: tables: {%[2]s: {columns: {%[3]s: {type: date}}}}", f.Column.Name, holder.Name, table.YAMLText(f.Column.Name))
+	text := fmt.Sprintf("%q in %s is not a date column, so periods cannot apply to it. "+
+		"If it holds years, quarters or months such as 2026-07, put this in reckon.yaml: "+
+		"tables: {%[2]s: {columns: {%[3]s: {type: date}}}}",
+		f.Column.Name, holder.Name, table.YAMLText(f.Column.Name))
 	return nil, errors.New(strings.Join(append([]string{text}, f.Column.Doubts...), " "))
 }
 
@@ -61,7 +64,8 @@ func (src *source) noTime() error {
 		}
 	}
 	if len(dates) > 0 {
-		return fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
+		return fmt.Errorf("It is not settled which dates of %s the periods apply to: %s. "+
+			"Name one in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
 			d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
 	}
 	for _, f := range src.fields() {
@@ -69,11 +73,14 @@ func (src *source) noTime() error {
 			dates = append(dates, src.nameOf(f, ""))
 		}
 	}
-	text := fmt.Sprintf("%s has no date column, so it has no periods. A column of years, quarters or months "+
-		"such as 2026-07 becomes one with this in reckon.yaml: tables: {%[1]s: {columns: {COLUMN: {type: date}}}}", d.Name)
+	text := fmt.Sprintf("%s has no date column, so it has no periods. "+
+		"A column of years, quarters or months such as 2026-07 becomes one with this in reckon.yaml: "+
+		"tables: {%[1]s: {columns: {COLUMN: {type: date}}}}",
+		d.Name)
 	if len(dates) > 0 {
-		text = fmt.Sprintf("%s has no date column, but it joins these: %s. Name the one that periods apply to "+
-			"in reckon.yaml: tables: {%[1]s: {time: %[3]s}}", d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
+		text = fmt.Sprintf("%s has no date column, but it joins these: %s. "+
+			"Name the one that periods apply to in reckon.yaml: tables: {%[1]s: {time: %[3]s}}",
+			d.Name, strings.Join(dates, ", "), table.YAMLText(dates[0]))
 	}
 	return errors.New(strings.Join(append([]string{text}, doubts...), " "))
 }
@@ -85,10 +92,12 @@ func (src *source) bucket(g plan.Grain) plan.Bucket {
 // readDates finds the days on which the source's dataset has rows.
 func (src *source) readDates(ctx context.Context, inquiry *store.Inquiry) (err error) {
 	const allDays = 10_000 * 366
-	if src.time, err = src.timeField(); err != nil {
+	src.time, err = src.timeField()
+	if err != nil {
 		return err
 	}
-	days, err := inquiry.Fact(ctx, plan.Plan{Dataset: src.Dataset, Limit: allDays, Keys: []plan.Output{{Name: "day", Expr: src.bucket(plan.Day)}}})
+	byDay := []plan.Output{{Name: "day", Expr: src.bucket(plan.Day)}}
+	days, err := inquiry.Fact(ctx, plan.Plan{Dataset: src.Dataset, Limit: allDays, Keys: byDay})
 	if err != nil {
 		return err
 	}
@@ -98,7 +107,8 @@ func (src *source) readDates(ctx context.Context, inquiry *store.Inquiry) (err e
 		}
 	}
 	if src.dates == nil {
-		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.", src.Dataset.Name, src.time.Column.Name)
+		return fmt.Errorf("No row of %s has a date in %q, so it has no periods.",
+			src.Dataset.Name, src.time.Column.Name)
 	}
 	src.dated = plan.Range{From: src.dates[0], To: src.dates[len(src.dates)-1]}
 	src.data = src.dated

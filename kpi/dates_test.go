@@ -15,7 +15,8 @@ kpis:
 	}
 	d.check(t, []example{
 		{name: "whole months", request: `{"name": "monthly", "period": "ytd", "grain": "month"}`, rows: "2025-01 10; 2025-02 20; 2025-03 30", noticeNever: " "},
-		{name: "a range that cuts them", request: `{"name": "monthly", "from": "2025-01-15", "to": "2025-02-14"}`, rows: "20", notice: "one date for each month"},
+		{name: "a range that cuts them", request: `{"name": "monthly", "from": "2025-01-15", "to": "2025-02-14"}`, rows: "20",
+			notice: "one date for each month"},
 		{name: "a window of days", request: `{"name": "monthly", "window": "28 days"}`, rows: "0", notice: "one date for each month"},
 		{name: "mtd holds the last date", request: `{"name": "yearly", "period": "mtd"}`, rows: "2", notice: "one date for each year"},
 		{name: "whole years", request: `{"name": "yearly", "period": "ytd", "compare": "previous"}`, rows: "2 1 1", noticeNever: " "},

@@ -52,7 +52,8 @@ func define(ctx context.Context, s *store.Snapshot, entry store.Definition) (*de
 		return nil, entry.Wrap("by", err)
 	}
 	if entry.Target != nil {
-		if d.target, err = newTarget(s, d, all); err != nil {
+		d.target, err = newTarget(s, d, all)
+		if err != nil {
 			return nil, entry.Wrap("target", err)
 		}
 	}
@@ -92,7 +93,8 @@ func (d *definition) addKPIs(ctx context.Context, s *store.Snapshot, names []str
 			continue
 		}
 		if entry.SQL != "" {
-			return fmt.Errorf("%s is a fixed SELECT, so it cannot be a column of another KPI. Ask for it by itself.", entry.Name)
+			return fmt.Errorf("%s is a fixed SELECT, so it cannot be a column of another KPI. Ask for it by itself.",
+				entry.Name)
 		}
 		measures, err := s.Measures(ctx, entry)
 		if err != nil {

@@ -58,7 +58,7 @@ func TestExpressions(t *testing.T) {
 		if c.where != "" {
 			entry = fmt.Sprintf("{from: seats, value: %q, where: %q}", c.value, c.where)
 		}
-		if got := spell(define(entry).open(t).compute(kpi.Request{Name: "k"}).Rows...); got != c.want {
+		if got := printed(define(entry).open(t).compute(kpi.Request{Name: "k"}).Rows...); got != c.want {
 			t.Errorf("%s is %s, want %s", entry, got, c.want)
 		}
 	}
@@ -110,7 +110,7 @@ func TestABadDefinitionCostsOnlyItself(t *testing.T) {
 		if _, err := d.try(kpi.Request{Name: "k"}); err == nil || err.Error() != problems[0] {
 			t.Errorf("%s: asking for it gives %v", entry, err)
 		}
-		if got := spell(d.compute(kpi.Request{Name: "PRO"}).Rows...); got != "2" {
+		if got := printed(d.compute(kpi.Request{Name: "PRO"}).Rows...); got != "2" {
 			t.Errorf("%s: the KPI beside it is %s", entry, got)
 		}
 	}
@@ -118,7 +118,8 @@ func TestABadDefinitionCostsOnlyItself(t *testing.T) {
 
 func TestAJoinNeverMultipliesRows(t *testing.T) {
 	f := seats.with("reckon.yaml", "tables:\n  seats: {joins: {plan: plans.plan}}\nkpis:\n  k: {from: seats, value: count(*)}\n")
-	if problems := f.open(t).problems(); len(problems) != 1 || !strings.Contains(problems[0], `line 2, seats: The join to plans.plan needs a unique key, but "pro"`) {
+	if problems := f.open(t).problems(); len(problems) != 1 ||
+		!strings.Contains(problems[0], `line 2, seats: The join to plans.plan needs a unique key, but "pro"`) {
 		t.Errorf("problems: %q", problems)
 	}
 	f.check(t, []example{

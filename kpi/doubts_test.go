@@ -21,7 +21,8 @@ kpis:
 		t.Errorf("unmatched rows gave %q", notices)
 	}
 	goals := shop.compute(kpi.Request{Name: "goals"})
-	if got := strings.Join(goals.Notices, "\n"); spell(goals.Total) != "200" || !strings.Contains(got, "up to 2 times") || !strings.Contains(got, "from: products") {
+	if got := strings.Join(goals.Notices, "\n"); printed(goals.Total) != "200" || !strings.Contains(got, "up to 2 times") ||
+		!strings.Contains(got, "from: products") {
 		t.Errorf("a joined column's sum is %v, with %q", goals.Total, got)
 	}
 }
@@ -52,6 +53,7 @@ func TestTheTotalHasItsOwnDoubts(t *testing.T) {
 	}.check(t, []example{
 		{name: "by currency", request: `{"name": "sold"}`, rows: "EUR 7; USD 5", notice: "In the total: "},
 		{name: "by month too", request: `{"name": "sold", "grain": "month"}`, rows: "2026-01 EUR 7; 2026-01 USD 5", notice: "In the total: "},
-		{name: "one currency", request: `{"name": "sold", "filters": [{"column": "currency", "op": "eq", "value": "USD"}]}`, rows: "USD 5", noticeNever: "currenc"},
+		{name: "one currency", request: `{"name": "sold", "filters": [{"column": "currency", "op": "eq", "value": "USD"}]}`, rows: "USD 5",
+			noticeNever: "currenc"},
 	})
 }

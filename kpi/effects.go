@@ -14,6 +14,8 @@ type figures struct {
 	numerator, denominator float64
 }
 
+func (f figures) ratio() float64 { return divide(f.numerator, f.denominator) }
+
 // A change is the figures of one member, or of the whole, in both periods.
 type change struct {
 	member      table.Value
@@ -40,20 +42,24 @@ func shareOut(whole change, members []change, addsUp bool) (effects []Effect, sc
 	return effects, score
 }
 
-// splitRatio sets a member's effect on a ratio: rate, from the change in its own ratio, and mix, from that in its weight.
-// Each is taken at the mean of the two periods, so that the effects add up with nothing left over. It returns the mean weight.
+// splitRatio sets a member's effect on a ratio: rate, from the change in its
+// own ratio, and mix, from that in its weight.
+// Each is taken at the mean of the two periods, so that the effects add up with nothing left over.
+// It returns the mean weight.
 func (e *Effect) splitRatio(whole, m change) (weight float64) {
-	now, before := divide(m.now.denominator, whole.now.denominator), divide(m.before.denominator, whole.before.denominator)
-	wholeRatio := (divide(whole.now.numerator, whole.now.denominator) + divide(whole.before.numerator, whole.before.denominator)) / 2
+	now := divide(m.now.denominator, whole.now.denominator)
+	before := divide(m.before.denominator, whole.before.denominator)
+	wholeRatio := (whole.now.ratio() + whole.before.ratio()) / 2
 	weight = (now + before) / 2
 
 	hasNoRatio := func(f figures) bool { return f.denominator == 0 && f.numerator != 0 }
 	if hasNoRatio(m.now) || hasNoRatio(m.before) {
-		contribution := divide(m.now.numerator, whole.now.denominator) - divide(m.before.numerator, whole.before.denominator)
+		contribution := divide(m.now.numerator, whole.now.denominator) -
+			divide(m.before.numerator, whole.before.denominator)
 		e.Effect = contribution - wholeRatio*(now-before)
 		return weight
 	}
-	ratioNow, ratioBefore := divide(m.now.numerator, m.now.denominator), divide(m.before.numerator, m.before.denominator)
+	ratioNow, ratioBefore := m.now.ratio(), m.before.ratio()
 	if m.now.denominator == 0 {
 		ratioNow = ratioBefore
 	} else if m.before.denominator == 0 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"reckon/store"
@@ -63,13 +62,15 @@ const (
 const (
 	numeratorColumn   = "the numerator"
 	denominatorColumn = "the denominator"
+	earlierSuffix     = " before"
 )
 
 // Explain answers the request.
 func Explain(ctx context.Context, s *store.Snapshot, r ChangeRequest) (*Explanation, error) {
 	switch {
 	case r.Period+r.From+r.To == "":
-		return nil, errors.New("Say which change to explain: give a period such as 2026-09 or latest_month, or from and to.")
+		return nil, errors.New("Say which change to explain: give a period such as 2026-09 or latest_month, " +
+			"or from and to.")
 	case r.Top < 0 || r.Top > s.MaxRows():
 		return nil, fmt.Errorf("top must be from 1 to %d.", s.MaxRows())
 	case len(r.By) > maxDrivers:
@@ -89,8 +90,8 @@ func Explain(ctx context.Context, s *store.Snapshot, r ChangeRequest) (*Explanat
 		if change.now.value.IsNumber() {
 			days = whole.earlier
 		}
-		return nil, fmt.Errorf("%s has no value for %s, so there is no change to explain. Choose a period that the data covers, "+
-			"as it does the one compared with.", q.Name, days)
+		return nil, fmt.Errorf("%s has no value for %s, so there is no change to explain. "+
+			"Choose a period that the data covers, as it does the one compared with.", q.Name, days)
 	}
 	e := &Explanation{
 		Summary: q.summary(), Range: *spanOf(whole.days), Compared: *spanOf(whole.earlier), Format: q.value().format,
@@ -114,28 +115,32 @@ func newChangeQuestion(ctx context.Context, s *store.Snapshot, r ChangeRequest) 
 		return nil, err
 	}
 	if d.SQL != "" {
-		return nil, fmt.Errorf("%s is a fixed SELECT, so its change cannot be explained. That takes a KPI with from and value.", d.Name)
+		return nil, fmt.Errorf("%s is a fixed SELECT, so its change cannot be explained. "+
+			"That takes a KPI with from and value.", d.Name)
 	}
 	value := d.value()
 	d.target, d.measures = nil, d.measures[:1]
 	switch {
 	case value.AddsUp:
 	case value.Numerator != nil:
-		d.measures = append(d.measures, measure{Measure: *value.Numerator, name: numeratorColumn}, measure{Measure: *value.Denominator, name: denominatorColumn})
+		d.measures = append(d.measures, measure{Measure: *value.Numerator, name: numeratorColumn},
+			measure{Measure: *value.Denominator, name: denominatorColumn})
 	default:
-		return nil, fmt.Errorf("%s %s, so its change cannot be shared out among members: theirs would not add up to it. "+
-			"That takes a sum, a count, an average, or a ratio of sums and counts. To see each member's own change, use by and compare on the KPI.",
+		return nil, fmt.Errorf("%s %s, so its change cannot be shared out among members: "+
+			"theirs would not add up to it. That takes a sum, a count, an average, or a ratio of sums and counts. "+
+			"To see each member's own change, use by and compare on the KPI.",
 			d.Name, whyNotShared(value))
 	}
 	q, err := newQuestion(ctx, s, d, Request{
-		Period: r.Period, From: r.From, To: r.To, Compare: cmp.Or(r.Compare, comparePrevious), Filters: r.Filters, By: []string{},
+		Period: r.Period, From: r.From, To: r.To,
+		Compare: cmp.Or(r.Compare, comparePrevious), Filters: r.Filters, By: []string{},
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range d.measures[1:] {
-		q.compared = append(q.compared, m.named(m.name+" before"))
-		q.columns = append(q.columns, column{name: m.name + " before"})
+		q.compared = append(q.compared, m.named(m.name+earlierSuffix))
+		q.columns = append(q.columns, column{name: m.name + earlierSuffix})
 	}
 	return q, nil
 }
@@ -156,116 +161,8 @@ func (q *question) changeOf(member table.Value, measures []table.Value) change {
 		}
 		return table.Value{}
 	}
-	return change{
-		member: member,
-		now:    figures{measures[0], of(numeratorColumn).Float(), of(denominatorColumn).Float()},
-		before: figures{of(previousColumn), of(numeratorColumn + " before").Float(), of(denominatorColumn + " before").Float()},
+	with := func(value table.Value, suffix string) figures {
+		return figures{value, of(numeratorColumn + suffix).Float(), of(denominatorColumn + suffix).Float()}
 	}
-}
-
-// An account is one column's, with all of its members.
-type account struct {
-	column  string
-	merge   plan.Merge
-	sql     string
-	effects []Effect // the largest first
-	score   float64
-}
-
-// addDrivers tries each column, and adds those that explain most.
-func (q *question) addDrivers(ctx context.Context, e *Explanation, r ChangeRequest, whole change) (err error) {
-	columns, given := slices.Compact(slices.Clone(r.By)), len(r.By)
-	if given == 0 {
-		given = usualDrivers
-		if columns, err = q.columnsToTry(ctx); err != nil {
-			return err
-		}
-	}
-	if len(columns) == 0 {
-		q.notice("%s has no text column with 2 to %d values to share the change out by.\nName a column in by.", q.Name, mostMembers)
-	}
-	var accounts []account
-	for _, column := range columns {
-		a, err := q.accountOf(ctx, column, whole)
-		if err != nil {
-			return err
-		}
-		// A column that only renames another's members, as a manager does a region, explains nothing more.
-		if slices.ContainsFunc(accounts, a.repeats) {
-			a.score = -1
-		}
-		if len(a.effects) > 1 || len(r.By) > 0 { // a filter may have left it one member
-			accounts = append(accounts, a)
-		}
-	}
-	slices.SortStableFunc(accounts, func(a, b account) int { return cmp.Compare(b.score, a.score) })
-	for _, a := range accounts[:min(len(accounts), given)] {
-		q.inquiry.ReviewMerge(ctx, a.merge)
-		e.Drivers, e.SQL = append(e.Drivers, a.driver(cmp.Or(r.Top, usualTop), e.Difference.Float())), append(e.SQL, a.sql)
-	}
-	return nil
-}
-
-// columnsToTry returns the text columns that the KPI can be split by, and that have neither one value nor very many.
-func (q *question) columnsToTry(ctx context.Context) (columns []string, err error) {
-	names, first := q.splits(ctx, q.snapshot), q.sources[0]
-	counts := plan.Plan{Dataset: first.Dataset, Limit: 1}
-	for _, name := range names {
-		f, _ := first.Field(name) // splits gave it
-		counts.Measures = append(counts.Measures, plan.Output{Name: name, Expr: plan.Aggregate{Func: plan.CountDistinct, Of: f}})
-	}
-	if names == nil {
-		return nil, nil
-	}
-	found, err := q.inquiry.Fact(ctx, counts)
-	if err != nil {
-		return nil, err
-	}
-	for i, name := range names {
-		if values := found[0][i].Int(); values >= 2 && values <= mostMembers {
-			columns = append(columns, name)
-		}
-	}
-	return columns, nil
-}
-
-func (q *question) accountOf(ctx context.Context, column string, whole change) (a account, err error) {
-	if err := q.splitBy([]string{column}); err != nil {
-		return a, err
-	}
-	a.column = column
-	if a.merge, err = q.merge(view{periods: []period{q.whole()}, split: true, limit: maxGroups}); err != nil {
-		return a, err
-	}
-	found, err := q.inquiry.LookMerge(ctx, a.merge)
-	if err != nil {
-		return a, err
-	}
-	if found.Truncated {
-		return a, fmt.Errorf("%q has more than %d values in these periods, which is too many to share a change among. Filter, or choose another column.", column, maxGroups)
-	}
-	var members []change
-	for _, row := range found.Rows {
-		members = append(members, q.changeOf(row[0], row[1:]))
-	}
-	a.sql = found.SQL
-	a.effects, a.score = shareOut(whole, members, q.value().AddsUp)
-	return a, nil
-}
-
-func (a account) repeats(other account) bool {
-	return slices.EqualFunc(a.effects, other.effects, func(x, y Effect) bool { return x.Value == y.Value && x.Previous == y.Previous })
-}
-
-func (a account) driver(top int, difference float64) Driver {
-	d := Driver{Column: a.column, Members: append([]Effect{}, a.effects[:min(len(a.effects), top)]...), Rest: difference}
-	size := 0.0
-	for _, member := range d.Members {
-		d.Rest -= member.Effect
-		size += math.Abs(member.Effect) + math.Abs(member.Value.Float())
-	}
-	if len(d.Members) == len(a.effects) && math.Abs(d.Rest) < 1e-12*size { // only what the arithmetic has rounded away
-		d.Rest = 0
-	}
-	return d
+	return change{member: member, now: with(measures[0], ""), before: with(of(previousColumn), earlierSuffix)}
 }

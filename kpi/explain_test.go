@@ -26,8 +26,10 @@ func (d data) explain(r kpi.ChangeRequest) (e *kpi.Explanation) {
 // In January the ratio is 40/200 and in February 90/200, so its mean is 0.325.
 func TestMixAndRate(t *testing.T) {
 	rows := "day,who,n,d\n2026-01-01,both,10,100\n2026-01-31,gone,30,100\n2026-02-01,both,30,150\n2026-02-02,new,40,50\n2026-02-28,odd,20,0\n"
-	for value, scale := range map[string]float64{"sum(n) / sum(d)": 1, "100 * sum(n) / nullif(sum(d), 0)": 100, "1 - sum(n) / sum(d)": -1, "-(a / b) / 2": -0.5} {
-		d := folder{"t.csv": rows, "reckon.yaml": fmt.Sprintf("kpis: {k: {from: t, value: %q}, a: {from: t, value: sum(n), time: day}, b: {from: t, value: sum(d)}}", value)}.open(t)
+	for value, scale := range map[string]float64{"sum(n) / sum(d)": 1, "100 * sum(n) / nullif(sum(d), 0)": 100, "1 - sum(n) / sum(d)": -1,
+		"-(a / b) / 2": -0.5} {
+		d := folder{"t.csv": rows,
+			"reckon.yaml": fmt.Sprintf("kpis: {k: {from: t, value: %q}, a: {from: t, value: sum(n), time: day}, b: {from: t, value: sum(d)}}", value)}.open(t)
 		driver := d.explain(kpi.ChangeRequest{Name: "k", Period: "2026-02"}).Drivers[0]
 		var got []string
 		for _, m := range driver.Members {

@@ -56,7 +56,7 @@ func TestAnyScalarExpression(t *testing.T) {
 	} {
 		entry := fmt.Sprintf("{from: sales, value: %q, where: %q}", c.value, c.where)
 		result := salesKPI(entry).open(t).compute(kpi.Request{Name: "k"})
-		if got := spell(result.Rows...); got != c.want || len(result.Notices) > 0 {
+		if got := printed(result.Rows...); got != c.want || len(result.Notices) > 0 {
 			t.Errorf("%s is %s with %q, want %s", entry, got, result.Notices, c.want)
 		}
 	}
@@ -128,6 +128,7 @@ func TestAConditionInsideTheAggregateNarrowsTheTargetToo(t *testing.T) {
 
 func TestRowsPastTheListedPeriodsDoNotVanish(t *testing.T) {
 	salesKPI("{from: sales, value: sum(amount)}").check(t, []example{
-		{name: "the data starts after them", request: `{"name": "k", "grain": "day", "by": ["shop"], "from": "2000", "to": "2026"}`, fails: "Start the range later"},
+		{name: "the data starts after them",
+			request: `{"name": "k", "grain": "day", "by": ["shop"], "from": "2000", "to": "2026"}`, fails: "Start the range later"},
 	})
 }

@@ -49,7 +49,7 @@ type Result struct {
 	Summary
 	table.Result // its Total is for the whole range; a sql KPI has none
 
-	// Fractions are the columns that are best read as percentages.
+	// Fractions are the columns that are best read as percentages. Formats says that and more.
 	Fractions []string
 	// Formats has the format of each column that holds a measure, by its name. It is nil for a sql KPI.
 	Formats map[string]table.Format
@@ -61,30 +61,6 @@ type Result struct {
 // List returns the KPIs that can be computed on the snapshot, and why each other one that reckon.yaml defines cannot.
 // It stops early when ctx ends.
 func List(ctx context.Context, s *store.Snapshot) (summaries []Summary, problems []table.Problem) {
-	problems = eachUsable(ctx, s, func(d *definition) { summaries = append(summaries, d.summary()) })
-	return summaries, problems
-}
-
-// A Listed is a KPI with the text columns that it can be split by, as by takes them.
-type Listed struct {
-	Summary
-	SplitBy []string `json:"split_by,omitempty"`
-}
-
-// ListWithSplits is like List, but also says what each KPI can be split by.
-func ListWithSplits(ctx context.Context, s *store.Snapshot) (listed []Listed, problems []table.Problem) {
-	const mostWithSplits = 300 // a longer list has no room for them
-	problems = eachUsable(ctx, s, func(d *definition) {
-		k := Listed{Summary: d.summary()}
-		if d.SQL == "" && len(listed) < mostWithSplits {
-			k.SplitBy = d.splits(ctx, s)
-		}
-		listed = append(listed, k)
-	})
-	return listed, problems
-}
-
-func eachUsable(ctx context.Context, s *store.Snapshot, use func(*definition)) (problems []table.Problem) {
 	for _, entry := range s.Definitions() {
 		if ctx.Err() != nil {
 			break
@@ -95,14 +71,14 @@ func eachUsable(ctx context.Context, s *store.Snapshot, use func(*definition)) (
 		}
 		switch {
 		case err == nil:
-			use(d)
+			summaries = append(summaries, d.summary())
 		case entry.File != "":
 			problems = append(problems, table.Problem{File: entry.File, Reason: err.Error(), Err: err})
 		case d != nil: // a built-in one that fits the columns, but not the data in them
 			problems = append(problems, table.Problem{File: entry.Name, Reason: err.Error(), Err: err})
 		}
 	}
-	return problems
+	return summaries, problems
 }
 
 // Compute answers the request. It returns at most the snapshot's row cap of rows.

@@ -18,7 +18,8 @@ func TestLevelsOfWholeSnapshotsGetNoNotice(t *testing.T) {
 	d := balances("2026-01-31,A,Kim,100\n2026-01-31,B,Kim,10\n2026-02-28,A,Lee,90\n2026-02-28,B,Lee,10\n2026-03-31,A,Max,105\n2026-03-31,B,Max,15\n")
 	d.check(t, []example{
 		{name: "last", request: `{"name": "closing"}`, rows: "120", noticeNever: " "},
-		{name: "last by month", request: `{"name": "closing", "grain": "month"}`, rows: "2026-01 110; 2026-02 100; 2026-03 120", total: "120", noticeNever: " "},
+		{name: "last by month", request: `{"name": "closing", "grain": "month"}`, rows: "2026-01 110; 2026-02 100; 2026-03 120", total: "120",
+			noticeNever: " "},
 		{name: "average", request: `{"name": "mean", "by": ["account"]}`, rows: "A 98.3333; B 11.6667", total: "110", noticeNever: " "},
 		{name: "each", request: `{"name": "carried", "period": "2026-Q1"}`, rows: "120", noticeNever: " "},
 	})
@@ -34,9 +35,11 @@ func TestASumOfBalancesIsToldOfOverTime(t *testing.T) {
 func TestMembersWithNoRowOnTheLastDate(t *testing.T) {
 	balances("2026-01-05,A,Kim,100\n2026-01-05,B,Kim,10\n2026-01-20,A,Kim,90\n2026-03-02,B,Kim,20\n2026-03-02,B,Lee,5\n").check(t, []example{
 		{name: "left out", request: `{"name": "closing", "period": "2026-01"}`, rows: "90", notice: "each: [account]"},
-		{name: "not when filtered away", request: `{"name": "closing", "period": "2026-01", "filters": [{"column": "account", "op": "eq", "value": "A"}]}`, rows: "90", noticeNever: "each"},
+		{name: "not when filtered away", request: `{"name": "closing", "period": "2026-01", "filters": [{"column": "account", "op": "eq", "value": "A"}]}`,
+			rows: "90", noticeNever: "each"},
 		{name: "carried", request: `{"name": "carried", "to": "2026-02", "grain": "month"}`, rows: "2026-01 100; 2026-02 100", noticeNever: "share the latest"},
-		{name: "a tie", request: `{"name": "carried", "from": "2026-03", "to": "2026-04", "grain": "month"}`, rows: "2026-03 115; 2026-04 -", notice: "B has 2 such rows"},
+		{name: "a tie", request: `{"name": "carried", "from": "2026-03", "to": "2026-04", "grain": "month"}`, rows: "2026-03 115; 2026-04 -",
+			notice: "B has 2 such rows"},
 	})
 }
 
@@ -56,14 +59,17 @@ func TestDefinitionsThatCannotHold(t *testing.T) {
 		"{from: t, value: sum(balance), time: account, over_time: last}":       "has a date",
 		"{sql: SELECT 1, over_time: last}":                                     "only about and params",
 	} {
-		balances("2026-01-31,A,Kim,100\n").with("reckon.yaml", levelKPIs+"  k: "+entry).check(t, []example{{name: entry, request: `{"name": "k"}`, fails: reason}})
+		balances("2026-01-31,A,Kim,100\n").with("reckon.yaml",
+			levelKPIs+"  k: "+entry).check(t, []example{{name: entry, request: `{"name": "k"}`, fails: reason}})
 	}
 }
 
 func TestALevelIsComparedOverTheSameDays(t *testing.T) {
 	balances("2026-01-01,A,Kim,5\n2026-02-10,A,Kim,100\n2026-02-28,A,Kim,300\n2026-03-10,A,Kim,150\n").check(t, []example{
-		{name: "each", request: `{"name": "carried", "period": "2026-03", "compare": "previous"}`, rows: "150 300 -0.5", notice: "same 10 days, it is 150 against 100"},
-		{name: "average", request: `{"name": "mean", "period": "2026-03", "compare": "previous"}`, rows: "150 200 -0.25", notice: "same 10 days, it is 150 against 100"},
+		{name: "each", request: `{"name": "carried", "period": "2026-03", "compare": "previous"}`, rows: "150 300 -0.5",
+			notice: "same 10 days, it is 150 against 100"},
+		{name: "average", request: `{"name": "mean", "period": "2026-03", "compare": "previous"}`, rows: "150 200 -0.25",
+			notice: "same 10 days, it is 150 against 100"},
 	})
 }
 

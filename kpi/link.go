@@ -75,12 +75,15 @@ func chooseLinks(links []link, used []plan.Field) ([]link, error) {
 	} {
 		all := slices.Clone(links)
 		links = slices.DeleteFunc(links, func(l link) bool {
-			return !preferred(l) && slices.ContainsFunc(all, func(other link) bool { return l.rivals(other) && preferred(other) })
+			return !preferred(l) && slices.ContainsFunc(all, func(other link) bool {
+				return l.rivals(other) && preferred(other)
+			})
 		})
 	}
 	for _, l := range links {
 		if at := slices.IndexFunc(links, l.rivals); at >= 0 {
-			return nil, fmt.Errorf("The target could be matched through %s = %s, or through %s = %s. Name just one of the dataset's columns in the KPI's by, or keep only one of the joins.",
+			return nil, fmt.Errorf("The target could be matched through %s = %s, or through %s = %s. "+
+				"Name just one of the dataset's columns in the KPI's by, or keep only one of the joins.",
 				written(l.actual), l.own.Name, written(links[at].actual), links[at].own.Name)
 		}
 	}
@@ -116,11 +119,13 @@ func (t *target) translate(f plan.Field) (plan.Field, error) {
 	}
 	way := "Use period, from, to and grain for dates."
 	if f.Column.Type != table.Date && splits == nil {
-		way = "If " + t.scope.Dataset.Name + " has such a column, declare a join to it in reckon.yaml. For the actuals alone, use query."
+		way = "If " + t.scope.Dataset.Name + " has such a column, declare a join to it in reckon.yaml. " +
+			"For the actuals alone, use query."
 	} else if f.Column.Type != table.Date {
 		way = "It is split by " + strings.Join(splits, " and ") + ". For the actuals alone, use query."
 	}
-	return f, fmt.Errorf("The target is not split by %q, so it cannot be grouped or filtered by that. %s", f.Column.Name, way)
+	return f, fmt.Errorf("The target is not split by %q, so it cannot be grouped or filtered by that. %s",
+		f.Column.Name, way)
 }
 
 // keys translates the by columns.
@@ -128,7 +133,8 @@ func (t *target) keys(by []plan.Output) ([]plan.Output, error) {
 	keys := slices.Clone(by)
 	for i := range keys {
 		var err error
-		if keys[i].Expr, err = t.translate(keys[i].Expr.(plan.Field)); err != nil {
+		keys[i].Expr, err = t.translate(keys[i].Expr.(plan.Field))
+		if err != nil {
 			return nil, err
 		}
 	}

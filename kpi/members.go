@@ -21,7 +21,8 @@ type members struct {
 	periods map[table.Value]plan.Range
 	// maybeTime is a column that could say which period a target is for, but was not taken to.
 	maybeTime string
-	// ofOtherYear is one of the targets' dates if they seem to go by a fiscal year that the calendar lacks, and otherwise NULL.
+	// ofOtherYear is one of the targets' dates if they seem to go by a fiscal
+	// year that the calendar lacks, and otherwise NULL.
 	ofOtherYear table.Value
 
 	index index
@@ -52,7 +53,10 @@ func (t *target) members(ctx context.Context, s *store.Snapshot) (*members, erro
 	m := &members{index: index{}, has: map[int]bool{}}
 	if t.time != nil && !t.timeless && t.isDated(found.Rows) {
 		m.periods = map[table.Value]plan.Range{}
-	} else if m.maybeTime, err = t.findMaybeTime(ctx, s); err != nil {
+	} else {
+		m.maybeTime, err = t.findMaybeTime(ctx, s)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, row := range found.Rows {
@@ -89,7 +93,8 @@ func (t *target) isDated(rows [][]table.Value) bool {
 		ids[seen.id(row[1:len(row)-1])] = true
 		day, _ := plan.DayOf(row[0].String())
 		period := t.scope.Calendar.Period(t.per, day)
-		periods[period.From], aligned = true, aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
+		periods[period.From] = true
+		aligned = aligned && !row[0].IsNull() && (day.Equal(period.From) || day.Equal(period.To))
 	}
 	runs := 0
 	for start := range periods {
@@ -123,7 +128,8 @@ func (t *target) findMaybeTime(ctx context.Context, s *store.Snapshot) (string, 
 	for i, key := range p.Keys {
 		text := first.Rows[0][i].String()
 		_, _, isPeriod := plan.Calendar{}.ParseLabel(text)
-		if key.Expr.(plan.Field).Column.Type == table.Date || isPeriod && (len(text) > len("2026") || yearName.MatchString(key.Name)) {
+		isMoreThanANumber := len(text) > len("2026") || yearName.MatchString(key.Name)
+		if key.Expr.(plan.Field).Column.Type == table.Date || isPeriod && isMoreThanANumber {
 			return key.Name, nil
 		}
 	}
@@ -141,14 +147,17 @@ func (t *target) periodOf(v table.Value) (plan.Range, error) {
 	isUsual := t.time.Column.FromUsualLabels || ok && !isFiscal && days.Days() > longestMonth
 	switch {
 	case isUsual && c.IsFiscal(t.per) && c.YearStarts != time.January:
-		return days, fmt.Errorf("The targets in %s are labelled in %q as 2026 or 2026-Q3 are, which means the usual calendar, but the year starts in %s. "+
-			"Write a fiscal period with FY, as FY2026 or FY2026-Q1, or write its first date.", t.scope.Dataset.Name, t.time.Column.Name, c.YearStarts)
+		return days, fmt.Errorf("The targets in %s are labelled in %q as 2026 or 2026-Q3 are, "+
+			"which means the usual calendar, but the year starts in %s. "+
+			"Write a fiscal period with FY, as FY2026 or FY2026-Q1, or write its first date.",
+			t.scope.Dataset.Name, t.time.Column.Name, c.YearStarts)
 	case isDay:
 		return c.Period(t.per, day), nil
 	case ok && c.Whole(t.per, days) == c.Period(t.per, days.From):
 		return c.Period(t.per, days.From), nil
 	}
-	return days, fmt.Errorf("A target in %s has %q in %q, which is not one %s. Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",
+	return days, fmt.Errorf("A target in %s has %q in %q, which is not one %s. "+
+		"Write a date in the period, or the period as 2026-07, 2026-Q3 or 2026.",
 		t.scope.Dataset.Name, v.String(), t.time.Column.Name, t.per)
 }
 
@@ -165,15 +174,17 @@ func (t *target) fitsCalendar(v table.Value) bool {
 
 func (t *target) repeated(key []table.Value, dated bool) error {
 	name := t.scope.Dataset.Name
-	who := cmp.Or(spell(key), "everything")
-	advice := fmt.Sprintf("If each row is for one period, name the column that says which in reckon.yaml: tables: {%s: {time: COLUMN}}", name)
+	who := cmp.Or(describeKey(key), "everything")
+	advice := fmt.Sprintf("If each row is for one period, name the column that says which in reckon.yaml: "+
+		"tables: {%s: {time: COLUMN}}", name)
 	if dated {
 		advice = "Check that per is the period that one row is for."
 	}
-	return fmt.Errorf("%s gives a target for %s more than once, and they must be unique. Remove the repeat, or declare a join for each column that the targets are split by. %s", name, who, advice)
+	return fmt.Errorf("%s gives a target for %s more than once, and they must be unique. "+
+		"Remove the repeat, or declare a join for each column that the targets are split by. %s", name, who, advice)
 }
 
-func spell(key []table.Value) string {
+func describeKey(key []table.Value) string {
 	var texts []string
 	for _, v := range key {
 		texts = append(texts, cmp.Or(fmt.Sprintf("%.60s", v), "(empty)"))

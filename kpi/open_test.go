@@ -52,7 +52,8 @@ func (f folder) open(t *testing.T) data {
 func (d data) try(r kpi.Request) (result *kpi.Result, err error) {
 	d.t.Helper()
 	err = d.View(d.t.Context(), func(ctx context.Context, s *store.Snapshot) error {
-		if result, err = kpi.Compute(ctx, s, r); err != nil {
+		result, err = kpi.Compute(ctx, s, r)
+		if err != nil {
 			return err
 		}
 		again, err := s.Select(ctx, store.Statement{SQL: result.SQL})
@@ -102,8 +103,8 @@ func checkSameNumbers(t *testing.T, result *kpi.Result, again *table.Result) {
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) }
 
-// spell writes rows as "North 100 0.5; South - -", with six digits and a dash for NULL.
-func spell(rows ...[]table.Value) string {
+// printed writes rows as "North 100 0.5; South - -", with six digits and a dash for NULL.
+func printed(rows ...[]table.Value) string {
 	var lines []string
 	for _, row := range rows {
 		var cells []string
@@ -146,10 +147,10 @@ func (f folder) check(t *testing.T, examples []example) {
 				}
 				return
 			}
-			if got := spell(result.Rows...); got != e.rows {
+			if got := printed(result.Rows...); got != e.rows {
 				t.Errorf("rows\n got %s\nwant %s", got, e.rows)
 			}
-			if got := spell(result.Total); e.total != "" && got != e.total {
+			if got := printed(result.Total); e.total != "" && got != e.total {
 				t.Errorf("total is %s, want %s", got, e.total)
 			}
 			notices := strings.Join(result.Notices, "\n")

@@ -90,8 +90,9 @@ func readPeriod(text string, c plan.Calendar) (plan.Range, error) {
 		return period, fmt.Errorf("%.40q is a fiscal period, but reckon.yaml does not say when the year starts. "+
 			"Give from and to, or put this there: %s", text, calendarExample)
 	}
-	return period, fmt.Errorf("%.40q is not a period. Write a year, quarter or month as 2026, 2026-Q3 or 2026-09, and a day as YYYY-MM-DD. "+
-		"period also takes FY2026, FY2026-Q1, ytd, qtd, mtd, and this_, last_ or latest_ with week, month, quarter or year.", text)
+	return period, fmt.Errorf("%.40q is not a period. Write a year, quarter or month as 2026, 2026-Q3 or 2026-09, "+
+		"and a day as YYYY-MM-DD. period also takes FY2026, FY2026-Q1, ytd, qtd, mtd, and this_, "+
+		"last_ or latest_ with week, month, quarter or year.", text)
 }
 
 const calendarExample = "calendar: {year_starts: July, year_named_by: end}"

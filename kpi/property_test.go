@@ -162,8 +162,10 @@ func TestEverySliceAgreesWithCountingByDay(t *testing.T) {
 					}
 					sumActual, sumTarget = sumActual+actual, sumTarget+target
 				}
-				if !near(result.Total[0].Float(), wantActual) || !near(result.Total[1].Float(), wantTarget) || !near(sumActual, wantActual) || !near(sumTarget, wantTarget) {
-					t.Fatalf("%+v has the total %v and rows that add up to %v of %v, want %v of %v", r, result.Total, sumActual, sumTarget, wantActual, wantTarget)
+				if !near(result.Total[0].Float(), wantActual) || !near(result.Total[1].Float(), wantTarget) || !near(sumActual, wantActual) ||
+					!near(sumTarget, wantTarget) {
+					t.Fatalf("%+v has the total %v and rows that add up to %v of %v, want %v of %v",
+						r, result.Total, sumActual, sumTarget, wantActual, wantTarget)
 				}
 			}
 		}
@@ -197,9 +199,9 @@ func TestAMemberWithNoRowsChangesOnlyTheTarget(t *testing.T) {
 			t.Errorf("the total went from %v to %v, want only %v more target", before.Total, after.Total, added)
 		}
 		idle := fmt.Sprintf("idle 0 %.6g 0", added)
-		others := slices.DeleteFunc(strings.Split(spell(after.Rows...), "; "), func(row string) bool { return row == idle })
-		if len(after.Rows) != len(before.Rows)+1 || strings.Join(others, "; ") != spell(before.Rows...) {
-			t.Errorf("the rows went from %s to %s", spell(before.Rows...), spell(after.Rows...))
+		others := slices.DeleteFunc(strings.Split(printed(after.Rows...), "; "), func(row string) bool { return row == idle })
+		if len(after.Rows) != len(before.Rows)+1 || strings.Join(others, "; ") != printed(before.Rows...) {
+			t.Errorf("the rows went from %s to %s", printed(before.Rows...), printed(after.Rows...))
 		}
 	})
 }

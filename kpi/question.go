@@ -57,11 +57,13 @@ func newQuestion(ctx context.Context, s *store.Snapshot, d *definition, r Reques
 		return nil, fmt.Errorf("compare is %s or %s, not %.40q.", comparePrevious, compareYearAgo, r.Compare)
 	}
 	if r.Grain != "" {
-		if q.grain, err = plan.ParseGrain(r.Grain); err != nil {
+		q.grain, err = plan.ParseGrain(r.Grain)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if q.window, err = readWindow(r.Window, q.calendar); err != nil {
+	q.window, err = readWindow(r.Window, q.calendar)
+	if err != nil {
 		return nil, err
 	}
 	if err := q.settleColumns(r.Add); err != nil {
@@ -77,7 +79,8 @@ func newQuestion(ctx context.Context, s *store.Snapshot, d *definition, r Reques
 		return nil, err
 	}
 	if d.target != nil {
-		if q.members, err = d.target.members(ctx, s); err != nil {
+		q.members, err = d.target.members(ctx, s)
+		if err != nil {
 			return nil, d.Wrap("target", err)
 		}
 	}
@@ -96,7 +99,8 @@ func (q *question) splitBy(names []string) error {
 	}
 	for i, name := range taken {
 		if slices.ContainsFunc(taken[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
-			return q.Wrap("label", fmt.Errorf("Two columns of the result would be called %q. Give the KPI another label.", name))
+			return q.Wrap("label", fmt.Errorf("Two columns of the result would be called %q. "+
+				"Give the KPI another label.", name))
 		}
 	}
 	return q.sources.splitBy(names, taken)
@@ -106,7 +110,7 @@ func (q *question) splitBy(names []string) error {
 func (q *question) notice(format string, args ...any) {
 	const mark = "\x00" // which no stored text holds
 	fact, remedy, _ := strings.Cut(fmt.Sprintf(strings.Replace(format, "\n", mark, 1), args...), mark)
-	q.inquiry.Remark(fact, remedy)
+	q.inquiry.Remark(strings.TrimSpace(fact+" "+remedy), fact)
 }
 
 func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
@@ -117,7 +121,8 @@ func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
 	if len(q.sources[0].by) == 0 && q.grain == "" {
 		rows.Total = slices.Clone(rows.Rows[0])
 	} else if rows.Total == nil {
-		if rows.Total, err = q.total(ctx); err != nil {
+		rows.Total, err = q.total(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +135,8 @@ func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
 		}
 	}
 	if rows.Truncated {
-		q.notice("The result has more than %d rows and is cut, but total covers all.\nNarrow the range, filter, use top, or use a longer grain.", len(rows.Rows))
+		q.notice("The result has more than %d rows and is cut, but total covers all.\n"+
+			"Narrow the range, filter, use top, or use a longer grain.", len(rows.Rows))
 	}
 	rows.Notices, rows.Caveats = q.inquiry.Notices(q.dated())
 
@@ -157,27 +163,32 @@ func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
 func (q *question) rows(ctx context.Context, r Request) (*table.Result, error) {
 	v := view{grain: q.grain, split: true}
 	var err error
-	if v.sort, err = q.resolveSort(r.Sort); err != nil {
+	v.sort, err = q.resolveSort(r.Sort)
+	if err != nil {
 		return nil, err
 	}
 	if r.Top != 0 {
-		if v.top, err = q.topMembers(ctx, r.Top, v.sort); err != nil {
+		v.top, err = q.topMembers(ctx, r.Top, v.sort)
+		if err != nil {
 			return nil, err
 		}
 	}
 	periods, all := q.periods()
 	if !all && len(v.sort) > 0 {
-		return nil, fmt.Errorf("The range has more than %d %ss, which is too many to sort. Narrow it, or use a longer grain.", maxPeriods, q.grain)
+		return nil, fmt.Errorf("The range has more than %d %ss, which is too many to sort. "+
+			"Narrow it, or use a longer grain.", maxPeriods, q.grain)
 	}
 	v.periods = periods
 	rows, err := q.run(ctx, v)
 	switch {
 	case err != nil || all:
 	case !rows.Truncated:
-		err = fmt.Errorf("The range has more %ss than the %d rows that a result can hold, and none of the first has data. "+
-			"Start the range later, or use a longer grain.", q.grain, q.snapshot.MaxRows())
+		err = fmt.Errorf("The range has more %ss than the %d rows that a result can hold, "+
+			"and none of the first has data. Start the range later, or use a longer grain.",
+			q.grain, q.snapshot.MaxRows())
 	default:
-		q.notice("The range has more than %d %ss, so only those up to %s were worked out.", maxPeriods, q.grain, periods[len(periods)-1].label)
+		q.notice("The range has more than %d %ss, so only those up to %s were worked out.",
+			maxPeriods, q.grain, periods[len(periods)-1].label)
 	}
 	return rows, err
 }

@@ -19,7 +19,8 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 	given, timed := r.Period+r.From+r.To != "", q.target != nil && !q.target.timeless
 	q.ranged = given || timed || q.grain != "" || q.window != nil
 	if !q.ranged && q.compare != "" {
-		return errors.New("compare needs something to compare. Add a period such as 2026-09, or from and to, or a grain.")
+		return errors.New("compare needs something to compare. " +
+			"Add a period such as 2026-09, or from and to, or a grain.")
 	}
 	if _, err := q.snapshot.Calendar(); err != nil && q.ranged {
 		return err
@@ -39,7 +40,8 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 	switch {
 	case !q.ranged:
 	case wanted.latest != "":
-		q.days = q.calendar.Period(wanted.latest, q.lastDate(func(src *source) time.Time { return earliest(src.dated.To, today()) }))
+		last := q.lastDate(func(src *source) time.Time { return src.dated.To })
+		q.days = q.calendar.Period(wanted.latest, earliest(last, today()))
 	case wanted.toDate != "":
 		q.days = window{calendar: q.calendar, grain: q.toDate}.ending(q.lastDate(q.lastCovered))
 	case timed:
@@ -62,7 +64,8 @@ func (q *question) checkTimeFilter(src *source) error {
 	switch {
 	case src.time == nil || src.timing.Until != nil || !slices.ContainsFunc(fieldsIn(src.filters), isTime):
 	case q.compare != "":
-		return fmt.Errorf("A filter on %q would also cut the period compared with. Use period, or from and to, in its place.", src.time.Column.Name)
+		return fmt.Errorf("A filter on %q would also cut the period compared with. "+
+			"Use period, or from and to, in its place.", src.time.Column.Name)
 	case q.grain != "" || q.window != nil || src.timing.IsLevel():
 		q.notice("The filter on %q leaves rows out of periods that are still listed, and then look low or empty.\n"+
 			"Use period, or from and to, in its place.", src.time.Column.Name)

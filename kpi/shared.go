@@ -32,7 +32,8 @@ func (all sources) splitBy(names, taken []string) error {
 	}
 	for i, src := range all {
 		var err error
-		if src.by, err = src.Columns(own[i], taken); err != nil {
+		src.by, err = src.Columns(own[i], taken)
+		if err != nil {
 			return err
 		}
 		if len(src.by) != len(all[0].by) {
@@ -62,7 +63,8 @@ func (all sources) filterBy(filters []plan.Filter) error {
 	return nil
 }
 
-// shared returns the field that a name stands for in each source. A dataset that does not know the name goes by one that does.
+// shared returns the field that a name stands for in each source.
+// A dataset that does not know the name goes by one that does.
 func (all sources) shared(name string) ([]plan.Field, error) {
 	var model *source
 	var meant plan.Field
@@ -86,15 +88,17 @@ func (all sources) shared(name string) ([]plan.Field, error) {
 			f, found = src.reach(model.origin(meant))
 		}
 		if !found {
-			return nil, fmt.Errorf("%s and %s do not share %q, so KPIs of both cannot be split or filtered by it. They share only the columns "+
-				"that each reaches through joins, in just one shortest way. Use period, from, to and grain for dates.", model.Dataset.Name, src.Dataset.Name, name)
+			return nil, fmt.Errorf("%s and %s do not share %q, so KPIs of both cannot be split or filtered by it. "+
+				"They share only the columns that each reaches through joins, in just one shortest way. "+
+				"Use period, from, to and grain for dates.", model.Dataset.Name, src.Dataset.Name, name)
 		}
 		fields = append(fields, f)
 	}
 	return fields, nil
 }
 
-// origin returns the column that a field's values come from: the key that it points at if it is a joining column, or else itself.
+// origin returns the column that a field's values come from: the key that it
+// points at if it is a joining column, or else itself.
 func (src *source) origin(f plan.Field) *table.Column {
 	d, column := endOf(src.Dataset, f), f.Column
 	for range src.Datasets { // joins may form a circle

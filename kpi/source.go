@@ -83,7 +83,8 @@ func (src *source) where(m measure) plan.All {
 	return nil
 }
 
-// counted returns the conditions on the rows of a source that can count: they pass the filters, and some measure's where.
+// counted returns the conditions on the rows of a source that can count:
+// they pass the filters, and some measure's where.
 func (q *question) counted(src *source) plan.All {
 	var wheres plan.Any
 	for _, m := range q.measures {
@@ -109,7 +110,8 @@ func (m measure) termName(i int) string {
 func (all sources) checkTimings(ctx context.Context, s *store.Snapshot) error {
 	for _, src := range all {
 		if until := src.timing.Until; until != nil && until.Column.Type != table.Date && !src.isEmpty(ctx, s, *until) {
-			return fmt.Errorf("open needs dates, but %q is not a date column. If it is meant to be, give it type: date in reckon.yaml.", until.Column.Name)
+			return fmt.Errorf("open needs dates, but %q is not a date column. "+
+				"If it is meant to be, give it type: date in reckon.yaml.", until.Column.Name)
 		}
 		if _, err := src.timeField(); err != nil && (src.timing.Time != nil || src.timing.IsLevel()) {
 			return err

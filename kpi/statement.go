@@ -57,8 +57,10 @@ func (d *definition) describeParams() string {
 }
 
 func (d *definition) runSQL(ctx context.Context, s *store.Snapshot, r Request) (*Result, error) {
-	if r.Period+r.From+r.To+r.Grain+r.Compare+r.Window != "" || len(r.By)+len(r.Filters)+len(r.Also)+len(r.Add)+len(r.Sort) > 0 || r.Top != 0 {
-		return nil, fmt.Errorf("%s is a fixed SELECT%s. It takes no period, from, to, by, grain, filters, compare, window, also, add, sort or top. To slice it, change its sql in run_select.", d.Name, d.describeParams())
+	if r.Period+r.From+r.To+r.Grain+r.Compare+r.Window != "" ||
+		len(r.By)+len(r.Filters)+len(r.Also)+len(r.Add)+len(r.Sort) > 0 || r.Top != 0 {
+		return nil, fmt.Errorf("%s is a fixed SELECT%s. It takes no period, from, to, by, grain, filters, compare, "+
+			"window, also, add, sort or top. To slice it, change its sql in run_select.", d.Name, d.describeParams())
 	}
 	if err := d.checkSQL(ctx, s); err != nil {
 		return nil, err
@@ -77,7 +79,8 @@ func (d *definition) runSQL(ctx context.Context, s *store.Snapshot, r Request) (
 			value = table.Text(string(*param.Default))
 		}
 		var err error
-		if st.Params[name], err = plan.Typed(value, table.Type(param.Type)); err != nil {
+		st.Params[name], err = plan.Typed(value, table.Type(param.Type))
+		if err != nil {
 			return nil, fmt.Errorf("Parameter %q: %w", name, err)
 		}
 	}

@@ -32,15 +32,18 @@ func (t *target) isLevel() bool { return t.timing.IsLevel() }
 func newTarget(s *store.Snapshot, d *definition, all sources) (*target, error) {
 	value := d.value()
 	if !value.AddsUp {
-		return nil, errors.New("A target is shared out over days and added up over members, so the value must be a sum or a count, not a ratio, an average or a distinct count.")
+		return nil, errors.New("A target is shared out over days and added up over members, " +
+			"so the value must be a sum or a count, not a ratio, an average or a distinct count.")
 	}
 	// Of the datasets of a value that is made of several, the first counts that a join ties to the target.
 	var chosen *target
 	for i, src := range all.behind(value) {
 		if src.timing.IsLevel() != all[0].timing.IsLevel() || src.timing.Average != all[0].timing.Average {
-			return nil, errors.New("A target needs the parts of the value to be alike over time: all added up, all on one day, or all averaged.")
+			return nil, errors.New("A target needs the parts of the value to be alike over time: all added up, " +
+				"all on one day, or all averaged.")
 		}
-		t := &target{scope: src.Scope, per: plan.Grain(d.Target.Per), source: i, timing: src.timing, where: src.where(value)}
+		t := &target{scope: src.Scope, per: plan.Grain(d.Target.Per), source: i, timing: src.timing}
+		t.where = src.where(value)
 		if err := t.resolve(s, d.Target.Column, src); err != nil {
 			return nil, err
 		}
@@ -61,7 +64,8 @@ func (t *target) resolve(s *store.Snapshot, name string, actuals *source) error 
 	if _, notOwn := actuals.Dataset.Column(name); notOwn != nil {
 		if dataset, column, qualified := strings.Cut(name, "."); qualified {
 			var err error
-			if t.scope.Dataset, err = s.Dataset(dataset); err != nil {
+			t.scope.Dataset, err = s.Dataset(dataset)
+			if err != nil {
 				return err
 			}
 			name = column

@@ -41,8 +41,9 @@ func TestStandingTargets(t *testing.T) {
 			total: "800 1260 0.634921", notice: "no target (1 in all): Kiosk"},
 		{name: "a month is a third of the quarter", request: `{"name": "net", "period": "2024-01"}`,
 			rows: "Aas 300 290 1.03448; Bo 0 100 0; Eid 0 30 0", total: "300 420 0.714286", noticeNever: "no target"},
-		{name: "the leap day is a 29th of its month", request: `{"name": "net", "from": "2024-02-29", "to": "2024-02-29", "filters": [{"column": "shop", "op": "eq", "value": "Aas"}]}`,
-			rows: "Aas 290 10 29"},
+		{name: "the leap day is a 29th of its month",
+			request: `{"name": "net", "from": "2024-02-29", "to": "2024-02-29", "filters": [{"column": "shop", "op": "eq", "value": "Aas"}]}`,
+			rows:    "Aas 290 10 29"},
 		{name: "a half-year is two targets", request: `{"name": "net", "from": "2024-01-01", "to": "2024-06-30", "by": []}`,
 			rows: "800 2520 0.31746", notice: "ends on 2024-03-31, before the range does"},
 		{name: "a day past the month's end", request: `{"name": "net", "from": "2024-02-01", "to": "2024-02-31", "by": []}`,
@@ -56,8 +57,10 @@ func TestStandingTargets(t *testing.T) {
 		{name: "where narrows the target only by what it is split by", request: `{"name": "tea"}`, rows: "440 1170 0.376068"},
 		{name: "so does the where of a KPI that it is built on", request: `{"name": "tea_in_hundreds"}`, rows: "4.4 1170 0.00376068"},
 		{name: "grouping by what the target is not split by", request: `{"name": "net", "by": ["Item"]}`, fails: `not split by "Item"`},
-		{name: "filtering by what the target is not split by", request: `{"name": "net", "filters": [{"column": "Item", "op": "eq", "value": "tea"}]}`, fails: `not split by "Item"`},
-		{name: "filtering by date", request: `{"name": "net", "filters": [{"column": "Sold At", "op": "gte", "value": "2024-03-01"}]}`, fails: "Use period, from, to"},
+		{name: "filtering by what the target is not split by",
+			request: `{"name": "net", "filters": [{"column": "Item", "op": "eq", "value": "tea"}]}`, fails: `not split by "Item"`},
+		{name: "filtering by date",
+			request: `{"name": "net", "filters": [{"column": "Sold At", "op": "gte", "value": "2024-03-01"}]}`, fails: "Use period, from, to"},
 	})
 }
 
@@ -121,7 +124,8 @@ kpis:
 	}.check(t, []example{
 		{name: "one for everything", request: `{"name": "company", "period": "2024-Q1"}`, rows: "800 600 1.33333"},
 		{name: "in the rows of the actuals", request: `{"name": "beside"}`, rows: "a 14 20 0.7; b 6 4 1.5", total: "20 24 0.833333"},
-		{name: "a date that is no period", request: `{"name": "opened"}`, rows: "tea 450 600 0.75; jam 350 300 1.16667", notice: `If "opened" says which quarter it is for`},
+		{name: "a date that is no period", request: `{"name": "opened"}`, rows: "tea 450 600 0.75; jam 350 300 1.16667",
+			notice: `If "opened" says which quarter it is for`},
 		{name: "actuals with no dates", request: `{"name": "undated"}`, rows: "tea 450 600 0.75; jam 0 300 0", notice: "one quarter's target"},
 		{name: "two for one member", request: `{"name": "repeated"}`, fails: "more than once"},
 		{name: "for a value that does not add up", request: `{"name": "mean"}`, fails: "must be a sum or a count"},
@@ -170,7 +174,8 @@ func TestWhatMayBeATargetsPeriodIsNoticed(t *testing.T) {
 	} {
 		e.name, e.request = budget, `{"name": "k"}`
 		shops.with("budget.csv", budget).
-			with("reckon.yaml", "tables: {sales: {joins: {Shop: budget.Shop}}}\nkpis: {k: {from: sales, value: 'sum(\"Net Amount\")', target: {column: budget.Goal, per: month}}}").
+			with("reckon.yaml", "tables: {sales: {joins: {Shop: budget.Shop}}}\nkpis: {k: {from: sales, value: 'sum(\"Net Amount\")', target: {column: "+
+				"budget.Goal, per: month}}}").
 			check(t, []example{e})
 	}
 }

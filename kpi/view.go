@@ -50,7 +50,8 @@ func (q *question) run(ctx context.Context, v view) (*table.Result, error) {
 		return nil, err
 	}
 	// With nothing to merge, one plan gives the rows in their order, and their total.
-	if only := m.Parts[0]; len(m.Parts) == 1 && only.Spans == nil && m.Periods == nil && m.Derived == nil && m.Top == nil {
+	only := m.Parts[0]
+	if len(m.Parts) == 1 && only.Spans == nil && m.Periods == nil && m.Derived == nil && m.Top == nil {
 		p, keys := only.Plan, len(only.Plan.Keys)
 		p.Sort, p.Limit, p.WithTotal = m.Sort, v.limit, keys > 0 && !v.unchecked
 		if p.Sort == nil && keys > 0 {
@@ -127,7 +128,8 @@ func (s side) starts(p period) time.Time {
 // parts returns one for each source that the measures read.
 func (q *question) parts(v view, s side, measures []measure) (parts []plan.Part) {
 	for _, src := range q.sources {
-		p := plan.Plan{Dataset: src.Dataset, Where: slices.Clip(src.filters), Keys: v.keys(src), Measures: src.terms(measures), Limit: maxGroups}
+		p := plan.Plan{Dataset: src.Dataset, Where: slices.Clip(src.filters), Limit: maxGroups}
+		p.Keys, p.Measures = v.keys(src), src.terms(measures)
 		if p.Measures == nil {
 			continue
 		}

@@ -38,14 +38,9 @@ type Inquiry struct {
 // Inquire starts an inquiry for a KPI.
 func (s *Snapshot) Inquire() *Inquiry { return &Inquiry{snapshot: s, isForKPI: true} }
 
-// Remark adds a notice of the caller's own, which follows the doubts: a fact that any reader can follow,
-// and what to do, or "".
-func (q *Inquiry) Remark(fact, remedy string) {
-	q.RemarkApart(doubt.Doubt{Fact: fact, Remedy: remedy}.String(), fact)
-}
-
-// RemarkApart is like Remark for a notice that a reader needs in other words, or not at all if the caveat is "".
-func (q *Inquiry) RemarkApart(notice, caveat string) {
+// Remark adds a notice of the caller's own, which follows the doubts.
+// caveat is the same for someone who only reads the answer, or "" if they need not see it.
+func (q *Inquiry) Remark(notice, caveat string) {
 	q.remarks = append(q.remarks, doubt.Doubt{Fact: notice})
 	if caveat != "" {
 		q.caveats = append(q.caveats, doubt.Doubt{Fact: caveat})
@@ -199,6 +194,8 @@ func rowsAtStake(part plan.Part) plan.Plan {
 }
 
 // SpellMerge returns the SQL of a merge, without running it. It is "" if the merge has too many spans.
+//
+// Deprecated: Every result has its own SQL, which is printed from what ran. Use that.
 func (s *Snapshot) SpellMerge(m plan.Merge) string {
 	merged, err := bind.Merge(m)
 	if err != nil {

@@ -28,9 +28,6 @@ func (s *Snapshot) JoinNotices(notices []string, dated table.Datasets) []string 
 	return doubt.Join(slices.Concat(notices, doubt.Notices(s.config.SavedTimes(dated))))
 }
 
-// AboutIsSaved reports whether About comes from reckon.saved.yaml.
-func (s *Snapshot) AboutIsSaved() bool { return s.config.IsSaved("about") }
-
 func (src *fileSource) savedFile() config.SavedFile { return src.loaded.SavedFile() }
 
 func (src *fileSource) try(ctx context.Context, saved string) (*Snapshot, func()) {

@@ -88,8 +88,10 @@ func (s *Snapshot) whyAbsent(name string, unknown error) error {
 	return unknown
 }
 
-// About returns what reckon.yaml says of the data as a whole, or "".
-func (s *Snapshot) About() string { return s.config.About }
+// About returns what the settings say of the data as a whole, or "", and whether that comes from reckon.saved.yaml.
+func (s *Snapshot) About() (text string, isSaved bool) {
+	return s.config.About, s.config.IsSaved("about")
+}
 
 // Notices returns what to know about the data as a whole, such as files that were passed over.
 // They must not be changed.

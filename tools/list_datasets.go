@@ -26,10 +26,15 @@ type listing struct {
 	AboutSaved bool            `json:"about_saved,omitempty"`
 	Datasets   []listedDataset `json:"datasets"`
 	More       []string        `json:"more,omitempty" jsonschema:"Datasets that did not fit"`
-	KPIs       []kpi.Listed    `json:"kpis"`
+	KPIs       []listedKPI     `json:"kpis"`
 	Problems   []table.Problem `json:"problems"`
 	Truncated  bool            `json:"truncated,omitempty"`
 	Notices    []string        `json:"notices,omitempty"`
+}
+
+type listedKPI struct {
+	kpi.Summary
+	SplitBy []string `json:"split_by,omitempty"`
 }
 
 type listedDataset struct {
@@ -46,9 +51,10 @@ func listDatasets() *tool {
 		title:       "List datasets",
 		description: "List the user's datasets with their columns, the named KPIs, and any files or definitions that could not be used. Call this first.",
 		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
-			kpis, problems := kpi.ListWithSplits(ctx, c.Snapshot)
-			l := newListing(kpis, append(c.Problems(ctx), problems...))
-			l.About, l.AboutSaved = cut(c.About(), maxAbout), c.AboutIsSaved()
+			kpis, problems := kpi.List(ctx, c.Snapshot)
+			l := newListing(withSplits(ctx, c.Snapshot, kpis), append(c.Problems(ctx), problems...))
+			l.About, l.AboutSaved = c.About()
+			l.About = cut(l.About, maxAbout)
 			l.addNotices(c.Notices())
 			l.addDatasets(c.Datasets(), args.Filter)
 			c.record.Rows = int64(len(l.Datasets))
@@ -63,7 +69,19 @@ func listDatasets() *tool {
 	}.build()
 }
 
-func newListing(kpis []kpi.Listed, problems []table.Problem) listing {
+func withSplits(ctx context.Context, s *store.Snapshot, kpis []kpi.Summary) []listedKPI {
+	const mostWithSplits = 300 // a longer list has no room for them
+	listed := make([]listedKPI, len(kpis))
+	for i, k := range kpis {
+		listed[i].Summary = k
+		if len(kpis) <= mostWithSplits {
+			listed[i].SplitBy, _ = kpi.Splits(ctx, s, k.Name) // a listed KPI has no mistake
+		}
+	}
+	return listed
+}
+
+func newListing(kpis []listedKPI, problems []table.Problem) listing {
 	for i := range kpis {
 		kpis[i].Description = cut(kpis[i].Description, maxCell/4)
 		if more := len(kpis[i].SplitBy) - maxListedSplits; more > 1 {

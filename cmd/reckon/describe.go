@@ -24,8 +24,11 @@ type listing struct {
 		Rows    table.Value
 		Columns []string
 	}
-	More     []string
-	KPIs     []kpi.Listed
+	More []string
+	KPIs []struct {
+		kpi.Summary
+		SplitBy []string `json:"split_by"`
+	}
 	Problems []table.Problem
 	Notices  []string
 }

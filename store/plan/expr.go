@@ -138,6 +138,8 @@ func Walk(e Expr, visit func(Expr)) {
 
 // Evaluate computes arithmetic over literals. leaf gives the value of any other
 // operand, and is called for them from left to right.
+//
+// Deprecated: It knows no function and none of a KPI's expressions. Run the plan instead.
 func Evaluate(e Expr, leaf func(Expr) table.Value) table.Value {
 	switch e := e.(type) {
 	case Literal:
@@ -157,6 +159,8 @@ func Evaluate(e Expr, leaf func(Expr) table.Value) table.Value {
 }
 
 // OverNoRows returns the value of a measure for a group that has no rows.
+//
+// Deprecated: It knows none of a KPI's expressions. Run the plan with a condition that no row passes instead.
 func OverNoRows(measure Expr) table.Value {
 	return Evaluate(measure, func(e Expr) table.Value {
 		if a, _ := e.(Aggregate); a.OrZero || a.Func == Count || a.Func == CountDistinct {

@@ -17,7 +17,7 @@ type Merge struct {
 	// for even if it has no data.
 	Periods []string
 
-	// Top lists the members to keep, in order. The rest are aggregated as one more member, which is called Other.
+	// Top lists the members to keep, in order. The rest are aggregated as one more member, which is called (other).
 	// If Top is nil, every member is kept.
 	Top [][]table.Value
 	// Sort goes by Columns.
@@ -31,9 +31,6 @@ type Merge struct {
 type Share struct{ Of Ref }
 
 func (e Share) children() []Expr { return []Expr{e.Of} }
-
-// Other is the member that stands for all those outside a Merge's Top.
-const Other = "(other)"
 
 // A Part is one side of a Merge: the actuals, the targets or the earlier values.
 type Part struct {

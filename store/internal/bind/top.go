@@ -78,7 +78,7 @@ func (b *merger) memberOf(rank *rel.Expr, key int) *rel.Expr {
 		}
 		cases = append(cases, rel.NewInt(i+1), rel.NewLiteral(v))
 	}
-	return choice(rel.Switch, cases, text(plan.Other))
+	return choice(rel.Switch, cases, text("(other)"))
 }
 
 // RestoreMembers gives the top members in the query's rows their own types back.
