@@ -29,7 +29,7 @@ func TestARunningCallKeepsItsSnapshot(t *testing.T) {
 	want(t, f.view(func(ctx context.Context, s *store.Snapshot) (string, error) {
 		f.change("a.csv", "n,m\n7,8\n")
 		want(t, f.ask("SELECT n FROM a"), "[[7]]")
-		return spell(s.Select(ctx, store.Statement{SQL: "SELECT n FROM a"}))
+		return printed(s.Select(ctx, store.Statement{SQL: "SELECT n FROM a"}))
 	}), "[[1]]")
 }
 

@@ -59,7 +59,7 @@ kpis:
 			return "", err
 		}
 		sum := plan.Aggregate{Func: plan.Sum, Of: plan.Field{Column: &d.Columns[2]}}
-		total, err := spell(s.Run(ctx, plan.Plan{Dataset: d, Measures: []plan.Output{{Name: "sum", Expr: sum}}, Limit: 1}))
+		total, err := printed(s.Run(ctx, plan.Plan{Dataset: d, Measures: []plan.Output{{Name: "sum", Expr: sum}}, Limit: 1}))
 		return fmt.Sprint(matches, total), err
 	}), "[{areas area africa 1}][[40]] []")
 }

@@ -90,11 +90,11 @@ func (f folder) view(show func(context.Context, *store.Snapshot) (string, error)
 // ask returns the rows and then the notices.
 func (f folder) ask(sql string) string {
 	return f.view(func(ctx context.Context, s *store.Snapshot) (string, error) {
-		return spell(s.Select(ctx, store.Statement{SQL: sql}))
+		return printed(s.Select(ctx, store.Statement{SQL: sql}))
 	})
 }
 
-func spell(result *table.Result, err error) (string, error) {
+func printed(result *table.Result, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
@@ -178,7 +178,7 @@ func TestPlansWorkWhereTheColumnsCannot(t *testing.T) {
 		return f.view(func(ctx context.Context, s *store.Snapshot) (string, error) {
 			d, _ := s.Dataset(dataset)
 			a := plan.Aggregate{Func: function, Of: plan.Field{Column: &d.Columns[0]}}
-			return spell(s.Run(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{{Name: "a", Expr: a}}}))
+			return printed(s.Run(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{{Name: "a", Expr: a}}}))
 		})
 	}
 	want(t, aggregate("t", plan.CountDistinct), "[[100000]]")
