@@ -17,7 +17,7 @@ type Change struct {
 	Had  []string // that were saved before
 }
 
-// A Trial is the data with and without some new definitions. It is valid during the call that is given it.
+// A Trial is the data with and without some new definitions. It is valid until the function that receives it returns.
 type Trial struct {
 	Before, After *Snapshot
 	Path          string // of reckon.saved.yaml
@@ -26,10 +26,12 @@ type Trial struct {
 }
 
 // Define merges a text in the format of reckon.yaml into reckon.saved.yaml, key by key. A key that is null is removed.
-// It first tries the result on the data, and has judge look at it, with a context that ends at the time limit.
-// The file is written only if judge says so, and then the next View sees the definitions.
+// It first loads the data with the result, and calls judge with a context that ends at the time limit.
+// The file is written only if judge returns true, and then the next View sees the definitions.
 // If someone else changes the file meanwhile, all of that starts again.
-func (s *Store) Define(ctx context.Context, text string, judge func(context.Context, *Trial) (save bool, err error)) error {
+func (s *Store) Define(
+	ctx context.Context, text string, judge func(context.Context, *Trial) (save bool, err error),
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.life, func() { cancel(errClosed) })()
@@ -47,7 +49,7 @@ type attempt struct {
 	Trial
 	old  config.SavedFile
 	text string // of the whole new file
-	keep func()
+	keep func() // has the source reuse what the trial read
 }
 
 func (s *Store) defineOnce(ctx context.Context, text string, judge func(context.Context, *Trial) (bool, error)) error {
@@ -82,7 +84,8 @@ func (s *Store) defineOnce(ctx context.Context, text string, judge func(context.
 	})
 }
 
-// begin loads the data as it is and as it would be with the text. The caller holds the busy gate, and releases the snapshots.
+// begin loads the data as it is and as it would be with the text.
+// The caller holds the busy gate, and releases the snapshots.
 func (s *Store) begin(ctx context.Context, a *attempt, text string) (err error) {
 	if s.source.savedFile().Path == "" {
 		return errors.New("This data has no folder in which to save definitions.")
@@ -90,7 +93,8 @@ func (s *Store) begin(ctx context.Context, a *attempt, text string) (err error) 
 	if s.source.changed() || !folder.IsCurrent(s.source.savedFile()) {
 		s.reload()
 	}
-	if a.Before, err = s.acquire(ctx); err != nil {
+	a.Before, err = s.acquire(ctx)
+	if err != nil {
 		return err
 	}
 	if a.Before.err != nil {

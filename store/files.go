@@ -17,7 +17,7 @@ import (
 	"reckon/store/internal/sqlite"
 )
 
-// maxUnsettled is for how many polls a file may keep changing before it is read anyway.
+// maxUnsettled is the number of polls for which a file may keep changing before it is read anyway.
 const maxUnsettled = 5
 
 // fileSource makes snapshots of folders.
@@ -41,7 +41,11 @@ func openFiles(watcher *folder.Watcher, o Options) (*Store, error) {
 	sqlite.LimitMemory(o.MaxMemory)
 	watcher.Recursive, watcher.Reports = o.Recursive, o.Reports
 	src := &fileSource{watcher: watcher, options: o}
-	src.loader.Options = ingest.Options{Encoding: o.Encoding, MaxBytes: o.MaxData, Progress: func(n int64) { src.done.Add(n) }}
+	src.loader.Options = ingest.Options{
+		Encoding: o.Encoding,
+		MaxBytes: o.MaxData,
+		Progress: func(n int64) { src.done.Add(n) },
+	}
 	src.shaper.Limits = shape.Limits{Time: o.Timeout, Memory: o.MaxMemory, Data: o.MaxData}
 	return start(src, o), nil
 }
@@ -60,7 +64,7 @@ func (src *fileSource) progress() (done, total int64) {
 	return min(src.done.Load(), total), total
 }
 
-// changed waits for files to stand still for one poll, so that few are read half saved.
+// changed reports a change only once the files have stayed the same for one poll, so that few are read half saved.
 func (src *fileSource) changed() bool {
 	if !src.watcher.Due() {
 		return false
@@ -106,7 +110,9 @@ func (src *fileSource) load(ctx context.Context) *Snapshot {
 	if err := contents.Config.Err(); err != nil {
 		return &Snapshot{problems: problems, err: err}
 	}
-	data := &shape.Data{Datasets: contents.Datasets, Doubts: contents.Doubts, Problems: problems, Failed: contents.Failed}
+	data := &shape.Data{
+		Datasets: contents.Datasets, Doubts: contents.Doubts, Problems: problems, Failed: contents.Failed,
+	}
 	tables := src.shaper.Shape(ctx, data, contents.Tables, contents.Config)
 	if ctx.Err() != nil {
 		return &Snapshot{err: context.Cause(ctx)}

@@ -28,7 +28,8 @@ func (g gate) with(ctx context.Context, f func() error) error {
 	return f()
 }
 
-// watch loads the first snapshot, and another after each change, until the store is closed. It starts out holding the busy gate.
+// watch loads the first snapshot, and another after each change, until the store is closed.
+// The caller takes the busy gate for it, and watch releases that after the first load.
 func (s *Store) watch() {
 	defer close(s.stopped)
 	s.publish(s.source.load(s.life))
@@ -39,7 +40,7 @@ func (s *Store) watch() {
 	for {
 		select {
 		case <-s.life.Done():
-			s.busy <- struct{}{} // for good
+			s.busy <- struct{}{} // never released, so nothing uses the source again
 			s.publish(&Snapshot{err: errClosed})
 			return
 		case <-ticker.C:

@@ -98,7 +98,8 @@ func TestHideShowsNothingOfAFileWithNoHeader(t *testing.T) {
 		"people.csv": "ann,secret@email.org\nbo,other@email.org\n", "reckon.yaml": "tables: {people: {time: joined, columns: {email: {hide: true}}}}",
 	})
 	unavailable, ok := errors.AsType[*store.UnavailableError](f.View(t.Context(), nil))
-	if said := fmt.Sprintf("%v %+v", unavailable, unavailable.Problems); !ok || !strings.Contains(said, "matches no column") || strings.Contains(said, "secret") {
+	said := fmt.Sprintf("%v %+v", unavailable, unavailable.Problems)
+	if !ok || !strings.Contains(said, "matches no column") || strings.Contains(said, "secret") {
 		t.Errorf("got %s", said)
 	}
 }

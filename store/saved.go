@@ -9,7 +9,8 @@ import (
 	"reckon/store/table"
 )
 
-// markSaved marks the datasets that have saved settings. It returns the doubts with, for each dataset, that on a saved file that was left out.
+// markSaved marks the datasets that have saved settings, and returns the doubts.
+// If the saved file could not be used, it first adds a doubt that says so for each dataset.
 func markSaved(datasets table.Datasets, doubts []doubt.Doubt, settings *config.Config) []doubt.Doubt {
 	var leftOut []doubt.Doubt
 	for _, d := range datasets {
@@ -22,8 +23,8 @@ func markSaved(datasets table.Datasets, doubts []doubt.Doubt, settings *config.C
 	return slices.Concat(leftOut, doubts)
 }
 
-// JoinNotices returns the notices of several results as those of one, with no repeats and one notice on all saved definitions.
-// dated are the datasets whose time settings decide its periods.
+// JoinNotices merges the notices of several results into one list, with no repeats and with a single notice on
+// all saved definitions. dated are the datasets whose time settings decide the periods of the results.
 func (s *Snapshot) JoinNotices(notices []string, dated table.Datasets) []string {
 	return doubt.Join(slices.Concat(notices, doubt.Notices(s.config.SavedTimes(dated))))
 }

@@ -68,7 +68,8 @@ type Store struct {
 	onReload []func()
 }
 
-// A source makes snapshots. Only the holder of the store's busy gate calls its methods, apart from the last two.
+// A source makes snapshots. Only the holder of the store's busy gate calls its methods,
+// except for progress and dialect, which anyone may call.
 type source interface {
 	// changed reports whether the last snapshot is out of date.
 	changed() bool
@@ -95,7 +96,8 @@ func Open(paths []string, o Options) (*Store, error) {
 	for _, path := range paths {
 		_, err := os.Stat(path)
 		if system, ok := errors.AsType[*fs.PathError](err); ok {
-			missing = append(missing, fmt.Errorf("Cannot open %s: %w. Give a folder of data files, or one file.", path, system.Err))
+			missing = append(missing,
+				fmt.Errorf("Cannot open %s: %w. Give a folder of data files, or one file.", path, system.Err))
 		}
 		absolute, err := filepath.Abs(path)
 		if err != nil {
@@ -194,7 +196,8 @@ func (s *Store) limited(ctx context.Context, f func(context.Context) error) erro
 	case s.slots <- struct{}{}:
 		defer func() { <-s.slots }()
 	case <-ctx.Done():
-		return fmt.Errorf("The call spent its time waiting for other queries to end. Send fewer at once. %w", context.Cause(ctx))
+		return fmt.Errorf("The call spent its time waiting for other queries to end. Send fewer at once. %w",
+			context.Cause(ctx))
 	}
 	err := f(ctx)
 	if err != nil && ctx.Err() != nil {

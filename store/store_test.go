@@ -141,7 +141,8 @@ func TestASettingThatFitsNothingIsAProblem(t *testing.T) {
 	f := open(t, store.Options{}, map[string]string{
 		"t.csv": "weight\n1\n", "reckon.yaml": "tables:\n  t:\n    columns:\n      wieght: {type: string}\n    joins: {weight: nowhere.id}\n  u: {about: Gone}",
 	})
-	want(t, f.list(), `line 4, t: Unknown column "wieght" in t. Did you mean "weight"?`, `line 5, t: Unknown dataset "nowhere"`, `line 6, u: Unknown dataset "u"`)
+	want(t, f.list(), `line 4, t: Unknown column "wieght" in t. Did you mean "weight"?`, `line 5, t: Unknown dataset "nowhere"`,
+		`line 6, u: Unknown dataset "u"`)
 }
 
 func TestOpenRefusesWhatCannotWork(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/kballard/go-shellquote"
+	"go.yaml.in/yaml/v3"
 
 	"reckon/cmd/reckon/internal/modeltest"
 )

@@ -8,7 +8,6 @@ import (
 
 	"reckon/store/internal/bind"
 	"reckon/store/internal/doubt"
-	"reckon/store/internal/ingest/infer"
 	"reckon/store/plan"
 	"reckon/store/table"
 )
@@ -73,8 +72,8 @@ func (a Advisor) acceptLine(d doubt.Doubt) string {
 		column = d.Beside
 	}
 	if column == "" {
-		return fmt.Sprintf("tables: {%s: %s}", infer.Key(d.Dataset), line(t.Accept))
+		return fmt.Sprintf("tables: {%s: %s}", table.YAMLText(d.Dataset), line(t.Accept))
 	}
 	return fmt.Sprintf("tables: {%s: {columns: {%s: %s}}}",
-		infer.Key(d.Dataset), infer.Key(column), line(t.Column(column).Accept))
+		table.YAMLText(d.Dataset), table.YAMLText(column), line(t.Column(column).Accept))
 }

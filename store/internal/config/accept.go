@@ -9,8 +9,8 @@ import (
 	"reckon/store/internal/doubt"
 )
 
-// Unaccepted returns the doubts that accept does not silence. In place of one that only a saved accept silences, there is one that says so.
-// c may be nil.
+// Unaccepted returns the doubts that no accept key silences. Where only a saved accept silences a doubt,
+// the result has a doubt that says so in its place. c may be nil.
 func (c *Config) Unaccepted(doubts []doubt.Doubt) []doubt.Doubt {
 	if c == nil {
 		return doubts
@@ -23,17 +23,20 @@ func (c *Config) Unaccepted(doubts []doubt.Doubt) []doubt.Doubt {
 			left = append(left, d)
 		case !slices.ContainsFunc(paths, func(path string) bool { return t.fileOf(path) != SavedName }):
 			saved := doubt.OfSaved(d.Dataset, d.Column, "accept of "+d.Dataset+" ("+string(d.Kind)+")")
-			saved.Silences, saved.WhenAdded, saved.Filter, saved.OtherFilter = d.Kind, d.WhenAdded, d.Filter, d.OtherFilter
+			saved.Silences, saved.WhenAdded = d.Kind, d.WhenAdded
+			saved.Filter, saved.OtherFilter = d.Filter, d.OtherFilter
 			left = append(left, saved)
 		}
 	}
 	return left
 }
 
-// accepting returns the table whose keys silence a doubt about the named one, and their paths. A sql dataset has those of the table that it reads.
+// accepting returns the table whose accept keys silence a doubt about the named dataset, and the paths of those keys.
+// A sql dataset inherits the accept keys of the table that it reads.
 func (c *Config) accepting(name string, d doubt.Doubt, seen map[string]bool) (Table, []string) {
 	t := c.Table(name)
-	if paths := t.accepting(d); paths != nil || t.SQL == "" || seen[foldName(name)] || !slices.Contains(doubt.Acceptable, d.Kind) {
+	paths := t.accepting(d)
+	if paths != nil || t.SQL == "" || seen[foldName(name)] || !slices.Contains(doubt.Acceptable, d.Kind) {
 		return t, paths
 	}
 	seen[foldName(name)] = true
@@ -53,7 +56,8 @@ func (t Table) accepting(d doubt.Doubt) (paths []string) {
 		paths = append(paths, "accept")
 	}
 	for name, c := range t.Columns {
-		if slices.Contains(c.Accept, string(d.Kind)) && (strings.EqualFold(name, d.Column) || strings.EqualFold(name, d.Beside)) {
+		isAbout := strings.EqualFold(name, d.Column) || strings.EqualFold(name, d.Beside)
+		if isAbout && slices.Contains(c.Accept, string(d.Kind)) {
 			paths = append(paths, "columns."+name+".accept")
 		}
 	}

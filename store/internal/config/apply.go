@@ -27,7 +27,8 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 		for _, name := range t.ColumnNames() {
 			if column, err := d.Column(name); err == nil {
 				column.About = cmp.Or(t.Columns[name].About, column.About)
-			} else if !t.Columns[name].Hide && t.Unpivot == nil { // unpivot checks the names, while it still has all columns
+			} else if !t.Columns[name].Hide && t.Unpivot == nil {
+				// An unpivot checks the names itself, while it still has all the columns.
 				report("columns."+name, err)
 			}
 		}
@@ -49,7 +50,9 @@ func (c *Config) Apply(datasets table.Datasets) (problems []table.Problem, doubt
 	return problems, doubts
 }
 
-func timeOf(scope plan.Scope, declared, usual string) (string, error) {
+// timeOf returns the time column of a dataset: the declared one, or else the date column that the built-in
+// definitions name, or else its only date column. It returns "" if there is none.
+func timeOf(scope plan.Scope, declared, builtInName string) (string, error) {
 	if declared != "" {
 		field, err := scope.Field(declared)
 		switch {
@@ -65,7 +68,7 @@ func timeOf(scope plan.Scope, declared, usual string) (string, error) {
 	}
 	var dates []string
 	for _, c := range scope.Dataset.Columns {
-		if c.Type == table.Date && strings.EqualFold(c.Name, usual) {
+		if c.Type == table.Date && strings.EqualFold(c.Name, builtInName) {
 			return c.Name, nil
 		} else if c.Type == table.Date {
 			dates = append(dates, c.Name)

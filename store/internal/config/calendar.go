@@ -24,7 +24,8 @@ type calendarKeys struct {
 	WeekStarts  string `json:"week_starts,omitempty" yaml:"week_starts" jsonschema:"The first day of the week. By default, monday."`
 }
 
-// addCalendar reads the calendar. A mistake in it costs all that depends on it, and never falls back on the usual one.
+// addCalendar reads the calendar. If it has a mistake, whatever depends on it fails,
+// since falling back on the default calendar would give wrong periods.
 func (c *Config) addCalendar(file string, key, part *yaml.Node) {
 	var keys calendarKeys
 	entry := read(file, key, part, &keys)
@@ -44,15 +45,17 @@ func (k calendarKeys) calendar(e Entry) (c calendar.Calendar, err error) {
 	if e.Err != nil {
 		return c, e.Err
 	}
-	month, notNumber := strconv.Atoi(string(k.YearStarts))
-	if notNumber != nil {
+	month, err := strconv.Atoi(string(k.YearStarts))
+	if err != nil {
 		month = date.MonthOf(strings.ToLower(string(k.YearStarts)))
 	}
 	switch {
 	case k.YearStarts == "" && k.YearNamedBy != "":
-		return c, e.Wrap("year_named_by", errors.New("year_named_by needs year_starts, the first month of the fiscal year."))
+		return c, e.Wrap("year_named_by",
+			errors.New("year_named_by needs year_starts, the first month of the fiscal year."))
 	case k.YearStarts != "" && (month < 1 || month > 12):
-		return c, e.Wrap("year_starts", fmt.Errorf("year_starts is %.40q, but takes a month's name or its number, such as July or 7.", k.YearStarts))
+		return c, e.Wrap("year_starts", fmt.Errorf("year_starts is %.40q, "+
+			"but takes a month's name or its number, such as July or 7.", k.YearStarts))
 	case month > 1 && k.YearNamedBy == "":
 		return c, e.Wrap("year_starts", fmt.Errorf("year_starts needs year_named_by. The year from %s 2025 is FY2026 "+
 			"with year_named_by: end, and FY2025 with year_named_by: start.", time.Month(month)))
@@ -62,7 +65,8 @@ func (k calendarKeys) calendar(e Entry) (c calendar.Calendar, err error) {
 		c.WeekShift = slices.Index(weekdays, strings.ToLower(k.WeekStarts))
 	}
 	if c.WeekShift < 0 {
-		return c, e.Wrap("week_starts", fmt.Errorf("week_starts is %.40q, but takes a day's name, such as sunday.", k.WeekStarts))
+		return c, e.Wrap("week_starts",
+			fmt.Errorf("week_starts is %.40q, but takes a day's name, such as sunday.", k.WeekStarts))
 	}
 	return c, nil
 }
@@ -71,7 +75,7 @@ var weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday
 
 var calendarFunction = regexp.MustCompile(`(?i)fiscal_|period_start`)
 
-// keepsRowsByCalendar reports whether the calendar may have a say in which rows the table's where keeps.
+// keepsRowsByCalendar reports whether the calendar may affect which rows the table's where keeps.
 func (t Table) keepsRowsByCalendar() bool {
 	uses := t.Unpivot != nil || calendarFunction.MatchString(t.Where+" "+t.SQL)
 	for _, c := range t.Columns {

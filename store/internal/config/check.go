@@ -38,9 +38,11 @@ func (e Entry) check(path string, node *yaml.Node, t reflect.Type, choices []str
 	fault := func(format string, args ...any) error {
 		return e.Wrap(path, fmt.Errorf("%s %s", describe(path), fmt.Sprintf(format, args...)))
 	}
-	switch mapping := t.Kind() == reflect.Struct || t.Kind() == reflect.Map; {
+	mapping := t.Kind() == reflect.Struct || t.Kind() == reflect.Map
+	switch {
 	case t.Kind() == reflect.Struct && node.Kind != yaml.MappingNode:
-		return fault("takes keys with values, as {key: value}, with a space after each colon. Its keys are %s.", strings.Join(keysOf(t), ", "))
+		return fault("takes keys with values, as {key: value}, with a space after each colon. Its keys are %s.",
+			strings.Join(keysOf(t), ", "))
 	case mapping && node.Kind != yaml.MappingNode:
 		return fault("takes keys with values, such as {key: value}, with a space after each colon.")
 	case mapping:
@@ -123,8 +125,8 @@ func fieldFor(t reflect.Type, key string) (reflect.StructField, bool) {
 	return reflect.StructField{}, false
 }
 
-// rejoinAbout mends {about: Net of tax, in dollars}, where YAML reads
-// "in dollars" as a key with no value. What may be a mistyped setting is left to be reported.
+// rejoinAbout repairs {about: Net of tax, in dollars}, where YAML reads "in dollars" as a key with no value.
+// A key that may be a mistyped setting is left alone, so that it is reported.
 func rejoinAbout(node *yaml.Node, keys []string) {
 	for i := 2; node.Style == yaml.FlowStyle && i < len(node.Content); {
 		about, key, value := node.Content[i-1], node.Content[i], node.Content[i+1]

@@ -10,7 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const savedHeading = "# Definitions that a model has saved with reckon. You may change them, or move them to reckon.yaml.\n"
+const savedHeading = "# Definitions that a model has saved with reckon. " +
+	"You may change them, or move them to reckon.yaml.\n"
 
 // An Edit is a saved file with some definitions merged into it.
 type Edit struct {
@@ -29,7 +30,7 @@ type Change struct {
 }
 
 // Edit merges a text in the format of reckon.yaml into the file, key by key. A key that is null is removed.
-// It checks only that both are YAML of the right outline. AddSaved is the judge of the result.
+// It checks only that both are YAML with the right top-level keys. AddSaved checks the result.
 func (f SavedFile) Edit(text string) (*Edit, error) {
 	const what = "The text"
 	root, err := f.parse()
@@ -49,14 +50,17 @@ func (f SavedFile) Edit(text string) (*Edit, error) {
 		return nil, err
 	}
 	if len(edit.Changes) == 0 {
-		return nil, errors.New("The text defines nothing. Give tables or kpis, such as kpis: {revenue: {from: orders, value: sum(amount)}}")
+		return nil, errors.New("The text defines nothing. " +
+			"Give tables or kpis, such as kpis: {revenue: {from: orders, value: sum(amount)}}")
 	}
 	if len(replaced.Content) > 0 {
-		if edit.Replaced, err = format(replaced); err != nil {
+		edit.Replaced, err = format(replaced)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if edit.Text, err = format(root); err != nil {
+	edit.Text, err = format(root)
+	if err != nil {
 		return nil, err
 	}
 	if len(edit.Text) == 0 || edit.Text[0] != '#' {
@@ -75,7 +79,8 @@ func changesOf(root, patch *yaml.Node) (changes []Change) {
 			changes = append(changes, Change{Part: key.Value, Name: key.Value, Sets: sets(part)})
 		case isNull(part):
 			for name, node := range pairs(old) {
-				changes = append(changes, Change{Part: key.Value, Name: name.Value, Keys: keysIn(node), Had: keysIn(node)})
+				keys := keysIn(node)
+				changes = append(changes, Change{Part: key.Value, Name: name.Value, Keys: keys, Had: keys})
 			}
 		default:
 			for name, node := range pairs(part) {
@@ -133,22 +138,28 @@ func apply(path keyPath, mapping, patch *yaml.Node, t reflect.Type) (replaced *y
 		next, lost := value, old
 		switch {
 		case isAbsent(value) && patch.Style == yaml.FlowStyle:
-			return nil, fmt.Errorf("The text line %d: %.100q has no value. %s After a colon, put a space.", key.Line, key.Value, commaAdvice)
+			return nil, fmt.Errorf("The text line %d: %.100q has no value. %s After a colon, put a space.",
+				key.Line, key.Value, commaAdvice)
 		case isAbsent(value):
-			return nil, fmt.Errorf("The text line %d: %.100s has no value. Indent its keys below it, or set it to null to remove it.", key.Line, inner)
+			return nil, fmt.Errorf("The text line %d: %.100s has no value. "+
+				"Indent its keys below it, or set it to null to remove it.", key.Line, inner)
 		case isNull(value) && old == nil:
-			return nil, fmt.Errorf("Nothing is saved under %.200s, so it cannot be removed. What reckon.yaml sets can be changed only there.", inner)
+			return nil, fmt.Errorf("Nothing is saved under %.200s, so it cannot be removed. "+
+				"What reckon.yaml sets can be changed only there.", inner)
 		case isNull(value):
 			next = nil
 		case value.Kind == yaml.MappingNode && len(value.Content) == 0:
-			return nil, fmt.Errorf("The text line %d: %.100s is empty. Give it keys, or set it to null to remove it.", key.Line, inner)
+			return nil, fmt.Errorf("The text line %d: %.100s is empty. "+
+				"Give it keys, or set it to null to remove it.", key.Line, inner)
 		case value.Kind == yaml.MappingNode:
-			if next, lost, err = applyInside(inner, old, value, typeOfKey(t, key.Value)); err != nil {
+			next, lost, err = applyInside(inner, old, value, typeOfKey(t, key.Value))
+			if err != nil {
 				return nil, err
 			}
 		}
 		if lost != nil {
-			replaced.Content = append(replaced.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key.Value}, lost)
+			name := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key.Value}
+			replaced.Content = append(replaced.Content, name, lost)
 		}
 		switch {
 		case next == nil:

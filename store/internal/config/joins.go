@@ -9,8 +9,8 @@ import (
 	"reckon/store/table"
 )
 
-// Joins returns the joins that a dataset may have, without checking them: those that reckon.yaml
-// declares, and then those from its other columns that it came with.
+// Joins returns the joins that a dataset may have, without checking them: first those that reckon.yaml
+// declares, and then those that came with the dataset and lead from other columns.
 func (c *Config) Joins(d *table.Dataset) []table.Join {
 	joins := joinsOf(c.Table(d.Name))
 	for _, own := range d.Joins {
@@ -30,11 +30,12 @@ func joinsOf(t Table) []table.Join {
 	return joins
 }
 
-// WithBuiltInJoins adds to some joins of the named dataset the built-in ones that lead to other datasets.
+// WithBuiltInJoins appends the named dataset's built-in joins to joins,
+// except for those to a dataset that joins already lead to.
 func WithBuiltInJoins(dataset string, joins []table.Join) []table.Join {
-	for _, usual := range joinsOf(builtIn().Table(dataset)) {
-		if !slices.ContainsFunc(joins, func(j table.Join) bool { return strings.EqualFold(j.Dataset, usual.Dataset) }) {
-			joins = append(joins, usual)
+	for _, join := range joinsOf(builtIn().Table(dataset)) {
+		if !slices.ContainsFunc(joins, func(j table.Join) bool { return strings.EqualFold(j.Dataset, join.Dataset) }) {
+			joins = append(joins, join)
 		}
 	}
 	return joins
@@ -47,7 +48,8 @@ func (c *Config) applyJoins(datasets table.Datasets, d *table.Dataset, report fu
 	for _, join := range all {
 		err := addJoin(datasets, d, join)
 		if target, isDeclared := declared[join.Column]; isDeclared && !strings.Contains(target, ".") {
-			report("joins."+join.Column, fmt.Errorf("A join leads to dataset.column, such as regions.region, not to %q.", target))
+			report("joins."+join.Column,
+				fmt.Errorf("A join leads to dataset.column, such as regions.region, not to %q.", target))
 		} else if isDeclared {
 			report("joins."+join.Column, err)
 		}

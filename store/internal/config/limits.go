@@ -19,7 +19,7 @@ type Level int
 const (
 	Open        Level = iota
 	FixedSource       // it keeps its files and sheets, and no other dataset reads them
-	FixedCells        // its files are read as the user's settings alone would read them
+	FixedCells        // its files are read with the user's settings alone
 	FixedRows         // it is not shaped either, because the where of another dataset looks into it
 )
 
@@ -28,7 +28,7 @@ const (
 func closedFrom(key string) Level {
 	switch key {
 	case "about", "time", "accept":
-		return FixedRows + 1
+		return FixedRows + 1 // these can always be saved
 	case "value", "where", "unpivot", "joins":
 		return FixedRows
 	case "files", "sheets", "sql":
@@ -38,7 +38,7 @@ func closedFrom(key string) Level {
 	}
 }
 
-// Limits are what keeps saved settings from showing anything that the user's hide, sheets and where keep back.
+// Limits keep saved settings from showing anything that the user's hide, sheets and where keep back.
 type Limits struct {
 	name   func(string) string // gives the name of the dataset that an entry is for
 	tables map[string]*limit
@@ -55,8 +55,8 @@ type limit struct {
 	joins   bool            // a where may follow its joins
 }
 
-// Limits returns the limits that the user's settings put on saved ones. It comes before AddSaved. datasets
-// are those that the user's settings alone give, and name says what a dataset with some entry is called.
+// Limits returns the limits that the user's settings put on saved ones. Call it before AddSaved.
+// datasets are those read with the user's settings alone, and name maps an entry's name to its dataset's.
 func (c *Config) Limits(datasets table.Datasets, name func(string) string) *Limits {
 	l := &Limits{name: name, tables: map[string]*limit{}}
 	for _, t := range c.Tables {
@@ -69,7 +69,8 @@ func (c *Config) Limits(datasets table.Datasets, name func(string) string) *Limi
 			}
 		}
 		if t.Where != "" {
-			f := filter{config: c, limits: l, datasets: datasets, because: "the where of " + t.Name, seen: map[string]bool{}}
+			f := filter{config: c, limits: l, datasets: datasets,
+				because: "the where of " + t.Name, seen: map[string]bool{}}
 			f.closeOwn(t)
 		}
 	}
@@ -102,7 +103,7 @@ type Unit struct {
 	Hides    bool     // a hide applies to it
 }
 
-// CloseUnit closes a unit under each of its names as far as it is closed under any, and returns that level.
+// CloseUnit gives all of a unit's names the highest level that any of them has, up to FixedCells, and returns it.
 func (l *Limits) CloseUnit(u Unit) Level {
 	var most limit
 	consider := func(closed *limit) {
@@ -134,17 +135,18 @@ func (l *Limits) CloseUnit(u Unit) Level {
 }
 
 // refuse returns why one of a table's saved settings cannot be used, or nil.
-// isNew says that the user sets nothing beside it, as for a column that only the saved file names.
+// isNew says that the user's file has no settings at that place, as for a column that only the saved file names.
 func (l *Limits) refuse(t Table, path keyPath, isNew bool) error {
 	column, key := path.setting()
 	if key == "hide" {
 		return errors.New("hide can be set or undone only in reckon.yaml.")
 	}
 	if key == "files" && l.TakesClosedFile != nil && l.TakesClosedFile(t.Files) {
-		return errors.New("files matches a file of which reckon.yaml keeps something back, so it can be set only there.")
+		return errors.New("files matches a file of which reckon.yaml keeps something back, " +
+			"so it can be set only there.")
 	}
 	if isNew && t.Column(column).Value != "" && slices.Contains([]string{"type", "dates", "decimal"}, key) {
-		key = "value" // it says what the value gives
+		key = "value" // it describes the computed value, not the file's cells
 	}
 	closed := l.of(t.Name)
 	refusal := fmt.Errorf("%s could get around %s in reckon.yaml, so it can be set only there.", path, closed.because)
@@ -157,8 +159,8 @@ func (l *Limits) refuse(t Table, path keyPath, isNew bool) error {
 	return nil
 }
 
-// A filter closes all that one of the user's wheres may depend on. It goes by the names in
-// the text, so it errs on the side of closing, and holds for an expression that cannot be bound.
+// A filter closes everything that one of the user's where conditions may depend on. It goes by the names in the
+// text, so it may close too much but never too little, and it works on an expression that cannot be bound.
 type filter struct {
 	config   *Config
 	limits   *Limits
@@ -233,13 +235,13 @@ func (f filter) joinsOf(name string) (joins []table.Join) {
 
 // mentions are the names in some SQL texts.
 type mentions struct {
-	names       []string // all of them, whole and between their dots
+	names       []string // all of them, and each part of a dotted name
 	tables      []string // those that a subquery may read as a table
 	otherTables bool     // there is a dotted name or a subquery
 }
 
 func (m *mentions) add(text string) {
-	tokens, _ := guard.Lex(text, guard.SQLite) // a text that has no tokens does not run
+	tokens, _ := guard.Lex(text, guard.SQLite) // a text that cannot be split into tokens will not run either
 	m.addTokens(tokens, false)
 }
 

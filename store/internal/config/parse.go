@@ -23,8 +23,8 @@ type document struct {
 	KPIs     map[string]KPI   `json:"kpis,omitempty" jsonschema:"Named numbers."`
 }
 
-// Add reads one more file into c. A fault costs only the entry that it is in,
-// unless it could have cost a hide.
+// Add reads one more file into c. A mistake makes only its own entry unusable,
+// unless a hide could have been lost to it, which makes c unsafe.
 func (c *Config) Add(file string, text []byte) {
 	root, err := parse(text)
 	var broken []KPI
@@ -60,7 +60,8 @@ func (c *Config) addPart(file string, key, part *yaml.Node) {
 	case key.Value == "about" && part.Kind == yaml.ScalarNode:
 		c.About = strings.TrimSpace(c.About + "\n" + textOf(part))
 	case key.Value == "about":
-		c.report(file, fmt.Errorf("%s line %d: about takes one text. Put quotes around a text that holds a colon.", file, key.Line))
+		c.report(file, fmt.Errorf("%s line %d: about takes one text. "+
+			"Put quotes around a text that holds a colon.", file, key.Line))
 		c.Unsafe = c.Unsafe || hides(part)
 	case key.Value == "calendar":
 		c.addCalendar(file, key, part)
@@ -74,23 +75,17 @@ func (c *Config) addPart(file string, key, part *yaml.Node) {
 			c.Calendar.Fault = err.Error()
 		}
 	case part.Kind != yaml.MappingNode && !isNull(part):
-		c.report(file, fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", file, key.Line, key.Value))
+		c.report(file, notEntries(file, key))
 		c.Unsafe = c.Unsafe || key.Value == "tables" || hides(key, part)
 	case key.Value == "tables":
 		for name, node := range pairs(part) {
-			var t Table
-			if t.Entry = read(file, name, node, &t); t.Err == nil && c.Table(t.Name).Name != "" {
-				t.Err = t.Wrap("", errors.New("this table is already described above, or in another reckon.yaml. Keep one entry."))
-			}
-			if c.Tables = append(c.Tables, t); t.Err != nil {
-				c.report(file, t.Err)
-				c.Unsafe = true
-			}
+			c.addTable(file, name, node)
 		}
 	default:
 		for name, node := range pairs(part) {
 			var k KPI
-			if k.Entry = read(file, name, node, &k); k.Err != nil && hides(name, node) {
+			k.Entry = read(file, name, node, &k)
+			if k.Err != nil && hides(name, node) {
 				c.report(file, k.Err)
 				c.Unsafe = true
 			}
@@ -99,7 +94,28 @@ func (c *Config) addPart(file string, key, part *yaml.Node) {
 	}
 }
 
-// withholdBuiltIns keeps a built-in KPI from answering for the user's own, which stands under an unknown key or is one.
+// notEntries returns the error for a tables or kpis key whose value is not a mapping.
+func notEntries(file string, key *yaml.Node) error {
+	return fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.",
+		file, key.Line, key.Value)
+}
+
+func (c *Config) addTable(file string, name, node *yaml.Node) {
+	var t Table
+	t.Entry = read(file, name, node, &t)
+	if t.Err == nil && c.Table(t.Name).Name != "" {
+		t.Err = t.Wrap("",
+			errors.New("this table is already described above, or in another reckon.yaml. Keep one entry."))
+	}
+	c.Tables = append(c.Tables, t)
+	if t.Err != nil {
+		c.report(file, t.Err)
+		c.Unsafe = true
+	}
+}
+
+// withholdBuiltIns disables each built-in KPI that is named by an unknown top-level key, or by a key below it.
+// The user meant to replace that KPI, so the built-in one must not answer in its place.
 func (c *Config) withholdBuiltIns(file string, key, part *yaml.Node, why error) {
 	names := []string{key.Value}
 	for name := range pairs(part) {
@@ -177,9 +193,11 @@ func textOf(node *yaml.Node) string {
 
 var likeHide = regexp.MustCompile(`(?i)^(hid|hide|hidd?en)\b ?(:.*|true|yes)?$`)
 
-// hides reports whether anything among the nodes looks like a try at hide.
+// hides reports whether anything among the nodes looks like a hide key, even a misspelt one.
 func hides(nodes ...*yaml.Node) bool {
-	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool { return likeHide.MatchString(n.Value) || hides(n.Content...) })
+	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool {
+		return likeHide.MatchString(n.Value) || hides(n.Content...)
+	})
 }
 
 // read decodes one named definition into *into, and returns its entry.
@@ -188,15 +206,19 @@ func read[T Table | KPI | calendarKeys](file string, name, node *yaml.Node, into
 	if isNull(node) {
 		return e
 	}
-	if e.Err = e.check("", node, reflect.TypeFor[T](), nil); e.Err == nil {
-		if err := node.Decode(into); err != nil {
-			e.Err = e.Wrap("", errors.New(strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:")), " ")))
-		}
+	e.Err = e.check("", node, reflect.TypeFor[T](), nil)
+	if e.Err != nil {
+		return e
+	}
+	if err := node.Decode(into); err != nil {
+		words := strings.Fields(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:"))
+		e.Err = e.Wrap("", errors.New(strings.Join(words, " ")))
 	}
 	return e
 }
 
-// UnmarshalYAML takes one text for a list of one. An item is the text that was written, also where YAML reads that as null.
+// UnmarshalYAML accepts a single text as a list of one.
+// Each item is the text as it was written, even one such as null or ~.
 func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	if node.Kind == yaml.ScalarNode {
 		*l = List{node.Value}

@@ -42,8 +42,10 @@ func (p *plainChecker) check(node *yaml.Node, depth int) error {
 		return fmt.Errorf("%s line %d: %s", p.what, at.Line, fmt.Sprintf(format, args...))
 	}
 	switch {
-	case node.Kind == yaml.AliasNode || node.Anchor != "" || node.Style&yaml.TaggedStyle != 0 || node.ShortTag() == "!!merge":
-		return fault(node, "Saved definitions take no anchors, aliases, tags or merge keys. Write the value out, in quotes if it starts with &, * or !.")
+	case node.Kind == yaml.AliasNode || node.Anchor != "" ||
+		node.Style&yaml.TaggedStyle != 0 || node.ShortTag() == "!!merge":
+		return fault(node, "Saved definitions take no anchors, aliases, tags or merge keys. "+
+			"Write the value out, in quotes if it starts with &, * or !.")
 	case depth > maxSavedDepth:
 		return fault(node, "No setting is nested this deeply.")
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-const syntaxAdvice = `Indent with spaces. Put parentheses around an expression that starts with a quote, as in where: ("Unit Price" > 5), ` +
+const syntaxAdvice = `Indent with spaces. Put parentheses around an expression that starts with a quote, ` +
+	`as in where: ("Unit Price" > 5), ` +
 	"and quotes around a text that holds a colon."
 
 var (
@@ -16,8 +17,8 @@ var (
 	hideKey   = regexp.MustCompile(`(?i)\b(hid|hide|hidd?en|tables|columns)\W*:`)
 )
 
-// withoutBrokenKPIs blanks each entry under kpis that is not YAML by itself, so that a slip
-// such as where: "Unit Price" > 5 costs only its KPI. An entry that may hold a hide is left in.
+// withoutBrokenKPIs blanks each entry under kpis that is not valid YAML by itself, so that a mistake
+// such as where: "Unit Price" > 5 breaks only its own KPI. An entry that may hold a hide is left in.
 func withoutBrokenKPIs(file string, text []byte) (rest []byte, broken []KPI) {
 	lines := strings.SplitAfter(string(text), "\n")
 	for _, e := range kpiEntries(lines) {
@@ -38,7 +39,7 @@ func withoutBrokenKPIs(file string, text []byte) (rest []byte, broken []KPI) {
 	return []byte(strings.Join(lines, "")), broken
 }
 
-// maxSearched is among how many of an entry's lines the faulty one is looked for.
+// maxSearched is how many lines of an entry are searched for the faulty one.
 const maxSearched = 100
 
 func isYAML(lines []string) bool {
@@ -56,12 +57,14 @@ type kpiEntry struct {
 func kpiEntries(lines []string) (entries []kpiEntry) {
 	inKPIs, indent := false, ""
 	for n, line := range lines {
-		switch name := nameLine.FindStringSubmatch(line); {
+		name := nameLine.FindStringSubmatch(line)
+		switch {
 		case blankLine.MatchString(line):
 		case line[0] != ' ' && line[0] != '\t':
 			inKPIs, indent = kpisLine.MatchString(line), ""
 		case inKPIs && name != nil && (indent == "" || name[1] == indent):
-			indent, entries = name[1], append(entries, kpiEntry{strings.TrimSpace(name[2]), n, n + 1})
+			indent = name[1]
+			entries = append(entries, kpiEntry{strings.TrimSpace(name[2]), n, n + 1})
 		case inKPIs && indent != "":
 			entries[len(entries)-1].end = n + 1
 		}

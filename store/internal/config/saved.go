@@ -1,9 +1,7 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,9 +46,9 @@ func (p keyPath) setting() (column, key string) {
 // savedState is what the saved files did, apart from the entries that they gave.
 type savedState struct {
 	parts      []string // the keys of the top level, other than tables and kpis, that they set
-	leftOut    string   // if not "", what is not in force for any result
+	leftOut    string   // says what was left out as a whole, or is ""
 	incomplete []string // the tables some of whose saved settings are not in force
-	userTables []Table  // as they were before
+	userTables []Table  // the tables before anything saved was merged in
 }
 
 // IsSaved reports whether any of the entry comes from reckon.saved.yaml.
@@ -64,7 +62,7 @@ func (e Entry) fileOf(key string) string {
 	return e.File
 }
 
-// AddSaved merges the saved files into the user's, key by key. It comes after the last Add.
+// AddSaved merges the saved files into the user's, key by key. Call it after the last Add.
 // Whatever is wrong with them, or is not within the limits, is left out and reported. They never make c unsafe.
 func (c *Config) AddSaved(files []SavedFile, limits *Limits) {
 	c.saved.userTables, c.Tables = c.Tables, slices.Clone(c.Tables)
@@ -101,9 +99,10 @@ func checkParts(what string, root *yaml.Node) error {
 	for key, part := range pairs(root) {
 		switch {
 		case !slices.Contains(known, key.Value):
-			return fmt.Errorf("%s line %d: %w", what, key.Line, &table.UnknownError{Kind: "key", Name: key.Value, Choices: known})
+			unknown := &table.UnknownError{Kind: "key", Name: key.Value, Choices: known}
+			return fmt.Errorf("%s line %d: %w", what, key.Line, unknown)
 		case holdsEntries(key.Value) && part.Kind != yaml.MappingNode && !isNull(part):
-			return fmt.Errorf("%s line %d: %s takes names, each followed by a colon and its settings.", what, key.Line, key.Value)
+			return notEntries(what, key)
 		}
 	}
 	return nil
@@ -120,14 +119,16 @@ func (c *Config) addSavedPart(key, part *yaml.Node, limits *Limits) {
 			c.addSavedKPI(name, node)
 		}
 	case slices.Contains(c.parts, key.Value):
-		c.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, key.Value, alreadySet(key.Value, "reckon.yaml")))
+		err := alreadySet(key.Value, "reckon.yaml")
+		c.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, key.Value, err))
 	case key.Value == "calendar" && slices.ContainsFunc(c.saved.userTables, Table.keepsRowsByCalendar):
 		c.report(SavedName, fmt.Errorf("%s line %d: A calendar could change which rows a where in reckon.yaml keeps, "+
 			"so it can be set only there.", SavedName, key.Line))
 	default:
 		unsafe := c.Unsafe
 		c.addPart(SavedName, key, part)
-		c.Unsafe, c.saved.parts = unsafe, append(c.saved.parts, key.Value)
+		c.Unsafe = unsafe
+		c.saved.parts = append(c.saved.parts, key.Value)
 	}
 }
 
@@ -144,7 +145,8 @@ func (c *Config) addSavedKPI(name, node *yaml.Node) {
 		return
 	}
 	if user, found := c.builtOn(k.Name); found {
-		c.report(SavedName, k.Wrap("", fmt.Errorf("This would change %s in reckon.yaml, which uses the built-in KPI of this name. Give it another name.", user)))
+		c.report(SavedName, k.Wrap("", fmt.Errorf("This would change %s in reckon.yaml, "+
+			"which uses the built-in KPI of this name. Give it another name.", user)))
 		return
 	}
 	c.addKPI(k)
@@ -155,110 +157,15 @@ func (c *Config) builtOn(name string) (user string, found bool) {
 	if builtIn().indexOfKPI(name) < 0 {
 		return "", false
 	}
+	isName := func(other string) bool { return strings.EqualFold(other, name) }
 	for _, k := range c.KPIs {
 		var used mentions
 		used.add(k.Value)
-		if !k.IsSaved() && slices.ContainsFunc(slices.Concat(used.names, k.Also), func(other string) bool { return strings.EqualFold(other, name) }) {
+		if !k.IsSaved() && slices.ContainsFunc(slices.Concat(used.names, k.Also), isName) {
 			return k.Name, true
 		}
 	}
 	return "", false
-}
-
-func (c *Config) addSavedTable(name, node *yaml.Node, limits *Limits) {
-	var saved Table
-	saved.Entry = read(SavedName, name, node, &saved)
-	if saved.Err != nil {
-		c.report(SavedName, saved.Err)
-		c.saved.incomplete = append(c.saved.incomplete, saved.Name)
-		return
-	}
-	at := slices.IndexFunc(c.Tables, func(t Table) bool { return strings.EqualFold(t.Name, saved.Name) })
-	own := Entry{Name: saved.Name, File: SavedName, lines: saved.lines, origin: origin{node: newMapping()}}
-	if at >= 0 {
-		own = c.Tables[at].Entry
-	}
-	if own.Err != nil {
-		return
-	}
-
-	m := merger{config: c, limits: limits, own: own, saved: saved, origin: origin{saved: slices.Clip(own.saved), added: map[string]bool{}}}
-	maps.Copy(m.origin.added, own.added)
-	m.origin.node = m.merge(nil, own.node, node, reflect.TypeFor[Table]())
-	if len(m.origin.saved) == len(own.saved) {
-		return
-	}
-	var t Table
-	t.Entry = read(own.File, &yaml.Node{Value: own.Name, Line: own.lines[""]}, m.origin.node, &t)
-	t.origin, t.closed = m.origin, limits.of(t.Name).level >= FixedCells
-	switch {
-	case t.Err != nil:
-		c.report(SavedName, saved.Wrap("", errors.New("These settings cannot be merged with those in reckon.yaml. Move them there.")))
-		c.saved.incomplete = append(c.saved.incomplete, saved.Name)
-	case at >= 0:
-		c.Tables[at] = t
-	default:
-		c.Tables = append(c.Tables, t)
-	}
-}
-
-// A merger adds the saved settings of one table to those that it has.
-type merger struct {
-	config *Config
-	limits *Limits
-	own    Entry
-	saved  Table
-	origin origin // of the result
-}
-
-// merge returns a mapping with the keys of own, and those of saved that may be added. It changes neither.
-func (m *merger) merge(path keyPath, own, saved *yaml.Node, t reflect.Type) *yaml.Node {
-	merged := newMapping()
-	for key, value := range pairs(own) {
-		merged.Content = append(merged.Content, key, value)
-	}
-	for key, value := range pairs(saved) {
-		at := indexOfKey(merged, key.Value)
-		field, _ := fieldFor(t, key.Value) // the saved entry has been checked
-		isGroup := field.Type.Kind() == reflect.Map || field.Type.Kind() == reflect.Struct
-		if at >= 0 {
-			inner := append(slices.Clip(path), merged.Content[at].Value)
-			if isGroup {
-				merged.Content[at+1] = m.merge(inner, merged.Content[at+1], value, field.Type)
-			} else {
-				m.report(key, alreadySet(inner.String(), m.own.fileOf(inner.String())))
-			}
-			continue
-		}
-
-		inner := append(slices.Clip(path), key.Value)
-		if isGroup {
-			value = m.merge(inner, newMapping(), value, field.Type)
-			if len(value.Content) == 0 {
-				continue
-			}
-		} else if err := m.limits.refuse(m.saved, inner, len(own.Content) == 0); err != nil {
-			m.report(key, err)
-			m.config.saved.incomplete = append(m.config.saved.incomplete, m.saved.Name)
-			continue
-		} else {
-			m.origin.saved = append(m.origin.saved, inner)
-		}
-		merged.Content = append(merged.Content, key, value)
-		m.markAdded(inner.String(), value)
-	}
-	return merged
-}
-
-func (m *merger) report(key *yaml.Node, err error) {
-	m.config.report(SavedName, fmt.Errorf("%s line %d, %s: %w", SavedName, key.Line, m.saved.Name, err))
-}
-
-func (m *merger) markAdded(path string, value *yaml.Node) {
-	m.origin.added[path] = true
-	for key, inner := range pairs(value) {
-		m.markAdded(path+"."+key.Value, inner)
-	}
 }
 
 // DropSavedTables takes back all that AddSaved did to the tables, and reports why.

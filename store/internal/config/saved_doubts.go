@@ -11,9 +11,9 @@ import (
 // maxQuoted is how many characters of a saved where its notice repeats.
 const maxQuoted = 80
 
-// SavedDoubts returns a doubt for each saved setting that changes the rows or the values of one of the datasets,
-// or silences a doubt about them, and for those that were left out. It names the columns and the datasets
-// that shaping has yet to make, too. inFile has the datasets of each file or stack, by the name of its entry.
+// SavedDoubts returns a doubt for each saved setting that changes the rows or the values of a dataset, and for
+// each table of which some saved settings were left out. The doubts may name columns and datasets that shaping
+// has yet to make. inFile lists the datasets of each file or stack, by the name of its entry.
 func (c *Config) SavedDoubts(datasets table.Datasets, inFile map[string][]string) (doubts []doubt.Doubt) {
 	for _, t := range c.Tables {
 		for _, saved := range t.saved {
@@ -59,7 +59,7 @@ func savedDoubt(t Table, d *table.Dataset, column, key string) doubt.Doubt {
 	return doubt.OfSaved(d.Name, column, key+" of "+d.Name+"."+column)
 }
 
-// datasetsOf returns the dataset of an entry's name, which has nothing but that name if shaping has yet to make it, and then the others.
+// datasetsOf returns the named dataset and then the others. One that shaping has yet to make has only a name.
 func datasetsOf(name string, others []string, datasets table.Datasets) (found table.Datasets) {
 	for _, name := range slices.Compact(slices.Concat([]string{name}, others)) {
 		d, err := datasets.Find(name)
@@ -89,7 +89,8 @@ func (c *Config) LeftOut() []doubt.Doubt {
 	if c.saved.leftOut == "" {
 		return nil
 	}
-	return []doubt.Doubt{{Kind: doubt.Settings, Fact: c.saved.leftOut, Remedy: "The list of problems says why. Mend or delete the file."}}
+	const remedy = "The list of problems says why. Mend or delete the file."
+	return []doubt.Doubt{{Kind: doubt.Settings, Fact: c.saved.leftOut, Remedy: remedy}}
 }
 
 // IsSaved reports whether a key of the top level, such as about, comes from reckon.saved.yaml.

@@ -1,4 +1,5 @@
-// Package failure makes errors that have causes but do not quote them, and holds those that both engines give.
+// Package failure makes errors whose causes errors.Is can find but whose text does not quote them.
+// It also holds the errors that both engines return.
 package failure
 
 import "errors"

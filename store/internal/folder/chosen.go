@@ -11,7 +11,7 @@ import (
 	"reckon/store/table"
 )
 
-// entriesFor returns the entries of reckon.yaml that speak for a whole file of a unit: the unit's and the file's own.
+// entriesFor returns the entries of reckon.yaml that apply to a whole file of a unit: the unit's and the file's own.
 func entriesFor(u unit, f file, c *config.Config) []config.Table {
 	names := []string{u.name}
 	if u.stacked {
@@ -26,23 +26,15 @@ func entriesFor(u unit, f file, c *config.Config) []config.Table {
 	return entries
 }
 
-// sheetsOf returns the sheets to read of a unit's file, or nil for all. What any entry leaves out is not read.
-func sheetsOf(u unit, f file, c *config.Config) []string {
-	var sheets []string
+// sheetsOf returns the sheets to read of a unit's file. What any entry leaves out is not read.
+func sheetsOf(u unit, f file, c *config.Config) ingest.SheetFilter {
+	var sheets ingest.SheetFilter
 	for _, t := range entriesFor(u, f, c) {
-		switch {
-		case t.Sheets == nil:
-		case sheets == nil:
-			sheets = append([]string{}, t.Sheets...)
-		default:
-			sheets = slices.DeleteFunc(sheets, func(sheet string) bool { return !hasSheet(t.Sheets, sheet) })
+		if t.Sheets != nil {
+			sheets = sheets.Narrow(t.Sheets)
 		}
 	}
 	return sheets
-}
-
-func hasSheet(sheets []string, name string) bool {
-	return slices.ContainsFunc(sheets, func(sheet string) bool { return ingest.SameSheet(sheet, name) })
 }
 
 // withSheets returns the unit with the sheets to read set in each of its files.
@@ -56,16 +48,14 @@ func withSheets(u unit, c *config.Config) unit {
 
 // readsSameSheets reports whether the files that were read then are to be read with the same sheets now.
 func readsSameSheets(then []file, u unit, c *config.Config) bool {
-	return !slices.ContainsFunc(then, func(f file) bool {
-		now := sheetsOf(u, f, c)
-		return (now == nil) != (f.Sheets == nil) || !slices.Equal(now, f.Sheets)
-	})
+	return !slices.ContainsFunc(then, func(f file) bool { return !sheetsOf(u, f, c).Equal(f.Sheets) })
 }
 
 // choosesSheets reports whether an entry names the sheets to read of a file, which may be one of a stack.
 func choosesSheets(t config.Table, all []*imported) bool {
-	isNamed := func(f file) bool { return names(t, f.Name) }
-	return t.Sheets != nil && slices.ContainsFunc(all, func(im *imported) bool { return slices.ContainsFunc(im.unit.files, isNamed) })
+	isNamed := func(f file) bool { return isMeantFor(t, f.Name) }
+	hasFile := func(im *imported) bool { return slices.ContainsFunc(im.unit.files, isNamed) }
+	return t.Sheets != nil && slices.ContainsFunc(all, hasFile)
 }
 
 // locate puts the line of reckon.yaml in front of an error that a setting caused in one of the unit's files.
@@ -97,7 +87,7 @@ func (im *imported) located(c *config.Config) []table.Problem {
 	return problems
 }
 
-// checkChosen reports each header or sheets setting that has had no effect, or only a part of it.
+// checkChosen reports each header or sheets setting that had no effect, and each named sheet that was not found.
 func (c *Contents) checkChosen(all []*imported) {
 	report := func(t config.Table, key string, err error) string {
 		reason := t.Wrap(key, err).Error()
@@ -116,20 +106,23 @@ func (c *Contents) checkChosen(all []*imported) {
 		entries = slices.Compact(entries)
 		for i, read := range im.tables {
 			for _, entry := range entries {
-				sheets[entry], datasets[entry] = append(sheets[entry], read.Sheets...), append(datasets[entry], read.Name)
+				sheets[entry] = append(sheets[entry], read.Sheets...)
+				datasets[entry] = append(datasets[entry], read.Name)
 			}
 			t, place := c.Config.Table(read.Name), im.namings[i].place
 			if t.Sheets != nil && !slices.Contains(entries, t.Name) {
-				report(t, "sheets", fmt.Errorf("sheets has no effect here. Put it under %s, the name of the whole file.", im.unit.name))
+				report(t, "sheets", fmt.Errorf("sheets has no effect here. "+
+					"Put it under %s, the name of the whole file.", im.unit.name))
 			}
 			if t.Header != "" && place.First != "" {
-				report(t, "header", fmt.Errorf("header has no effect here. Put it under %s, the first table of the sheet or file.", place.First))
+				report(t, "header", fmt.Errorf("header has no effect here. "+
+					"Put it under %s, the first table of the sheet or file.", place.First))
 			}
 		}
 	}
 	for _, t := range c.Config.Tables {
 		for _, name := range t.Sheets {
-			if datasets[t.Name] == nil || hasSheet(sheets[t.Name], name) {
+			if datasets[t.Name] == nil || ingest.HasSheet(sheets[t.Name], name) {
 				continue
 			}
 			if sheets[t.Name] == nil {
@@ -141,7 +134,9 @@ func (c *Contents) checkChosen(all []*imported) {
 			for _, dataset := range datasets[t.Name] {
 				c.Doubts = append(c.Doubts, doubt.Doubt{
 					Kind: doubt.Settings, Dataset: dataset,
-					Fact: fmt.Sprintf("The rows of the sheet %.40q are not there, because no such sheet was found.", name), Remedy: reason,
+					Fact: fmt.Sprintf("The rows of the sheet %.40q are not there, "+
+						"because no such sheet was found.", name),
+					Remedy: reason,
 				})
 			}
 		}

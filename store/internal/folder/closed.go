@@ -11,8 +11,8 @@ import (
 
 // Load imports the files that changed since the last load, and reuses the others.
 //
-// If the user keeps something back, and settings are saved for any table, it first loads with the user's settings alone.
-// That shows which files are closed to saved settings, and under which names. Those are not read a second time.
+// If the user keeps something back, and settings are saved for any table, it first loads with the user's settings
+// alone. That shows which files are closed to saved settings, and under which names. Those are not read a second time.
 func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	settings, saved := l.settings.Read(listing), listing.Saved()
 	limits := settings.Limits(nil, nameOf)
@@ -45,7 +45,8 @@ func (l *Loader) Load(ctx context.Context, listing Listing) (*Contents, error) {
 	}
 	if settings.Unsafe || !keepsClosed(plain.known, l.known, closed) {
 		settings.Unsafe, settings.Problems = false, settings.Problems[:problems]
-		settings.DropSavedTables(fmt.Errorf("The tables in %s would change the name of a file of which reckon.yaml keeps something back, "+
+		settings.DropSavedTables(fmt.Errorf("The tables in %s would change the name of a file "+
+			"of which reckon.yaml keeps something back, "+
 			"or how it is read. Put such settings in reckon.yaml.", config.SavedName))
 		return unsaved, nil
 	}
@@ -67,14 +68,16 @@ func (l *Loader) loadWithSaved(ctx context.Context, listing Listing, settings *c
 	return c, nil
 }
 
-// closeFiles extends the limits to all the names of each unit that they touch. It returns the level of those units, by their keys.
+// closeFiles extends the limits to all the names of each unit that they touch.
+// It returns the level of each such unit, by its key.
 func closeFiles(units map[string]*imported, settings *config.Config, limits *config.Limits) map[string]config.Level {
 	closed := map[string]config.Level{}
 	var files []file
 	for _, key := range slices.Sorted(maps.Keys(units)) {
 		im := units[key]
 		if level := limits.CloseUnit(im.describe(settings)); level > config.Open {
-			closed[key], files = level, append(files, im.seen...)
+			closed[key] = level
+			files = append(files, im.seen...)
 		}
 	}
 	limits.TakesClosedFile = func(patterns []string) bool {
@@ -105,8 +108,8 @@ func (im *imported) describe(settings *config.Config) config.Unit {
 	return u
 }
 
-// share has the loader reuse what was read with the user's settings alone, except for a unit
-// that it last read with other settings, and that may still have them.
+// share makes the next load reuse what was read with the user's settings alone. A unit that was last read with
+// saved settings keeps that version instead, if its level still allows them.
 func (l *Loader) share(unsaved map[string]*imported, closed map[string]config.Level) {
 	known := maps.Clone(unsaved)
 	for key, im := range l.known {
@@ -117,13 +120,16 @@ func (l *Loader) share(unsaved map[string]*imported, closed map[string]config.Le
 	l.known, l.unsaved = known, unsaved
 }
 
-// keepsClosed is the last word on what saved settings did, whatever the limits foresaw. It reports whether
-// each closed unit has the name that it had without them, and the very same tables where its cells are fixed.
+// keepsClosed checks what the saved settings really did, in case the limits missed something. It reports whether
+// each closed unit has the name that it had without them and, if its cells are fixed, the very same tables.
 func keepsClosed(unsaved, saved map[string]*imported, closed map[string]config.Level) bool {
 	closedFiles := map[string]bool{}
 	for key, level := range closed {
 		before, after := unsaved[key], saved[key]
-		if after == nil || level >= config.FixedCells && after != before || after.firstName() != before.firstName() && before.tables != nil {
+		if after == nil || level >= config.FixedCells && after != before {
+			return false
+		}
+		if before.tables != nil && after.firstName() != before.firstName() {
 			return false
 		}
 		for _, f := range before.seen {

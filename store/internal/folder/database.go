@@ -18,7 +18,7 @@ func isBeside(name string) bool {
 }
 
 // statDatabase is like stat for a database, of which part may be in the files beside it.
-// Those of a symbolic link lie beside the file that it leads to.
+// If it is a symbolic link, those files lie beside the file that it leads to.
 func statDatabase(folder folder, name string) file {
 	if real := realPath(filepath.Join(folder.path, name)); folder.real != "" && real != "" {
 		folder.files = renamed{name, real}
@@ -26,14 +26,15 @@ func statDatabase(folder folder, name string) file {
 	f := statOne(folder, name)
 	for _, suffix := range besideSuffixes {
 		// An empty one comes and goes with each program that reads the database.
-		if beside := statOne(folder, name+suffix); beside.info != nil && (beside.info.Size() > 0 || beside.readable() != nil) {
+		beside := statOne(folder, name+suffix)
+		if beside.info != nil && (beside.info.Size() > 0 || beside.readable() != nil) {
 			f.beside = append(f.beside, beside)
 		}
 	}
 	return f
 }
 
-// renamed is a file system with one file of a disk, and those whose names go on from its name, under another name.
+// renamed is a file system that serves the file at path as name, and likewise path-wal as name-wal, and so on.
 type renamed struct{ name, path string }
 
 func (r renamed) pathOf(name string) string { return r.path + strings.TrimPrefix(name, r.name) }

@@ -37,7 +37,7 @@ func (im *imported) fileDoubts(dataset string) []doubt.Doubt {
 	return doubts
 }
 
-// splitReason returns the first sentence of a problem's reason, which names the fault, and the rest, which is the way out.
+// splitReason splits a problem's reason into its first sentence, which names the fault, and the rest, the remedy.
 func splitReason(p table.Problem) (fault, remedy string) {
 	_, remedy, _ = strings.Cut(strings.TrimPrefix(p.Reason, p.File), ". ") // a file's name may hold a full stop
 	return strings.TrimSuffix(p.Reason, " "+remedy), remedy
@@ -54,7 +54,7 @@ func (im *imported) modified() time.Time {
 	return latest
 }
 
-// offerEncoding adds the setting that mends a file of the unit which is not in the encoding that it was read with.
+// offerEncoding adds an example of the encoding setting to each problem that a wrong encoding caused.
 func offerEncoding(problems []table.Problem, unit, encoding string) {
 	other := "windows-1252"
 	if strings.EqualFold(encoding, other) {

@@ -21,9 +21,9 @@ type file struct {
 	beside    []file // the log and the journal of a database
 	byPattern bool   // it is listed only because a files setting matches it
 
-	access  *access   // is also File.FS; a new one has the file read again
+	access  *access   // the same as File.FS; replacing it makes the next load read the file again
 	written time.Time // when it last changed
-	quiet   time.Time // from when a pause in writing counts as the end
+	quiet   time.Time // when it counts as complete, if it does not change again
 	held    bool      // a program has it open for writing
 	writing bool      // it may be incomplete
 }
@@ -72,7 +72,7 @@ func (f file) unchanged(g file) bool { return f.sameContent(g) && f.access == g.
 // sameState reports whether loading f would give what loading g gave, with the same doubts.
 func (f file) sameState(g file) bool { return f.unchanged(g) && f.writing == g.writing }
 
-// readable refuses what opening could hang on, such as a pipe.
+// readable returns an error for a file that is missing, or that opening could hang on, such as a pipe.
 func (f file) readable() error {
 	if f.err != nil {
 		return fmt.Errorf("%s cannot be opened: %w.", f.Name, cause(f.err))

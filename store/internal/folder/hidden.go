@@ -8,7 +8,6 @@ import (
 
 	"reckon/store/internal/config"
 	"reckon/store/internal/ingest"
-	"reckon/store/table"
 )
 
 // hiddenHeaders returns the table's hidden columns, and every name that from ties to one of them.
@@ -30,7 +29,8 @@ func hiddenHeaders(t config.Table) []string {
 // otherNames returns the datasets that a file would be in if it stood alone, or at the top of the data folder.
 func otherNames(f file, c *config.Config) []string {
 	others := []string{nameOf(ingest.Stem(f.Name))}
-	if base := path.Base(cmp.Or(ingest.PartsFolder(f.Name), f.Name)); !atTop(f.Name) {
+	if !atTop(f.Name) {
+		base := path.Base(cmp.Or(ingest.PartsFolder(f.Name), f.Name))
 		for _, t := range c.Tables {
 			if matches(t.Files, base) {
 				others = append(others, t.Name)
@@ -41,7 +41,7 @@ func otherNames(f file, c *config.Config) []string {
 }
 
 // checkPartitions makes the config unsafe if it hides a column whose values are the names of folders.
-// Paths are shown in too many places for that to hold.
+// Paths are shown in too many places for such values to stay hidden.
 func (c *Contents) checkPartitions(listing Listing) {
 	for _, t := range c.Config.Tables {
 		headers := hiddenHeaders(t)
@@ -51,11 +51,11 @@ func (c *Contents) checkPartitions(listing Listing) {
 		for _, f := range listing.data {
 			partitions := ingest.Partitions(f.Name)
 			at := slices.IndexFunc(partitions, func(p ingest.Partition) bool { return containsFold(headers, p.Key) })
-			if at >= 0 && names(t, f.Name) {
+			if at >= 0 && isMeantFor(t, f.Name) {
 				err := fmt.Errorf("%q cannot be hidden, because its values are in the names of folders. "+
 					"Export the data without that partition.", partitions[at].Key)
-				c.Config.Problems = append(c.Config.Problems, table.Problem{File: t.File, Reason: t.Wrap("columns", err).Error()})
-				c.Config.Unsafe, c.Problems = true, nil // they name files too
+				c.makeUnsafe(t.File, t.Wrap("columns", err).Error())
+				c.Problems = nil // they show paths too
 				break
 			}
 		}

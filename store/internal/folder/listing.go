@@ -21,7 +21,7 @@ type folder struct {
 	path  string   // tells folders apart
 	real  string   // the path without symbolic links; "" if the files are not on a disk
 	whole bool     // it was given as a path itself
-	named []string // its files that were
+	named []string // its files that were given as paths
 
 	entries []fs.DirEntry
 	err     error // why there are none
@@ -29,13 +29,13 @@ type folder struct {
 
 // A Listing is the state of the folders at one moment.
 type Listing struct {
-	data     []file
-	settings []file
-	saved    []savedFile     // in the places where one may be; definitions go into the first
-	unread   []string        // data files that lie beside those asked for
-	missing  []table.Problem // the paths that cannot be opened
-	away     []string        // those of them that are folders
-	closed   []closedFolder
+	data           []file
+	settings       []file
+	saved          []savedFile     // in the places where one may be; definitions go into the first
+	unread         []string        // data files that lie beside those asked for
+	missing        []table.Problem // the paths that cannot be opened
+	missingFolders []string        // those of them that are folders
+	closed         []closedFolder
 
 	passedFiles, passedFolders []string // that could hold data, and that nothing asks for
 	entries                    int      // how many files and folders were looked at in subfolders
@@ -43,7 +43,8 @@ type Listing struct {
 
 // Equal reports whether loading the two listings would give the same.
 func (l Listing) Equal(other Listing) bool {
-	return slices.EqualFunc(l.data, other.data, file.sameState) && slices.EqualFunc(l.settings, other.settings, file.sameState) &&
+	return slices.EqualFunc(l.data, other.data, file.sameState) &&
+		slices.EqualFunc(l.settings, other.settings, file.sameState) &&
 		slices.Equal(l.missing, other.missing) && slices.Equal(l.closed, other.closed) &&
 		slices.Equal(l.passedFiles, other.passedFiles) && slices.Equal(l.passedFolders, other.passedFolders) &&
 		slices.EqualFunc(l.saved, other.saved, savedFile.equal)
@@ -82,7 +83,7 @@ func (w *Watcher) listSettings(l *Listing) []folder {
 		if folder.err != nil {
 			// Whatever the folder's reckon.yaml hides is unknown, so none of its files is read.
 			l.addMissing(folder.path, folder.err)
-			l.away = append(l.away, folder.path)
+			l.missingFolders = append(l.missingFolders, folder.path)
 			continue
 		}
 		for _, entry := range folder.entries {
@@ -108,15 +109,22 @@ func (w *Watcher) listData(l *Listing, folders []folder) {
 			l.keepFiles(w.last, folder, folder.err)
 			continue
 		}
-		tree := walk{folder: folder, recursive: w.Recursive, patterns: w.patterns, ownSettings: w.Settings == "", reports: reports, seen: seen}
+		tree := walk{
+			folder: folder, recursive: w.Recursive, patterns: w.patterns,
+			ownSettings: w.Settings == "", reports: reports, seen: seen,
+		}
 		found := tree.run()
-		l.data, l.unread, l.closed = append(l.data, found.data...), append(l.unread, found.unread...), append(l.closed, found.closed...)
-		l.passedFiles, l.passedFolders = append(l.passedFiles, found.passedFiles...), append(l.passedFolders, found.passedFolders...)
+		l.data = append(l.data, found.data...)
+		l.unread = append(l.unread, found.unread...)
+		l.closed = append(l.closed, found.closed...)
+		l.passedFiles = append(l.passedFiles, found.passedFiles...)
+		l.passedFolders = append(l.passedFolders, found.passedFolders...)
 		l.entries += found.entries
 	}
 	// A file that was given as a path may also lie in a subfolder of another. It counts as the former.
 	given := map[string]bool{}
-	slices.SortStableFunc(l.data, func(f, g file) int { return min(1, strings.Count(f.Name, "/")) - min(1, strings.Count(g.Name, "/")) })
+	nested := func(f file) int { return min(1, strings.Count(f.Name, "/")) }
+	slices.SortStableFunc(l.data, func(f, g file) int { return nested(f) - nested(g) })
 	l.data = slices.DeleteFunc(l.data, func(f file) bool {
 		again := given[f.path]
 		given[f.path] = true
@@ -124,7 +132,8 @@ func (w *Watcher) listData(l *Listing, folders []folder) {
 	})
 }
 
-// folders groups the paths by folder. A path that has never been there could be a file or a folder, so it has none.
+// folders groups the paths by folder. A path that has never existed could be a file or a folder,
+// so it is only listed as missing.
 func (w *Watcher) folders(l *Listing) []folder {
 	if w.FS != nil {
 		return []folder{{files: w.FS, whole: true}}
@@ -146,7 +155,8 @@ func (w *Watcher) folders(l *Listing) []folder {
 		}
 		at := slices.IndexFunc(folders, func(f folder) bool { return f.path == dir })
 		if at < 0 {
-			at, folders = len(folders), append(folders, folder{files: os.DirFS(dir), path: dir, real: realPath(dir)})
+			at = len(folders)
+			folders = append(folders, folder{files: os.DirFS(dir), path: dir, real: realPath(dir)})
 		}
 		if isFolder {
 			folders[at].whole = true
@@ -157,7 +167,8 @@ func (w *Watcher) folders(l *Listing) []folder {
 	return folders
 }
 
-// holdsParts reports whether a folder that was given as a path stands for one file. One with settings does not.
+// holdsParts reports whether a folder that was given as a path holds the parts of one table, as sales.parquet/ does.
+// A folder with a reckon.yaml never does.
 func holdsParts(dir string) bool {
 	if ingest.PartsFolder(filepath.Base(dir)+"/") == "" {
 		return false

@@ -37,7 +37,7 @@ type Contents struct {
 // imported is a unit as it was last read.
 type imported struct {
 	unit     unit
-	seen     []file // when it was last tried
+	seen     []file // its files as they were at the last try
 	encoding string
 	namings  []naming
 	problems []table.Problem // of the last try
@@ -46,7 +46,7 @@ type imported struct {
 	// The last version that could be read.
 	tables  []ingest.Table
 	files   []file
-	stale   bool
+	stale   bool    // the last try failed, so this version is out of date
 	surveys surveys // of a stack's files
 }
 
@@ -73,7 +73,8 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		known[u.key], all = im, append(all, im)
+		known[u.key] = im
+		all = append(all, im)
 		c.Problems = append(c.Problems, im.located(c.Config)...)
 		if im.tables == nil && im.problems != nil {
 			c.Failed[u.name] = im.locate(im.failure(), c.Config)
@@ -83,14 +84,15 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 			d := im.dataset(t)
 			c.Doubts = append(append(c.Doubts, t.Doubts...), im.fileDoubts(d.Name)...)
 			c.Notices = append(c.Notices, t.Listed...)
-			c.Doubts = append(c.Doubts, u.idlePatterns(d.Name)...)
+			c.Doubts = append(c.Doubts, u.unmatchedPatterns(d.Name)...)
 			if why := u.mayLack(listing); why != "" {
 				c.Doubts = append(c.Doubts, doubt.Doubt{
 					Kind: doubt.File, Dataset: d.Name,
 					Fact: d.Name + " may lack the rows of some files. " + why,
 				})
 			}
-			c.Datasets, tables[d] = append(c.Datasets, d), t.Pages
+			c.Datasets = append(c.Datasets, d)
+			tables[d] = t.Pages
 		}
 	}
 	l.known = known
@@ -98,7 +100,7 @@ func (l *Loader) load(ctx context.Context, listing Listing, settings *config.Con
 	c.checkSettings(listing, all)
 	c.checkPartitions(listing)
 	if c.Config.Unsafe {
-		// Later faults name the columns, which beside a failed hide may be values.
+		// Later problems would name the columns. Where a hide has failed, those names may be hidden values.
 		return c, nil
 	}
 	c.checkChosen(all)
@@ -120,7 +122,8 @@ func (l *Loader) refresh(ctx context.Context, u unit, names namer) *imported {
 		for _, n := range old.namings {
 			renamed = append(renamed, names.name(u, n.place))
 		}
-		if !reflect.DeepEqual(renamed, old.namings) || !readsSameSheets(slices.Concat(old.seen, old.files), u, names.config) {
+		sameSheets := readsSameSheets(slices.Concat(old.seen, old.files), u, names.config)
+		if !sameSheets || !reflect.DeepEqual(renamed, old.namings) {
 			old = nil // it was read with other settings, which may have hidden less
 		} else if old.encoding == encoding && slices.EqualFunc(old.seen, u.files, file.unchanged) {
 			l.Options.Progress(sizeOf(u.files))
@@ -208,7 +211,9 @@ func (l *Loader) read(ctx context.Context, u unit, names namer, encoding string,
 }
 
 // stack imports the files together, and reads only those of which no survey is known.
-func (im *imported) stack(ctx context.Context, files []file, known surveys, settings func(ingest.Place) ingest.Settings, o ingest.Options) error {
+func (im *imported) stack(
+	ctx context.Context, files []file, known surveys, settings func(ingest.Place) ingest.Settings, o ingest.Options,
+) error {
 	inputs := make([]ingest.File, len(files))
 	for i, f := range files {
 		inputs[i] = f.File
@@ -233,14 +238,17 @@ func (im *imported) stack(ctx context.Context, files []file, known surveys, sett
 
 // dataset describes one of the unit's tables. The result shares nothing that shaping changes.
 func (im *imported) dataset(t ingest.Table) *table.Dataset {
-	d := &table.Dataset{Name: t.Name, Rows: t.Pages.Rows(), Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices)}
-	d.Files, d.Joins = t.Files, slices.Clone(t.Joins)
+	d := &table.Dataset{
+		Name: t.Name, Rows: t.Pages.Rows(), Files: t.Files,
+		Columns: slices.Clone(t.Columns), Notices: slices.Clone(t.Notices), Joins: slices.Clone(t.Joins),
+	}
 	for _, f := range im.files {
 		d.Sources = append(d.Sources, table.Source{File: f.Name, Modified: f.info.ModTime()})
 	}
 	for _, n := range im.namings {
 		if n.settings.Dataset == d.Name && n.wanted != d.Name {
-			d.Notices = append(d.Notices, fmt.Sprintf("Another file also gives the name %s, so %s is called %s. Rename one of them, or stack them with files: in reckon.yaml.", n.wanted, im.files[0].Name, d.Name))
+			d.Notices = append(d.Notices, fmt.Sprintf("Another file also gives the name %s, so %s is called %s. "+
+				"Rename one of them, or stack them with files: in reckon.yaml.", n.wanted, im.files[0].Name, d.Name))
 		}
 	}
 	return d

@@ -62,7 +62,7 @@ func newNamer(c *config.Config, units []unit) namer {
 
 func numbered(name string, number int) string { return nameOf(fmt.Sprint(name, " ", number)) }
 
-// claim takes the first free name for a table. It returns all that it tried, the last being that one.
+// claim takes the first free name for a table. It returns the names that it tried, of which the last is the one taken.
 func (n namer) claim(u unit, place ingest.Place) (tried []string) {
 	base, next := u.name, 2
 	if place.Sheet != "" {
@@ -96,7 +96,8 @@ func (n namer) name(u unit, place ingest.Place) naming {
 	s := settingsOf(name, entries)
 	s.Unit = u.name
 
-	// What is hidden under a name stays hidden in a second file, a sheet, a further table or a stack that has it.
+	// A column that is hidden under any name the table could have had stays hidden,
+	// whether the table is a second file of that name, a sheet, a further table or a stack.
 	others := []string{name, wanted, u.name, nameOf(u.name + " " + place.Sheet)}
 	if place.First != "" {
 		others, wanted = slices.Concat(others, tried, []string{place.First}), name

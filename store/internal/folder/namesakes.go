@@ -10,7 +10,8 @@ import (
 	"reckon/store/table"
 )
 
-// A namesake is one of the tables that a hide applies to: a dataset, its sheets, their further tables, or a second file of its name.
+// A namesake is one of the tables that a hide applies to:
+// a dataset, its sheets, their further tables, or a second file of its name.
 type namesake struct {
 	ingest.Table
 	naming
@@ -28,7 +29,8 @@ func (c *Contents) withholdRenamed(all []*imported) {
 				file := n.from.files[0].Name
 				err := fmt.Errorf("%s, from %s, is left out. It lacks the column %q, which is hidden in %s, and has "+
 					"another that could be the same one. Give it the same header, hide that column too, "+
-					"put it in a file of another name, or put the hide under the name of the one dataset that has the column.",
+					"put it in a file of another name, "+
+					"or put the hide under the name of the one dataset that has the column.",
 					n.Name, file, column, t.Name)
 				c.withhold(n.Name, file, err)
 			}
@@ -63,8 +65,10 @@ func mayRename(group []namesake, column string) (suspects []namesake) {
 	// If only further tables have it, the hide's own table may be the one that has lost it.
 	onlyFurther := !slices.ContainsFunc(having, func(n namesake) bool { return n.place.First == "" || n.BesideHidden })
 	for _, n := range group {
-		isOther := n.BesideHidden && slices.ContainsFunc(having, n.sharesSheet) || !onlyFurther && n.isOtherTable(having)
-		underSuspect := lacks(n) && slices.ContainsFunc(suspects, func(s namesake) bool { return s.Name == n.place.First })
+		isOther := n.BesideHidden && slices.ContainsFunc(having, n.sharesSheet) ||
+			!onlyFurther && n.isOtherTable(having)
+		isFirstOfSheet := func(s namesake) bool { return s.Name == n.place.First }
+		underSuspect := lacks(n) && slices.ContainsFunc(suspects, isFirstOfSheet)
 		if underSuspect || lacks(n) && !isOther && slices.ContainsFunc(n.Columns, unknown) {
 			suspects = append(suspects, n)
 		}
@@ -82,7 +86,8 @@ func (n namesake) sharesSheet(other namesake) bool {
 func (n namesake) isOtherTable(having []namesake) bool {
 	sameFile := func(h namesake) bool { return h.from == n.from }
 	sameTable := func(h namesake) bool { return h.wanted == n.wanted || n.hasMostOf(h.Columns) }
-	return slices.ContainsFunc(having, sameFile) && (n.from.unit.isDatabase() || !slices.ContainsFunc(having, sameTable))
+	return slices.ContainsFunc(having, sameFile) &&
+		(n.from.unit.isDatabase() || !slices.ContainsFunc(having, sameTable))
 }
 
 func (n namesake) hasMostOf(columns []table.Column) bool {

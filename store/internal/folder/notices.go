@@ -28,21 +28,25 @@ func (l Listing) passedOver() []table.Notice {
 	var notices []table.Notice
 	add := func(names []string, what, pattern string, cause error) {
 		notices = append(notices, table.Notice{Cause: cause, Text: fmt.Sprintf("%s: %s. "+
-			"To have one read, the user can put a line such as tables: {%s: {files: %q}} in reckon.yaml.", what, someOf(names), nameOf(ingest.Stem(names[0])), pattern)})
+			"To have one read, the user can put a line such as tables: {%s: {files: %q}} in reckon.yaml.",
+			what, someOf(names), nameOf(ingest.Stem(names[0])), pattern)})
 	}
 	if folders := l.passedFolders; folders != nil {
 		add(folders, "Subfolders that were passed over", folders[0]+"/**", table.ErrSubfolder)
 	}
 	if files := slices.DeleteFunc(slices.Clone(l.passedFiles), ingest.MustBeNamed); len(files) > 0 {
-		add(files, "Files in subfolders that were passed over", cmp.Or(ingest.PartsFolder(files[0]), files[0]), table.ErrSubfolder)
+		pattern := cmp.Or(ingest.PartsFolder(files[0]), files[0])
+		add(files, "Files in subfolders that were passed over", pattern, table.ErrSubfolder)
 	}
-	if files := slices.DeleteFunc(slices.Clone(l.passedFiles), func(name string) bool { return !ingest.MustBeNamed(name) }); len(files) > 0 {
-		add(files, "Text files and databases that were passed over, since they may not be meant for a model", files[0], nil)
+	isUsual := func(name string) bool { return !ingest.MustBeNamed(name) }
+	if files := slices.DeleteFunc(slices.Clone(l.passedFiles), isUsual); len(files) > 0 {
+		const what = "Text files and databases that were passed over, since they may not be meant for a model"
+		add(files, what, files[0], nil)
 	}
 	return notices
 }
 
-// stackable returns a notice for each set of files that have one header, and are each a dataset with no settings.
+// stackable returns a notice for each set of files that have the same header, and are each a dataset with no settings.
 func (c *Contents) stackable(listing Listing, all []*imported) []table.Notice {
 	var headers []string
 	sets := map[string][]string{}
@@ -61,9 +65,10 @@ func (c *Contents) stackable(listing Listing, all []*imported) []table.Notice {
 	var notices []table.Notice
 	for _, header := range headers {
 		if files := sets[header]; len(notices) < maxNamed && areDistinct(files) {
-			notices = append(notices, table.Notice{Text: fmt.Sprintf("%d files have the same header, and each is a dataset: %s. "+
+			text := fmt.Sprintf("%d files have the same header, and each is a dataset: %s. "+
 				"If they are parts of one table, stack them with this in reckon.yaml: tables: {%s: {files: %s}}",
-				len(files), someOf(files), c.nameFor(files), patternFor(files, listing))})
+				len(files), someOf(files), c.nameFor(files), patternFor(files, listing))
+			notices = append(notices, table.Notice{Text: text})
 		}
 	}
 	return notices
@@ -75,7 +80,8 @@ func headerOf(t ingest.Table) string {
 	for _, c := range t.Columns {
 		names = append(names, strings.ToLower(c.Name))
 	}
-	if t.Hidden != nil || !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "column_") }) {
+	isFromHeader := func(name string) bool { return !strings.HasPrefix(name, "column_") }
+	if t.Hidden != nil || !slices.ContainsFunc(names, isFromHeader) {
 		return ""
 	}
 	slices.Sort(names)
@@ -112,7 +118,7 @@ func (c *Contents) nameFor(files []string) string {
 	return name
 }
 
-// patternFor spells a files setting that matches those files and no other.
+// patternFor returns a files setting that matches those files and no other.
 func patternFor(files []string, listing Listing) string {
 	var bases, quoted []string
 	for _, name := range files {

@@ -2,4 +2,4 @@
 
 package folder
 
-const openPlainly = 0
+const noFollowNoBlock = 0

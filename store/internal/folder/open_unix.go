@@ -4,5 +4,5 @@ package folder
 
 import "syscall"
 
-// openPlainly keeps a link or a pipe that has just taken a file's place from being followed or waited for.
-const openPlainly = syscall.O_NOFOLLOW | syscall.O_NONBLOCK
+// noFollowNoBlock keeps a link or a pipe that has just taken a file's place from being followed or waited for.
+const noFollowNoBlock = syscall.O_NOFOLLOW | syscall.O_NONBLOCK

@@ -11,11 +11,11 @@ import (
 // anyFolders is the step of a pattern that stands for any number of folders, or for none.
 const anyFolders = "**"
 
-// matches reports whether one of the patterns of a files setting takes in a file, given by its path from the data folder.
+// matches reports whether any pattern of a files setting matches a file, given by its path from the data folder.
 func matches(patterns []string, name string) bool {
 	whole := ingest.PartsFolder(name)
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		// A star does not name a kind of file that has to be named.
+		// A file that is read only on request, such as a database, needs its extension in the pattern.
 		if ingest.MustBeNamed(name) && !ingest.MustBeNamed(pattern) {
 			return false
 		}
@@ -70,7 +70,7 @@ func stepsLeft(pattern, name string) []int {
 	return ways
 }
 
-// leavesTheTop reports whether a pattern could match a file in some subfolder.
-func leavesTheTop(pattern string) bool {
+// reachesSubfolders reports whether a pattern could match a file in some subfolder.
+func reachesSubfolders(pattern string) bool {
 	return strings.Contains(path.Clean(pattern), "/") || pattern == anyFolders || ingest.PartsFolder(pattern+"/") != ""
 }

@@ -27,8 +27,8 @@ var ErrSavedChanged = errors.New("the saved file has changed")
 // IsCurrent reports whether the saved file is still as it was read.
 func IsCurrent(f config.SavedFile) bool { return SameSaved(f, readSaved(f.Path).SavedFile) }
 
-// Save replaces the saved file with a text, in one step, if it is still as it was read.
-// Other processes are kept out between the check and the step.
+// Save replaces the saved file with a text, atomically, if it is still as it was read.
+// A lock keeps other processes out between the check and the replacement.
 func Save(ctx context.Context, old config.SavedFile, text string) error {
 	err := save(ctx, old, text)
 	if err == nil || errors.Is(err, ErrSavedChanged) {
@@ -37,7 +37,8 @@ func Save(ctx context.Context, old config.SavedFile, text string) error {
 	if link, ok := errors.AsType[*os.LinkError](err); ok {
 		err = link.Err
 	}
-	return fmt.Errorf("%s cannot be written: %w. Nothing was saved. The user can allow writing there, or put the definitions in reckon.yaml.", old.Path, cause(err))
+	return fmt.Errorf("%s cannot be written: %w. Nothing was saved. "+
+		"The user can allow writing there, or put the definitions in reckon.yaml.", old.Path, cause(err))
 }
 
 func save(ctx context.Context, old config.SavedFile, text string) error {
@@ -54,11 +55,12 @@ func save(ctx context.Context, old config.SavedFile, text string) error {
 	switch {
 	case !SameSaved(old, now.SavedFile):
 		return ErrSavedChanged
-	case now.info != nil && now.info.Mode().Perm()&0o200 == 0: // a rename would not ask
+	case now.info != nil && now.info.Mode().Perm()&0o200 == 0: // a rename would replace a read-only file
 		return fs.ErrPermission
 	}
 
-	next, err := os.OpenFile(filepath.Join(dir, ".reckon.saved-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	temporary := filepath.Join(dir, ".reckon.saved-"+rand.Text()+".tmp")
+	next, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
@@ -73,14 +75,15 @@ func save(ctx context.Context, old config.SavedFile, text string) error {
 	return os.Rename(next.Name(), old.Path)
 }
 
-// lock takes a lock that the system frees if the process dies. Its file is removed at unlock,
-// so that none is left among the user's, and so a lock counts only while the file still has its name.
+// lock takes a lock that the system frees if the process dies. unlock removes the lock's file, so that none is left
+// among the user's files. A lock therefore counts only if the locked file is still the one at the path.
 func lock(ctx context.Context, path string) (unlock func(), err error) {
 	for {
-		held := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR|openPlainly), flock.SetPermissions(0o666))
+		held := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR|noFollowNoBlock), flock.SetPermissions(0o666))
 		_, err := held.TryLockContext(ctx, lockRetry)
 		if errors.Is(err, errors.ErrUnsupported) {
-			return func() { os.Remove(path) }, nil // the check of the file's text is all that such a file system allows
+			// Without locks, only the check of the saved file's text protects it.
+			return func() { os.Remove(path) }, nil
 		} else if err != nil {
 			return nil, err
 		}

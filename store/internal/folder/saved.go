@@ -42,7 +42,8 @@ func (l Listing) SavedFile() config.SavedFile {
 	return l.saved[0].SavedFile
 }
 
-// savedFolders returns the folders in which a saved file may lie: those that have a reckon.yaml, and then those where one would be.
+// savedFolders returns the folders in which a saved file may lie:
+// those that have a reckon.yaml, and then those where one would be.
 func (w *Watcher) savedFolders(l Listing, data []folder) (folders []string) {
 	if w.Settings != "" {
 		return []string{filepath.Dir(w.Settings)}
@@ -94,18 +95,20 @@ func (w *Watcher) lookAtSaved(l Listing, folder string) savedFile {
 	if at := slices.IndexFunc(w.last.saved, func(f savedFile) bool { return f.Path == path }); at >= 0 {
 		before = w.last.saved[at]
 	}
-	if before.Path != "" && slices.Contains(l.away, folder) {
-		return before // as the folder's data and its reckon.yaml stay
+	if before.Path != "" && slices.Contains(l.missingFolders, folder) {
+		return before // a missing folder keeps its last saved file, as it keeps its data and its reckon.yaml
 	}
 	f := readSaved(path)
 	isSettings := func(settings file) bool { return settings.info != nil && os.SameFile(settings.info, f.info) }
 	if f.info != nil && slices.ContainsFunc(l.settings, isSettings) {
-		f.Text, f.Err = "", fmt.Errorf("%s is in use as the user's own settings, so it holds no saved definitions. Give that file another name.", config.SavedName)
+		f.Text, f.Err = "", fmt.Errorf("%s is in use as the user's own settings, "+
+			"so it holds no saved definitions. Give that file another name.", config.SavedName)
 	}
 	return f
 }
 
-// readSaved follows no link, since an error in what it led to would quote that file, and opens nothing that could hang.
+// readSaved reads a saved file. It follows no link, since an error would then quote the file that the link leads to.
+// It opens nothing that could hang.
 func readSaved(path string) savedFile {
 	f := savedFile{SavedFile: config.SavedFile{Path: path}}
 	info, err := os.Lstat(path)
@@ -113,7 +116,8 @@ func readSaved(path string) savedFile {
 	case err != nil: // a folder that cannot be searched holds no file that was saved from here
 		return f
 	case !info.Mode().IsRegular():
-		f.info, f.Err = info, fmt.Errorf("%s is a link, a folder or something else that is not an ordinary file.", config.SavedName)
+		f.info, f.Err = info, fmt.Errorf("%s is a link, a folder or something else that is not an ordinary file.",
+			config.SavedName)
 		return f
 	}
 	f.info = info
@@ -128,7 +132,7 @@ func readSaved(path string) savedFile {
 }
 
 func readAtMost(path string, bytes int64) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|openPlainly, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|noFollowNoBlock, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (s *Settings) Read(l Listing) *config.Config {
 	for _, old := range s.inForce {
 		at := slices.IndexFunc(versions, func(v version) bool { return v.path == old.path })
 		switch {
-		case slices.Contains(l.away, filepath.Dir(old.path)) && at < 0:
+		case slices.Contains(l.missingFolders, filepath.Dir(old.path)) && at < 0:
 			versions = append(versions, old) // its folder is reported
 		case !old.hidesMoreThan(found):
 		case at < 0:
@@ -75,7 +75,8 @@ func merge(versions ...version) *config.Config {
 	for _, v := range versions {
 		name := filepath.Base(v.path)
 		if v.err != nil {
-			c.Problems, c.Unsafe = append(c.Problems, table.Problem{File: name, Reason: v.err.Error()}), true
+			c.Problems = append(c.Problems, table.Problem{File: name, Reason: v.err.Error()})
+			c.Unsafe = true
 		} else {
 			c.Add(name, v.text)
 		}
@@ -102,6 +103,7 @@ func (v version) hidesMoreThan(c *config.Config) bool {
 	return false
 }
 
+// stays returns the problem which says that v is still in force.
 func (v version) stays() table.Problem {
 	name := filepath.Base(v.path)
 	return table.Problem{File: name, Reason: name + " is gone, empty or still being saved. " +

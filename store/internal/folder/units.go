@@ -20,7 +20,7 @@ type unit struct {
 	files    []file
 }
 
-// units shares the files out.
+// units groups the files into units, in the order in which those may claim a name.
 func units(files []file, c *config.Config) []unit {
 	var all []unit
 	inStack := map[string]bool{}
@@ -28,7 +28,8 @@ func units(files []file, c *config.Config) []unit {
 		stack := unit{key: "stack " + nameOf(t.Name), name: nameOf(t.Name), stacked: true, patterns: t.Files}
 		for _, f := range files {
 			if matches(t.Files, f.Name) {
-				stack.files, inStack[f.whole()] = append(stack.files, f), true
+				stack.files = append(stack.files, f)
+				inStack[f.whole()] = true
 			}
 		}
 		if stack.isDatabase() && len(t.Sheets) == 0 { // the pattern only asks for it to be read
@@ -48,7 +49,8 @@ func units(files []file, c *config.Config) []unit {
 			all[at].files = append(all[at].files, f)
 		default:
 			places[key] = len(all)
-			all = append(all, unit{key: key, name: nameOf(ingest.Stem(f.Name)), stacked: key != f.path, files: []file{f}})
+			name := nameOf(ingest.Stem(f.Name))
+			all = append(all, unit{key: key, name: name, stacked: key != f.path, files: []file{f}})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b unit) int { return a.rank() - b.rank() })
@@ -91,9 +93,10 @@ func (u unit) mayLack(l Listing) string {
 	parts := ingest.PartsFolder(u.files[0].Name)
 	at := slices.IndexFunc(l.closed, func(c closedFolder) bool {
 		if c.name == "." {
-			return slices.ContainsFunc(u.patterns, leavesTheTop)
+			return slices.ContainsFunc(u.patterns, reachesSubfolders)
 		}
-		return reachesInto(u.patterns, c.name) || u.patterns == nil && parts != "" && ingest.PartsFolder(c.name+"/") == parts
+		holdsParts := u.patterns == nil && parts != "" && ingest.PartsFolder(c.name+"/") == parts
+		return holdsParts || reachesInto(u.patterns, c.name)
 	})
 	if at < 0 {
 		return ""
@@ -101,8 +104,8 @@ func (u unit) mayLack(l Listing) string {
 	return l.closed[at].reason
 }
 
-// idlePatterns returns a doubt for each pattern of a stack that matches no file, though others do.
-func (u unit) idlePatterns(dataset string) (doubts []doubt.Doubt) {
+// unmatchedPatterns returns a doubt for each pattern of a stack that matches no file, though others do.
+func (u unit) unmatchedPatterns(dataset string) (doubts []doubt.Doubt) {
 	for _, pattern := range u.patterns {
 		if !slices.ContainsFunc(u.files, func(f file) bool { return matches([]string{pattern}, f.Name) }) {
 			doubts = append(doubts, doubt.Doubt{

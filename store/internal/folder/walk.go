@@ -59,10 +59,12 @@ func (w *walk) run() Listing {
 		w.queue = w.queue[1:]
 		w.enter(next)
 		if w.found.entries > maxEntries {
-			// Some of the files would give stacks that look whole.
+			// Reading only some of the files would give stacks that look complete.
 			top.entries = maxEntries
-			top.closed = []closedFolder{{".", fmt.Sprintf("No subfolder of %s is read, because they hold more files and folders than the limit of 20,000. "+
-				"Give a folder further down, or name the subfolders in files.", filepath.Base(w.path))}}
+			reason := fmt.Sprintf("No subfolder of %s is read, "+
+				"because they hold more files and folders than the limit of 20,000. "+
+				"Give a folder further down, or name the subfolders in files.", filepath.Base(w.path))
+			top.closed = []closedFolder{{".", reason}}
 			return top
 		}
 	}
@@ -79,16 +81,19 @@ func (w *walk) enter(sub subfolder) {
 	entries, err := fs.ReadDir(w.files, sub.name)
 	w.found.entries += len(entries)
 	refuse := func(why string) {
-		w.found.closed = append(w.found.closed, closedFolder{sub.name, "The folder " + sub.name + " is not read: " + why})
+		reason := "The folder " + sub.name + " is not read: " + why
+		w.found.closed = append(w.found.closed, closedFolder{sub.name, reason})
 	}
 	switch {
 	case w.found.entries > maxEntries:
 	case err != nil:
 		refuse(cause(err).Error() + ". It will be read as soon as it can be opened.")
 	case w.ownSettings && slices.ContainsFunc(entries, isSettings):
-		refuse("it has a reckon.yaml of its own, which may keep data back. Give it as a path of its own, or move its settings to the top.")
+		refuse("it has a reckon.yaml of its own, which may keep data back. " +
+			"Give it as a path of its own, or move its settings to the top.")
 	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "_delta_log" }):
-		refuse("it is a Delta table, whose files also hold rows that were deleted or replaced. Export the table as plain Parquet.")
+		refuse("it is a Delta table, whose files also hold rows that were deleted or replaced. " +
+			"Export the table as plain Parquet.")
 	default:
 		w.visit(sub, entries)
 	}
@@ -193,16 +198,20 @@ func isSettings(entry fs.DirEntry) bool { return containsFold(settingsNames, ent
 // isSkipped reports whether a file or folder is one that programs keep for themselves.
 func isSkipped(name string) bool {
 	base := path.Base(name)
-	isMarker := strings.HasPrefix(base, "_") && !strings.Contains(base, "=") && ingest.PartsFolder(name) != "" // _SUCCESS, _temporary
-	return isMarker || strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~$") || strings.EqualFold(base, "Thumbs.db")
+	// Spark and Hadoop leave files such as _SUCCESS and _temporary among the parts.
+	isMarker := strings.HasPrefix(base, "_") && !strings.Contains(base, "=") && ingest.PartsFolder(name) != ""
+	isHidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~$")
+	return isMarker || isHidden || strings.EqualFold(base, "Thumbs.db")
 }
 
 // isData reports whether a file may be meant as data. That includes spreadsheets
 // that cannot be read, so that the user learns why they are missing.
 func isData(name string) bool {
 	extension := path.Ext(name)
-	if ingest.PartsFolder(name) != "" { // parts go by many names, and one that was skipped would be missed in silence
-		return !containsFold([]string{".crc", ".md", ".txt", ".json", ".yaml", ".yml", ".log", ".ini", ".db", ".tmp"}, extension)
+	if ingest.PartsFolder(name) != "" {
+		// Parts have all kinds of extension, and skipping one would silently lose rows. So list what is not a part.
+		notParts := []string{".crc", ".md", ".txt", ".json", ".yaml", ".yml", ".log", ".ini", ".db", ".tmp"}
+		return !containsFold(notParts, extension)
 	}
 	return ingest.Supports(name) || containsFold([]string{".xls", ".xlsb", ".ods", ".numbers"}, extension)
 }

@@ -18,7 +18,8 @@ const (
 	heldPause = 10 * time.Minute
 )
 
-// restPerEntry is the pause between two looks for each file or folder in a subfolder. Looking at one takes far less.
+// restPerEntry is how long to wait between two looks, for each file or folder in the subfolders.
+// It is far longer than looking at one takes.
 const restPerEntry = 250 * time.Microsecond
 
 // A Watcher lists the same places again and again, and so can tell which files are still being written.
@@ -28,8 +29,10 @@ type Watcher struct {
 	Settings string   // the path of the one reckon.yaml to use, or "" for those in the folders
 	Draft    string   // if not "", it stands for the text of the saved file that definitions go into
 
-	Recursive bool   // subfolders are read too
-	Reports   string // the path of a folder that is never read for data, or ""; with neither Paths nor Settings, the saved file lies there
+	Recursive bool // subfolders are read too
+	// Reports is the path of a folder that is never read for data, or "".
+	// If there are neither Paths nor Settings, the saved file lies there.
+	Reports string
 
 	own      Settings // what the user wrote, which alone can add files to a listing
 	patterns []string // of its files settings
@@ -67,11 +70,12 @@ func (w *Watcher) Look() Listing {
 
 // readPatterns keeps the patterns up to date with the listing's reckon.yaml files.
 func (w *Watcher) readPatterns(l Listing) {
-	if slices.EqualFunc(l.settings, w.last.settings, file.sameState) && slices.Equal(l.away, w.last.away) {
+	if slices.EqualFunc(l.settings, w.last.settings, file.sameState) &&
+		slices.Equal(l.missingFolders, w.last.missingFolders) {
 		return
 	}
 	w.patterns = nil
-	for _, t := range w.own.Read(Listing{settings: l.settings, away: l.away}).Tables {
+	for _, t := range w.own.Read(Listing{settings: l.settings, missingFolders: l.missingFolders}).Tables {
 		w.patterns = append(w.patterns, t.Files...)
 	}
 }
@@ -81,7 +85,8 @@ func (w *Watcher) Due() bool {
 	return time.Since(w.lastLook) >= time.Duration(w.last.entries)*restPerEntry
 }
 
-// follow works out whether f is being written or is worth another try, from what it was at the last look.
+// follow compares f with what it was at the last look, to work out whether it is being written,
+// and whether to try again after the system refused to read it.
 func (f *file) follow(before file, now time.Time, pause time.Duration) {
 	mayBeHeld := true
 	switch {

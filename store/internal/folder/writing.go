@@ -26,7 +26,8 @@ func (im *imported) checkAgain() {
 		im.seen[i].writing = true
 		grown := now.sameFile(f) && now.info.Size() > f.info.Size()
 		if hides || !grown {
-			im.problems = append(im.problems, table.Problem{File: f.Name, Reason: f.Name + " changed while it was read."})
+			problem := table.Problem{File: f.Name, Reason: f.Name + " changed while it was read."}
+			im.problems = append(im.problems, problem)
 			im.tables, im.files, im.mixed = nil, nil, true
 			f.access.refused.Store(true) // read it again even if it turns out to be as it was
 		}

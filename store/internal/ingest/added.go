@@ -12,13 +12,13 @@ import (
 	"reckon/store/table"
 )
 
-// noValue is how Hive and Spark spell NULL in the name of a folder.
+// noValue is how Hive and Spark write NULL in the name of a folder.
 const noValue = "__HIVE_DEFAULT_PARTITION__"
 
 // A Partition is what a folder named key=value says of all the rows in it.
 type Partition struct{ Key, Value string }
 
-// Partitions returns those of the folders that a file lies in, from the top down.
+// Partitions returns the partitions that a file's path names, from the top folder down.
 func Partitions(fileName string) []Partition {
 	unescape := func(text string) string {
 		plain, err := url.PathUnescape(text)
@@ -45,7 +45,7 @@ type added struct {
 	value string
 }
 
-// addedPlace returns the place that stands for a part's i-th added column. No cell has it.
+// addedPlace maps the index of an added column to a negative place, which no cell has. It is its own inverse.
 func addedPlace(i int) int { return -1 - i }
 
 // addColumns gives the part a column for each partition that its file does not hold itself, and then the file column.
@@ -64,7 +64,8 @@ func (p *part) addColumns(s Settings, settings columnSettings) error {
 		return nil
 	}
 	if has(s.FileColumn) {
-		return fmt.Errorf("already has a column %q, so file_column cannot add one. Give file_column another name.", s.FileColumn)
+		return fmt.Errorf("already has a column %q, so file_column cannot add one. "+
+			"Give file_column another name.", s.FileColumn)
 	}
 	f := field{s.FileColumn, settings[key(s.FileColumn)].ColumnSettings}
 	f.Type = table.String

@@ -11,7 +11,7 @@ import (
 	"reckon/store/internal/ingest/infer"
 )
 
-// maxRemarks is how many notices on single files a stack passes on, of each of the two kinds.
+// maxRemarks is how many notices, and how many doubts, a stack passes on from its single files.
 const maxRemarks = 10
 
 // A column gathers the fields of one name from all parts.
@@ -23,7 +23,8 @@ type column struct {
 	readers    []infer.Reader // for each group
 }
 
-// assemble describes the table that surveyed parts make, all but its pages. It also returns the visible columns.
+// assemble works out the table that the surveyed parts make: everything but its pages.
+// It also returns the columns that are not hidden.
 func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	t := Table{Name: s.Dataset}
 	t.addRemarks(parts)
@@ -35,7 +36,8 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 		if c.Hide {
 			t.Hidden = append(append(t.Hidden, c.name), c.From...)
 		} else {
-			visible, header = append(visible, c), header+len(c.name)
+			visible = append(visible, c)
+			header += len(c.name)
 		}
 	}
 	switch {
@@ -62,7 +64,8 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 		}
 		t.addDoubts(c.name, append(d.Doubts, c.unfilledLabels()...))
 		c.readers = d.Readers
-		t.Columns, t.Notices = append(t.Columns, d.Column), append(t.Notices, d.Notices...)
+		t.Columns = append(t.Columns, d.Column)
+		t.Notices = append(t.Notices, d.Notices...)
 	}
 	return t, visible, nil
 }
@@ -77,7 +80,6 @@ func (t *Table) addDoubts(column string, doubts []doubt.Doubt) {
 
 // missingFrom returns the doubt on a column that some parts lack.
 func (c *column) missingFrom(parts []*part) doubt.Doubt {
-	const shown = 3
 	var lacking []string
 	var rows int64
 	for _, p := range parts {
@@ -85,17 +87,21 @@ func (c *column) missingFrom(parts []*part) doubt.Doubt {
 			continue
 		}
 		rows += p.found.rows
-		if len(lacking) < shown {
-			lacking = append(lacking, p.label())
-		}
-	}
-	if more := len(parts) - len(c.places) - shown; more > 0 {
-		lacking = append(lacking, fmt.Sprintf("%d more", more))
+		lacking = append(lacking, p.label())
 	}
 	return doubt.Doubt{
 		Kind: doubt.Missing, Rows: rows,
-		Fact: fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, strings.Join(lacking, ", ")),
+		Fact: fmt.Sprintf("Column %q is missing from %s, so it is NULL in those rows.", c.name, listFiles(lacking)),
 	}
+}
+
+// listFiles joins the first few labels of some parts, and counts the rest.
+func listFiles(labels []string) string {
+	const shown = 3
+	if more := len(labels) - shown; more > 0 {
+		return fmt.Sprintf("%s, %d more", strings.Join(labels[:shown], ", "), more)
+	}
+	return strings.Join(labels, ", ")
 }
 
 // slotsIn returns where the part's rows hold each of the columns.
@@ -125,7 +131,8 @@ func gather(parts []*part) []*column {
 		c := byKey[key(f.name)]
 		if c == nil {
 			c = &column{field: f, places: map[*part]int{}, firstPlace: place}
-			byKey[key(f.name)], columns = c, append(columns, c)
+			byKey[key(f.name)] = c
+			columns = append(columns, c)
 		}
 		if c.group(p) < 0 {
 			c.groups = append(c.groups, &infer.Group{Tally: infer.NewTally(f.Type), Separator: p.Separator})

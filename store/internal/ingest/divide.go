@@ -27,8 +27,9 @@ type origin struct {
 	besideHidden bool   // see Table.BesideHidden
 }
 
-// divide returns the tables of a sheet, first the one whose header was located. A sheet is surveyed as one table
-// before all else, because nearly all are one. Then it is returned itself. Any other part is still to be surveyed.
+// divide returns the tables of a sheet, starting with the one whose header was located.
+// Nearly all sheets hold one table, so the sheet is first surveyed as one. If that was right, the result is p itself,
+// already surveyed. Any other part in the result is still to be surveyed.
 func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 	sheet := p.Sheet
 	p.headerEntry = s.Dataset
@@ -53,7 +54,9 @@ func (p *part) divide(ctx context.Context, s Settings) ([]*part, error) {
 		return []*part{p}, p.checkUncovered(ctx, s)
 	}
 
-	whole := header.Sheet{Sheet: sheet, View: p.view, Layout: p.layout, Working: &p.budget.Working, SkipAbove: s.Header != ""}
+	whole := header.Sheet{
+		Sheet: sheet, View: p.view, Layout: p.layout, Working: &p.budget.Working, SkipAbove: s.Header != "",
+	}
 	p.confineToShown(&whole, s)
 	split, err := header.Divide(ctx, whole)
 	if err != nil {
@@ -106,7 +109,7 @@ func (p *part) splitInto(ctx context.Context, unread part, tables []header.Table
 			withheld.add(t.Line)
 			continue
 		}
-		unread.notices = nil // the first has them
+		unread.notices = nil // only the first table gets the sheet's notices
 		if between := linesOf(t.Between); between.count > 0 {
 			part.notice("Left out %s repeating the header, or with a title above it (%s).", between.rows(), between)
 		}
@@ -115,7 +118,8 @@ func (p *part) splitInto(ctx context.Context, unread part, tables []header.Table
 				Kind: doubt.Layout,
 				Fact: fmt.Sprintf("The header is repeated under another title (%s). "+
 					"The sections were read as one table, so counts and sums run across them.", headings),
-				Remedy: "To tell them apart, give each row its title in a column, or save each section as a file of its own.",
+				Remedy: "To tell them apart, give each row its title in a column, " +
+					"or save each section as a file of its own.",
 			})
 		}
 		if totals := linesOf(t.Totals); totals.count > 0 {
@@ -133,7 +137,7 @@ func (p *part) splitInto(ctx context.Context, unread part, tables []header.Table
 	return parts, nil
 }
 
-// forget lets go of a survey that is of no use, which had spent so much working memory.
+// forget drops a survey that turned out to be of no use, and refunds the bytes of working memory that it took.
 func (p *part) forget(working int64) {
 	for _, c := range p.chunks {
 		p.discard(c)
@@ -152,26 +156,30 @@ func (p *part) locateIn(view grid.View, start header.Start) (err error) {
 // line returns the line that the part begins at.
 func (p *part) line() int { return p.layout.Line() }
 
-// remarkOnSigns tells of what the division of the part's sheet left open.
+// remarkOnSigns raises a doubt for each sign of another table that was not clear enough to divide the sheet.
 func (p *part) remarkOnSigns() {
 	const apart = "make each an Excel Table, or save each as a file of its own."
 	raise := func(rows int64, fact, remedy string) {
 		p.raise(doubt.Doubt{Kind: doubt.Layout, Rows: rows, Fact: fact, Remedy: remedy})
 	}
 	if p.signs.TooMany {
-		raise(0, fmt.Sprintf("The sheet or file holds more than %d tables, so it was read as one, with the other headers among its rows.",
+		raise(0, fmt.Sprintf("The sheet or file holds more than %d tables, "+
+			"so it was read as one, with the other headers among its rows.",
 			header.MaxTables), "Give them all one header, or keep fewer in one place.")
 	}
 	if headers := linesOf(p.signs.Headers); headers.count > 0 {
-		raise(headers.count, fmt.Sprintf("Kept %s that may be the header of another table (%s).", headers.rows(), headers),
+		raise(headers.count, fmt.Sprintf("Kept %s that may be the header of another table (%s).",
+			headers.rows(), headers),
 			"If there are several tables, "+apart)
 	}
 	if beside := linesOf(p.signs.Beside); beside.count > 0 {
-		raise(0, fmt.Sprintf("An empty column divides the header (%s), so each row may join rows of two tables that stand side by side.", beside),
+		raise(0, fmt.Sprintf("An empty column divides the header (%s), "+
+			"so each row may join rows of two tables that stand side by side.", beside),
 			"If it is one table, remove that column. If they are two, "+apart)
 	}
 	if strays := linesOf(p.signs.Strays); strays.count > 0 {
-		raise(strays.count, fmt.Sprintf("Left out the cells of %s outside the sheet's Excel Tables (%s).", strays.rows(), strays),
+		raise(strays.count, fmt.Sprintf("Left out the cells of %s outside the sheet's Excel Tables (%s).",
+			strays.rows(), strays),
 			"If they are data, resize the Table to take them in, or convert it to a range.")
 	} else if outside := linesOf(p.signs.Outside); outside.count > 0 {
 		p.notice("Left out titles or notes outside the sheet's Excel Tables (%s).", outside)
@@ -179,7 +187,7 @@ func (p *part) remarkOnSigns() {
 }
 
 // mentionOthers makes every result from one of several tables say that the others exist.
-// holder begins the sentence, and lines are those of the tables' headers, or nil.
+// holder begins the sentence. lines, if any are given, are those of the tables' headers.
 func mentionOthers(tables []*Table, holder string, lines []int) {
 	if len(tables) < 2 {
 		return
@@ -198,7 +206,8 @@ func mentionOthers(tables []*Table, holder string, lines []int) {
 	for _, t := range tables {
 		t.Doubts = append([]doubt.Doubt{{
 			Kind: doubt.Layout, Dataset: t.Name,
-			Fact:   fmt.Sprintf("%s %d tables, and each is a dataset: %s.", holder, len(tables), strings.Join(names, ", ")),
+			Fact: fmt.Sprintf("%s %d tables, and each is a dataset: %s.",
+				holder, len(tables), strings.Join(names, ", ")),
 			Remedy: "If the rows of several belong in the answer, query each.",
 		}}, t.Doubts...)
 	}

@@ -9,7 +9,7 @@ import (
 	"reckon/store/internal/pages"
 )
 
-// minDrafted is the size from which a text of one chunk is worth a forecast.
+// minDrafted is the size in bytes from which a part of a single chunk is worth a forecast.
 const minDrafted = 64 << 10
 
 // A forecast is the columns that a part's first rows suggest. With it the
@@ -21,8 +21,8 @@ type forecast struct {
 	failing atomic.Bool
 }
 
-// foresee makes the forecast for a part that is not small, and sets the slots to those that it expects.
-func (p *part) foresee() {
+// makeForecast surveys the first rows, and sets the slots to those that they suggest. A small part gets no forecast.
+func (p *part) makeForecast() {
 	sample := &chunk{to: p.chunks[0].to}
 	if len(p.chunks) < 2 && sample.to < minDrafted {
 		return
@@ -31,7 +31,8 @@ func (p *part) foresee() {
 		sample.to /= 16 // all cores wait for it
 	}
 	if err := p.surveyChunk(sample); err == nil && sample.rows > 0 {
-		p.slots, p.forecast = p.slotsFor(&sample.found), &forecast{density: float64(sample.rows) / float64(sample.scanned.End)}
+		p.slots = p.slotsFor(&sample.found)
+		p.forecast = &forecast{density: float64(sample.rows) / float64(sample.scanned.End)}
 	}
 }
 
@@ -48,7 +49,8 @@ func (p *part) slotsFor(f *findings) []slot {
 	return append(slots, p.addedSlots()...)
 }
 
-// startDraft returns what tallies a data row of a chunk and, unless the forecast is failing, adds it to a draft.
+// startDraft returns a function that tallies a data row of the chunk.
+// Unless the forecast is failing, the function also adds the row to the chunk's draft.
 func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
 	p.discard(c)
 	if p.forecast == nil || p.forecast.failing.Load() {
@@ -65,7 +67,8 @@ func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
 	return func(row *grid.Row) {
 		switch {
 		case c.pages == nil || 8*len(row.Cells) < len(slots):
-			// Such short rows swell in a table, so they are counted before any is written.
+			// A row this short takes far more room in a table than in its file, so no more are written
+			// until all have been counted against the limit.
 			p.discard(c)
 			p.tally(f, row)
 			return
@@ -76,7 +79,7 @@ func (p *part) startDraft(c *chunk, f *findings) func(*grid.Row) {
 			p.tally(f, row)
 			writeRow(c.pages, slots, row)
 		}
-		if c.pages.Size()-c.paid > payEvery && p.pay(c, 0) != nil {
+		if c.pages.Size()-c.charged > chargeEvery && p.charge(c, 0) != nil {
 			p.discard(c)
 			p.forecast.failing.Store(true)
 		}
@@ -88,7 +91,7 @@ func (p *part) checkDraft(c *chunk, f *findings) {
 	if c.pages != nil && !slices.Equal(p.slotsFor(f), p.slots) {
 		p.forecast.failing.Store(true)
 	}
-	if c.pages != nil && p.pay(c, 0) != nil {
+	if c.pages != nil && p.charge(c, 0) != nil {
 		p.discard(c)
 	}
 }

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"reckon/store/internal/doubt"
-	"reckon/store/internal/ingest/infer"
 	"reckon/store/table"
 )
 
 // The doubts here are on a table that holds more or less than its user may think.
 
-// listShownSheets tells the hidden ones among the sheets of a workbook which the others are.
+// listShownSheets gives each hidden sheet of a workbook the names of the sheets that are shown.
 func listShownSheets(sheets []*part) {
 	var shown []string
 	for _, p := range sheets {
@@ -46,15 +45,18 @@ func (t *Table) doubtHiddenSheets(parts []*part, s Settings) {
 	if hidden == nil {
 		return
 	}
-	d := doubt.Doubt{Kind: doubt.Layout, Rows: rows, Remedy: "If it should not be read, remove it from the workbook. If it should, unhide it."}
+	d := doubt.Doubt{Kind: doubt.Layout, Rows: rows}
+	d.Remedy = "If it should not be read, remove it from the workbook. If it should, unhide it."
 	d.Fact = fmt.Sprintf("%s has the rows of the hidden sheet %s.", t.Name, hidden[0])
 	if len(hidden) > 1 {
 		d.Fact = fmt.Sprintf("%s has the rows of %d hidden sheets, such as %s.", t.Name, len(hidden), hidden[0])
 	}
 	slices.Sort(shown)
-	if shown = slices.Compact(shown); len(shown) > 0 {
-		d.Remedy = fmt.Sprintf("To read only the sheets that are shown, put this in reckon.yaml: tables: {%s: {sheets: [%s]}}",
-			infer.Key(s.Unit), strings.Join(shown, ", "))
+	shown = slices.Compact(shown)
+	if len(shown) > 0 {
+		d.Remedy = fmt.Sprintf("To read only the sheets that are shown, "+
+			"put this in reckon.yaml: tables: {%s: {sheets: [%s]}}",
+			table.YAMLText(s.Unit), strings.Join(shown, ", "))
 	}
 	t.addDoubts("", []doubt.Doubt{d})
 	t.Listed = append(t.Listed, table.Notice{Text: d.String(), Cause: table.ErrHiddenSheet})

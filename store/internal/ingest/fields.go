@@ -21,7 +21,9 @@ type field struct {
 }
 
 func (f field) request(dataset string) infer.Request {
-	return infer.Request{Dataset: dataset, Column: f.name, Type: f.Type, Dates: f.Dates, Decimal: f.Decimal, Calendar: f.Calendar}
+	return infer.Request{
+		Dataset: dataset, Column: f.name, Type: f.Type, Dates: f.Dates, Decimal: f.Decimal, Calendar: f.Calendar,
+	}
 }
 
 // key is what names are matched by. Going through upper case joins the Greek sigmas.
@@ -35,15 +37,14 @@ func (p *part) field(place int) field {
 	return field{name: spareName(place)}
 }
 
-// nameFields names the places of the header, and those past it whose spare names are taken or have settings.
+// nameFields gives each place of the header a unique name and its settings. It does the same for a place past the
+// header's end whose spare name, such as column_7, is in the header or has settings.
 func (p *part) nameFields(s Settings) error {
 	settings, err := newColumnSettings(s)
 	if err != nil {
 		return err
 	}
-	for _, c := range s.Columns {
-		p.hides = p.hides || c.Hide
-	}
+	p.hides = s.hides()
 	// A hide settles which of two rows is the header. The lower could be a damaged row, with a hidden value.
 	isHidden := func(cell []byte) bool { return settings[key(string(cell))].Hide }
 	if l := p.layout; l.Groups != nil && l.Doubtful &&
@@ -94,7 +95,7 @@ const sparePrefix = "column_"
 // spareName is for a column that its file does not name.
 func spareName(place int) string { return sparePrefix + strconv.Itoa(place+1) }
 
-// reach returns how many places it takes to include all whose spare names are among the keys.
+// reach returns the highest number in the spare names among the keys: 7 for column_7, and 0 if there is none.
 func reach(keys iter.Seq[string]) int {
 	places := 0
 	for k := range keys {

@@ -55,7 +55,8 @@ func (p *part) noteFlaws(f *findings, row *grid.Row) {
 		f.spanningCells.add(row.Line)
 	}
 	f.uneven = f.uneven || len(row.Cells) != p.width
-	switch columns := len(p.layout.Names); {
+	columns := len(p.layout.Names)
+	switch {
 	case len(row.Cells) < p.width && row.Extent() < columns:
 		f.short.add(row.Line)
 	case row.Extent() > columns:

@@ -65,21 +65,26 @@ func TestGzip(t *testing.T) {
 
 func TestJSON(t *testing.T) {
 	check(t, []example{
-		{name: "array", file: "d.json", data: `[{"a": 1, "b": "x\u00e9"}, {"c": {"k": [1, null]}, "a": null, "b": true}, {}]`, want: `a|b|c / #1|xé| / |true|{"k":[1,null]} / ||`},
-		{name: "numbers", file: "d.json", data: `[{"a": 9007199254740993, "b": 1e3, "c": 1.234, "d": 99999999999999999999}]`, want: "a|b|c|d / #9007199254740993|#1000|~1.234|99999999999999999999"},
+		{name: "array", file: "d.json", data: `[{"a": 1, "b": "x\u00e9"}, {"c": {"k": [1, null]}, "a": null, "b": true}, {}]`,
+			want: `a|b|c / #1|xé| / |true|{"k":[1,null]} / ||`},
+		{name: "numbers", file: "d.json", data: `[{"a": 9007199254740993, "b": 1e3, "c": 1.234, "d": 99999999999999999999}]`,
+			want: "a|b|c|d / #9007199254740993|#1000|~1.234|99999999999999999999"},
 		{name: "strings", file: "d.json", data: `[{"a": "19.90", "b": "007", "c": "2026-01-05T10:00:00Z"}]`, want: "a|b|c / ~19.9|007|@2026-01-05 10:00:00"},
 		{name: "wrapped", file: "d.json", data: `{"ok": true, "data": [{"a": 1}]}`, want: "a / #1", notices: said(`"data"`)},
-		{name: "after a page header", file: "d.json", data: `[{"page": 1, "total": 2}, [{"a": 1}, {"a": 2}]]`, want: "a / #1 / #2", notices: said("page header")},
+		{name: "after a page header", file: "d.json", data: `[{"page": 1, "total": 2}, [{"a": 1}, {"a": 2}]]`,
+			want: "a / #1 / #2", notices: said("page header")},
 		{name: "pages one after another", file: "d.json", data: `[{"page": 1, "pages": 2}, [{"a": 1}]] [{"page": 2, "pages": 2}, [{"a": 2}]]`,
 			want: "a / #1 / #2", notices: said("page header")},
 		{name: "an array of pages", file: "d.json", data: `[[{"a": 1}], [], [{"a": 2}]]`, want: "a / #1 / #2"},
-		{name: "one page of several", file: "d.json", data: `[{"page": 1, "total": "9"}, [{"a": 1}]]`, want: "a / #1", notices: said("page header", "!1 of the 9 rows")},
+		{name: "one page of several", file: "d.json", data: `[{"page": 1, "total": "9"}, [{"a": 1}]]`,
+			want: "a / #1", notices: said("page header", "!1 of the 9 rows")},
 		{name: "more to come", file: "d.json", data: `{"has_more": true, "data": [{"a": 1}]}`, want: "a / #1", notices: said(`"data"`, "!more pages")},
 		{name: "a total that counts no rows", file: "d.json", data: `{"total": 90, "items": [{"a": 1}]}`, want: "a / #1", notices: said(`"items"`)},
 		{name: "a row is no page header", file: "d.json", data: `[{"a": 1}, [{"a": 2}]]`, err: "not a JSON object"},
 		{name: "lines", file: "d.jsonl", data: "\ufeff{\"a\":1}\r\n\r\n{\"a\":2,\"A\":3}\r\n", want: "a|A_2 / #1| / #2|#3"},
 		{name: "lines named .json", file: "d.json", data: "{\"a\":1}\n{\"a\":2}", want: "a / #1 / #2"},
-		{name: "the line of a cell", file: "d.json", data: "\n[\n{\"a\":1},\n{\"a\":2},\n{\"a\":\"x\"}]", want: "a / 1 / 2 / x", notices: said(`!"x" \(line 5\)`)},
+		{name: "the line of a cell", file: "d.json", data: "\n[\n{\"a\":1},\n{\"a\":2},\n{\"a\":\"x\"}]",
+			want: "a / 1 / 2 / x", notices: said(`!"x" \(line 5\)`)},
 		{name: "a broken line", file: "d.jsonl", data: "{\"a\":1}\n{\"a\":2,}\n{\"a\":3}\n", err: `^d.jsonl is not valid JSON \(line 2\)`},
 		{name: "cut short", file: "d.json", data: "[\n{\"a\":1},\n{\"a\"", err: `not valid JSON \(line 3\)`},
 		{name: "a row that is no object", file: "d.json", data: "[{\"a\":1},\n5]", err: `not a JSON object \(line 2\)`},
@@ -273,7 +278,8 @@ func TestParquet(t *testing.T) {
 	check(t, []example{
 		{name: "types", file: "d.parquet", data: typed,
 			want: "day|at|price|wide|ratio|serial|zip|count / @2026-01-05|@2026-01-05 09:30:00|~-0.05|~-0.1|~0.1|18446744073709551615|10001|"},
-		{name: "nested", file: "d.parquet", data: parquetOf(t, nestedRow{[]point{{new(int32(1)), []string{"a", "<"}}, {}}, map[string]int32{"k": 2}}, nestedRow{}),
+		{name: "nested", file: "d.parquet",
+			data: parquetOf(t, nestedRow{[]point{{new(int32(1)), []string{"a", "<"}}, {}}, map[string]int32{"k": 2}}, nestedRow{}),
 			want: `points|sizes / [{"x":1,"tags":["a","<"]},{"x":null,"tags":[]}]|{"k":2} / []|{}`},
 		{name: "no rows", file: "d.parquet", data: parquetOf[point](t), want: "x|tags"},
 		{name: "cut short", file: "d.parquet", data: typed[:len(typed)/2], err: "^d.parquet is not a whole"},
@@ -299,7 +305,8 @@ func TestProgressSumsToTheSize(t *testing.T) {
 	data := "a,b\n" + strings.Repeat("x,1\n", 10_000)
 	var sum atomic.Int64
 	_, err := Read(t.Context(), fileOf("", data), noSettings, Options{chunkSize: 4000, Progress: func(n int64) { sum.Add(n) }})
-	if must(t, err); math.Abs(float64(sum.Load())/float64(len(data))-1) > 0.01 {
+	must(t, err)
+	if math.Abs(float64(sum.Load())/float64(len(data))-1) > 0.01 {
 		t.Errorf("progress summed to %d of %d bytes", sum.Load(), len(data))
 	}
 }
@@ -307,7 +314,8 @@ func TestProgressSumsToTheSize(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := Read(ctx, fileOf("", strings.Repeat("x,1\n", 1000)), noSettings, Options{chunkSize: 100, Progress: func(int64) { cancel() }})
-	if cancel(); !errors.Is(err, context.Canceled) {
+	cancel()
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

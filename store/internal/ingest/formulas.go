@@ -13,14 +13,14 @@ func (p *part) addFormulaSums(ctx context.Context, found *totals.Findings) error
 	if len(p.Sums) == 0 {
 		return nil
 	}
-	isOdd := map[int64]bool{}
+	isFlagged := map[int64]bool{}
 	for _, row := range found.Rows {
-		isOdd[row.At] = true
+		isFlagged[row.At] = true
 	}
 	return p.scanTallied(ctx, func(row *grid.Row) bool {
 		place, isSum := p.Sums[row.Line]
-		if isSum && !isOdd[row.At] && place >= p.view.Left && len(row.Cell(place-p.view.Left)) > 0 {
-			found.Rows = append(found.Rows, totals.Odd{Row: row.Clone(), Kind: totals.MaybeTotal, Name: -1})
+		if isSum && !isFlagged[row.At] && place >= p.view.Left && len(row.Cell(place-p.view.Left)) > 0 {
+			found.Rows = append(found.Rows, totals.FlaggedRow{Row: row.Clone(), Kind: totals.MaybeTotal, Name: -1})
 		}
 		return true
 	})

@@ -11,10 +11,10 @@ import (
 	"reckon/store/internal/ingest/infer"
 )
 
-// maxCompared is the most columns among which one that was renamed is looked for, since each is compared with all.
+// maxCompared is the most columns among which a renamed one is looked for, since each is compared with all the others.
 const maxCompared = 300
 
-// columnSettings have the field that each header fills, by its key. The name is "" unless from gives one.
+// columnSettings map the key of each header to the field that it fills. A field's name is "" unless from gives one.
 type columnSettings map[string]field
 
 // newColumnSettings lets each header under from stand for its column. A hide on either holds for both.
@@ -41,7 +41,8 @@ func newColumnSettings(s Settings) (columnSettings, error) {
 		for _, header := range f.From {
 			if other := claimed[key(header)]; other != "" && other != f.name {
 				return nil, fmt.Errorf("cannot be read while both %q and %q are from %q. "+
-					"Leave that header under one of them in reckon.yaml, and give the other a value.", other, f.name, header)
+					"Leave that header under one of them in reckon.yaml, and give the other a value.",
+					other, f.name, header)
 			}
 			claimed[key(header)], settings[key(header)] = f.name, f
 		}
@@ -63,11 +64,13 @@ func (p *part) rename(settings columnSettings) error {
 	headers := map[string]string{}
 	for i, f := range p.fields {
 		name := settings.fieldFor(f.name).name
-		switch first, taken := headers[key(name)]; {
+		first, taken := headers[key(name)]
+		switch {
 		case !taken:
 			headers[key(name)], p.fields[i].name = f.name, name
 		case !settings[key(f.name)].Hide:
-			return fmt.Errorf("has both %q and %q, which from makes the one column %q. Remove one of them from the file or from the setting. "+
+			return fmt.Errorf("has both %q and %q, which from makes the one column %q. "+
+				"Remove one of them from the file or from the setting. "+
 				"To take whichever is filled, use a value with coalesce in place of from.", first, f.name, name)
 		}
 	}
@@ -116,7 +119,8 @@ func (c *column) offerFrom(dataset string, columns []*column) string {
 		return "If it has another header there, list its headers under the column's from in reckon.yaml."
 	}
 	kept, merged := c, twin
-	if len(twin.From) > len(c.From) || len(twin.From) == len(c.From) && slices.Index(columns, twin) < slices.Index(columns, c) {
+	isEarlier := slices.Index(columns, twin) < slices.Index(columns, c)
+	if len(twin.From) > len(c.From) || len(twin.From) == len(c.From) && isEarlier {
 		kept, merged = twin, c
 	}
 	var headers []string
@@ -124,5 +128,6 @@ func (c *column) offerFrom(dataset string, columns []*column) string {
 		headers = append(headers, strconv.Quote(header))
 	}
 	request := infer.Request{Dataset: dataset, Column: kept.name}
-	return fmt.Sprintf("If it is %q there, put %s", twin.name, request.Setting("from: ["+strings.Join(headers, ", ")+"]"))
+	setting := request.Setting("from: [" + strings.Join(headers, ", ") + "]")
+	return fmt.Sprintf("If it is %q there, put %s", twin.name, setting)
 }

@@ -47,7 +47,8 @@ func TestLinesQuotedWhole(t *testing.T) {
 		{name: "one column of names", data: "\"Last, first\"\n\"Lark, J\"\n\"Wren, A\"\n", want: "Last, first / Lark, J / Wren, A"},
 		{name: "one column of lists", data: "\"tags\"\n\"a,b\"\n\"c,d\"\n", want: "tags / a,b / c,d"},
 		{name: "one column of numbers", data: "\"1,5\"\n\"2,5\"\n", want: "column_1 / ~1.5 / ~2.5", notices: said(keptFirst)},
-		{name: "a title and a note", data: "\"Stock, March\"\na,b\nx,1\ny,2\n\n\"Value: 1,250\"\n", want: "a|b / x|#1 / y|#2", notices: said("Skipped", "notes")},
+		{name: "a title and a note", data: "\"Stock, March\"\na,b\nx,1\ny,2\n\n\"Value: 1,250\"\n",
+			want: "a|b / x|#1 / y|#2", notices: said("Skipped", "notes")},
 		{name: "a cell of a valid file", data: "a,b\n\"x,y\",\nz,2\n", want: "a|b / x,y| / z|#2"},
 	})
 }

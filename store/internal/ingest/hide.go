@@ -15,8 +15,8 @@ import (
 	"reckon/store/internal/ingest/slips"
 )
 
-// watchHidden prepares a part with no fixed columns for settings that hide some: it learns what its rows are like,
-// and ends it where another table begins that could show a hidden value.
+// watchHidden prepares a part for settings that hide a column. It learns what the part's rows are like, and ends the
+// part where another table begins that could show a hidden value. A format that names its own columns needs neither.
 func (p *part) watchHidden(ctx context.Context, s Settings) error {
 	if !p.hides || p.Columns != nil {
 		return nil
@@ -38,12 +38,14 @@ func (p *part) watchHidden(ctx context.Context, s Settings) error {
 	return err
 }
 
-// hiddenNames returns a test for the names of the hidden columns. It is asked of every cell, so it looks at the initial first.
+// hiddenNames returns a test for the names of the hidden columns.
+// It runs on every cell, so it first rules most out by their first byte.
 func (s Settings) hiddenNames() slips.Names {
 	keys, initials := map[string]bool{}, ""
 	for name, c := range s.Columns {
 		if c.Hide && key(name) != "" {
-			keys[key(name)], initials = true, initials+key(name)[:1]+strings.ToUpper(key(name))[:1]
+			keys[key(name)] = true
+			initials += key(name)[:1] + strings.ToUpper(key(name))[:1]
 		}
 	}
 	return func(cell []byte) bool {
@@ -54,7 +56,7 @@ func (s Settings) hiddenNames() slips.Names {
 	}
 }
 
-// findCovers returns the covers of a sheet's hidden names, as far as a position.
+// findCovers returns the cells that lie under a hidden column's name, for the names before a position of the sheet.
 func (p *part) findCovers(ctx context.Context, s Settings, before int64) ([]slips.Cover, error) {
 	if !s.hides() {
 		return nil, nil
@@ -62,7 +64,8 @@ func (p *part) findCovers(ctx context.Context, s Settings, before int64) ([]slip
 	return slips.FindCovers(ctx, p.Source, before, s.hiddenNames())
 }
 
-// coveredFrom returns the line of a hidden name that the part begins under, or 0. Its header may then hold a hidden value.
+// coveredFrom returns the line of a hidden column's name under which the part begins, or 0.
+// If there is one, what was taken for the part's header may be a row with a hidden value.
 func (p *part) coveredFrom(covers []slips.Cover, s Settings) int {
 	names, l := s.hiddenNames(), p.layout
 	own := cmp.Or(l.Groups, l.Header, &grid.Row{}) // the upper of two rows may be the last of another table
@@ -83,7 +86,8 @@ func (p *part) coveredFrom(covers []slips.Cover, s Settings) int {
 func (p *part) checkUncovered(ctx context.Context, s Settings) error {
 	covers, err := p.findCovers(ctx, s, p.layout.Start.At)
 	if line := p.coveredFrom(covers, s); line > 0 {
-		return fmt.Errorf("names a hidden column in line %d, but its table seems to begin under that, in line %d, so hidden values could show. "+
+		return fmt.Errorf("names a hidden column in line %d, "+
+			"but its table seems to begin under that, in line %d, so hidden values could show. "+
 			"Set header to the line of the table's header, or put a blank line above it.", line, p.line())
 	}
 	return err
@@ -92,8 +96,8 @@ func (p *part) checkUncovered(ctx context.Context, s Settings) error {
 // mayUncover reports whether a hidden value may stand in one of the row's visible cells.
 func (p *part) mayUncover(row *grid.Row) bool { return p.slips != nil && p.slips.MayUncover(row) }
 
-var errMayUncover = errors.New("lacks a hidden column of its dataset and has a column that the other files lack, which could be " +
-	"the hidden one under another name. Give it the same header as the others, or hide that column too.")
+var errMayUncover = errors.New("lacks a hidden column of its dataset and has a column that the other files lack, " +
+	"which could be the hidden one under another name. Give it the same header as the others, or hide that column too.")
 
 // keepHidden leaves out the files of a stack in which a hidden column may go by another name.
 func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
@@ -114,7 +118,8 @@ func keepHidden(parts []*part, leaveOut func(File, error)) []*part {
 		}
 	}
 	return slices.DeleteFunc(parts, func(p *part) bool {
-		unsafe := slices.ContainsFunc(p.used(&p.found), func(i int) bool { return !known[key(p.field(i).name)] && !p.field(i).Hide })
+		isUnknown := func(i int) bool { return !known[key(p.field(i).name)] && !p.field(i).Hide }
+		unsafe := slices.ContainsFunc(p.used(&p.found), isUnknown)
 		if unsafe {
 			leaveOut(p.file, errMayUncover)
 		}
@@ -177,10 +182,12 @@ func (p *part) mayShow(other *part, isFirst bool) bool {
 	case start >= p.layout.Notes || slipped.count > maxLinesShown:
 		return false
 	}
-	return slipped.count == 0 || slices.Max(slipped.first) <= other.line() // its header may have been taken for a row that slipped
+	// Its header may have been taken for a row that slipped.
+	return slipped.count == 0 || slices.Max(slipped.first) <= other.line()
 }
 
-// namesHiddenAlike reports whether a table of the sheet has the same name for each of its hidden columns that it reaches.
+// namesHiddenAlike reports whether another table of the sheet gives the same name as p does
+// to each hidden column that lies within it.
 func (p *part) namesHiddenAlike(other *part) bool {
 	nameAt := func(names []string, place int) string {
 		if place < len(names) {
@@ -197,8 +204,8 @@ func (p *part) namesHiddenAlike(other *part) bool {
 	return true
 }
 
-// withoutOthers leaves out the tables of a sheet that have other columns than the first. In a stack that hides a column,
-// any of them could be that column's table under another header.
+// withoutOthers leaves out the tables of a sheet that have other columns than the first. In a stack that hides a
+// column, any of them could be that column's table under another header.
 func withoutOthers(tables []*part) []*part {
 	var withheld lines
 	first := tables[0]
@@ -216,8 +223,9 @@ func withoutOthers(tables []*part) []*part {
 func (p *part) remarkOnWithheld(headers lines) {
 	if headers.count > 0 {
 		p.raise(doubt.Doubt{
-			Kind:   doubt.Layout,
-			Fact:   fmt.Sprintf("Left out the rows where another table seems to begin (%s), since a hidden value could show there.", headers),
+			Kind: doubt.Layout,
+			Fact: fmt.Sprintf("Left out the rows where another table seems to begin (%s), "+
+				"since a hidden value could show there.", headers),
 			Remedy: "Give it the header of the first table, or save it as a file of its own.",
 		})
 	}

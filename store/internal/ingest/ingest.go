@@ -1,11 +1,16 @@
 // Package ingest turns the bytes of a file into typed tables, and says what it did to them.
 //
-// Each format is first reduced to a grid.Source. The header is found among its
-// first rows, and any notes among its last. A sheet that turns out to hold several tables is read again, as a view of each.
-// A survey then tallies every cell, in chunks and in parallel, and
-// a review finds the rows that are not data, and has their chunks surveyed again. From
-// the tallies each column gets its type, and a last parallel pass writes the
-// rows as pages, unless the survey's draft of a chunk turns out to be right.
+// An import takes these steps:
+//
+//  1. Each format is reduced to a grid.Source (open.go).
+//  2. The header is found among its first rows, and any notes among its last. A sheet that turns out to hold
+//     several tables is read again, as a view of each (divide.go).
+//  3. A survey tallies every cell, in chunks and in parallel (survey.go).
+//  4. A review finds the rows that are not data, and has their chunks surveyed again (review.go).
+//  5. From the tallies, each column gets its type (assemble.go).
+//  6. A last parallel pass writes the rows as pages (write.go), except where the survey's draft of a chunk turns
+//     out to be right (draft.go).
+//
 // The result never depends on where the chunks were cut.
 package ingest
 
@@ -30,7 +35,7 @@ type File struct {
 	FS   fs.FS
 	Name string // its path from the data folder
 
-	Sheets []string // of a workbook, to read; nil for all
+	Sheets SheetFilter
 
 	// Survey, if not nil, spares Stack from reading the file. It must come from
 	// a Stack with the same settings and encoding, and the file must not have changed since.
@@ -39,7 +44,7 @@ type File struct {
 
 // ColumnSettings are what reckon.yaml says of one column.
 type ColumnSettings struct {
-	Name    string // as reckon.yaml spells it, for a column with From
+	Name    string // as reckon.yaml writes it, for a column with From
 	Hide    bool
 	From    []string // the headers that the column goes by, besides its name
 	Type    table.Type
@@ -78,7 +83,7 @@ type Options struct {
 // A Table is an imported dataset.
 type Table struct {
 	Name    string         // Settings.Dataset
-	Columns []table.Column // without the hidden ones
+	Columns []table.Column // filterWithout the hidden ones
 	Hidden  []string       // the names of the columns that Hide dropped
 	Notices []string       // what the import did, such as leaving out a total row
 	Doubts  []doubt.Doubt  // about the table, and then about each of its columns
@@ -93,8 +98,8 @@ type Table struct {
 	// and shows only cells that the sheet would show as one table.
 	BesideHidden bool
 
-	// Listed are the notices for the list of datasets, which is read before any is described.
-	// Those of its sheets have the dataset's name and the file's in front.
+	// Listed are the notices for the list of datasets, which a model reads before it describes any.
+	// Those that come from a sheet begin with the names of the dataset and the file.
 	Listed []table.Notice
 }
 
@@ -113,7 +118,8 @@ type Place struct {
 	Other string // the name that the workbook gives this one, or else its number, from 2
 }
 
-// Read imports one file. It calls settings once for each table, in order: for the first of each sheet, and then for the others.
+// Read imports one file. It calls settings once for each table, in order:
+// first for the first table of each sheet, and then for the others.
 func Read(ctx context.Context, f File, settings func(Place) Settings, o Options) ([]Table, error) {
 	file, err := open(f, o)
 	if err != nil {
@@ -158,7 +164,8 @@ func readSheets(ctx context.Context, sheets []*part, settings func(Place) Settin
 			if err != nil {
 				return nil, err
 			}
-			all, lines = append(all, &others[n]), append(lines, p.line())
+			all = append(all, &others[n])
+			lines = append(lines, p.line())
 		}
 		mentionOthers(all, parts[0].label()+" holds", lines)
 		tables = append(tables, others...)
@@ -184,7 +191,7 @@ func (p *part) finish(ctx context.Context, s Settings) (Table, error) {
 	return t, nil
 }
 
-// named makes a sentence of an error, whose text follows the name of its file.
+// named puts the file's name in front of an error. The importer's errors are worded to follow it, as "is empty." is.
 func named(ctx context.Context, f File, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -195,7 +202,7 @@ func named(ctx context.Context, f File, err error) error {
 	return fmt.Errorf("%s %w", f.Name, err)
 }
 
-// shift corrects the line of an error from a chunk that follows so many lines.
+// shift corrects the line of an error from a chunk, by adding the number of lines before that chunk.
 func shift(err error, lines int) error {
 	if at, ok := errors.AsType[*grid.LineError](err); ok {
 		at.Line += lines

@@ -48,7 +48,8 @@ func (p *part) inspect(ctx context.Context) error {
 	if hiddenRows.count > 0 {
 		p.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: hiddenRows.count,
-			Fact: fmt.Sprintf("Kept %s that the workbook has hidden or filtered out (%s), so counts and sums can differ from what it shows.",
+			Fact: fmt.Sprintf("Kept %s that the workbook has hidden or filtered out (%s), "+
+				"so counts and sums can differ from what it shows.",
 				hiddenRows.rows(), hiddenRows),
 			Remedy: "If they do not count, filter them out or delete them. If they do, unhide them.",
 		})

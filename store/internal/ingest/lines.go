@@ -18,7 +18,8 @@ type lines struct {
 }
 
 func (l *lines) add(line int) {
-	if l.count++; len(l.first) < maxLinesShown {
+	l.count++
+	if len(l.first) < maxLinesShown {
 		l.first = append(l.first, line)
 	}
 }
@@ -30,7 +31,7 @@ func linesOf(numbers []int) (l lines) {
 	return l
 }
 
-// merge adds later lines, whose numbers are short by offset.
+// merge adds the lines of a later chunk, with offset added to each of their numbers.
 func (l *lines) merge(later lines, offset int) {
 	for _, line := range later.first {
 		l.add(line + offset)

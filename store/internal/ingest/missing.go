@@ -12,7 +12,7 @@ import (
 // missingTexts are the texts that the settings declare to mean an empty cell.
 type missingTexts struct {
 	texts   map[string]bool
-	numbers map[float64]bool // those of them that are numbers, for the formats whose numbers have no spelling
+	numbers map[float64]bool // those of them that are numbers, for formats that store numbers in binary
 }
 
 // newMissingTexts returns nil if there are none.
@@ -42,8 +42,8 @@ func (m *missingTexts) match(cell []byte, kind grid.Kind) bool {
 	return ok && m.numbers[n.Real] && n.Real > -number.MaxExact && n.Real < number.MaxExact
 }
 
-// Scan is that of the part's source, but for the cells under the header that are missing texts, which it empties.
-// So no later step can take one for a value.
+// Scan scans the part's source, and empties each cell under the header that holds a missing text,
+// so that no later step can take one for a value.
 func (p *part) Scan(from, to int64, visit func(*grid.Row) bool) (grid.Scanned, error) {
 	if p.missing == nil {
 		return p.Source.Scan(from, to, visit)

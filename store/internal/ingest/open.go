@@ -56,11 +56,13 @@ func readDelimited(_ context.Context, text *io.SectionReader, _ *grid.Budget) ([
 // splitName returns a file's stem and its format, whose read is nil if there is none.
 func splitName(fileName string) (stem string, f format, packed bool) {
 	stem = path.Base(cmp.Or(PartsFolder(fileName), fileName))
-	if packed = strings.EqualFold(path.Ext(stem), ".gz"); packed {
+	packed = strings.EqualFold(path.Ext(stem), ".gz")
+	if packed {
 		stem = stem[:len(stem)-len(".gz")]
 	}
 	extension := path.Ext(stem)
-	if f = formats[strings.ToLower(extension)]; packed && !f.isText {
+	f = formats[strings.ToLower(extension)]
+	if packed && !f.isText {
 		f = format{}
 	}
 	return strings.TrimSuffix(stem, extension), f, packed
@@ -90,7 +92,8 @@ type openFile struct {
 
 func open(f File, o Options) (*openFile, error) {
 	if !Supports(f.Name) {
-		return nil, errors.New("is not a kind of file that reckon reads. Save it as .csv, .tsv, .xlsx, .parquet, .json, .jsonl or .sqlite.")
+		return nil, errors.New("is not a kind of file that reckon reads. " +
+			"Save it as .csv, .tsv, .xlsx, .parquet, .json, .jsonl or .sqlite.")
 	}
 	file, err := f.FS.Open(f.Name)
 	if err != nil {
@@ -108,7 +111,7 @@ func open(f File, o Options) (*openFile, error) {
 	return opened, nil
 }
 
-// measure sets data, unless the file is of no use by its kind or size.
+// measure sets data. It fails if the file is not an ordinary one, is empty or is too large.
 func (file *openFile) measure() error {
 	info, err := file.Stat()
 	if err != nil {
@@ -172,7 +175,7 @@ func (file *openFile) parts(ctx context.Context, f File, o Options) ([]*part, er
 	if IsDatabase(f.Name) {
 		return parts, nil
 	}
-	if f.Sheets == nil {
+	if !f.Sheets.Limited {
 		parts = withoutNotes(parts)
 	}
 	listShownSheets(parts)
@@ -192,7 +195,8 @@ func (file *openFile) sheets(ctx context.Context, name string, o Options) (sheet
 	data := file.data
 	_, f, packed := splitName(name)
 	if f.isText {
-		data, err = text.Open(ctx, data, text.Options{Gzip: packed, Encoding: o.Encoding, Unpacked: &file.budget.Unpacked})
+		options := text.Options{Gzip: packed, Encoding: o.Encoding, Unpacked: &file.budget.Unpacked}
+		data, err = text.Open(ctx, data, options)
 		if err != nil {
 			return nil, err
 		}
@@ -214,17 +218,16 @@ func (p *part) locate() error {
 
 // withoutNotes leaves out the sheets of a workbook that only hold a few lines of prose.
 func withoutNotes(parts []*part) []*part {
-	isNotes := func(p *part) bool { return p.layout.Prose }
-	if slices.ContainsFunc(parts, func(p *part) bool { return !isNotes(p) }) {
-		var notes []string
-		for _, p := range parts {
-			if isNotes(p) {
-				notes = append(notes, fmt.Sprintf("%q", p.Name))
-			}
-		}
-		if parts = slices.DeleteFunc(parts, isNotes); len(notes) > 0 {
-			parts[0].notice("Sheets that hold notes and no table were left out: %s.", strings.Join(notes, ", "))
+	var notes []string
+	for _, p := range parts {
+		if p.layout.Prose {
+			notes = append(notes, fmt.Sprintf("%q", p.Name))
 		}
 	}
+	if len(notes) == 0 || len(notes) == len(parts) {
+		return parts
+	}
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.layout.Prose })
+	parts[0].notice("Sheets that hold notes and no table were left out: %s.", strings.Join(notes, ", "))
 	return parts
 }

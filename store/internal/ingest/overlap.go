@@ -14,9 +14,13 @@ import (
 )
 
 const (
-	maxHashed   = 500_000 // rows of a stack. Of a larger one, a share is compared, and each file's first and last rows
-	edgeRows    = 3       // at a file's start or end that must all be in another, for the two to overlap
-	maxOverlaps = 10      // pairs of files that get a doubt
+	// maxHashed is the most rows of a stack that are all compared.
+	// Of a larger stack, a sample is compared, and each file's first and last rows.
+	maxHashed = 500_000
+	// edgeRows is how many rows at a file's start or end must all be in another file, for the two to overlap.
+	edgeRows = 3
+	// maxOverlaps is how many pairs of files get a doubt.
+	maxOverlaps = 10
 )
 
 // A sighting is where a row was first seen, and how often that file has it.
@@ -36,7 +40,8 @@ type overlap struct {
 // or two exports cover some of the same days.
 func (t *Table) doubtOverlaps(fileColumn string) {
 	// Rows are compared in all columns before the one that names their file.
-	columns := slices.IndexFunc(t.Columns, func(c table.Column) bool { return fileColumn != "" && key(c.Name) == key(fileColumn) })
+	isFileColumn := func(c table.Column) bool { return fileColumn != "" && key(c.Name) == key(fileColumn) }
+	columns := slices.IndexFunc(t.Columns, isFileColumn)
 	if columns < 0 {
 		columns, fileColumn = len(t.Columns), ""
 	}
@@ -84,8 +89,12 @@ func (t *Table) doubtOverlaps(fileColumn string) {
 		for _, earlier := range slices.Sorted(maps.Keys(with)) {
 			o := with[earlier]
 			o.edge = max(leading(atStart, earlier), leading(atEnd, earlier))
-			if raised < maxOverlaps && (o.isReal(min(compared[file], compared[earlier]), dates >= 0, columns) ||
-				o.rare >= edgeRows && dates >= 0 && isNearlyAll(o.rows*int64(every), t.rowsDuring(o, first, end), columns)) {
+			if raised == maxOverlaps {
+				break
+			}
+			if o.isReal(min(compared[file], compared[earlier]), dates >= 0, columns) ||
+				o.rare >= edgeRows && dates >= 0 &&
+					isNearlyAll(o.rows*int64(every), t.rowsDuring(o, first, end), columns) {
 				t.addDoubts("", []doubt.Doubt{t.overlapDoubt(o, f, t.Files[earlier], int64(every), fileColumn)})
 				raised++
 			}
@@ -131,10 +140,11 @@ func (t *Table) rowsDuring(o *overlap, first, end int) (rows int64) {
 	return rows
 }
 
-// isNearlyAll reports whether so many of some rows cannot be alike by chance. That takes more where the columns are few.
-func isNearlyAll(rows, of int64, columns int) bool {
+// isNearlyAll reports whether rows is too large a share of all to be alike by chance.
+// With few columns, chance gives more, so the share must be larger.
+func isNearlyAll(rows, all int64, columns int) bool {
 	const fewColumns = 4
-	return 100*rows >= 98*of || columns > fewColumns && 5*rows >= 4*of
+	return 100*rows >= 98*all || columns > fewColumns && 5*rows >= 4*all
 }
 
 // leading returns how many of the first items are the given one.
@@ -145,7 +155,8 @@ func leading(items []int32, item int32) int {
 	return len(items)
 }
 
-// isReal reports whether the rows are too many, or lie too neatly, to be alike by chance. smaller is how many were compared of the smaller file.
+// isReal reports whether the rows are too many, or lie too neatly, to be alike by chance.
+// smaller is how many rows of the smaller file were compared.
 func (o *overlap) isReal(smaller int64, dated bool, columns int) bool {
 	mostOfOne := isNearlyAll(o.rows, smaller, columns) && 2*o.rare >= o.rows && (dated || o.rows > 1)
 	// Rows with no date, such as a price list's, are often the same from one export to the next.
@@ -170,13 +181,15 @@ func (t *Table) overlapDoubt(o *overlap, later, earlier table.FileRows, every in
 	}
 	d.Fact = fmt.Sprintf("%s of %s are also in %s, so %s counts them twice.", count, later.File, earlier.File, t.Name)
 	var filters, otherFilters []string
-	if place := t.dateColumn(); o.from != "" && every == 1 {
-		outside := fmt.Sprintf("%s NOT BETWEEN '%s' AND '%s'", compile.Name(t.Columns[place].Name), o.from, o.to)
+	if o.from != "" && every == 1 {
+		dates := compile.Name(t.Columns[t.dateColumn()].Name)
+		outside := fmt.Sprintf("%s NOT BETWEEN '%s' AND '%s'", dates, o.from, o.to)
 		filters, otherFilters = append(filters, outside), append(otherFilters, outside)
 	}
 	if fileColumn != "" { // either file may be left out
 		filters = append(filters, compile.Name(fileColumn)+" <> "+compile.Text(later.File))
-		d.OtherFilter = strings.Join(append(otherFilters, compile.Name(fileColumn)+" <> "+compile.Text(earlier.File)), " OR ")
+		otherFilters = append(otherFilters, compile.Name(fileColumn)+" <> "+compile.Text(earlier.File))
+		d.OtherFilter = strings.Join(otherFilters, " OR ")
 	}
 	d.Filter = strings.Join(filters, " OR ")
 	return d

@@ -13,7 +13,8 @@ func PartsFolder(fileName string) string {
 	end := 0
 	for _, step := range strings.SplitAfter(fileName, "/") {
 		end += len(step)
-		if folder, isFolder := strings.CutSuffix(step, "/"); isFolder && strings.EqualFold(path.Ext(folder), partsSuffix) {
+		folder, isFolder := strings.CutSuffix(step, "/")
+		if isFolder && strings.EqualFold(path.Ext(folder), partsSuffix) {
 			return fileName[:end-1]
 		}
 	}
@@ -26,7 +27,7 @@ func MustBeNamed(fileName string) bool {
 	return f.onRequest
 }
 
-// IsDatabase reports whether the file's tables have names of their own.
+// IsDatabase reports whether the file is a database, whose tables have names of their own.
 func IsDatabase(fileName string) bool {
 	_, f, _ := splitName(fileName)
 	return f.isDatabase

@@ -171,7 +171,8 @@ func TestAnyChunkSizeGivesTheSameTable(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		e := example{data: "a,b,c\n", columns: pick(r, nil, map[string]ColumnSettings{"b": {Hide: true}})}
 		for range r.IntN(120) {
-			e.data += pick(r, ",", ",", ",", "\n", "\n", "\r\n", "\r", `"`, `""`, " ", "1", "2", ".5", "x", "é", "NA", "Total", "a,b,c\n", "1,2,3\n", "13/01/2026")
+			e.data += pick(r, ",", ",", ",", "\n", "\n", "\r\n", "\r", `"`, `""`, " ",
+				"1", "2", ".5", "x", "é", "NA", "Total", "a,b,c\n", "1,2,3\n", "13/01/2026")
 		}
 		sameInAnyChunks(t, e, 1+r.Int64N(40))
 	}

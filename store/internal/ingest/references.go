@@ -29,8 +29,10 @@ func addJoins(tables []Table, parts []*part) {
 			case from.Type == key.Type:
 				t.Joins = append(t.Joins, join)
 			default:
-				t.Notices = append(t.Notices, fmt.Sprintf("The foreign key from %q to %s.%s is no join, because one is read as a %s and the other as a %s. "+
-					"Give both the same type in reckon.yaml.", from.Name, to.Name, key.Name, from.Type, key.Type))
+				notice := fmt.Sprintf("The foreign key from %q to %s.%s is no join, "+
+					"because one is read as a %s and the other as a %s. Give both the same type in reckon.yaml.",
+					from.Name, to.Name, key.Name, from.Type, key.Type)
+				t.Notices = append(t.Notices, notice)
 			}
 		}
 	}

@@ -21,9 +21,9 @@ func (p *part) review(ctx context.Context, dataset string) error {
 		}
 	}
 	p.remarkOnLeftOut()
-	odd, err := p.findOddRows(ctx)
+	flagged, err := p.flagRows(ctx)
 	if err == nil {
-		err = p.addFormulaSums(ctx, &odd)
+		err = p.addFormulaSums(ctx, &flagged)
 	}
 	if err != nil {
 		return err
@@ -34,9 +34,10 @@ func (p *part) review(ctx context.Context, dataset string) error {
 	if err := p.emptyMisfits(ctx); err != nil {
 		return err
 	}
-	p.remarkOnOddRows(odd, dataset)
+	p.remarkOnFlagged(flagged, dataset)
 	p.remarkOnRows()
-	p.dropped, p.found.leftOut = append(p.dropped, p.found.leftOut...), nil
+	p.dropped = append(p.dropped, p.found.leftOut...)
+	p.found.leftOut = nil
 	slices.Sort(p.dropped)
 	for _, c := range p.chunks {
 		c.found = findings{}
@@ -75,7 +76,7 @@ func (p *part) rescan(ctx context.Context, c *chunk, visit func(*grid.Row) bool)
 		if row.At < p.layout.Body || row.At >= p.end || p.isDropped(row.At) {
 			return true
 		}
-		p.mend(row)
+		p.repair(row)
 		return visit(row)
 	})
 	if err != nil || scanned != c.scanned {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A router shares the tables in a stack's files out among its datasets, by their headers.
+// A router assigns the tables in a stack's files to its datasets, by their headers.
 // The first dataset is the stack's own. The others are for files that hold several tables.
 type router struct {
 	settings func(Place) Settings
@@ -30,8 +30,8 @@ func (p *part) headerKey() string {
 	return strings.Trim(strings.Join(keys, "\x00"), "\x00")
 }
 
-// route returns the dataset of each table of one sheet. A header goes where it went before.
-// A new one begins another dataset, unless the stack's own would get nothing from the sheet.
+// route returns the dataset of each table of one sheet. A table with a known header goes to the dataset that had it.
+// One with a new header begins another dataset, unless the stack's own would then get nothing from the sheet.
 func (r *router) route(tables []*part) []Settings {
 	isOwn := func(p *part) bool {
 		at, known := r.byHeader[p.headerKey()]
@@ -58,7 +58,8 @@ func (r *router) stillRoutes(survey *Survey) bool {
 		if end < 0 {
 			end = len(parts)
 		}
-		if !slices.EqualFunc(r.route(parts[:end]), parts[:end], func(s Settings, p *part) bool { return s.Dataset == p.dataset }) {
+		isUnchanged := func(s Settings, p *part) bool { return s.Dataset == p.dataset }
+		if !slices.EqualFunc(r.route(parts[:end]), parts[:end], isUnchanged) {
 			return false
 		}
 		parts = parts[end:]
@@ -95,7 +96,8 @@ func (r *router) survey(ctx context.Context, sheets []*part) ([]*part, error) {
 			if err != nil {
 				return nil, err
 			}
-			p.dataset, parts = s.Dataset, append(parts, p)
+			p.dataset = s.Dataset
+			parts = append(parts, p)
 		}
 	}
 	return parts, nil

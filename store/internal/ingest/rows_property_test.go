@@ -223,7 +223,8 @@ func TestRandomStatementsGiveTheirTransactions(t *testing.T) {
 			amount, wantAmount := inCents(cents)
 			line := []string{fmt.Sprintf("2026-01-%02d", 1+row%28), pick(r, "Rent", "Pay", "Balance transfer"), amount}
 			want := "@" + line[0] + "|" + line[1] + "|" + wantAmount
-			if written, wantBalance := inCents(balance); hasRunning {
+			written, wantBalance := inCents(balance)
+			if hasRunning {
 				line, want = append(line, written), want+"|"+wantBalance
 			}
 			table.lines, table.want = append(table.lines, line), append(table.want, want)

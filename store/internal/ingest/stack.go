@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -25,14 +24,14 @@ var seed = maphash.MakeSeed()
 // A Survey is what Stack learned from one file. It never changes and holds no
 // open file. Its rows are the pages of the table that it came with, not a copy.
 type Survey struct {
-	parts          []*part // without their sources
+	parts          []*part // filterWithout their sources
 	hash           uint64  // of the file's bytes
 	size, unpacked int64
 }
 
 // Stack imports files as one table, matching their columns by name and
 // inferring types over all rows. A file that cannot be read is left out and
-// reported; the caller owes every result that news. It is an error when none can be read,
+// reported, and the caller must say so with every result. It is an error when none can be read,
 // when together they pass the limit, or when one changes on the way.
 //
 // Where the files hold several tables, those with one header make a further table. Stack calls
@@ -40,8 +39,13 @@ type Survey struct {
 //
 // One file is open at a time. Its rows are written as if it stood alone, and
 // it is read again only if the other files give the table other columns or types.
-func Stack(ctx context.Context, files []File, settings func(Place) Settings, o Options) ([]Table, []table.Problem, error) {
-	k := &stack{files: files, options: o, router: newRouter(settings), budget: grid.NewBudget(o.MaxBytes), rows: map[string]int64{}}
+func Stack(
+	ctx context.Context, files []File, settings func(Place) Settings, o Options,
+) ([]Table, []table.Problem, error) {
+	k := &stack{
+		files: files, options: o, router: newRouter(settings),
+		budget: grid.NewBudget(o.MaxBytes), rows: map[string]int64{},
+	}
 	if err := k.survey(ctx); err != nil {
 		return nil, k.problems, err
 	}
@@ -87,7 +91,7 @@ func (k *stack) leaveOut(ctx context.Context, f File, err error) {
 	k.problems = append(k.problems, table.Problem{File: f.Name, Reason: err.Error(), Err: err})
 }
 
-// failed makes a sentence of an error that is no one file's.
+// failed is like named for an error of the whole stack.
 func (k *stack) failed(ctx context.Context, err error) error {
 	return named(ctx, File{Name: "The dataset " + k.router.datasets[0].Dataset}, err)
 }
@@ -107,7 +111,8 @@ func (k *stack) survey(ctx context.Context) error {
 		if err := survey.moveTo(k.budget); err != nil {
 			return k.failed(ctx, err)
 		}
-		k.surveys[i], k.parts = survey, append(k.parts, survey.parts...)
+		k.surveys[i] = survey
+		k.parts = append(k.parts, survey.parts...)
 		for _, p := range survey.parts {
 			k.rows[p.dataset] += p.found.rows
 		}
@@ -189,7 +194,7 @@ func (k *stack) surveyOf(ctx context.Context, f File) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	if IsDatabase(f.Name) && f.Sheets == nil {
+	if IsDatabase(f.Name) && !f.Sheets.Limited {
 		sheets, err = tableToStack(sheets, k.router.datasets[0])
 		if err != nil {
 			return nil, err
@@ -220,7 +225,8 @@ func tableToStack(parts []*part, s Settings) ([]*part, error) {
 	}
 	at := slices.IndexFunc(parts, func(p *part) bool { return key(p.Name) == key(s.Dataset) })
 	if at < 0 {
-		return nil, fmt.Errorf("has no table %s. To stack another of its tables, name that under sheets in reckon.yaml. "+
+		return nil, fmt.Errorf("has no table %s. "+
+			"To stack another of its tables, name that under sheets in reckon.yaml. "+
 			"To have each of them as a dataset, give the file an entry of its own.", s.Dataset)
 	}
 	return parts[at : at+1], nil
@@ -248,70 +254,8 @@ func (s *Survey) moveTo(budget *grid.Budget) error {
 		p.budget = budget
 		working += p.surveySize()
 		for _, c := range p.chunks {
-			stored += c.paid
+			stored += c.charged
 		}
 	}
 	return cmp.Or(budget.Unpacked.Spend(s.unpacked), budget.Stored.Spend(stored), budget.Working.Spend(working))
-}
-
-// A stackWriter gives the parts of a stack their pages in the whole table, file by file.
-type stackWriter struct {
-	columns []*column
-	parts   []*part // that are still to be written, in order
-	rows    int64
-	options Options
-}
-
-// add writes the parts that come from a file. The survey is nil if none does.
-func (w *stackWriter) add(ctx context.Context, f File, survey *Survey) error {
-	var file *openFile
-	var sheets []grid.Sheet
-	for survey != nil && len(w.parts) > 0 && slices.Contains(survey.parts, w.parts[0]) {
-		p := w.parts[0]
-		slots := p.slotsIn(w.columns)
-		if file == nil && !slices.Equal(slots, p.slots) {
-			var err error
-			file, sheets, err = reopen(ctx, f, survey.hash, w.options)
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-		}
-		if file != nil {
-			p.Source = p.view.Of(sheets[p.index].Source)
-		}
-		if err := p.write(ctx, slots, w.rows); err != nil {
-			return err
-		}
-		p.Source = nil
-		w.parts, w.rows = w.parts[1:], w.rows+p.found.rows
-	}
-	return nil
-}
-
-// reopen returns the sheets of a file, unless its bytes no longer have the hash. The caller must close it.
-func reopen(ctx context.Context, f File, hash uint64, o Options) (*openFile, []grid.Sheet, error) {
-	file, err := open(f, o)
-	if err != nil {
-		return nil, nil, err
-	}
-	sheets, err := file.sheets(ctx, f.Name, o)
-	// The hash is taken last, so that it also vouches for the sheets that were read whole.
-	now, unreadable := file.hash()
-	if unreadable == nil && now != hash {
-		err = grid.ErrChanged
-	}
-	if err := cmp.Or(unreadable, err); err != nil {
-		file.Close()
-		return nil, nil, err
-	}
-	return file, sheets, nil
-}
-
-func (file *openFile) hash() (uint64, error) {
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	size := file.data.Size()
-	_, err := io.CopyBuffer(&hash, io.NewSectionReader(file.data, 0, size), make([]byte, min(size, 128<<10)))
-	return hash.Sum64(), err
 }

@@ -47,11 +47,11 @@ type part struct {
 	found    findings
 	width    int     // the number of cells in a sound row
 	dropped  []int64 // the positions of the rows that are not data, rising
-	mends    mends
+	repairs  repairs
 	unfilled []int // the places of the columns that seem to name each group of rows only once
 
 	notices []string
-	doubts  []doubt.Doubt // without their dataset, which a part does not know
+	doubts  []doubt.Doubt // filterWithout their dataset, which a part does not know
 }
 
 // A chunk is the rows that one goroutine takes at a time.
@@ -64,9 +64,9 @@ type chunk struct {
 	rows     int64    // that are data
 	reported float64  // the share of it that progress has told of
 
-	pages *pages.Writer // or nil
-	final bool          // the pages are no draft: a table may share them, so they never change
-	paid  int64         // the bytes of them that were counted against the budget
+	pages   *pages.Writer // or nil
+	final   bool          // the pages are no longer a draft: a table may share them, so they never change
+	charged int64         // the bytes of them that were counted against the budget
 }
 
 // survey reads every row once, and leaves the part knowing which are data and what their cells hold.
@@ -87,9 +87,10 @@ func (p *part) survey(ctx context.Context, s Settings) error {
 		p.chunks = append(p.chunks, &chunk{from: cuts[i], to: cuts[i+1]})
 	}
 	p.width = p.layout.UsualWidth()
-	p.foresee()
+	p.makeForecast()
 	err = inParallel(ctx, len(errs), func(i int) error {
-		errs[i] = p.surveyChunk(p.chunks[i]) // an error counts only once the cut is proved
+		// A chunk may have been cut inside a quoted cell, so its error counts only once that is ruled out below.
+		errs[i] = p.surveyChunk(p.chunks[i])
 		p.progress(p.chunks[i], 0.5)
 		if p.chunks[i].pages != nil {
 			p.progress(p.chunks[i], 0.4) // little is left to do
@@ -133,7 +134,8 @@ func (p *part) surveyChunk(c *chunk) error {
 	c.found = findings{}
 	f := &c.found
 	add := p.startDraft(c, f)
-	dropping, mending := p.dropped != nil, p.mends.groupings != nil || p.mends.typed != nil // only after the review
+	// Both are false until the review.
+	dropping, repairing := p.dropped != nil, p.repairs.groupings != nil || p.repairs.typed != nil
 	var err error
 	c.scanned, err = p.Scan(c.from, c.to, func(row *grid.Row) bool {
 		switch {
@@ -150,7 +152,7 @@ func (p *part) surveyChunk(c *chunk) error {
 			f.labelled = f.labelled || totals.HasLabel(row.Cells)
 		default:
 			f.labelled = f.labelled || totals.HasLabel(row.Cells)
-			if mending && p.mend(row) {
+			if repairing && p.repair(row) {
 				f.misfits.add(row.Line)
 			}
 			add(row)

@@ -86,10 +86,14 @@ func TestTablesOneBelowAnother(t *testing.T) {
 			want: []string{"land|Q1|Q2 / A|#5|#6 / B|#7|#8", "city|2025|2026 / C|#1|#2"}, notices: said(others)},
 		{name: "with its columns in another order", data: cash + "sum,day,text\n8,2026-01-16,Bus\n",
 			want: []string{"sum|day|text / #8|@2026-01-16|Bus", cashRead}, notices: said(others)},
-		{name: "with one year", data: "land,2026\nA,5\nB,7\n\ncity,2026\nC,1\n", want: []string{"land|2026 / A|#5 / B|#7", "city|2026 / C|#1"}, notices: said(others)},
-		{name: "with its name in each row", data: "Cash,Header,day,sum\nCash,Data,2026-01-13,5\nCash,Data,2026-01-14,6\nFees,Header,n,m\nFees,Data,1,2\nFees,Data,3,4\n",
-			want: []string{"Fees|Header|n|m / Fees|Data|#1|#2 / Fees|Data|#3|#4", "Cash|Header|day|sum / Cash|Data|@2026-01-13|#5 / Cash|Data|@2026-01-14|#6"}, notices: said(others)},
-		{name: "a legend", data: cash + "\ncode,meaning\nA,Active\nB,Blocked\n", want: []string{cashRead, "code|meaning / A|Active / B|Blocked"}, notices: said(others)},
+		{name: "with one year", data: "land,2026\nA,5\nB,7\n\ncity,2026\nC,1\n",
+			want: []string{"land|2026 / A|#5 / B|#7", "city|2026 / C|#1"}, notices: said(others)},
+		{name: "with its name in each row",
+			data:    "Cash,Header,day,sum\nCash,Data,2026-01-13,5\nCash,Data,2026-01-14,6\nFees,Header,n,m\nFees,Data,1,2\nFees,Data,3,4\n",
+			want:    []string{"Fees|Header|n|m / Fees|Data|#1|#2 / Fees|Data|#3|#4", "Cash|Header|day|sum / Cash|Data|@2026-01-13|#5 / Cash|Data|@2026-01-14|#6"},
+			notices: said(others)},
+		{name: "a legend", data: cash + "\ncode,meaning\nA,Active\nB,Blocked\n",
+			want: []string{cashRead, "code|meaning / A|Active / B|Blocked"}, notices: said(others)},
 		{name: "with no rows", data: cash + "\nPending\nday,text,sum,due\n", want: []string{cashRead, "day|text|sum|due"}, notices: said(others)},
 		{name: "far down", data: "region,sales\n" + long + "\n" + returns, notices: said("!from line 5003"),
 			want: []string{"region|sales" + strings.Repeat(" / N|#1", 5000), returnsRead}},
@@ -219,8 +223,10 @@ func TestExcelTables(t *testing.T) {
 		{name: "with a row that it does not take in", data: laidOut(t, "A1", sales+"W,1", "A1:B4", "Sales"),
 			want: []string{salesRead}, notices: said("!1 row outside.*line 5")},
 		{name: "above a plain range", data: laidOut(t, "A1", cash+"\n"+sales, "A1:C3", "Cash"), want: []string{salesRead, cashRead}, notices: said("!t_Cash")},
-		{name: "beside a plain range", data: laidOut(t, "A1", returns, "D1", sales, "D1:E4", "Sales"), want: []string{returnsRead, salesRead}, notices: said("!t_Sales")},
-		{name: "only plain ranges", data: laidOut(t, "B2", sales+"\n\n"+returns, "F2", cash), want: []string{salesRead, cashRead, returnsRead}, notices: said(others)},
+		{name: "beside a plain range", data: laidOut(t, "A1", returns, "D1", sales, "D1:E4", "Sales"),
+			want: []string{returnsRead, salesRead}, notices: said("!t_Sales")},
+		{name: "only plain ranges", data: laidOut(t, "B2", sales+"\n\n"+returns, "F2", cash),
+			want: []string{salesRead, cashRead, returnsRead}, notices: said(others)},
 	}
 	for i := range divisions {
 		divisions[i].file = "d.xlsx"
@@ -234,16 +240,19 @@ func TestHeaderSetting(t *testing.T) {
 		{name: "none, over text", data: "North,Pro\nSouth,Pro\n", settings: at("none"), want: []string{"column_1|column_2 / North|Pro / South|Pro"}},
 		{name: "none, after a short row", data: "Awl\nSaw,Pro\nBit,Pro\n", settings: at("none"),
 			want: []string{"column_1|column_2 / Awl| / Saw|Pro / Bit|Pro"}, notices: said("!Padded")},
-		{name: "none, under a comment", data: "# made today\nx,y\nz,w\n", settings: at("none"), want: []string{"column_1|column_2 / x|y / z|w"}, notices: said("Skipped")},
+		{name: "none, under a comment", data: "# made today\nx,y\nz,w\n", settings: at("none"),
+			want: []string{"column_1|column_2 / x|y / z|w"}, notices: said("Skipped")},
 		{name: "confirmed", data: "North,Pro\nSouth,Pro\n", settings: at("1"), want: []string{"North|Pro / South|Pro"}},
 		{name: "of numbers", data: "size,10,50\nS,1,2\n", settings: at("1"), want: []string{"size|10|50 / S|#1|#2"}},
 		{name: "the lower of two", data: "id,nm,ag\nNumber,Name,Age\n1,Ann,30\n", settings: at("2"), want: []string{"Number|Name|Age / #1|Ann|#30"}},
-		{name: "blank lines and a sep line count", data: "sep=,\n\nx,y\n" + sales + "Total,65\n", settings: at("4"), want: []string{salesRead}, notices: said("line 8")},
+		{name: "blank lines and a sep line count", data: "sep=,\n\nx,y\n" + sales + "Total,65\n", settings: at("4"),
+			want: []string{salesRead}, notices: said("line 8")},
 		{name: "of the upper table", data: cash + "\n" + card, settings: at("1"), want: []string{cashRead, cardRead}, notices: said(others)},
 		{name: "of the lower table", data: sales + "\n" + returns, settings: at("6"), want: []string{returnsRead}},
 		{name: "a row of a sheet", file: "d.xlsx", data: laidOut(t, "B3", "a,b\n"+staff), settings: at("4"), want: []string{staffRead}},
 	})
-	for header, want := range map[string]string{"0": "from 1, or none", "x": "from 1, or none", "2.5": "from 1, or none", "5": "Line 5 is empty", "99": "nothing from line 99"} {
+	for header, want := range map[string]string{"0": "from 1, or none", "x": "from 1, or none", "2.5": "from 1, or none",
+		"5": "Line 5 is empty", "99": "nothing from line 99"} {
 		_, err := division{data: sales + "\n" + returns, settings: at(header)}.read(t, 0)
 		example{err: "^data.csv cannot be read with header: " + header + ".*" + want}.compare(t, Table{}, err)
 	}
@@ -255,7 +264,8 @@ func TestHideHoldsInEveryTable(t *testing.T) {
 	const people, peopleRead = "name,email,n\nAnn,secret@x.org,1\nBo,secret@y.org,2\n", "name|n / Ann|#1 / Bo|#2"
 	hiding := Settings{Columns: hideEmail}
 	checkDivisions(t, []division{
-		{name: "below it", data: people + "\nmail,who,bonus\nsecret,Di,5\nsecret,Ed,6\n", settings: hiding, want: []string{peopleRead}, notices: said(otherTable)},
+		{name: "below it", data: people + "\nmail,who,bonus\nsecret,Di,5\nsecret,Ed,6\n", settings: hiding,
+			want: []string{peopleRead}, notices: said(otherTable)},
 		{name: "in its place under another name", data: "email,city,day\nsecret@x.org,Ely,2026-01-15\nsecret@y.org,Ayr,2026-01-20\n" +
 			"mail,amount,city\nsecret@x.org,49.59,Ely\nsecret@y.org,91.62,Ely\n",
 			settings: hiding, want: []string{"city|day / Ely|@2026-01-15 / Ayr|@2026-01-20"}, notices: said(otherTable)},
@@ -269,8 +279,9 @@ func TestHideHoldsInEveryTable(t *testing.T) {
 			settings: hiding, want: []string{peopleRead}, notices: said(otherTable)},
 		{name: "above an Excel Table", file: "d.xlsx", data: laidOut(t, "A1", "mail,bonus\nsecret1,5\nsecret2,6\n\n"+people, "A5:C7", "People"),
 			settings: hiding, want: []string{peopleRead}, notices: said("outside.*lines 1, 2, 3")},
-		{name: "by its number", data: "region,sales,,a,\nN,10,,x,secret\nS,20,,y,secret\nE,35,,,\n", settings: Settings{Columns: map[string]ColumnSettings{"column_5": {Hide: true}}},
-			want: []string{"region|sales|column_3|a / N|#10||x / S|#20||y / E|#35||"}},
+		{name: "by its number", data: "region,sales,,a,\nN,10,,x,secret\nS,20,,y,secret\nE,35,,,\n",
+			settings: Settings{Columns: map[string]ColumnSettings{"column_5": {Hide: true}}},
+			want:     []string{"region|sales|column_3|a / N|#10||x / S|#20||y / E|#35||"}},
 	})
 	for _, header := range []string{"none", "2"} {
 		_, err := division{data: people, settings: Settings{Header: header, Columns: hideEmail}}.read(t, 0)
@@ -290,8 +301,9 @@ func TestStackOfFilesWithSeveralTables(t *testing.T) {
 		"types are of all the files": {files: []string{sales + "\n" + returns, sales + "\nproduct,returned\nz,0.5\n"},
 			want: []string{salesRead + salesRead[len("region|sales"):], "product|returned / x|~100 / y|~250 / z|~0.5"}},
 		"a header setting": {settings: Settings{Header: "2"}, files: []string{"p,q\na,b\nw,x\n", "r,s\na,b\ny,z\n"}, want: []string{"a|b / w|x / y|z"}},
-		"a hide keeps the others back": {settings: Settings{Columns: hideEmail}, files: []string{"email,n\nsecret,1\n", "email,n\nsecret,2\nsecret,3\n\nemail,m\nsecret,4\n"},
-			want: []string{"n / #1 / #2 / #3"}},
+		"a hide keeps the others back": {settings: Settings{Columns: hideEmail},
+			files: []string{"email,n\nsecret,1\n", "email,n\nsecret,2\nsecret,3\n\nemail,m\nsecret,4\n"},
+			want:  []string{"n / #1 / #2 / #3"}},
 	} {
 		var files []File
 		for i, data := range c.files {
@@ -315,7 +327,8 @@ func TestStackOfFilesWithSeveralTables(t *testing.T) {
 
 func TestTablesThatTouchAreDoubted(t *testing.T) {
 	check(t, []example{
-		{name: "the same names twice", data: "who,n,who,n\na,1,c,30\nb,2,d,40\n", want: "who|n|who_2|n_2 / a|#1|c|#30 / b|#2|d|#40", notices: said("!side by side")},
+		{name: "the same names twice", data: "who,n,who,n\na,1,c,30\nb,2,d,40\n",
+			want: "who|n|who_2|n_2 / a|#1|c|#30 / b|#2|d|#40", notices: said("!side by side")},
 		{name: "some of them", data: "who,n,who,m\na,1,c,30\nb,2,d,40\n", want: "who|n|who_2|m / a|#1|c|#30 / b|#2|d|#40"},
 	})
 }

@@ -33,7 +33,8 @@ func (e example) with(s ColumnSettings) example {
 func TestNumbers(t *testing.T) {
 	check(t, []example{
 		cells("whole", ',', "1|-2|+3|4.0|0|-0", "#1|#-2|#3|#4|#0|#0"),
-		cells("the limits of int64", ',', "9223372036854775807|-9223372036854775808|9,007,199,254,740,993", "#9223372036854775807|#-9223372036854775808|#9007199254740993"),
+		cells("the limits of int64", ',', "9223372036854775807|-9223372036854775808|9,007,199,254,740,993",
+			"#9223372036854775807|#-9223372036854775808|#9007199254740993"),
 		cells("past them", ',', "9223372036854775808|1", asWritten),
 		cells("long integers beside fractions", ',', "9007199254740993|1.5", asWritten, "!rounded"),
 		cells("exponents", ',', "1e-05|1.5E3|2E+2|.5", "~0.00001|~1500|~200|~0.5"),
@@ -105,7 +106,8 @@ func TestDates(t *testing.T) {
 		cells("terse, or versions", ',', "1.1.10|2.2.11", asWritten, "!ambiguous"),
 		cells("versions", ',', "1.13.10|1.14.11", asWritten),
 		cells("more names", ';', "5 października 2026|6 февраля 2026 г.|7 Şubat 2026|Mo, 9. Feb 2026", "@2026-10-05|@2026-02-06|@2026-02-07|@2026-02-09"),
-		cells("zones", ',', "Jan 5, 2026 9:05:00 PM PST|5.7.2026 10:00 CEST|13.7.2026 10:00 Uhr", "@2026-01-06 05:05:00|@2026-07-05 08:00:00|@2026-07-13 10:00:00", "!converted to UTC"),
+		cells("zones", ',', "Jan 5, 2026 9:05:00 PM PST|5.7.2026 10:00 CEST|13.7.2026 10:00 Uhr",
+			"@2026-01-06 05:05:00|@2026-07-05 08:00:00|@2026-07-13 10:00:00", "!converted to UTC"),
 		cells("a name of several zones", ',', "2026-01-05 10:00 CST", asWritten),
 		{name: "compact", data: "Datum,id\n20260105,20260105\n", want: "Datum|id / #20260105|#20260105", notices: said(`!YYYYMMDD.*\{Datum: \{type: date\}\}`)},
 		cells("no such day", ',', "2026-02-28|2024-02-29|2026-02-29", asWritten, `!"2026-02-29" \(line 4\)`),
@@ -113,7 +115,8 @@ func TestDates(t *testing.T) {
 		cells("a setting that does not fit", ',', "03/04/2026|13/04/2026", asWritten, `!setting.*"13/04/2026"`).with(ColumnSettings{Dates: "month-first"}),
 		cells("a type settles no order", ',', "03/04/2026", asWritten, "!ambiguous").with(ColumnSettings{Type: table.Date}),
 		cells("forced", ',', "46027|20260106|soon", "@2026-01-05|@2026-01-06|", `!NULL.*"soon"`).with(ColumnSettings{Type: table.Date}),
-		{name: "serials", data: "Order Date,salary\n46027,46027\n", want: "Order Date|salary / #46027|#46027", notices: said(`!Excel serial.*\{"Order Date": \{type: date\}\}`)},
+		{name: "serials", data: "Order Date,salary\n46027,46027\n",
+			want: "Order Date|salary / #46027|#46027", notices: said(`!Excel serial.*\{"Order Date": \{type: date\}\}`)},
 		{name: "not serials", data: "day,n\n46027,1\n", columns: map[string]ColumnSettings{"day": {Type: table.Number}}, want: "day|n / #46027|#1"},
 	})
 }

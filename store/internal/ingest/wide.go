@@ -8,7 +8,8 @@ import (
 	"reckon/store/internal/ingest/header"
 )
 
-// A Wide says which columns are to become rows once the table is read. Their cells will be one column, so they are read as one.
+// A Wide says which columns are to become rows once the table is read.
+// Their cells will be one column, so they are read with the same settings.
 type Wide struct {
 	Columns, Keep []string       // as in unpivot. With neither, the columns whose headers name a period are turned
 	Cells         ColumnSettings // of the column that they become
@@ -32,8 +33,10 @@ func (w *Wide) Turns(name string) bool {
 // shareSettings gives the fields that become rows the settings of their new column, unless they have their own.
 func (w *Wide) shareSettings(fields []field) {
 	for i := range fields {
-		if f := &fields[i]; w.Turns(f.name) && f.Type == "" {
-			f.Type, f.Dates, f.Decimal = w.Cells.Type, cmp.Or(f.Dates, w.Cells.Dates), cmp.Or(f.Decimal, w.Cells.Decimal)
+		f := &fields[i]
+		if w.Turns(f.name) && f.Type == "" {
+			f.Type = w.Cells.Type
+			f.Dates, f.Decimal = cmp.Or(f.Dates, w.Cells.Dates), cmp.Or(f.Decimal, w.Cells.Decimal)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"reckon/store/internal/pages"
 )
 
-// payEvery is how many bytes of rows a chunk may write before they count against the budget.
-const payEvery = 64 << 10
+// chargeEvery is how many bytes of rows a chunk may write before they count against the budget.
+const chargeEvery = 64 << 10
 
 // noPlace is past the end of any row.
 const noPlace = grid.MaxColumns + 1
@@ -55,7 +55,7 @@ func (p *part) write(ctx context.Context, slots []slot, firstRow int64) error {
 			c.pages.Renumber(firstRows[i]) // where this works, it saves a copy
 		}
 		c.pages, c.final = c.pages.Moved(firstRows[i]), true
-		return p.pay(c, 0)
+		return p.charge(c, 0)
 	})
 }
 
@@ -65,7 +65,7 @@ func (p *part) writeChunk(ctx context.Context, c *chunk, firstRow int64) error {
 	var tooLarge error
 	err := p.rescan(ctx, c, func(row *grid.Row) bool {
 		writeRow(c.pages, slots, row)
-		tooLarge = p.pay(c, payEvery)
+		tooLarge = p.charge(c, chargeEvery)
 		return tooLarge == nil
 	})
 	return cmp.Or(tooLarge, err)
@@ -90,23 +90,23 @@ func (s *slot) writeConstant(w *pages.Writer) {
 	}
 }
 
-// pay counts the chunk's new rows against the budget, if they take more than so many bytes.
-func (p *part) pay(c *chunk, least int64) error {
-	due := c.pages.Size() - c.paid
+// charge counts the chunk's new rows against the budget, if they take more than least bytes.
+func (p *part) charge(c *chunk, least int64) error {
+	due := c.pages.Size() - c.charged
 	if due <= least {
 		return nil
 	}
 	if err := p.budget.Stored.Spend(due); err != nil {
 		return err
 	}
-	c.paid += due
+	c.charged += due
 	return nil
 }
 
 // discard lets go of the chunk's pages.
 func (p *part) discard(c *chunk) {
-	p.budget.Stored.Refund(c.paid)
-	c.pages, c.paid, c.final = nil, 0, false
+	p.budget.Stored.Refund(c.charged)
+	c.pages, c.charged, c.final = nil, 0, false
 }
 
 // join makes one table of parts that were written one after the other.

@@ -15,8 +15,8 @@ import (
 	"reckon/store/table"
 )
 
-// doubtsOf returns the doubts about a draft's column, or about the draft itself for "". It leaves out those
-// that reckon.yaml accepts, whether there or for what they were first about.
+// doubtsOf returns the doubts about a draft's column or, if column is "", about the whole draft. It leaves out
+// those that reckon.yaml accepts, either for this draft or for the dataset that they were inherited from.
 func (s *shaper) doubtsOf(d *draft, column string) []doubt.Doubt {
 	doubts := s.config.Unaccepted(d.doubts[column])
 	for i := range doubts {
@@ -33,8 +33,9 @@ func (s *shaper) allDoubts(d *draft) (all []doubt.Doubt) {
 	return all
 }
 
-// passedOn returns the doubts that go with what a job makes from this lineage, apart from those of its own dataset as a whole.
-func (s *shaper) passedOn(lineage rel.Lineage, j job, found outcome) []doubt.Doubt {
+// inherited returns the doubts that a job's result inherits from the datasets and columns in its lineage.
+// The doubts about the job's own dataset as a whole are not among them.
+func (s *shaper) inherited(lineage rel.Lineage, j job, found outcome) []doubt.Doubt {
 	var passed []doubt.Doubt
 	for _, read := range lineage.Datasets {
 		if d := s.drafts[fold(read.Name)]; d != j.draft {
@@ -65,12 +66,13 @@ func fillsNulls(tree *rel.Query, column *table.Column) bool {
 	return tree != nil && slices.ContainsFunc(tree.Clauses(), func(clause *rel.Expr) bool { return clause.Has(fills) })
 }
 
-// settles reports whether the step reads none of the rows that are at stake in a doubt.
+// settles reports whether the step reads none of the rows that a doubt is about.
 func (o outcome) settles(d doubt.Doubt) bool {
 	return d.Filter != "" && (slices.Contains(o.settled, d.Filter) || slices.Contains(o.settled, d.OtherFilter))
 }
 
-// forgetFilters makes the doubts whose rows were told by a column that has changed go with all results.
+// forgetFilters clears each doubt's filter if it reads a column that has changed.
+// The filter no longer finds the doubtful rows, so the doubt then goes with every result.
 func (d *draft) forgetFilters(column string) {
 	for _, doubts := range d.doubts {
 		for i := range doubts {
@@ -94,17 +96,19 @@ func (s *shaper) filtersOf(datasets table.Datasets) map[*table.Dataset][]string 
 	return filters
 }
 
-// passToResult gives a dataset that sql has made the doubts of what decides its rows, and each column those of what gives its values.
-func (s *shaper) passToResult(j job, found outcome) {
+// inheritBySQL passes doubts on to a dataset that sql has made. The dataset inherits them from whatever decides its
+// rows, and each column from whatever gives its values.
+func (s *shaper) inheritBySQL(j job, found outcome) {
 	d := j.draft
 	if j.tree == nil || !j.exact || len(j.tree.Outputs) != len(d.Columns) {
-		d.doubts[""] = append(d.doubts[""], s.passedOn(advice.Everything(j.datasets()), j, found)...)
+		d.doubts[""] = append(d.doubts[""], s.inherited(advice.Everything(j.datasets()), j, found)...)
 		return
 	}
-	ofRows := s.passedOn(j.tree.LineageOfRows(), j, found)
+	ofRows := s.inherited(j.tree.LineageOfRows(), j, found)
 	d.doubts[""] = append(d.doubts[""], ofRows...)
+	isOfRows := func(passed doubt.Doubt) bool { return slices.Contains(ofRows, passed) }
 	for i, c := range d.Columns {
-		own := slices.DeleteFunc(s.passedOn(j.tree.LineageOf(i), j, found), func(passed doubt.Doubt) bool { return slices.Contains(ofRows, passed) })
+		own := slices.DeleteFunc(s.inherited(j.tree.LineageOf(i), j, found), isOfRows)
 		d.doubts[c.Name] = append(d.doubts[c.Name], own...)
 	}
 }
@@ -120,7 +124,8 @@ func (d *draft) adopt(doubts []doubt.Doubt) {
 	}
 }
 
-// review adds the doubts that a query would get for the job's SQL or expression, each saying where that is written, and finds those that it settles.
+// review adds the doubts that the job's SQL or expression would get as a query, each saying where it is written.
+// It also notes the filters of the doubts whose rows the job does not read.
 func (o *outcome) review(ctx context.Context, j job, advisor advice.Advisor) {
 	if j.tree == nil {
 		return
@@ -132,15 +137,17 @@ func (o *outcome) review(ctx context.Context, j job, advisor advice.Advisor) {
 	}
 	advisor.Config = j.config
 	mends := j.key == "value" && j.draft.place(j.column) < j.draft.stored
-	for _, raised := range advisor.ReviewDefinition(ctx, advice.Definition{Tree: j.tree, Exact: j.exact, BySQL: j.key == "sql"}) {
-		if mends && raised.Kind == doubt.Spelling { // a value that mends a column names its odd spellings on purpose
+	definition := advice.Definition{Tree: j.tree, Exact: j.exact, BySQL: j.key == "sql"}
+	for _, raised := range advisor.ReviewDefinition(ctx, definition) {
+		if mends && raised.Kind == doubt.Spelling { // a value that corrects a column names its misspellings on purpose
 			continue
 		}
 		place := fmt.Sprintf("the %s of %s", j.key, j.draft.Name)
 		if j.column != "" {
 			place += "." + j.column
 		}
-		raised.Column, raised.Beside, raised.Fact = "", raised.Column, fmt.Sprintf("In %s: %s", place, raised.Fact)
+		raised.Column, raised.Beside = "", raised.Column
+		raised.Fact = fmt.Sprintf("In %s: %s", place, raised.Fact)
 		o.doubts = append(o.doubts, raised)
 	}
 	for d, filters := range j.filters {

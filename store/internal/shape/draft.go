@@ -61,7 +61,8 @@ func (d *draft) fail(path string, err error) {
 	}
 	// Only the first fault of a chain is repeated, so that messages do not grow along it.
 	if other, ok := errors.AsType[*leftOutError](err); ok {
-		d.err, d.cause = d.settings.Wrap(path, fmt.Errorf("It needs %s, which is left out too. %w", other.name, other.cause)), other.cause
+		d.err = d.settings.Wrap(path, fmt.Errorf("It needs %s, which is left out too. %w", other.name, other.cause))
+		d.cause = other.cause
 		return
 	}
 	d.err = d.settings.Wrap(path, err)
@@ -74,7 +75,8 @@ func (s *shaper) startDrafts() []*draft {
 	var all []*draft
 	add := func(d *table.Dataset) *draft {
 		added := &draft{Dataset: d, ownJoins: d.Joins, doubts: map[string][]doubt.Doubt{}}
-		s.drafts[fold(d.Name)], all = added, append(all, added)
+		s.drafts[fold(d.Name)] = added
+		all = append(all, added)
 		return added
 	}
 	for _, d := range s.Datasets {
@@ -102,13 +104,14 @@ func (s *shaper) startDrafts() []*draft {
 	slices.SortFunc(all, func(a, b *draft) int { return cmp.Compare(a.Name, b.Name) })
 	s.Datasets = nil
 	for _, d := range all {
-		s.Datasets, d.Joins = append(s.Datasets, d.Dataset), config.WithBuiltInJoins(d.Name, s.config.Joins(d.Dataset))
+		s.Datasets = append(s.Datasets, d.Dataset)
+		d.Joins = config.WithBuiltInJoins(d.Name, s.config.Joins(d.Dataset))
 		for i := range d.Columns {
 			d.setDoubts(&d.Columns[i], d.doubts[d.Columns[i].Name])
 		}
 	}
 	for _, d := range all {
-		s.promiseKeys(d)
+		s.addJoinColumns(d)
 	}
 	return all
 }
@@ -117,10 +120,12 @@ var plainName = regexp.MustCompile(`^[\pL\pN\pM_]+$`)
 
 func checkMadeBySQL(t config.Table, nameIsTaken bool) error {
 	if nameIsTaken {
-		return errors.New("sql makes a new dataset, but there is already one of this name. Give the new one another name, or change this one with where and columns.")
+		return errors.New("sql makes a new dataset, but there is already one of this name. " +
+			"Give the new one another name, or change this one with where and columns.")
 	}
 	if !plainName.MatchString(t.Name) || strings.HasPrefix(fold(t.Name), "sqlite_") {
-		return errors.New("The name of a sql dataset takes only letters, digits and underscores, and cannot start with sqlite_. Rename it.")
+		return errors.New("The name of a sql dataset takes only letters, digits and underscores, " +
+			"and cannot start with sqlite_. Rename it.")
 	}
 	if keys := t.FileKeys(); keys != nil {
 		return fmt.Errorf("%s applies to files, and this dataset is made by sql. Remove one of the two.", keys[0])
@@ -128,21 +133,21 @@ func checkMadeBySQL(t config.Table, nameIsTaken bool) error {
 	return nil
 }
 
-// promiseKeys adds the columns of d's joins to the datasets whose columns are not known yet,
-// so that a name can lead to such a dataset, which is then made.
-func (s *shaper) promiseKeys(d *draft) {
-	promise := func(d *draft, column string) {
+// addJoinColumns gives placeholder columns, for both ends of d's joins, to the sql datasets that are not made yet.
+// An expression that follows such a join can then be bound, which in turn has the dataset made.
+func (s *shaper) addJoinColumns(d *draft) {
+	add := func(d *draft, column string) {
 		if d != nil && d.err == nil && d.bySQL {
 			d.Columns = append(d.Columns, table.Column{Name: column})
 		}
 	}
 	for _, join := range d.Joins {
-		promise(d, join.Column)
-		promise(s.drafts[fold(join.Dataset)], join.Key)
+		add(d, join.Column)
+		add(s.drafts[fold(join.Dataset)], join.Key)
 	}
 }
 
-// declare adds the computed columns that take the place of no other.
+// declare adds the computed columns, except for those that replace a column of the same name.
 func (d *draft) declare() error {
 	d.stored, d.computed = len(d.Columns), map[string]string{}
 	d.Columns = slices.Clip(d.Columns)
@@ -151,7 +156,8 @@ func (d *draft) declare() error {
 			return errors.New("With its computed columns, the dataset passes the limit of 2,000 columns. Remove some.")
 		}
 		if d.settings.Columns[name].Hide {
-			return fmt.Errorf("%.60q is hidden, so it cannot have a value. Give the computed column another name.", name)
+			return fmt.Errorf("%.60q is hidden, so it cannot have a value. "+
+				"Give the computed column another name.", name)
 		}
 		d.computed[fold(name)] = name
 		if d.place(name) < 0 {
@@ -184,10 +190,14 @@ func (d *draft) place(name string) int {
 // request returns what reckon.yaml says of the type of a column.
 func (d *draft) request(column string) infer.Request {
 	c := d.settings.Column(column)
-	return infer.Request{Dataset: d.Name, Column: column, Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal, Calendar: d.settings.Calendar}
+	return infer.Request{
+		Dataset: d.Name, Column: column, Calendar: d.settings.Calendar,
+		Type: table.Type(c.Type), Dates: c.Dates, Decimal: c.Decimal,
+	}
 }
 
-// requestBeforeValue is like request for a column that sql or unpivot makes. If it also has a value, the settings are for that.
+// requestBeforeValue is like request for a column that sql or unpivot makes.
+// If the column also has a value, its type settings apply to that value, and are left out here.
 func (d *draft) requestBeforeValue(column string) infer.Request {
 	if d.settings.Column(column).Value != "" {
 		return infer.Request{Dataset: d.Name, Column: column, Calendar: d.settings.Calendar}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"reckon/guard"
 	"reckon/store/internal/advice"
@@ -26,9 +25,13 @@ type Files struct {
 	kept   map[string]*product
 }
 
-// Shape changes the data as the settings say. tables hold the rows of its datasets, and so do the returned ones afterwards.
+// Shape changes the data as the settings say. tables holds the rows of each of data.Datasets before the call,
+// and the result holds them after it.
 func (f *Files) Shape(ctx context.Context, data *Data, tables []*pages.Table, c *config.Config) []*pages.Table {
-	e := &fileEngine{limits: f.Limits, calendar: c.Calendar, old: f.kept, made: map[string]*product{}, rows: map[*table.Dataset]*rows{}}
+	e := &fileEngine{
+		limits: f.Limits, calendar: c.Calendar,
+		old: f.kept, made: map[string]*product{}, rows: map[*table.Dataset]*rows{},
+	}
 	for i, d := range data.Datasets {
 		e.rows[d] = &rows{whole: tables[i], parts: tables[i].Parts(len(d.Columns))}
 	}
@@ -42,7 +45,7 @@ func (f *Files) Shape(ctx context.Context, data *Data, tables []*pages.Table, c 
 	return tables
 }
 
-// rows are those of a draft.
+// rows holds the rows of a draft.
 type rows struct {
 	parts []pages.Part // of each column. One that is still to be computed may have none
 	whole *pages.Table // that has them all as its columns, or nil
@@ -52,20 +55,20 @@ type rows struct {
 type product struct {
 	outcome
 	parts  []pages.Part
-	inputs []pages.Part // are kept so that no other table gets an address that is in the product's key
+	inputs []pages.Part // keeps these tables alive, since their addresses are in the product's key
 }
 
 type fileEngine struct {
 	limits    Limits
 	calendar  calendar.Calendar
-	old, made map[string]*product // by what decides them
+	old, made map[string]*product // of the last load and of this one, by the key of their recipe
 	rows      map[*table.Dataset]*rows
 }
 
 func (*fileEngine) rules(names []string) guard.Rules { return exec.FileRules(names) }
 
 func (e *fileEngine) isEmpty(d *table.Dataset, c *table.Column) bool {
-	at := slices.IndexFunc(d.Columns, func(other table.Column) bool { return other.Name == c.Name })
+	at := indexOfColumn(d, c.Name)
 	if e.rows[d] == nil || at < 0 || at >= len(e.rows[d].parts) || e.rows[d].parts[at].Table == nil {
 		return false // it is still to be made
 	}
@@ -78,76 +81,16 @@ func (e *fileEngine) isEmpty(d *table.Dataset, c *table.Column) bool {
 	return true
 }
 
+// indexOfColumn returns the index of the column that has exactly that name, or -1.
+func indexOfColumn(d *table.Dataset, name string) int {
+	return slices.IndexFunc(d.Columns, func(c table.Column) bool { return c.Name == name })
+}
+
 // partsOf returns a part for each column of a dataset.
 func (e *fileEngine) partsOf(d *table.Dataset) []pages.Part {
 	parts := make([]pages.Part, len(d.Columns))
 	copy(parts, e.rows[d].parts)
 	return parts
-}
-
-// A recipe is all that decides a product.
-type recipe struct {
-	key    strings.Builder
-	inputs []pages.Part
-}
-
-func (r *recipe) add(format string, args ...any) { fmt.Fprintf(&r.key, format+"\n", args...) }
-
-func (r *recipe) addColumn(c table.Column, part pages.Part) {
-	r.add("%q %s %t %t %q %p %d", c.Name, c.Type, c.Whole, c.Timed, c.Unit, part.Table, part.Index)
-	r.inputs = append(r.inputs, part)
-}
-
-// recipeOfWhole starts a recipe that takes all columns of a draft.
-func (e *fileEngine) recipeOfWhole(d *draft, action string) *recipe {
-	r := &recipe{}
-	r.add("%s %q", action, d.Name)
-	for i, part := range e.partsOf(d.Dataset) {
-		r.addColumn(d.Columns[i], part)
-	}
-	return r
-}
-
-// addJob adds the job's text and what its names stand for.
-func (e *fileEngine) addJob(r *recipe, j job) {
-	r.add("%q %q %q", j.draft.Name, j.path(), j.text)
-	if j.readsClock() {
-		r.add("%s", today())
-	}
-	for _, read := range j.reads {
-		d := read.Dataset
-		r.add("%q %d", d.Name, d.Rows)
-		if at := slices.IndexFunc(d.Columns, func(c table.Column) bool { return c.Name == read.Column }); at >= 0 {
-			r.addColumn(d.Columns[at], e.rows[d].parts[at])
-		}
-	}
-}
-
-// addTypes adds what reckon.yaml says of the types of a draft's columns.
-func (r *recipe) addTypes(d *draft) {
-	for _, name := range d.settings.ColumnNames() {
-		if c := d.settings.Columns[name]; c.Type+c.Dates+c.Decimal != "" {
-			r.add("%q %q %q %q %t", name, c.Type, c.Dates, c.Decimal, c.Value != "")
-		}
-	}
-}
-
-// produce returns the product of a recipe, which it makes unless this load or the last one did.
-// A fault is kept too, so that a step which runs into the time limit does not hold up every reload.
-func (e *fileEngine) produce(ctx context.Context, r *recipe, work func(p *product) error) *product {
-	key := fmt.Sprintln(e.calendar) + r.key.String()
-	if e.made[key] == nil {
-		e.made[key] = e.old[key]
-	}
-	if e.made[key] == nil {
-		p := &product{inputs: r.inputs}
-		p.err = work(p)
-		if p.err != nil && ctx.Err() != nil {
-			p.err = context.Cause(ctx)
-		}
-		e.made[key] = p
-	}
-	return e.made[key]
 }
 
 // replace gives a draft the rows of a product that has all of its columns.
@@ -159,7 +102,8 @@ func (e *fileEngine) replace(d *draft, p *product) outcome {
 	return p.outcome
 }
 
-// commonTable returns the table in which each part is at its own place and which SQLite can read, or nil. Parts with no table do not count.
+// commonTable returns the table that already holds each part at the part's own index, if SQLite can read it.
+// Otherwise it returns nil. Parts with no table are ignored.
 func commonTable(parts []pages.Part) *pages.Table {
 	var common *pages.Table
 	for i, part := range parts {
@@ -181,7 +125,7 @@ func (e *fileEngine) tableFor(ctx context.Context, j job, d *table.Dataset) (*pa
 	}
 	all, needed := e.partsOf(d), make([]pages.Part, len(d.Columns))
 	for _, read := range j.reads {
-		if at := slices.IndexFunc(d.Columns, func(c table.Column) bool { return c.Name == read.Column }); at >= 0 && read.Dataset == d {
+		if at := indexOfColumn(d, read.Column); at >= 0 && read.Dataset == d {
 			needed[at] = all[at]
 		}
 	}
@@ -191,7 +135,7 @@ func (e *fileEngine) tableFor(ctx context.Context, j job, d *table.Dataset) (*pa
 	return zip(ctx, needed, int(d.Rows), nil, e.limits.Data)
 }
 
-// executor returns one over what the job reads.
+// executor returns an executor over the datasets that the job reads.
 func (e *fileEngine) executor(ctx context.Context, j job) (*exec.Executor, error) {
 	datasets := j.datasets()
 	together := func() (tables []*pages.Table, err error) {
@@ -215,7 +159,7 @@ func (e *fileEngine) executor(ctx context.Context, j job) (*exec.Executor, error
 	return exec.OnFiles(datasets, tables, e.calendar, e.limits.Memory)
 }
 
-// execute lends work an executor over what the job reads, and adds the doubts that a query would get.
+// execute calls work with the job's executor, and then adds the doubts that a query would get.
 func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*exec.Executor) error) error {
 	x, err := e.executor(ctx, j)
 	if err != nil {
@@ -230,7 +174,10 @@ func (e *fileEngine) execute(ctx context.Context, j job, p *product, work func(*
 	if err := work(x); err != nil {
 		return err
 	}
-	p.review(ctx, j, advice.Advisor{Dialect: guard.SQLite, Datasets: j.datasets(), Facts: profile.Files{Executor: x}, Memory: &advice.Memory{}})
+	facts := profile.Files{Executor: x}
+	p.review(ctx, j, advice.Advisor{
+		Dialect: guard.SQLite, Datasets: j.datasets(), Facts: facts, Memory: &advice.Memory{},
+	})
 	return context.Cause(ctx) // a review that was cut short must not pass for a clean one
 }
 
@@ -273,7 +220,8 @@ func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
 	p := e.produce(ctx, r, func(p *product) error {
 		return e.execute(ctx, j, p, func(x *exec.Executor) error {
 			result := newResult(e.limits.Data)
-			if err := x.Compute(ctx, j.tree, func(first int) columns.Sink { return result.share(first).cells }); err != nil {
+			sinkFrom := func(first int) columns.Sink { return result.share(first).cells }
+			if err := x.Compute(ctx, j.tree, sinkFrom); err != nil {
 				return err
 			}
 			cells := result.column(0)
@@ -281,8 +229,10 @@ func (e *fileEngine) compute(ctx context.Context, j job, place int) outcome {
 			if cells.found == 0 && d.Rows > 0 && !choosesNull(j.tree.Outputs[0].Expr) {
 				p.doubts = append(p.doubts, doubt.Doubt{
 					Kind: doubt.Missing, Rows: d.Rows,
-					Fact:   fmt.Sprintf("%q is empty in every row of %s, as %s gives NULL there.", request.Column, d.Name, rel.Clip(j.text)),
-					Remedy: "Check what it reads: one empty cell makes a sum or a product empty, unless coalesce fills it.",
+					Fact: fmt.Sprintf("%q is empty in every row of %s, as %s gives NULL there.",
+						request.Column, d.Name, rel.Clip(j.text)),
+					Remedy: "Check what it reads: one empty cell makes a sum or a product empty, " +
+						"unless coalesce fills it.",
 				})
 			}
 			return p.addColumn(ctx, cells, request)
@@ -312,7 +262,8 @@ func (e *fileEngine) filter(ctx context.Context, j job) outcome {
 			test.Outputs = nil
 			test.Select("kept", rel.New(rel.Case, j.tree.Outputs[0].Expr, rel.NewInt(1)))
 			keep := make([]bool, d.Rows)
-			if err := x.Compute(ctx, &test, func(first int) columns.Sink { return marking(keep[first:]) }); err != nil {
+			sinkFrom := func(first int) columns.Sink { return marking(keep[first:]) }
+			if err := x.Compute(ctx, &test, sinkFrom); err != nil {
 				return err
 			}
 			kept, err := zip(ctx, e.partsOf(d.Dataset), len(keep), keep, e.limits.Data)
@@ -323,7 +274,8 @@ func (e *fileEngine) filter(ctx context.Context, j job) outcome {
 			if kept.Rows() == 0 && d.Rows > 0 {
 				p.doubts = append(p.doubts, doubt.Doubt{
 					Kind: doubt.Settings, Rows: d.Rows,
-					Fact:   fmt.Sprintf("%s is empty, because none of its rows passes its where: %s.", d.Name, rel.Clip(j.text)),
+					Fact: fmt.Sprintf("%s is empty, because none of its rows passes its where: %s.",
+						d.Name, rel.Clip(j.text)),
 					Remedy: "Check that condition.",
 				})
 			}
@@ -332,7 +284,7 @@ func (e *fileEngine) filter(ctx context.Context, j job) outcome {
 	}))
 }
 
-// marking returns a sink that notes of one row after another whether its value is other than NULL.
+// marking returns a sink that sets one mark for each row in turn: true unless the row's value is NULL.
 func marking(marks []bool) columns.Sink {
 	return func(values []table.Value) error {
 		for i, v := range values {

@@ -1,7 +1,8 @@
 // Package shape owns the keys of reckon.yaml that change a dataset once it is read: sql, unpivot, value and where.
 //
-// Each key is a step, and a step first takes the steps that it reads from. Since that goes column by column, two datasets
-// may each have columns that are computed from the other. On files, a step's rows are stored. On Trino, they are a subquery.
+// Each key is a step, and a step first takes the steps that it reads from. Since that goes column by column, two
+// datasets may each have columns that are computed from the other. On files, a step's rows are stored. On Trino,
+// they are a subquery.
 package shape
 
 import (
@@ -27,9 +28,10 @@ type Data struct {
 	Datasets table.Datasets // shaping changes them in place
 	Doubts   []doubt.Doubt
 	Problems []table.Problem
-	Failed   map[string]error // why each absent dataset is so, by its name in lower case
+	Failed   map[string]error // why each dataset that is left out failed, by its name in lower case
 
-	// Expires is when to shape again though no source has changed, as for a step that reads the clock. It is zero for never.
+	// Expires is when to shape again even if no source has changed, as for a step that reads the clock.
+	// The zero time means never.
 	Expires time.Time
 }
 
@@ -100,7 +102,9 @@ func run(ctx context.Context, data *Data, c *config.Config, e engine, limit time
 	for _, d := range all {
 		d.Joins = d.ownJoins
 		if d.err == nil {
-			served, s.Datasets, s.Doubts = append(served, d), append(s.Datasets, d.Dataset), append(s.Doubts, s.allDoubts(d)...)
+			served = append(served, d)
+			s.Datasets = append(s.Datasets, d.Dataset)
+			s.Doubts = append(s.Doubts, s.allDoubts(d)...)
 			continue
 		}
 		s.Failed[fold(d.Name)] = d.leftOut()
@@ -149,7 +153,7 @@ func (st step) String() string {
 	}
 }
 
-// take runs a step, unless that has been done. A fault costs the step's dataset.
+// take runs a step, unless it has been run. If the step fails, its dataset is left out.
 func (s *shaper) take(st step, work func() error) error {
 	ended, begun := s.taken[st]
 	switch {
@@ -159,9 +163,12 @@ func (s *shaper) take(st step, work func() error) error {
 		for _, other := range append(slices.Clone(s.stack[slices.Index(s.stack, st):]), st) {
 			names = append(names, other.String())
 		}
-		return fmt.Errorf("These depend on each other in a circle: %.400s. Write one of them without the other.", strings.Join(names, " -> "))
+		return fmt.Errorf("These depend on each other in a circle: %.400s. Write one of them without the other.",
+			strings.Join(names, " -> "))
 	case len(s.taken) == maxSteps:
-		st.draft.fail(st.path(), errors.New("This passes the limit of 2,000 computed columns, conditions and sql datasets. Remove those that you do not need."))
+		st.draft.fail(st.path(), errors.New("This passes the limit of 2,000 computed columns, "+
+			"conditions and sql datasets. "+
+			"Remove those that you do not need."))
 	default:
 		s.taken[st], s.stack = false, append(s.stack, st)
 		st.draft.fail(st.path(), work())

@@ -76,7 +76,7 @@ func (s *shaper) needRows(ctx context.Context, d *draft) error {
 	return s.take(step{draft: d, key: "where"}, func() error { return s.filter(ctx, d) })
 }
 
-// needColumn makes sure that a column has its last values.
+// needColumn makes sure that a column has its final values.
 //
 // Only the columns that where reads are computed before it. So no other expression
 // can see a row that is not kept, and no such row can decide a column's type.
@@ -89,7 +89,8 @@ func (s *shaper) needColumn(ctx context.Context, d *draft, name string) error {
 	return s.take(st, func() error { return s.compute(ctx, st) })
 }
 
-// prepare takes the steps that a job reads from. It reports whether there were any, in which case the job must be bound again.
+// prepare takes the steps that a job reads from.
+// It reports whether there were any, in which case the job must be bound again.
 func (s *shaper) prepare(ctx context.Context, j job) (changed bool, err error) {
 	before := len(s.taken)
 	for _, read := range j.datasets() {
@@ -118,7 +119,7 @@ func (s *shaper) prepare(ctx context.Context, j job) (changed bool, err error) {
 	return len(s.taken) > before, nil
 }
 
-// ready binds a job until all that it reads is there.
+// ready binds a job and takes the steps that it reads from, again and again until none is left to take.
 func (s *shaper) ready(ctx context.Context, bindOnce func() (job, error)) (job, error) {
 	for {
 		j, unbound := bindOnce()
@@ -129,8 +130,8 @@ func (s *shaper) ready(ctx context.Context, bindOnce func() (job, error)) (job, 
 		if changed {
 			continue
 		}
-		if tomorrow := today().AddDate(0, 0, 1); j.readsClock() && s.Expires.IsZero() {
-			s.Expires = tomorrow
+		if j.readsClock() && s.Expires.IsZero() {
+			s.Expires = today().AddDate(0, 0, 1)
 		}
 		j.config, j.filters = s.config, s.filtersOf(j.datasets())
 		return j, unbound
@@ -140,13 +141,14 @@ func (s *shaper) ready(ctx context.Context, bindOnce func() (job, error)) (job, 
 // today returns the day that SQL's 'now' falls on.
 func today() time.Time { return time.Now().UTC().Truncate(24 * time.Hour) }
 
-// work gives an engine's work the time limit.
+// work calls do with a context that ends at the time limit of one step.
 func (s *shaper) work(ctx context.Context, j job, do func(context.Context) outcome) outcome {
 	text := fmt.Sprintf("This was stopped at the time limit of %s.", s.limit)
 	if j.key == "sql" {
 		text += " Check that every join has a condition and every recursion an end."
 	} else if j.tree != nil && len(j.tree.Queries()) > 1 {
-		text += " A subquery that reads the row is run once for each row. A window function, or a join to a sql dataset, is far quicker."
+		text += " A subquery that reads the row is run once for each row. " +
+			"A window function, or a join to a sql dataset, is far quicker."
 	}
 	ctx, stop := context.WithTimeoutCause(ctx, s.limit, failure.New(text, table.ErrTimeLimit))
 	defer stop()
@@ -179,7 +181,8 @@ func (s *shaper) readyRow(ctx context.Context, st step, text string) (job, error
 			return j, s.Failed[fold(dataset)]
 		}
 		if st.key == "value" && unknown.Name == text && unknown.Nearest() == "" {
-			return j, fmt.Errorf(`%w A text takes single quotes, which YAML keeps only inside double ones: "'%s'".`, err, text)
+			return j, fmt.Errorf(`%w A text takes single quotes, which YAML keeps only inside double ones: "'%s'".`,
+				err, text)
 		}
 	}
 	for i, hop := range j.lookups {
@@ -207,10 +210,11 @@ func (s *shaper) compute(ctx context.Context, st step) error {
 	if found.err != nil {
 		return found.err
 	}
-	column, passed := &d.Columns[place], s.passedOn(lineage, j, found)
+	column, passed := &d.Columns[place], s.inherited(lineage, j, found)
 	*column = found.columns[0]
 	column.About = "Computed as " + j.text
-	saved := slices.DeleteFunc(slices.Clone(d.doubts[column.Name]), func(old doubt.Doubt) bool { return old.Kind != doubt.Saved })
+	isUnsaved := func(old doubt.Doubt) bool { return old.Kind != doubt.Saved }
+	saved := slices.DeleteFunc(slices.Clone(d.doubts[column.Name]), isUnsaved)
 	d.setDoubts(column, slices.Concat(saved, passed, found.doubts))
 	if place < d.stored {
 		d.forgetFilters(column.Name)
@@ -228,7 +232,7 @@ func (s *shaper) filter(ctx context.Context, d *draft) error {
 	for column, doubts := range d.doubts {
 		d.doubts[column] = slices.DeleteFunc(doubts, found.settles)
 	}
-	d.doubts[""] = slices.Concat(d.doubts[""], s.passedOn(j.tree.Lineage(), j, found), found.doubts)
+	d.doubts[""] = slices.Concat(d.doubts[""], s.inherited(j.tree.Lineage(), j, found), found.doubts)
 	d.Notices = append(d.Notices, fmt.Sprintf("It has only the rows where %s.", j.text))
 	return found.err
 }
@@ -251,7 +255,7 @@ func (s *shaper) makeBySQL(ctx context.Context, d *draft) error {
 		return advisor.Explain(j.text, found.err)
 	}
 	d.Columns, d.About, d.Notices = slices.Clone(found.columns), "Made by "+j.text, slices.Clone(found.notices)
-	s.passToResult(j, found)
+	s.inheritBySQL(j, found)
 	d.adopt(found.doubts)
 	for _, read := range j.datasets() {
 		for _, source := range read.Sources {
@@ -263,7 +267,8 @@ func (s *shaper) makeBySQL(ctx context.Context, d *draft) error {
 	return nil
 }
 
-// bindSQL finds what the SQL of a dataset reads. Where the tree may not show all of that, it is every column of its datasets.
+// bindSQL finds what the SQL of a dataset reads.
+// If the tree may not show all of that, every column of the datasets that it names counts as read.
 func (s *shaper) bindSQL(d *draft, checked guard.Select, dialect guard.Dialect) job {
 	j := job{step: step{draft: d, key: "sql"}, text: checked.SQL(), checked: checked}
 	var read table.Datasets
@@ -299,7 +304,8 @@ func (s *shaper) unpivot(ctx context.Context, d *draft) error {
 	}
 	maps.Copy(d.doubts, merged)
 	d.adopt(slices.DeleteFunc(slices.Clone(found.doubts), func(raised doubt.Doubt) bool {
-		return raised.Remedy != "" && slices.ContainsFunc(merged[raised.Column], func(told doubt.Doubt) bool { return told.Remedy == raised.Remedy })
+		hasRemedy := func(merged doubt.Doubt) bool { return merged.Remedy == raised.Remedy }
+		return raised.Remedy != "" && slices.ContainsFunc(merged[raised.Column], hasRemedy)
 	}))
 	for _, turned := range found.origins[d.settings.Unpivot.Values] {
 		d.forgetFilters(turned)
@@ -307,12 +313,14 @@ func (s *shaper) unpivot(ctx context.Context, d *draft) error {
 	return nil
 }
 
-// checkColumnNames reports the settings that are for none of these columns, and make no new one.
+// checkColumnNames reports each column setting that names none of these columns and does not compute a new one.
 func (s *shaper) checkColumnNames(d *draft, columns []table.Column) {
 	all := table.Dataset{Name: d.Name, Columns: columns}
 	for _, name := range d.settings.ColumnNames() {
-		if _, err := all.Column(name); err != nil && !d.settings.Columns[name].Hide && d.settings.Columns[name].Value == "" {
-			s.Problems = append(s.Problems, table.Problem{File: d.settings.File, Reason: d.settings.Wrap("columns."+name, err).Error()})
+		settings := d.settings.Columns[name]
+		if _, err := all.Column(name); err != nil && !settings.Hide && settings.Value == "" {
+			reason := d.settings.Wrap("columns."+name, err).Error()
+			s.Problems = append(s.Problems, table.Problem{File: d.settings.File, Reason: reason})
 		}
 	}
 }

@@ -15,7 +15,8 @@ import (
 // retryAfter is how long to wait before a cluster that gave no answer is asked again.
 const retryAfter = 15 * time.Second
 
-// OnTrino changes the data, which is that of the engine, as the settings say. It reads no row. limit is the time for one step.
+// OnTrino changes the data, which is the engine's catalog, as the settings say. It reads no row.
+// limit is the time for one step.
 func OnTrino(ctx context.Context, data *Data, e *trino.Engine, c *config.Config, limit time.Duration) {
 	run(ctx, data, c, trinoEngine{e}, limit)
 	e.Dialect = e.DialectOf(data.Datasets)
@@ -60,7 +61,8 @@ func (e trinoEngine) filter(ctx context.Context, j job) outcome {
 }
 
 func (trinoEngine) unpivot(context.Context, *draft) outcome {
-	return outcome{err: errors.New("unpivot applies only to files. On Trino, write a sql dataset with CROSS JOIN UNNEST.")}
+	return outcome{err: errors.New("unpivot applies only to files. " +
+		"On Trino, write a sql dataset with CROSS JOIN UNNEST.")}
 }
 
 func (trinoEngine) finish(context.Context, *draft) error { return nil }

@@ -18,7 +18,7 @@ import (
 type cells struct {
 	pages.Part
 	found    kinds
-	expected rel.Type // what is known of them without a look
+	expected rel.Type // the type that the binder worked out for them
 }
 
 // addColumn gives the cells one type, and adds them to the product. Numbers stay numbers and texts stay texts,
@@ -65,7 +65,8 @@ func (c cells) column(r infer.Request) (table.Column, bool) {
 	} else if wanted == "" && r.Decimal != "" {
 		wanted = table.Number
 	}
-	switch isEmpty := c.found == 0; {
+	isEmpty := c.found == 0
+	switch {
 	case isEmpty && wanted != "":
 		column.Type = wanted
 	case isEmpty && expected.IsNumber(), !isEmpty && c.found.only(numbers):
@@ -105,7 +106,7 @@ func asCell(v table.Value, t table.Type) ([]byte, grid.Kind) {
 	}
 }
 
-// rewritten returns the cells after each that is not NULL has gone through write. If write is nil, they stay as they are.
+// rewritten returns the cells as write writes them. NULLs stay NULL. If write is nil, all cells stay as they are.
 func (c cells) rewritten(ctx context.Context, write func(*pages.Writer, table.Value)) (pages.Part, error) {
 	if write == nil {
 		return c.Part, nil

@@ -81,7 +81,8 @@ func (w *wide) choose() (err error) {
 		return errors.New("keep leaves no column to turn into rows. List only those that say what a row is.")
 	} else if w.turned == nil {
 		return fmt.Errorf("No header is just a period with its year, such as Jan 2026, 2026-Q1 or FY2026. "+
-			"Say which columns stay, as in unpivot: {keep: [%q]}, or list those to turn into rows under columns.", w.name(0))
+			"Say which columns stay, as in unpivot: {keep: [%q]}, or list those to turn into rows under columns.",
+			w.name(0))
 	}
 	w.headers, err = readHeaders(w.names(w.turned), w.request(w.Names))
 	return err
@@ -111,7 +112,8 @@ func (w *wide) write(ctx context.Context, limit int64) error {
 		return err
 	}
 	for i, place := range w.kept {
-		w.columns, w.product.parts = append(w.columns, w.Dataset.Columns[place]), append(w.product.parts, result.column(i).Part)
+		w.columns = append(w.columns, w.Dataset.Columns[place])
+		w.product.parts = append(w.product.parts, result.column(i).Part)
 	}
 	names, values := result.column(len(w.kept)), result.column(len(w.kept)+1)
 	namesRequest := w.requestBeforeValue(w.Names)
@@ -121,9 +123,13 @@ func (w *wide) write(ctx context.Context, limit int64) error {
 	}
 	values.expected = rel.Type{Kind: rel.Integer, Unit: cmp.Or(w.units()...)}
 	w.origins = map[string][]string{w.Names: nil, w.Values: w.names(w.turned)}
-	w.product.notices = append(w.product.notices, fmt.Sprintf("Turned %s into rows, from %q to %q. Their headers are in %q and their cells in %q.",
-		infer.Count(int64(len(w.turned)), "column"), w.name(w.turned[0]), w.name(w.turned[len(w.turned)-1]), w.Names, w.Values))
-	if err := cmp.Or(w.addColumn(ctx, names, namesRequest), w.addColumn(ctx, values, w.requestBeforeValue(w.Values))); err != nil {
+	first, last := w.name(w.turned[0]), w.name(w.turned[len(w.turned)-1])
+	w.product.notices = append(w.product.notices,
+		fmt.Sprintf("Turned %s into rows, from %q to %q. Their headers are in %q and their cells in %q.",
+			infer.Count(int64(len(w.turned)), "column"), first, last, w.Names, w.Values))
+	namesErr := w.addColumn(ctx, names, namesRequest)
+	valuesErr := w.addColumn(ctx, values, w.requestBeforeValue(w.Values))
+	if err := cmp.Or(namesErr, valuesErr); err != nil {
 		return err
 	}
 	w.columns[len(w.kept)].FromUsualLabels = slices.ContainsFunc(w.names(w.turned), calendar.IsUsualLabel)

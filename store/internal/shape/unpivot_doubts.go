@@ -17,7 +17,7 @@ func (w *wide) raise(kind doubt.Kind, column, fact, remedy string) {
 	w.product.doubts = append(w.product.doubts, doubt.Doubt{Kind: kind, Column: column, Fact: fact, Remedy: remedy})
 }
 
-// listing spells the unpivot that turns these columns.
+// listing returns, as YAML, the unpivot setting that turns these columns.
 func (w *wide) listing(places []int) string {
 	var names []string
 	for _, name := range w.names(places) {
@@ -30,7 +30,7 @@ func (w *wide) listing(places []int) string {
 		table.YAMLText(w.Name), table.YAMLText(w.Names), table.YAMLText(w.Values), strings.Join(names, ", "))
 }
 
-// maxListed is how many columns a remedy spells out: the months of three years.
+// maxListed is how many columns a remedy lists: the months of three years.
 const maxListed = 36
 
 // checkTurned raises a doubt wherever the cells that become one column may not be alike.
@@ -40,24 +40,29 @@ func (w *wide) checkTurned() {
 		choose = "In place of keep, list only the right ones, as in " + w.listing(w.details())
 	}
 	if longer, shorter, found := w.headers.differInLength(w.names(w.turned)); found {
-		w.raise(doubt.Aggregate, w.Values, fmt.Sprintf("%s has rows for periods of different lengths, such as %q and %q, so one may include others.",
-			w.Name, longer, shorter), choose)
+		fact := fmt.Sprintf("%s has rows for periods of different lengths, such as %q and %q, "+
+			"so one may include others.", w.Name, longer, shorter)
+		w.raise(doubt.Aggregate, w.Values, fact, choose)
 	}
 	for _, place := range w.turned {
 		if isTotal(w.name(place)) && w.Keep != nil {
-			w.raise(doubt.Aggregate, w.Values, fmt.Sprintf("%s has rows from the column %q, which is not the sum of the others, but may include them.",
-				w.Name, w.name(place)), choose)
+			fact := fmt.Sprintf("%s has rows from the column %q, which is not the sum of the others, "+
+				"but may include them.", w.Name, w.name(place))
+			w.raise(doubt.Aggregate, w.Values, fact, choose)
 		}
 	}
 	if units := w.units(); len(units) > 1 {
-		w.raise(doubt.Currency, w.Values, fmt.Sprintf("%q in %s holds values in different units: %s.", w.Values, w.Name, strings.Join(units, ", ")), choose)
+		fact := fmt.Sprintf("%q in %s holds values in different units: %s.",
+			w.Values, w.Name, strings.Join(units, ", "))
+		w.raise(doubt.Currency, w.Values, fact, choose)
 	}
 	if w.headers.doubt.Fact != "" {
 		w.raise(doubt.Reading, w.Names, w.headers.doubt.Fact, w.headers.doubt.Remedy)
 	}
 }
 
-// checkKept raises a doubt where a column that stays may be one that should have become rows, or is a figure that each row now repeats.
+// checkKept raises a doubt for a kept column that perhaps should have become rows,
+// or that holds one figure which each new row now repeats.
 func (w *wide) checkKept() {
 	if w.Keep != nil { // each of them was asked for
 		return
@@ -69,21 +74,26 @@ func (w *wide) checkKept() {
 			continue
 		}
 		if isTotal(c.Name) || place > w.turned[0] || fullYear.MatchString(c.Name) {
-			w.raise(doubt.Repeated, c.Name, fmt.Sprintf("%q is one figure for all the columns that became rows of %s, and each of those rows repeats it.",
-				c.Name, w.Name), "Do not add it up.")
+			fact := fmt.Sprintf("%q is one figure for all the columns that became rows of %s, "+
+				"and each of those rows repeats it.", c.Name, w.Name)
+			w.raise(doubt.Repeated, c.Name, fact, "Do not add it up.")
 		}
 		if w.Unpivot.Columns == nil && !isTotal(c.Name) && w.mayBeOfPeriod(place) {
 			strays = append(strays, place)
 		}
 		if w.Unpivot.Columns == nil && totals.LabelOf([]byte(c.Name)) == totals.Exact {
-			w.raise(doubt.Layout, w.Values, fmt.Sprintf("In some rows of its file, %q is not the sum of the columns that became rows of %s, so %q may be incomplete.",
-				c.Name, w.Name, w.Values), "Correct the file or, if those columns are right, list them: "+w.listing(w.turned))
+			fact := fmt.Sprintf("In some rows of its file, %q is not the sum of the columns that became rows of %s, "+
+				"so %q may be incomplete.", c.Name, w.Name, w.Values)
+			remedy := "Correct the file or, if those columns are right, list them: " + w.listing(w.turned)
+			w.raise(doubt.Layout, w.Values, fact, remedy)
 		}
 	}
 	if strays != nil {
-		w.raise(doubt.Layout, w.Values, fmt.Sprintf("%s has no rows for %s that may be of a period, such as %q, whose header is repeated or is not just a period with its year.",
-			w.Name, infer.Count(int64(len(strays)), "column"), w.name(strays[0])),
-			"Correct such headers, or rename them with from. If they are rightly left out, list the others: "+w.listing(w.turned))
+		fact := fmt.Sprintf("%s has no rows for %s that may be of a period, such as %q, "+
+			"whose header is repeated or is not just a period with its year.",
+			w.Name, infer.Count(int64(len(strays)), "column"), w.name(strays[0]))
+		remedy := "Correct such headers, or rename them with from. If they are rightly left out, list the others: "
+		w.raise(doubt.Layout, w.Values, fact, remedy+w.listing(w.turned))
 	}
 }
 
@@ -94,8 +104,8 @@ var (
 	numberedMonth = regexp.MustCompile(`(?i)\d{4}[-/.]\d|\d[-/.]\d{4}|q[1-4]\W?\d\d|\d\W?q[1-4]`) // or quarter
 )
 
-// mayBeOfPeriod reports whether a column's header names a period as the turned ones do, but with more to it or misspelt:
-// "Mar 2026 (forecast)", "Fbr 26" between two months, or "2027E" beside years.
+// mayBeOfPeriod reports whether a column's header names a period as the turned ones do, but with more to it or
+// misspelt: "Mar 2026 (forecast)", "Fbr 26" between two months, or "2027E" beside years.
 func (w *wide) mayBeOfPeriod(place int) bool {
 	header := w.name(place)
 	if w.headers.periods[w.name(w.turned[0])].Days() >= 365 {
@@ -104,7 +114,8 @@ func (w *wide) mayBeOfPeriod(place int) bool {
 	words, isNumbered := letters.FindAllString(header, -1), twoDigits.MatchString(header)
 	namesMonth := slices.ContainsFunc(words, func(word string) bool { return date.MonthOf(word) > 0 })
 	isAmongTurned := place > w.turned[0] && place < w.turned[len(w.turned)-1]
-	return namesMonth && len(words) == 1 || isNumbered && (namesMonth || isAmongTurned) || numberedMonth.MatchString(header)
+	return namesMonth && len(words) == 1 || isNumbered && (namesMonth || isAmongTurned) ||
+		numberedMonth.MatchString(header)
 }
 
 func (w *wide) units() []string {
@@ -117,10 +128,10 @@ func (w *wide) units() []string {
 	return units
 }
 
-// doubtsOfTurned returns the doubts of the columns that became the named one. Where a setting of theirs is the remedy,
-// it becomes one of the new column, which holds for all of them. Those that then have one remedy are told once.
+// doubtsOfTurned returns the doubts of the columns that became the named one. A remedy that is a setting of such a
+// column is rewritten for the new column. Doubts whose remedies are then the same are merged into one.
 func (d *draft) doubtsOfTurned(origins []string, name string) []doubt.Doubt {
-	keyOf := func(column string) string { return "columns: {" + infer.Key(column) + ":" }
+	keyOf := func(column string) string { return "columns: {" + table.YAMLText(column) + ":" }
 	var merged []doubt.Doubt
 	first, others := map[string]int{}, map[int]int64{}
 	for _, origin := range origins {
@@ -132,7 +143,8 @@ func (d *draft) doubtsOfTurned(origins []string, name string) []doubt.Doubt {
 				others[at]++
 				continue
 			}
-			first[raised.Remedy], merged = len(merged), append(merged, raised)
+			first[raised.Remedy] = len(merged)
+			merged = append(merged, raised)
 		}
 	}
 	for at, count := range others {

@@ -34,21 +34,27 @@ func readHeaders(names []string, r infer.Request) (headers, error) {
 		h.periods = monthFirst
 	case r.Dates != "" || h.asText || differs < 0 || len(dayFirst) > len(monthFirst):
 	case startMonths(dayFirst) == startMonths(monthFirst):
-		return h, fmt.Errorf("The header %q could have the day or the month first. Say which: put %s; or use dates: month-first",
+		return h, fmt.Errorf("The header %q could have the day or the month first. "+
+			"Say which: put %s; or use dates: month-first",
 			names[differs], r.Setting("dates: day-first"))
 	default:
 		read, other := "day-first", "month-first"
 		if startMonths(monthFirst) {
 			h.periods, read, other = monthFirst, other, read
 		}
-		h.doubt.Fact = fmt.Sprintf("Headers such as %q could have the day or the month first. Each was read as the first day of a month.", names[differs])
-		h.doubt.Remedy = fmt.Sprintf("To confirm that, put %s; otherwise use dates: %s", r.Setting("dates: "+read), other)
+		h.doubt.Fact = fmt.Sprintf("Headers such as %q could have the day or the month first. "+
+			"Each was read as the first day of a month.", names[differs])
+		h.doubt.Remedy = fmt.Sprintf("To confirm that, put %s; otherwise use dates: %s",
+			r.Setting("dates: "+read), other)
 	}
-	if unread := slices.IndexFunc(names, func(name string) bool { return calendar.NamesPeriod(name) && h.periods[name].From.IsZero() }); unread >= 0 && !h.asText {
-		return h, fmt.Errorf("The header %q has its day and month in another order than the others, or than dates says. Correct it in the file.", names[unread])
+	isUnread := func(name string) bool { return calendar.NamesPeriod(name) && h.periods[name].From.IsZero() }
+	if unread := slices.IndexFunc(names, isUnread); unread >= 0 && !h.asText {
+		return h, fmt.Errorf("The header %q has its day and month in another order than the others, "+
+			"or than dates says. Correct it in the file.", names[unread])
 	}
 	if !h.asText && mayBeDays(names, h.periods) {
-		h.doubt.Fact = fmt.Sprintf("Headers such as %q were read as a month and a year, but may be days of one month.", names[0])
+		h.doubt.Fact = fmt.Sprintf("Headers such as %q were read as a month and a year, but may be days of one month.",
+			names[0])
 		h.doubt.Remedy = "Write their years with four digits."
 	}
 	return h, nil
@@ -76,8 +82,8 @@ func startMonths(periods map[string]calendar.Range) bool {
 
 var monthAndTwoDigits = regexp.MustCompile(`^\pL{3,}\W*\d\d$`)
 
-// mayBeDays reports whether one month comes with several numbers that could be its days, as in Jan 12, Jan 19 and Jan 26,
-// and the months are too few to be those of several years.
+// mayBeDays reports whether one month comes with several numbers that could be its days, as in Jan 12, Jan 19 and Jan
+// 26, and the months are too few to be those of several years.
 func mayBeDays(names []string, periods map[string]calendar.Range) bool {
 	months := map[time.Month]bool{}
 	count := 0
@@ -90,7 +96,8 @@ func mayBeDays(names []string, periods map[string]calendar.Range) bool {
 	return count > len(months) && (len(months) < 12 || count > 36)
 }
 
-// values returns what stands for each of the headers in its rows: the first day of its period if all name one, and else its text.
+// values returns the value that each header gets in the new rows:
+// the first day of its period if all headers name a period, and otherwise its text.
 func (h headers) values(names []string) []table.Value {
 	asDates := !h.asText && !slices.ContainsFunc(names, func(name string) bool { return h.periods[name].From.IsZero() })
 	var values []table.Value

@@ -12,7 +12,8 @@ import (
 	"reckon/store/table"
 )
 
-// minProof is in how many rows a column must be the sum of several others, where its header does not say that it is one.
+// minProof is the number of rows in which a column must be the sum of several others to count as a total,
+// if its header does not say that it is one.
 const minProof = 2
 
 // sureDigits is how many digits must agree in those rows for it to be no accident, as it may be in 1 + 2 = 3.
@@ -27,7 +28,7 @@ type guess struct {
 	labelled bool    // its header says so: by a word, or by naming a longer period
 	proofs   int     // rows in which it is the sum of two numbers or more that are not zero
 	fits     int     // rows in which it is not zero, and is the sum
-	digits   float64 // of the sums in those of the proofs
+	digits   float64 // how many the sums in those rows have, in all
 	refuted  bool
 }
 
@@ -59,21 +60,24 @@ func (w *wide) leaveOutTotals(ctx context.Context) error {
 	dropped = slices.Compact(dropped)
 	for _, place := range dropped {
 		if !isSure[place] && slices.Contains(w.turned, place) {
-			w.raise(doubt.Aggregate, w.Values, fmt.Sprintf("%s has no rows for %q, which is the sum of other columns, though that may be by chance.", w.Name, w.name(place)),
-				"In place of keep, list the right columns, as in "+w.listing(w.turned))
+			fact := fmt.Sprintf("%s has no rows for %q, which is the sum of other columns, "+
+				"though that may be by chance.", w.Name, w.name(place))
+			remedy := "In place of keep, list the right columns, as in " + w.listing(w.turned)
+			w.raise(doubt.Aggregate, w.Values, fact, remedy)
 		}
 	}
 	isDropped := func(place int) bool { return slices.Contains(dropped, place) }
 	w.kept, w.turned = slices.DeleteFunc(w.kept, isDropped), slices.DeleteFunc(w.turned, isDropped)
 	if dropped != nil {
+		names := strings.Join(w.names(dropped), ", ")
 		w.product.notices = append(w.product.notices,
-			fmt.Sprintf("Left out the columns that hold each row's total of others: %.400s.", strings.Join(w.names(dropped), ", ")))
+			fmt.Sprintf("Left out the columns that hold each row's total of others: %.400s.", names))
 	}
 	return err
 }
 
-// guessTotals returns the sums that each number column could be: of all the details, of those in its period or in one year,
-// or of those between it and the next column that is no detail, on either side.
+// guessTotals returns the sums that each number column could be: of all the details, of those in its period or in one
+// year, or of those between it and the next column that is no detail, on either side.
 func (w *wide) guessTotals() []*guess {
 	details := w.details()
 	isDetail := make([]bool, len(w.Dataset.Columns)+1)
@@ -86,7 +90,8 @@ func (w *wide) guessTotals() []*guess {
 	}
 	var guesses []*guess
 	for place, c := range w.Dataset.Columns {
-		named := slices.ContainsFunc(slices.Concat(w.Unpivot.Columns, w.Keep), func(name string) bool { return fold(name) == fold(c.Name) })
+		isColumn := func(name string) bool { return fold(name) == fold(c.Name) }
+		named := slices.ContainsFunc(slices.Concat(w.Unpivot.Columns, w.Keep), isColumn)
 		period, isPeriod := w.headers.periods[c.Name]
 		if c.Type != table.Number || named || isDetail[place] && isPeriod {
 			continue
@@ -106,7 +111,8 @@ func (w *wide) guessTotals() []*guess {
 		}
 		for _, year := range years {
 			if isTotal(c.Name) {
-				spans = append(spans, func(detail int) bool { return w.headers.periods[w.name(detail)].From.Year() == year })
+				inYear := func(detail int) bool { return w.headers.periods[w.name(detail)].From.Year() == year }
+				spans = append(spans, inYear)
 			}
 		}
 		for _, covers := range spans {
@@ -122,7 +128,8 @@ func (w *wide) guessTotals() []*guess {
 	return guesses
 }
 
-// details returns the turned columns whose headers give no sign of a total: not by a word, and not by a longer period than most have.
+// details returns the turned columns whose headers give no sign of a total,
+// either by a word or by naming a longer period than most do.
 func (w *wide) details() []int {
 	var periods []string
 	for _, name := range w.names(w.turned) {
@@ -147,8 +154,11 @@ func (g *guess) try(row []table.Value, places []int) {
 	}
 	sum, filled, whole := 0.0, 0, total.Float() == math.Trunc(total.Float())
 	for _, place := range places {
-		if value := row[place].Float(); g.isTerm[place] {
-			sum, filled, whole = sum+value, filled+1, whole && value == math.Trunc(value)
+		if g.isTerm[place] {
+			value := row[place].Float()
+			sum += value
+			filled++
+			whole = whole && value == math.Trunc(value)
 		}
 	}
 	rounding := 1e-9 * math.Abs(sum)

@@ -19,16 +19,18 @@ const (
 const (
 	signature = "SQLite format 3\x00"
 
-	// A database that is being written is tried again, for so long and with such pauses.
-	patience = time.Second
+	// A database that is being written is tried again after each pause, for as long as retryFor.
+	retryFor = time.Second
 	pause    = 7 * time.Millisecond
 )
 
 var (
 	errNotSQLite = errors.New("is not a SQLite database, or is encrypted. Export its tables as CSV.")
-	errBusy      = errors.New("is being written too fast for a consistent copy. It will be read when the writing pauses. " +
+	errBusy      = errors.New("is being written too fast for a consistent copy. " +
+		"It will be read when the writing pauses. " +
 		"Or have its program make a backup, and use that.")
-	errMidWrite = errors.New("is in the middle of a write, as its -journal file shows. It will be read when that ends. " +
+	errMidWrite = errors.New("is in the middle of a write, as its -journal file shows. " +
+		"It will be read when that ends. " +
 		"If its program was stopped, open the database there once, which undoes the write.")
 )
 
@@ -40,7 +42,7 @@ func Copy(files fs.FS, name string, limit *grid.Allowance) (*io.SectionReader, e
 	for start := time.Now(); ; time.Sleep(pause) {
 		image, err := source{files, name, limit}.copy()
 		if errors.Is(err, errBusy) || errors.Is(err, errMidWrite) {
-			if time.Since(start) < patience {
+			if time.Since(start) < retryFor {
 				continue
 			}
 		}
@@ -128,7 +130,7 @@ func (s source) start(suffix string, size int) ([]byte, error) {
 	return first, err
 }
 
-// whole returns the bytes of one of the database's files, unless they pass the limit together with so many others.
+// whole returns the bytes of one of the database's files, unless they and others more would pass the limit.
 func (s source) whole(suffix string, others int) ([]byte, error) {
 	f, err := s.files.Open(s.name + suffix)
 	if err != nil {

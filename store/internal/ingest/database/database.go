@@ -17,10 +17,13 @@ import (
 	"reckon/store/table"
 )
 
-var errNoTable = errors.New("has no table with rows of its own. Views and virtual tables are not read: store their rows in a table.")
+var errNoTable = errors.New("has no table with rows of its own. " +
+	"Views and virtual tables are not read: store their rows in a table.")
 
 // shadowSuffixes end the names of the tables in which a full-text or a spatial index keeps its copy of the data.
-var shadowSuffixes = []string{"data", "idx", "content", "docsize", "config", "segments", "segdir", "stat", "node", "parent", "rowid"}
+var shadowSuffixes = []string{
+	"data", "idx", "content", "docsize", "config", "segments", "segdir", "stat", "node", "parent", "rowid",
+}
 
 // Read returns the tables of a database that Copy gave.
 func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
@@ -59,8 +62,10 @@ func Read(ctx context.Context, data *io.SectionReader, budget *grid.Budget) ([]g
 		sheets[i].References = r.references(r.tables[foldName(sheets[i].Name)])
 	}
 	if leftOut != nil {
-		sheets[0].Listed = []table.Notice{{Text: fmt.Sprintf("The database also has views, or tables that only its own program can read, which are left out: %.300s. "+
-			"A view can be written as a dataset with sql in reckon.yaml.", printable(strings.Join(leftOut, ", ")))}}
+		text := fmt.Sprintf("The database also has views, or tables that only its own program can read, "+
+			"which are left out: %.300s. A view can be written as a dataset with sql in reckon.yaml.",
+			printable(strings.Join(leftOut, ", ")))
+		sheets[0].Listed = []table.Notice{{Text: text}}
 	}
 	return sheets, nil
 }
@@ -103,9 +108,11 @@ func (r *reader) read(o sqlite.Object) (grid.Sheet, error) {
 	if err != nil {
 		return sheet, err
 	}
-	t := storedTable{name: sheet.Name, columns: slices.DeleteFunc(slices.Clone(columns), func(c sqlite.ForeignColumn) bool { return c.Computed })}
+	isComputed := func(c sqlite.ForeignColumn) bool { return c.Computed }
+	t := storedTable{name: sheet.Name, columns: slices.DeleteFunc(slices.Clone(columns), isComputed)}
 	if len(t.columns) < len(columns) {
-		sheet.Notices = []string{"Columns that the database computes and does not store were left out. Such a column can be given a value in reckon.yaml."}
+		sheet.Notices = []string{"Columns that the database computes and does not store were left out. " +
+			"Such a column can be given a value in reckon.yaml."}
 	}
 	t.keys, err = r.db.Keys(o.Name)
 	if err != nil {
@@ -151,7 +158,8 @@ func (r *reader) references(t storedTable) []grid.Reference {
 	return references
 }
 
-// place returns where the rows hold the named column, or for "" the one column of the primary key; or -1.
+// place returns the index of the named column or, if the name is "", of the one column of the primary key.
+// It returns -1 unless there is exactly one such column.
 func (t storedTable) place(column string) int {
 	fits := func(c sqlite.ForeignColumn) bool { return foldName(c.Name) == foldName(column) }
 	if column == "" {
@@ -176,7 +184,7 @@ func foldName(name string) string {
 
 func printable(name string) string { return strings.ToValidUTF8(name, "\ufffd") }
 
-// appendValue spells a value by the type that it is stored with, whatever its column declares.
+// appendValue appends a value by the type that it is stored with, whatever its column declares.
 func appendValue(text []byte, value driver.Value) ([]byte, grid.Kind) {
 	switch value := value.(type) {
 	case int64:

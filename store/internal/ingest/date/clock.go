@@ -32,7 +32,8 @@ func parseClock(text []byte) (Clock, bool) {
 			if hour > 12 {
 				return c, false
 			}
-			if hour, text = hour%12, rest; half[0] == 'p' {
+			hour, text = hour%12, rest
+			if half[0] == 'p' {
 				hour += 12
 			}
 			break
@@ -54,7 +55,8 @@ func sixtieths(text []byte) (value int, rest []byte, ok bool) {
 // zones are hours east of UTC. Names such as CST, IST and BST are left out, since they mean several zones.
 var zones = map[string]int{
 	"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "EST": -5, "EDT": -4,
-	"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11,
+	"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3,
+	"JST": 9, "AEST": 10, "AEDT": 11,
 }
 
 // parseOffset reads nothing, Z, UTC, +02, +0200, +02:00, GMT+2 or the name of a zone.
@@ -76,10 +78,12 @@ func parseOffset(text []byte) (seconds int, ok bool) {
 	if isZoneName(bytes.TrimSpace(rest)) {
 		rest = nil
 	}
-	if seconds = hours*3600 + minutes*60; text[0] == '-' {
+	seconds = hours*3600 + minutes*60
+	if text[0] == '-' {
 		seconds = -seconds
 	}
-	return seconds, (text[0] == '+' || text[0] == '-') && size >= 1 && size <= 2 && len(rest) == 0 && hours <= 14 && minutes < 60
+	isSigned := text[0] == '+' || text[0] == '-'
+	return seconds, isSigned && size >= 1 && size <= 2 && len(rest) == 0 && hours <= 14 && minutes < 60
 }
 
 // isZoneName reports whether text only names the zone of the offset before it, as Go and JavaScript

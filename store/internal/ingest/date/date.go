@@ -21,12 +21,12 @@ const maxLength = 96
 
 // A Stamp is a date as it was written, perhaps with a time.
 type Stamp struct {
-	Year      int
-	First     int  // the day, unless the order is open
-	Second    int  // the month, unless the order is open
-	Mark      byte // what stands between the numbers if the order is open, else 0
-	ShortYear bool
-	Terse     bool // as 1.2.10 is, which could as well be a version
+	Year        int
+	First       int  // the day, unless the order is open
+	Second      int  // the month, unless the order is open
+	Mark        byte // what stands between the numbers if the order is open, else 0
+	ShortYear   bool
+	VersionLike bool // as 1.2.10 is, which could as well be a version
 	Clock
 }
 
@@ -63,7 +63,8 @@ func IsStored(cell []byte) bool {
 		return false
 	}
 	return len(cell) == len(time.DateOnly) ||
-		cell[10] == ' ' && cell[13] == ':' && cell[16] == ':' && pair(cell[11:]) < 24 && pair(cell[14:]) < 60 && pair(cell[17:]) < 60
+		cell[10] == ' ' && cell[13] == ':' && cell[16] == ':' &&
+			pair(cell[11:]) < 24 && pair(cell[14:]) < 60 && pair(cell[17:]) < 60
 }
 
 // pair returns the value of two digits, or 100 for anything else.
@@ -126,7 +127,7 @@ func FromSerial(days float64) (time.Time, bool) {
 	return t, t.Year() <= 9999
 }
 
-// Append spells a moment for Parse to read, without a time of day if that is midnight.
+// Append formats a moment for Parse to read, without a time of day if that is midnight.
 func Append(text []byte, t time.Time) []byte {
 	if t.Equal(t.Truncate(24 * time.Hour)) {
 		return t.AppendFormat(text, time.DateOnly)

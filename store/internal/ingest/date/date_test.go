@@ -7,7 +7,8 @@ import (
 
 // FuzzParse checks that whatever is read can be stored, and that it agrees with time.Parse.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"2024-02-29", "2026-01-05 23:59:59", "2026-01-05T01:00:00+05:30", "13/01/69", "1/2/2026 12:05 AM", "5 Jan 2026", "2026年1月5日"} {
+	for _, seed := range []string{"2024-02-29", "2026-01-05 23:59:59", "2026-01-05T01:00:00+05:30", "13/01/69",
+		"1/2/2026 12:05 AM", "5 Jan 2026", "2026年1月5日"} {
 		f.Add(seed)
 	}
 	layouts := map[string]Order{

@@ -20,7 +20,8 @@ func (f *fields) read(text []byte) bool {
 		value, size := leadingNumber(text)
 		digits := size
 		if size == 0 {
-			if size = leadingLetters(text); size == 0 {
+			size = leadingLetters(text)
+			if size == 0 {
 				r, size := utf8.DecodeRune(text)
 				if r == '/' || r == '-' || r == '.' {
 					if !f.mark(byte(r)) {
@@ -33,7 +34,8 @@ func (f *fields) read(text []byte) bool {
 				continue
 			}
 			var known bool
-			if value, known = lookUp(text[:size]); !known {
+			value, known = lookUp(text[:size])
+			if !known {
 				return false
 			}
 			if value == 0 {
@@ -79,8 +81,10 @@ func (f *fields) arrange(s *Stamp) bool {
 		return false
 	}
 	s.Year, s.Second, s.First = f.values[year], f.values[month], f.values[day]
-	if s.ShortYear = f.digits[year] == 2; s.ShortYear {
-		if s.Year += 1900; s.Year < 1969 {
+	s.ShortYear = f.digits[year] == 2
+	if s.ShortYear {
+		s.Year += 1900
+		if s.Year < 1969 {
 			s.Year += 100
 		}
 	}
@@ -91,7 +95,7 @@ func (f *fields) arrange(s *Stamp) bool {
 	if year != 0 {
 		s.Mark = mark
 	}
-	s.Terse = mark == '.' && s.ShortYear && f.digits[0]+f.digits[1] < 4
+	s.VersionLike = mark == '.' && s.ShortYear && f.digits[0]+f.digits[1] < 4
 	return mark != 0 && mark == f.marks[1] && s.Mark != 'w'
 }
 

@@ -100,7 +100,8 @@ func (s *source) Scan(from, to int64, visit func(*grid.Row) bool) (grid.Scanned,
 	}
 	for more := true; more && done.End < to; {
 		var err error
-		if p.window, err = s.read(buffer, done.End); err != nil {
+		p.window, err = s.read(buffer, done.End)
+		if err != nil {
 			return done, err
 		}
 		before := done
@@ -132,21 +133,22 @@ func (s *source) Scan(from, to int64, visit func(*grid.Row) bool) (grid.Scanned,
 func (p *parser) scan(done *grid.Scanned, to, size int64, visit func(*grid.Row) bool) (bool, error) {
 	final := done.End+int64(len(p.window)) == size
 	for i := 0; i < len(p.window) && done.End < to; {
-		p.starved = false
+		p.needsMore = false
 		next := p.record(i)
-		if p.starved && !final {
+		if p.needsMore && !final {
 			break
 		}
 		row := &p.row
 		row.At, row.Line, row.LastLine = done.End, done.Lines+1, done.Lines+1+p.breaks
 		done.End, done.Lines = done.End+int64(next-i), row.LastLine
-		if p.crowded {
+		if p.tooWide {
 			return false, grid.TooWide(row.Line)
 		}
-		if next-i > grid.MaxCell && slices.ContainsFunc(row.Cells, func(cell []byte) bool { return len(cell) > grid.MaxCell }) {
+		isTooLong := func(cell []byte) bool { return len(cell) > grid.MaxCell }
+		if next-i > grid.MaxCell && slices.ContainsFunc(row.Cells, isTooLong) {
 			return false, grid.TooLong(row.Line)
 		}
-		// A line of "" is how a table of one column spells a missing value.
+		// A line of "" is how a table of one column writes a missing value.
 		blank := row.Extent() == 0 && (p.width != 1 || p.window[i] != '"')
 		if !blank && !visit(row) {
 			return false, nil

@@ -15,8 +15,9 @@ const maxQuoted = 16 << 20
 
 // closes reports whether the quote at i is the last thing in a cell.
 func (p *parser) closes(i int) bool {
-	if i = p.skipPadding(i + 1); i == len(p.window) {
-		p.starved = true
+	i = p.skipPadding(i + 1)
+	if i == len(p.window) {
+		p.needsMore = true
 		return true
 	}
 	return p.class[p.window[i]] == stop
@@ -25,8 +26,8 @@ func (p *parser) closes(i int) bool {
 // quoted reads the cell that the quote at open begins, and returns where it
 // ends. If the quote is only a character of the cell, it returns open and false.
 func (p *parser) quoted(open, limit int) (cell []byte, end int, ok bool) {
-	if shut, doubled := p.wellClosed(open, limit); shut > 0 {
-		cell = p.window[open+1 : shut]
+	if closing, doubled := p.wellClosed(open, limit); closing > 0 {
+		cell = p.window[open+1 : closing]
 		if bytes.IndexByte(cell, '\n') >= 0 || bytes.IndexByte(cell, '\r') >= 0 {
 			p.breaks += text.Lines(cell)
 			cell = p.drop(cell, '\r', '\n')
@@ -34,11 +35,11 @@ func (p *parser) quoted(open, limit int) (cell []byte, end int, ok bool) {
 		if doubled {
 			cell = p.drop(cell, '"', '"')
 		}
-		return cell, p.skipPadding(shut + 1), true
+		return cell, p.skipPadding(closing + 1), true
 	}
-	shut, quotes := p.looselyClosed(open)
-	if shut > 0 {
-		return p.drop(p.window[open+1:shut], '\\', '"'), p.skipPadding(shut + 1), true
+	closing, quotes := p.looselyClosed(open)
+	if closing > 0 {
+		return p.drop(p.window[open+1:closing], '\\', '"'), p.skipPadding(closing + 1), true
 	}
 	if quotes == 0 {
 		p.row.Flaw = grid.OpenQuote
@@ -46,7 +47,8 @@ func (p *parser) quoted(open, limit int) (cell []byte, end int, ok bool) {
 	return nil, open, false
 }
 
-// formula reads ="007", which exports write to keep a spreadsheet from changing a text. Its results are those of quoted.
+// formula reads ="007", which exports write to keep a spreadsheet from changing a text.
+// Its results mean the same as those of quoted.
 func (p *parser) formula(start int) (cell []byte, end int, ok bool) {
 	open := start + len(`="`)
 	if n := bytes.IndexAny(p.window[open:], "\"\r\n"); n >= 0 && p.window[open+n] == '"' && p.closes(open+n) {
@@ -56,14 +58,15 @@ func (p *parser) formula(start int) (cell []byte, end int, ok bool) {
 }
 
 // wellClosed returns the quote that ends a cell in which all others are doubled, or 0.
-func (p *parser) wellClosed(open, limit int) (shut int, doubled bool) {
+func (p *parser) wellClosed(open, limit int) (closing int, doubled bool) {
 	limit = min(limit, open+maxQuoted)
 	for i := open + 1; i < limit; i += 2 {
 		n := bytes.IndexByte(p.window[i:limit], '"')
 		if n < 0 {
 			break
 		}
-		if i += n; i+1 == len(p.window) || p.window[i+1] != '"' {
+		i += n
+		if i+1 == len(p.window) || p.window[i+1] != '"' {
 			if p.closes(i) {
 				return i, doubled
 			}
@@ -71,14 +74,14 @@ func (p *parser) wellClosed(open, limit int) (shut int, doubled bool) {
 		}
 		doubled = true
 	}
-	p.starved = p.starved || limit == len(p.window)
+	p.needsMore = p.needsMore || limit == len(p.window)
 	return 0, false
 }
 
 // looselyClosed returns the quote that ends a cell such as "Frame "Oak" finish",
 // or 0, and the number of other quotes that it met. It stays on the line and
 // stops where another quoted cell opens.
-func (p *parser) looselyClosed(open int) (shut, quotes int) {
+func (p *parser) looselyClosed(open int) (closing, quotes int) {
 	for i := open + 1; i < len(p.window) && p.window[i] != '\n' && p.window[i] != '\r'; i++ {
 		if p.window[i] == p.separator {
 			if next := p.skipPadding(i + 1); next < len(p.window) && p.window[next] == '"' {
@@ -92,13 +95,13 @@ func (p *parser) looselyClosed(open int) (shut, quotes int) {
 			if quotes%2 == 0 {
 				return i, quotes
 			}
-			if shut == 0 {
-				shut = i // unless a later one leaves the inner quotes in pairs
+			if closing == 0 {
+				closing = i // unless a later one leaves the inner quotes in pairs
 			}
 		}
 		quotes++
 	}
-	return shut, quotes
+	return closing, quotes
 }
 
 // drop returns cell without the first byte of each such pair.
@@ -114,8 +117,9 @@ func (p *parser) drop(cell []byte, first, second byte) []byte {
 }
 
 // reconsider looks again at a record of several lines, since two stray quotes can happen to enclose whole rows.
-// A record of the usual width is valid, so it always stands, and is only marked if its lines look like rows.
-// So does one as wide as other rows, such as those of a second table. Of any other, the first line is read alone if all would pass as rows.
+// A record of the usual width is valid, so it is kept, and is only marked if its lines look like rows. The same holds
+// for one as wide as some other rows, such as those of a second table. Of any other record, only the first line is
+// read, if each of its lines would pass as a row. reconsider returns where the record then ends.
 func (p *parser) reconsider(start, end int) int {
 	record := p.window[start:end]
 	figures, full, ok := p.asRows(record)

@@ -40,13 +40,13 @@ func newDialect(separators ...byte) *dialect {
 // depends only on the bytes from the record's start, never on earlier records.
 type parser struct {
 	*dialect
-	window  []byte
-	starved bool // it looked at the window's end, so more bytes could change the record
+	window    []byte
+	needsMore bool // it looked at the window's end, so more bytes could change the record
 
 	row       grid.Row
 	breaks    int    // line ends inside the record's cells
 	spanning  int    // the first column that has one
-	crowded   bool   // the record fills cells past grid.MaxColumns
+	tooWide   bool   // the record fills cells past grid.MaxColumns
 	unescaped []byte // backs the cells that differ from their bytes in the window
 
 	single *parser // for the lines of a record, each alone
@@ -63,7 +63,7 @@ func (p *parser) record(start int) int {
 		end++
 	}
 	if end == len(p.window) {
-		p.starved = true
+		p.needsMore = true
 	} else if p.window[end] == '\n' {
 		end++
 	}
@@ -75,9 +75,10 @@ func (p *parser) record(start int) int {
 func (p *parser) cells(i, limit int) int {
 	window, class, cells := p.window, &p.class, p.row.Cells[:0]
 	p.row.Flaw, p.row.Spaced = grid.Sound, false
-	p.breaks, p.crowded, p.unescaped = 0, false, p.unescaped[:0]
+	p.breaks, p.tooWide, p.unescaped = 0, false, p.unescaped[:0]
 	for {
-		if cells, i = p.plainCells(cells, i); i < 0 {
+		cells, i = p.plainCells(cells, i)
+		if i < 0 {
 			p.row.Cells = cells
 			return ^i
 		}
@@ -109,7 +110,7 @@ func (p *parser) cells(i, limit int) int {
 			cells = append(cells, cell)
 		}
 		if len(cells) > grid.MaxColumns && len(cell) > 0 {
-			p.crowded = true
+			p.tooWide = true
 		}
 		if i == len(window) || window[i] != p.separator {
 			p.row.Cells = cells

@@ -97,11 +97,12 @@ func countSeparators(head []byte) []line {
 		}
 	}
 	for i, start := 0, 0; i <= len(head) && len(lines) < maxLines; i++ {
-		if i = p.skipPadding(i); i < len(head) && head[i] == '"' {
-			if shut, _ := p.wellClosed(i, len(head)); shut > 0 {
+		i = p.skipPadding(i)
+		if i < len(head) && head[i] == '"' {
+			if closing, _ := p.wellClosed(i, len(head)); closing > 0 {
 				besideQuote(i - 1)
-				besideQuote(shut + 1)
-				i = shut
+				besideQuote(closing + 1)
+				i = closing
 			}
 		}
 		for i < len(head) && p.class[head[i]] != stop {
@@ -112,7 +113,8 @@ func countSeparators(head []byte) []line {
 			continue
 		}
 		current.text = bytes.TrimSpace(head[start:i])
-		switch last := len(lines) - 1; {
+		last := len(lines) - 1
+		switch {
 		case len(current.text) == 0:
 		case last >= maxPreamble && current.text[0] == '#' && lines[last].text[0] == '#':
 			lines[last] = current // so many comments tell no more than one
@@ -144,7 +146,8 @@ func newClaim(lines []line, separator int) claim {
 				score--
 			}
 		} else if !l.isNote() {
-			if score++; score > c.score {
+			score++
+			if score > c.score {
 				c.first, c.score = i, score
 			}
 		}
@@ -159,7 +162,8 @@ func newClaim(lines []line, separator int) claim {
 	for _, l := range lines[c.first:] {
 		c.quoted = c.quoted || l.quoted[separator]
 		if n := l.counts[separator]; n > 0 {
-			if seen[n]++; seen[n] > c.regular {
+			seen[n]++
+			if seen[n] > c.regular {
 				c.usual, c.regular = n, seen[n]
 			}
 		}
@@ -170,7 +174,7 @@ func newClaim(lines []line, separator int) claim {
 // isEven reports whether the separator gives several lines one width.
 func (c claim) isEven() bool { return c.regular == c.score && c.score > 1 }
 
-// outreads reports whether there is no header to go by, and c leaves more numbers and dates whole than the other.
+// outreads reports whether c wins where there is no header to go by, because it keeps more numbers and dates whole.
 func (c claim) outreads(other claim) bool { return c.headless && c.figures > other.figures }
 
 // beats reports whether c is right although best has the preferred separator.
@@ -180,7 +184,8 @@ func (c claim) beats(best claim, lines []line) bool {
 		return c.score > 0
 	case c.quoted != best.quoted && c.score == best.score:
 		return c.quoted // under the other, the quotes would be invalid
-	case best.score == 1 && c.score > 1, c.score > 4*best.score && (c.usual > best.usual || lines[best.first].counts[c.separator] > 0):
+	case best.score == 1 && c.score > 1,
+		c.score > 4*best.score && (c.usual > best.usual || lines[best.first].counts[c.separator] > 0):
 		return true // best rests on a footnote, or on a few cells
 	case c.quoted && !best.quoted && c.score > best.score && lines[best.first].counts[c.separator] > 0:
 		return true
@@ -191,7 +196,8 @@ func (c claim) beats(best claim, lines []line) bool {
 	default:
 		// A header has the separator, but seldom what the cells under it hold.
 		return lines[best.first].counts[c.separator] == c.usual && c.score >= best.score && c.regular > best.regular ||
-			c.first < best.first && lines[best.first].counts[c.separator] > 0 && c.usual > best.usual && c.score > best.score
+			c.first < best.first && lines[best.first].counts[c.separator] > 0 &&
+				c.usual > best.usual && c.score > best.score
 	}
 }
 
@@ -213,7 +219,8 @@ func choose(lines []line) *dialect {
 	if best.score > 0 && isOneColumn(lines, best.separator) {
 		for i := range len(separators) {
 			// Bare commas in a cell are the mark of a program that separates with semicolons.
-			if unused := (i + 1) % len(separators); !slices.ContainsFunc(lines, func(l line) bool { return l.counts[unused] > 0 }) {
+			unused := (i + 1) % len(separators)
+			if !slices.ContainsFunc(lines, func(l line) bool { return l.counts[unused] > 0 }) {
 				return newDialect(separators[unused])
 			}
 		}
@@ -239,11 +246,13 @@ func isOneColumn(lines []line, separator int) bool {
 		}
 		numbers = numbers && number.Is(l.text)
 		phrases = phrases && bytes.Count(l.text, []byte{separators[separator], ' '}) == n
-		if split++; lines[i].counts[separator] == 0 {
+		split++
+		if lines[i].counts[separator] == 0 {
 			runs++
 		}
 	}
-	endsInTable := len(lines) > 2 && lines[len(lines)-1].counts[separator] > 0 && lines[len(lines)-2].counts[separator] > 0
+	last := len(lines) - 1
+	endsInTable := last > 1 && lines[last].counts[separator] > 0 && lines[last-1].counts[separator] > 0
 	return numbers || phrases && (split == 1 || runs > 1 && !endsInTable)
 }
 
@@ -251,8 +260,10 @@ func isOneColumn(lines []line, separator int) bool {
 func (s *source) learnWidth() error {
 	seen, rows, width := map[int]int{}, 0, 0
 	_, err := s.Scan(0, s.text.Size(), func(row *grid.Row) bool {
-		if n := len(row.Cells); row.Line == row.LastLine {
-			if seen[n]++; seen[n] >= seen[width] {
+		if row.Line == row.LastLine {
+			n := len(row.Cells)
+			seen[n]++
+			if seen[n] >= seen[width] {
 				width = n
 			}
 		}

@@ -28,7 +28,7 @@ func (p *parser) unwrap() bool {
 		return false
 	}
 	p.row.Cells = append(p.row.Cells[:0], inner.row.Cells...)
-	p.row.Flaw, p.row.Spaced, p.crowded = inner.row.Flaw, inner.row.Spaced, inner.crowded
+	p.row.Flaw, p.row.Spaced, p.tooWide = inner.row.Flaw, inner.row.Spaced, inner.tooWide
 	return true
 }
 

@@ -73,7 +73,8 @@ func (e SizeError) Error() string {
 	for ; size >= 1024 && unit < len(units)-1; unit++ {
 		size /= 1024
 	}
-	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use less data, or raise the limit.", size, units[unit])
+	return fmt.Sprintf("holds more data than the limit of %.4g %s. Use less data, or raise the limit.",
+		size, units[unit])
 }
 
 func (SizeError) Unwrap() error { return table.ErrDataLimit }

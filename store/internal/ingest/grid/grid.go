@@ -25,7 +25,7 @@ type Kind uint8
 // The kinds of cell.
 const (
 	Untyped Kind = iota // as a person wrote it
-	Number              // spelled as JSON spells numbers, whatever the file's locale; a currency may follow
+	Number              // written as JSON writes numbers, whatever the file's locale; a currency may follow
 	Text                // never a number
 )
 
@@ -123,7 +123,7 @@ type Source interface {
 
 	// Scan calls visit, until it returns false, with each row that begins at
 	// from or later and before to. The row is valid during the call only.
-	// Its lines, like those of a LineError, are short by the Lines of all earlier chunks.
+	// Its line numbers, like that of a LineError, count from the start of the chunk: add the Lines of all earlier ones.
 	Scan(from, to int64, visit func(*Row) bool) (Scanned, error)
 }
 
@@ -176,7 +176,7 @@ func (t Table) Overlaps(other Table) bool {
 	return t.Top <= other.Bottom && other.Top <= t.Bottom && t.Left < other.Right && other.Left < t.Right
 }
 
-// A Doubt is on a line, and is of no account unless that is under the header.
+// A Doubt is about a line of a sheet. It is raised only if that line is under the header.
 type Doubt struct {
 	doubt.Doubt
 	Line int

@@ -66,7 +66,8 @@ func (m *Memory) Add(row *Row) error {
 			return TooLong(row.Line)
 		}
 		if len(cell) > 0 {
-			b.data = binary.AppendUvarint(binary.AppendUvarint(b.data, uint64(i)), uint64(row.Kind(i).With(row.Marks(i))))
+			b.data = binary.AppendUvarint(b.data, uint64(i))
+			b.data = binary.AppendUvarint(b.data, uint64(row.Kind(i).With(row.Marks(i))))
 			b.data = append(binary.AppendUvarint(b.data, uint64(len(cell))), cell...)
 			m.left = min(m.left, i)
 		}
@@ -95,7 +96,8 @@ func (m *Memory) Scan(from, to int64, visit func(*Row) bool) (Scanned, error) {
 	after := sort.Search(len(m.blocks), func(i int) bool { return m.blocks[i].first > from })
 	for _, b := range m.blocks[max(0, after-1):] {
 		for row.At = b.first; len(b.data) > 0; row.At++ {
-			if b.data = m.unpack(b.data, &row); row.At >= to || row.At >= from && !visit(&row) {
+			b.data = m.unpack(b.data, &row)
+			if row.At >= to || row.At >= from && !visit(&row) {
 				return Scanned{End: to}, nil
 			}
 		}

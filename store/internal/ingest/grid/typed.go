@@ -9,9 +9,10 @@ import (
 	"reckon/store/internal/ingest/number"
 )
 
-// AppendFloat spells a real of so many bits as a cell.
+// AppendFloat appends a float of 32 or 64 bits as a cell, and returns the cell's kind.
 func AppendFloat(text []byte, f float64, bits int) ([]byte, Kind) {
-	switch size := math.Abs(f); {
+	size := math.Abs(f)
+	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):
 		return strconv.AppendFloat(text, f, 'g', -1, bits), Text
 	case size >= number.MaxExact || size < 1e-6 && size != 0:
@@ -20,7 +21,8 @@ func AppendFloat(text []byte, f float64, bits int) ([]byte, Kind) {
 	return strconv.AppendFloat(text, f, 'f', -1, bits), Number
 }
 
-// AppendBytes spells bytes as a cell: as they are if they are meant as text and are UTF-8, and otherwise as SQL spells a blob.
+// AppendBytes appends bytes as a cell: as they are if they are meant as text and are UTF-8,
+// and otherwise as a SQL blob, such as x'00ff'.
 func AppendBytes(text, value []byte, isText bool) []byte {
 	if isText && utf8.Valid(value) {
 		return append(text, value...)

@@ -39,8 +39,8 @@ func (v View) Holds(at int64) bool {
 	return i < len(v.Spans) && v.Spans[i].Holds(at)
 }
 
-// Rows returns the part of the view that is in the spans, of which the first begins at a row with that line.
-// They must have a row in common.
+// Rows narrows the view to the rows in the spans, of which it must have at least one.
+// line is that of the row at which the first span begins.
 func (v View) Rows(line int, spans ...Span) View {
 	own := v.Spans
 	if spans[0].From > own[0].From {

@@ -109,7 +109,8 @@ func (d *divider) stripsOf(s *section) ([]*strip, error) {
 		return nil, err
 	}
 	if first := strips[0]; first.right-first.left == 1 { // a column of labels belongs with what follows
-		strips[1].left, strips = first.left, strips[1:]
+		strips[1].left = first.left
+		strips = strips[1:]
 	}
 	err = d.each(s.View, func(row *grid.Row) bool {
 		for _, strip := range strips {
@@ -147,7 +148,8 @@ func (d *divider) divideStrip(strip *strip, s *section) error {
 	return err
 }
 
-// standApart reports whether two strips are proved to be separate tables. It notes those that merely may be.
+// standApart reports whether two strips are proved to be separate tables.
+// If they only may be, it notes their line in Beside.
 func (d *divider) standApart(left, right *strip) bool {
 	if left.sections == nil || right.sections == nil {
 		return false

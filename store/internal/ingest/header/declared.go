@@ -30,7 +30,9 @@ func (d *divider) declaredTables() ([]Table, error) {
 	var tables []Table
 	rest := d.View
 	for _, t := range declared {
-		top, body, bottom := sort.SearchInts(lines, t.Top), sort.SearchInts(lines, t.Bottom-t.Totals+1), sort.SearchInts(lines, t.Bottom+1)
+		top := sort.SearchInts(lines, t.Top)
+		body := sort.SearchInts(lines, t.Bottom-t.Totals+1)
+		bottom := sort.SearchInts(lines, t.Bottom+1)
 		if top >= body {
 			continue
 		}
@@ -38,11 +40,13 @@ func (d *divider) declaredTables() ([]Table, error) {
 		if !t.HasHeader {
 			start.Role = IsData
 		}
+		view := d.View.Rows(lines[top], grid.Span{From: positions[top], To: positions[body]})
 		tables = append(tables, Table{
-			View:  d.View.Rows(lines[top], grid.Span{From: positions[top], To: positions[body]}).Columns(t.Left, t.Right),
+			View:  view.Columns(t.Left, t.Right),
 			Start: start, Line: lines[top], Name: t.Name, Totals: slices.Clone(lines[body:bottom]),
 		})
-		rest.Holes = append(rest.Holes, grid.Area{Span: grid.Span{From: positions[top], To: positions[bottom]}, Left: t.Left, Right: t.Right})
+		withTotals := grid.Span{From: positions[top], To: positions[bottom]}
+		rest.Holes = append(rest.Holes, grid.Area{Span: withTotals, Left: t.Left, Right: t.Right})
 	}
 	if tables == nil {
 		return nil, nil

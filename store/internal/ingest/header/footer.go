@@ -14,11 +14,15 @@ const maxFootnotes = 30
 
 var (
 	// footnote matches a text that is a note if it is alone in its row.
-	footnote = regexp.MustCompile("^(?:[#*]+ |```|©|(?i:(?:sources?|notes?|total)\\b.*:|(?:generated|exported|printed|end of)\\b.* ))")
+	footnote = regexp.MustCompile("^(?:[#*]+ |```|©|(?i:(?:sources?|notes?|total)\\b.*:|" +
+		"(?:generated|exported|printed|end of)\\b.* ))")
 	// imprint matches the start of a note that a separator may have cut into cells.
-	imprint = regexp.MustCompile(`^(?:# |(?i:(?:report )?(?:generated|exported|printed|created|downloaded) (?:on|at|by)\b|sources?:|notes?:))`)
+	imprint = regexp.MustCompile(`^(?:# |(?i:(?:report )?(?:generated|exported|printed|created|downloaded) ` +
+		`(?:on|at|by)\b|` +
+		`sources?:|notes?:))`)
 	// statistic matches the label of a row that goes with a total.
-	statistic = regexp.MustCompile(`^(?i:average|avg|mean|median|min|max|minimum|maximum|count|durchschnitt|mittelwert|moyenne|promedio|media):?$`)
+	statistic = regexp.MustCompile(`^(?i:average|avg|mean|median|min|max|minimum|maximum|count|` +
+		`durchschnitt|mittelwert|moyenne|promedio|media):?$`)
 )
 
 // readTail returns the last rows of a source. A fault among them is left to the survey, which knows its line.
@@ -37,7 +41,7 @@ func readTail(source grid.Source, end int64) rows {
 	return tail
 }
 
-// A footer is the last rows of a file, beside what its first data rows are like.
+// A footer is the last rows of a file, with what its usual data row is like to compare them to.
 type footer struct {
 	*Layout
 	tail           rows
@@ -107,15 +111,19 @@ func (f footer) couldBeData(row grid.Row) bool {
 
 func (f footer) mayBeNote(row *grid.Row) bool {
 	text := row.Cell(row.First())
-	return f.isLone(row) || !totals.HasLabel(row.Cells) && (f.isNarrow(row) || imprint.Match(text) || statistic.Match(text))
+	if f.isLone(row) {
+		return true
+	}
+	return !totals.HasLabel(row.Cells) && (f.isNarrow(row) || imprint.Match(text) || statistic.Match(text))
 }
 
 func isTotal(cell []byte) bool { return totals.LabelOf(cell) > totals.NameLike }
 
-// opensNotes reports whether a row that may be a note cannot be a short row of data.
+// opensNotes reports whether the notes begin at row i of the tail: it may be a note, and cannot be a short row of data.
 func (f footer) opensNotes(i int) bool {
 	row := &f.tail[i]
-	text, gap, underTotal := row.Cell(row.First()), f.tail.gapAbove(i), slices.ContainsFunc(f.tail[i-1].Cells, isTotal)
+	text, gap := row.Cell(row.First()), f.tail.gapAbove(i)
+	underTotal := slices.ContainsFunc(f.tail[i-1].Cells, isTotal)
 	switch {
 	case f.isLone(row):
 		return underTotal || footnote.Match(text) || f.misfits(*row) ||

@@ -80,7 +80,8 @@ func Find(source grid.Source, start Start, working *grid.Allowance) (*Layout, er
 	}
 	at := h.indexOf(start)
 	l := &Layout{
-		Start: Start{h[at].At, max(start.Role, Begins)}, Skipped: h[:at], Header: &h[at], Body: h[at].At + 1, Notes: math.MaxInt64,
+		Start:   Start{h[at].At, max(start.Role, Begins)},
+		Skipped: h[:at], Header: &h[at], Body: h[at].At + 1, Notes: math.MaxInt64,
 	}
 	body := h[at+1:]
 	switch {
@@ -118,8 +119,11 @@ func readHead(source grid.Source, end int64, working *grid.Allowance) (rows, err
 		h = append(h, row.Clone())
 		if isComment(row) && comments == len(h)-1 {
 			comments++ // any number of them may come first
-		} else if cells += len(row.Cells); row.Filled() > 1 && !isComment(row) {
-			wide++
+		} else {
+			cells += len(row.Cells)
+			if row.Filled() > 1 && !isComment(row) {
+				wide++
+			}
 		}
 		return wide < wideRows && len(h)-comments < maxRows && cells < maxCells && row.At-h[0].At < maxBytes
 	})

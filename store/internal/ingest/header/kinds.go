@@ -19,7 +19,8 @@ func isYear(cell []byte) bool {
 func isNames(row *grid.Row) bool {
 	periods := 0
 	for _, cell := range row.Cells {
-		switch shape := infer.ShapeOf(cell); {
+		shape := infer.ShapeOf(cell)
+		switch {
 		case shape == infer.Dated || shape == infer.Numeric && isYear(cell):
 			periods++
 		case shape.IsValue():
@@ -135,7 +136,8 @@ func (h rows) isGroups(at int) bool {
 
 // completes reports whether a header needs the row above it to tell its columns apart.
 func completes(upper, lower *grid.Row) bool {
-	return !isComment(upper) && upper.Extent() > 1 && upper.Extent() <= len(lower.Cells) && (!isDistinct(lower) || lower.First() > upper.First())
+	return !isComment(upper) && upper.Extent() > 1 && upper.Extent() <= len(lower.Cells) &&
+		(!isDistinct(lower) || lower.First() > upper.First())
 }
 
 // resemble reports whether the header could be one more of these rows: it has no name for any
@@ -186,6 +188,7 @@ func (h rows) isProse() bool {
 		(isPhrase(&h[0]) && 2*phrases > len(h) || len(h) == 1)
 }
 
+// wordy reports for each column whether it begins with so many words, and nothing else, that it must be text.
 func (h rows) wordy(columns int) []bool {
 	const enough = 200
 	wordy := make([]bool, columns)
@@ -197,7 +200,8 @@ func (h rows) wordy(columns int) []bool {
 			} else if shape != infer.Empty {
 				break
 			}
-			if wordy[i] = words == enough; wordy[i] {
+			if words == enough {
+				wordy[i] = true
 				break
 			}
 		}

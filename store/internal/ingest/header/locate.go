@@ -43,8 +43,12 @@ func (h rows) locate() int {
 		widest = max(widest, h[next].Extent())
 	}
 	// Some programs mark the header itself as a comment.
-	if at > 0 && (isComment(&h[at-1]) || isMarked(&h[at-1])) && h[at-1].Filled() >= h[at:].usual((*grid.Row).Extent) && isNames(&h[at-1]) && h.isData(at) {
-		return at - 1
+	if at > 0 {
+		above := &h[at-1]
+		isWide := above.Filled() >= h[at:].usual((*grid.Row).Extent)
+		if (isComment(above) || isMarked(above)) && isWide && isNames(above) && h.isData(at) {
+			return at - 1
+		}
 	}
 	return h.aboveMetadata(at)
 }
@@ -64,13 +68,16 @@ func (h rows) firstWide() int {
 	if 2*wide < len(h)-first && !h.gapAbove(first) {
 		return lone
 	}
+	if isNames(&h[first]) {
+		return first
+	}
 	// A header can leave all its names empty but one, as over an index and a value. Headings of groups may follow it.
-	for at := first - 1; at > 0 && h[at].First() == 0 && !h.gapAbove(at+1) && !h.gapAbove(at) && !isNames(&h[first]); at-- {
+	for at := first - 1; at > 0 && h[at].First() == 0 && !h.gapAbove(at+1) && !h.gapAbove(at); at-- {
 		if h[at-1].First() > 0 && h[at-1].Extent() == h[first].Extent() && isNames(&h[at-1]) {
 			return at - 1
 		}
 	}
-	if first > 0 && (h[first-1].First() > 0 || len(h[first-1].Cells) == 2) && !h.gapAbove(first) && !isNames(&h[first]) {
+	if first > 0 && (h[first-1].First() > 0 || len(h[first-1].Cells) == 2) && !h.gapAbove(first) {
 		return first - 1
 	}
 	return first
@@ -83,7 +90,8 @@ func isComment(row *grid.Row) bool {
 		return !bytes.HasSuffix(row.Cell(row.Extent()-1), []byte(":")) || row.Filled() == 1
 	}
 	return bytes.HasPrefix(first, []byte("#")) && row.Filled() == 1 ||
-		bytes.HasPrefix(first, []byte("# ")) || isMarked(row) && (first[1] == '#' || bytes.Count(first, []byte(" ")) > 1)
+		bytes.HasPrefix(first, []byte("# ")) ||
+		isMarked(row) && (first[1] == '#' || bytes.Count(first, []byte(" ")) > 1)
 }
 
 // isMarked reports whether a row begins with a # that is not part of a number, such as #1001.
@@ -109,13 +117,18 @@ func (h rows) outgrows(at, next, widest int) bool {
 	if above := next - at; widest > 2 && above > lookBelow && above > len(h)-next && h.hasValuesUnderNames(at) {
 		return false
 	}
-	return h.gapAbove(next) || widest <= 2 && row.Extent() > 3 || h.hasValuesUnderNames(next) || !isNames(&h[at]) || 2*h[at].Filled() <= row.Filled()
+	return h.gapAbove(next) || widest <= 2 && row.Extent() > 3 || h.hasValuesUnderNames(next) ||
+		!isNames(&h[at]) || 2*h[at].Filled() <= row.Filled()
 }
 
-// restarts reports whether next is a header over values that the rows from at to it are unlike.
+// restarts reports whether the table really begins at next: that row is a header over values,
+// and the rows from at up to it are unlike those values.
 func (h rows) restarts(at, next int) bool {
 	row, before := &h[next], &h[next-1]
-	if next-at > maxPreamble || next+1 == len(h) || row.Filled() < min(2, h[next+1].Filled()) || !isNames(row) || !isDistinct(row) {
+	if next-at > maxPreamble || next+1 == len(h) || row.Filled() < min(2, h[next+1].Filled()) {
+		return false
+	}
+	if !isNames(row) || !isDistinct(row) {
 		return false
 	}
 	if !h.gapAbove(next) && hasDateUnderDate(before, row) {
@@ -123,9 +136,11 @@ func (h rows) restarts(at, next int) bool {
 	}
 	typed := h.typedColumns(next)
 	if len(typed) == 0 { // a table of text, under a title that is no header
-		return h.gapAbove(next) && !h.gapAbove(next+1) && h[at].First() == 0 && h[at].Filled() < row.Filled() && next-at < lookBelow
+		return h.gapAbove(next) && !h.gapAbove(next+1) &&
+			h[at].First() == 0 && h[at].Filled() < row.Filled() && next-at < lookBelow
 	}
-	if h.outweighs(at, next) || slices.ContainsFunc(typed, func(c column) bool { return !namesColumn(row.Cell(c.index), c.shape) }) {
+	isUnnamed := func(c column) bool { return !namesColumn(row.Cell(c.index), c.shape) }
+	if h.outweighs(at, next) || slices.ContainsFunc(typed, isUnnamed) {
 		return false
 	}
 	alike := h[at:next].count(func(r *grid.Row) bool {
@@ -143,8 +158,11 @@ func (h rows) restarts(at, next int) bool {
 }
 
 func hasDateUnderDate(upper, lower *grid.Row) bool {
+	if upper.Filled() != lower.Filled() {
+		return false
+	}
 	for i, cell := range lower.Cells {
-		if upper.Filled() == lower.Filled() && infer.ShapeOf(cell) == infer.Dated && infer.ShapeOf(upper.Cell(i)) == infer.Dated {
+		if infer.ShapeOf(cell) == infer.Dated && infer.ShapeOf(upper.Cell(i)) == infer.Dated {
 			return true
 		}
 	}

@@ -19,8 +19,9 @@ func (h rows) describing(at int) rows {
 	return h[at : at+count]
 }
 
-// metadata counts the rows from at that each have a key of their own where the rows under them begin with a date or
-// a number, as "Release date" and "Ticker" do. At least half must have no value at all, and the last none that fits.
+// metadata counts the rows from at on that are metadata. Each begins with a key of its own, such as "Release date"
+// or "Ticker", where the rows under them begin with a date or a number. At least half must have no value at all,
+// and the last must have no value that fits its column.
 func (h rows) metadata(at int) int {
 	keyed := h[at:min(len(h), at+maxMetadata)]
 	end := slices.IndexFunc(keyed, func(row grid.Row) bool { return !isKey(row.Cell(0)) })
@@ -31,7 +32,8 @@ func (h rows) metadata(at int) int {
 	isUnlike := func(row grid.Row) bool {
 		return isKey(row.Cell(0)) && !totals.HasLabel(row.Cells) || infer.ShapeOf(row.Cell(0)) <= infer.Missing
 	}
-	if len(typed) == 0 || typed[len(typed)-1].index == 0 || slices.ContainsFunc(h[at+end:min(len(h), at+end+3)], isUnlike) {
+	if len(typed) == 0 || typed[len(typed)-1].index == 0 ||
+		slices.ContainsFunc(h[at+end:min(len(h), at+end+3)], isUnlike) {
 		return 0
 	}
 	count, bare := 0, 0
@@ -66,7 +68,10 @@ func isKey(cell []byte) bool {
 // That row may be in the middle of the metadata under an earlier one.
 func (h rows) aboveMetadata(at int) int {
 	top := at
-	for i := at - 1; i >= max(0, at-maxMetadata) && !h.gapAbove(i+1) && h[i].Extent() <= h[at].Extent() && !isComment(&h[i]); i-- {
+	for i := at - 1; i >= max(0, at-maxMetadata); i-- {
+		if h.gapAbove(i+1) || h[i].Extent() > h[at].Extent() || isComment(&h[i]) {
+			break
+		}
 		if h[i].Filled() == h[at].Extent() && isNames(&h[i]) && h.metadata(i+1) > at-i {
 			top = i
 		}

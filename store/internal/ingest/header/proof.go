@@ -9,7 +9,8 @@ import (
 	"reckon/store/internal/ingest/infer"
 )
 
-// headedBy returns the new section that a row is the header of, or nil. It notes a row that merely may be one.
+// headedBy returns the new section that a row is the header of, or nil.
+// If the row only may be a header, it notes its line in Headers.
 //
 // A header is proved by repeating names of the one before, by rows under it that cannot belong
 // to the table before, or by being set off from that table with names where both have only values.
@@ -19,7 +20,8 @@ func (s *scanner) headedBy(row *grid.Row, below rows) *section {
 	// A blank line proves little in a table that has others.
 	setOff := titled || s.hasGapAbove(row) && (current == nil || current.gaps == 0)
 	shares := current != nil && current.sharesNames(row)
-	if current != nil && !shares && !setOff && (!s.hasGapAbove(row) || len(row.Cells) == current.cells) && !namesValues(row, below) {
+	if current != nil && !shares && !setOff &&
+		(!s.hasGapAbove(row) || len(row.Cells) == current.cells) && !namesValues(row, below) {
 		return nil // as most rows do, before any costly look
 	}
 	if above {
@@ -43,12 +45,17 @@ func (s *scanner) headedBy(row *grid.Row, below rows) *section {
 		return next
 	}
 	unlike, several := current.isUnlike(next), next.sample.count(isRecord) > 1
-	recurs := current.sample.holdAnyOf(row) || next.sample.holdAnyOf(row) || !unlike && below.untilGap(s.spacing).holdAnyOf(row)
-	switch named := namedColumns(current, next); {
-	case recurs && (!unlike || next.valueColumns() < 2): // its words are data, unless they label each row of the next table
+	recurs := current.sample.holdAnyOf(row) || next.sample.holdAnyOf(row) ||
+		!unlike && below.untilGap(s.spacing).holdAnyOf(row)
+	named := namedColumns(current, next)
+	switch {
+	case recurs && (!unlike || next.valueColumns() < 2):
+	// Its words are data, unless they label each row of the next table.
 	case unlike && next.typed && (several || setOff), unlike && several && setOff, named > 0 && setOff:
 		return next
-	case named > 1, unlike && (next.typed || titled || s.hasGapAbove(row)), titled && !next.typed && slices.ContainsFunc(s.loose, looseRow.hasGap):
+	case named > 1,
+		unlike && (next.typed || titled || s.hasGapAbove(row)),
+		titled && !next.typed && slices.ContainsFunc(s.loose, looseRow.hasGap):
 		s.Headers = append(s.Headers, row.Line)
 	}
 	return nil
@@ -72,7 +79,8 @@ func namesValues(row *grid.Row, below rows) bool {
 func namedColumns(current, next *section) int {
 	named := 0
 	for i, cell := range next.header.Cells {
-		isName := len(cell) > 0 && (!isYear(cell) || current.names[string(cell)] || isNextYear(cell, next.header.Cell(max(0, i-1))))
+		before := next.header.Cell(max(0, i-1))
+		isName := len(cell) > 0 && (!isYear(cell) || current.names[string(cell)] || isNextYear(cell, before))
 		if isName && current.holdsOnlyValues(i) && next.holdsOnlyValues(i) {
 			named++
 		}
@@ -80,7 +88,7 @@ func namedColumns(current, next *section) int {
 	return named
 }
 
-// isNextYear tells a series of years from amounts that look like years.
+// isNextYear reports whether two cells are consecutive years. That tells a series of years from amounts such as 2010.
 func isNextYear(cell, before []byte) bool {
 	year, _ := strconv.Atoi(string(cell))
 	return string(before) == strconv.Itoa(year-1) || string(before) == strconv.Itoa(year+1)
@@ -105,7 +113,7 @@ func (s *section) isHeaded() bool {
 }
 
 // standsAlone reports whether the section is more than a list of keys and values, such as preambles and footers are.
-// Those are longer above a table than under it.
+// under says that it lies under a table, where such lists are shorter than above one.
 func (s *section) standsAlone(under bool) bool {
 	records := s.sample.count(isRecord)
 	if s.header.Filled() > 2 {

@@ -28,12 +28,13 @@ func (h rows) count(is func(*grid.Row) bool) int {
 	return n
 }
 
-// usual returns the commonest measure of a row, and of two that tie the greater.
+// usual returns the most common measure of the rows. Of two that tie, it returns the greater.
 func (h rows) usual(measure func(*grid.Row) int) int {
 	best, seen := 0, map[int]int{}
 	for i := range h {
 		n := measure(&h[i])
-		if seen[n]++; seen[n] > seen[best] || seen[n] == seen[best] && n > best {
+		seen[n]++
+		if seen[n] > seen[best] || seen[n] == seen[best] && n > best {
 			best = n
 		}
 	}
@@ -75,7 +76,8 @@ func (h rows) typedColumns(at int) []column {
 }
 
 func (h rows) hasValuesUnderNames(at int) bool {
-	return slices.ContainsFunc(h.typedColumns(at), func(c column) bool { return namesColumn(h[at].Cell(c.index), c.shape) })
+	isNamed := func(c column) bool { return namesColumn(h[at].Cell(c.index), c.shape) }
+	return slices.ContainsFunc(h.typedColumns(at), isNamed)
 }
 
 func sameCells(a, b *grid.Row) bool {

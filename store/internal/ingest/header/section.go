@@ -35,14 +35,15 @@ func newSection(start Start, line int, header *grid.Row, body rows) *section {
 	s.typed = slices.ContainsFunc(s.shapes, infer.Shape.IsValue)
 	s.ragged = s.sample.count(func(row *grid.Row) bool { return len(row.Cells) < s.cells && row.Filled() > 1 }) > 1
 	for column := range s.shapes {
-		if s.holdsOnlyValues(column) && slices.ContainsFunc(s.sample, func(row grid.Row) bool { return isFigure(row.Cell(column)) }) {
+		hasFigure := func(row grid.Row) bool { return isFigure(row.Cell(column)) }
+		if s.holdsOnlyValues(column) && slices.ContainsFunc(s.sample, hasFigure) {
 			s.valuesAt = append(s.valuesAt, column)
 		}
 	}
 	if header != nil {
 		s.width = max(s.width, header.Extent())
 		for _, cell := range header.Cells {
-			s.names[nameKey(cell)] = len(cell) > 0
+			s.names[NameKey(cell)] = len(cell) > 0
 		}
 	}
 	return s
@@ -50,13 +51,14 @@ func newSection(start Start, line int, header *grid.Row, body rows) *section {
 
 func sectionOf(l *Layout) *section { return newSection(l.Start, l.Line(), l.Header, l.First) }
 
-func nameKey(cell []byte) string { return strings.ToLower(Name(cell)) }
+// NameKey returns what the names in a header are matched by: the Name of a cell, in lower case.
+func NameKey(cell []byte) string { return strings.ToLower(Name(cell)) }
 
-// keyOf returns what is the same in all spellings of one header.
+// keyOf returns a text that is the same for headers that differ only in case and spaces.
 func keyOf(row *grid.Row) string {
 	var key strings.Builder
 	for _, cell := range row.Cells[:row.Extent()] {
-		key.WriteString(nameKey(cell) + "\x00")
+		key.WriteString(NameKey(cell) + "\x00")
 	}
 	return key.String()
 }
@@ -124,7 +126,8 @@ func (s *section) isPlain(row *grid.Row) bool {
 		}
 		named = named || infer.ShapeOf(cell) > infer.Missing
 	}
-	switch cells := len(row.Cells); {
+	cells := len(row.Cells)
+	switch {
 	case named || cells > s.cells || cells < s.cells && !s.ragged:
 		return false
 	case s.valuesAt == nil && cells == s.cells:
@@ -150,7 +153,8 @@ func isFigure(cell []byte) bool {
 // compare counts the cells of a row that are like the values in their columns, and those that are words among values.
 func (s *section) compare(row *grid.Row) (alike, words int) {
 	for i, usual := range s.shapes {
-		switch shape := infer.ShapeOf(row.Cell(i)); {
+		shape := infer.ShapeOf(row.Cell(i))
+		switch {
 		case !usual.IsValue() || shape <= infer.Missing:
 		case family(shape) == family(usual):
 			alike++
@@ -180,7 +184,7 @@ func (s *section) fits(row *grid.Row) bool {
 func (s *section) sharesNames(row *grid.Row) bool {
 	shared := 0
 	for _, cell := range row.Cells {
-		if s.names[nameKey(cell)] {
+		if s.names[NameKey(cell)] {
 			shared++
 		}
 	}
@@ -196,7 +200,8 @@ func (s *section) isUnlike(other *section) bool {
 		case own == others:
 		case own > infer.Missing && others > infer.Missing:
 			return true
-		case own == infer.Empty && i >= s.width && other.sample.alwaysFill(i), others == infer.Empty && s.sample.alwaysFill(i):
+		case own == infer.Empty && i >= s.width && other.sample.alwaysFill(i),
+			others == infer.Empty && s.sample.alwaysFill(i):
 			return true
 		}
 	}
@@ -241,5 +246,6 @@ func (s *section) valueColumns() int {
 // sharesYear reports whether a row has words, and no value but a year that the section's header has too.
 func (s *section) sharesYear(row *grid.Row) bool {
 	isOther := func(cell []byte) bool { return infer.IsValue(cell) && (!isYear(cell) || !s.names[string(cell)]) }
-	return row.Filled() > 1 && slices.ContainsFunc(row.Cells, isYear) && !slices.ContainsFunc(row.Cells, isOther) && !infer.IsValue(row.Cell(0))
+	return row.Filled() > 1 && slices.ContainsFunc(row.Cells, isYear) &&
+		!slices.ContainsFunc(row.Cells, isOther) && !infer.IsValue(row.Cell(0))
 }

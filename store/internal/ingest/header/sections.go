@@ -39,7 +39,10 @@ type looseRow struct {
 
 // sections divides a view where another header begins. A header that was seen before goes on with its section.
 func (d *divider) sections(view grid.View, l *Layout) ([]*section, error) {
-	s := &scanner{divider: d, layout: l, byHeader: map[string]*section{}, titles: map[string]bool{}, wordings: map[string]bool{"": true}, spacing: 1}
+	s := &scanner{
+		divider: d, layout: l, spacing: 1,
+		byHeader: map[string]*section{}, titles: map[string]bool{}, wordings: map[string]bool{"": true},
+	}
 	if l != nil {
 		s.main, s.spacing = sectionOf(l), spacingOf(l.First)
 		if l.Header != nil {
@@ -77,7 +80,7 @@ func (s *scanner) passes(row *grid.Row) bool {
 	return true
 }
 
-// work settles the rows of the queue that have so many under them.
+// work settles the rows of the queue, as long as at least under more rows are known below each.
 func (s *scanner) work(under int) {
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		if s.passes(&s.queue[0]) {
@@ -124,10 +127,12 @@ func (s *scanner) settle(row *grid.Row, below rows) {
 		s.titles[title], s.wordings[wording(row)] = true, true
 	}
 	isNew := !s.wordings[wording(row)]
-	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], looseRow{row.At, row.Line, gap, row.Filled() == 1, isTitle, isNew})
+	loose := looseRow{at: row.At, line: row.Line, gap: gap, lone: row.Filled() == 1, isTitle: isTitle, isNew: isNew}
+	s.loose = append(s.loose[max(0, len(s.loose)-maxPreamble):], loose)
 }
 
-var pageNumber = regexp.MustCompile(`(^|\PL)(page|p[aá]gina|seite|blatt|sida|side|sivu|strona|strana|страница|стр|pg)\PL*(no\PL*)?\d+(\PL*\pL{0,3}\PL*\d+)?`)
+var pageNumber = regexp.MustCompile(`(^|\PL)(page|p[aá]gina|seite|blatt|sida|side|sivu|strona|strana|страница|стр|pg)` +
+	`\PL*(no\PL*)?\d+(\PL*\pL{0,3}\PL*\d+)?`)
 
 // wording returns what a title says, apart from the number of its page.
 func wording(row *grid.Row) string {
@@ -173,7 +178,8 @@ func (s *scanner) open(next *section, header *grid.Row, body int64) {
 		s.current.spans[len(s.current.spans)-1].To = from
 	}
 	if next.spans == nil {
-		next.firstRow, s.sections = line, append(s.sections, next)
+		next.firstRow = line
+		s.sections = append(s.sections, next)
 		s.TooMany = s.TooMany || len(s.sections) > MaxTables
 		if header.At < next.Start.At {
 			next.Start.At, next.Line = header.At, header.Line
@@ -188,5 +194,6 @@ func (s *scanner) open(next *section, header *grid.Row, body int64) {
 		}
 		next.Between = append(next.Between, header.Line)
 	}
-	next.spans, s.current = append(next.spans, grid.Span{From: from, To: math.MaxInt64}), next
+	next.spans = append(next.spans, grid.Span{From: from, To: math.MaxInt64})
+	s.current = next
 }

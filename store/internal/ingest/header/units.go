@@ -9,8 +9,10 @@ import (
 	"reckon/store/internal/ingest/number"
 )
 
-var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|\S{1,4}/(?:[shLl]|k?[gm][²³23]?|min|day|yr|unit|kWh)|[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
-	`(?i:t|h|d|min|sec|hrs?|hours|days|years|pcs|pieces|units?|count|lbs?|oz|ft|mi|mph|hPa|bar|psi|ppm|rpm|deg|degC|percent|dollars|euros))$`)
+var unit = regexp.MustCompile(`^(?:[(\[].*[)\]]|°.{0,2}|\S{1,4}/(?:[shLl]|k?[gm][²³23]?|min|day|yr|unit|kWh)|` +
+	`[kcmµMG]?(?:[mglLsVAWNJ]|Wh|Pa|Hz)[²³23]?|` +
+	`(?i:t|h|d|min|sec|hrs?|hours|days|years|pcs|pieces|units?|count|lbs?|oz|ft|mi|mph|` +
+	`hPa|bar|psi|ppm|rpm|deg|degC|percent|dollars|euros))$`)
 
 var rule = regexp.MustCompile(`^[-:+ ]{5,}$`)
 

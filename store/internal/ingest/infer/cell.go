@@ -61,7 +61,8 @@ func isMarker(cell []byte) bool {
 	if len(cell) <= len("#n/a") {
 		var lower [len("#n/a")]byte
 		for i, b := range cell {
-			if lower[i] = b; b >= 'A' && b <= 'Z' {
+			lower[i] = b
+			if b >= 'A' && b <= 'Z' {
 				lower[i] |= 0x20
 			}
 		}
@@ -71,7 +72,8 @@ func isMarker(cell []byte) bool {
 		}
 	}
 	// A spreadsheet's accounting format: "$ -".
-	return bytes.IndexByte(cell, '-') >= 0 && number.IsUnit(bytes.TrimFunc(cell, func(r rune) bool { return r == '-' || unicode.IsSpace(r) }))
+	isFiller := func(r rune) bool { return r == '-' || unicode.IsSpace(r) }
+	return bytes.IndexByte(cell, '-') >= 0 && number.IsUnit(bytes.TrimFunc(cell, isFiller))
 }
 
 // declaredDate reads what is a date only where reckon.yaml says so: 20260105; a spreadsheet's
@@ -91,7 +93,7 @@ func declaredDate(cell []byte, c calendar.Calendar) (time.Time, bool) {
 	return date.FromSerial(days)
 }
 
-// Quote spells a cell for a notice: in quotes, cut short, and with no control characters.
+// Quote formats a cell for a notice: in quotes, cut short, and with no control characters.
 func Quote(cell []byte) string {
 	const most = 40
 	cell = cell[:min(len(cell), (most+1)*utf8.UTFMax)]

@@ -34,7 +34,7 @@ const (
 // classify returns the class of a cell, and notes in t what else it shows of its column.
 func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	if len(cell) >= len(time.DateOnly) && date.IsStored(cell) {
-		t.see(timed, len(cell) > len(time.DateOnly))
+		t.set(timed, len(cell) > len(time.DateOnly))
 		t.noteStoredDay(cell)
 		return anyOrder
 	}
@@ -51,8 +51,8 @@ func (t *Tally) classify(cell []byte, kind grid.Kind) class {
 	}
 	if t.forced == table.Date {
 		if moment, ok := declaredDate(cell, calendar.Calendar{}); ok {
-			t.see(timed, !moment.Equal(moment.Truncate(24*time.Hour)))
-			t.see(usualLabel, moment.Day() == 1 && !t.has(usualLabel) && calendar.IsUsualLabel(string(cell)))
+			t.set(timed, !moment.Equal(moment.Truncate(24*time.Hour)))
+			t.set(usualLabel, moment.Day() == 1 && !t.has(usualLabel) && calendar.IsUsualLabel(string(cell)))
 			return anyOrder
 		}
 	}
@@ -74,8 +74,8 @@ func (t *Tally) noteStoredDay(cell []byte) {
 
 // noteDay takes a date whose spelling fixes the order.
 func (t *Tally) noteDay(day, month int) {
-	t.see(dayOver12, day > 12)
-	t.see(swappable, day != month)
+	t.set(dayOver12, day > 12)
+	t.set(swappable, day != month)
 }
 
 // plain takes what number.Plain has read.
@@ -87,14 +87,14 @@ func (t *Tally) plain(digits int64, decimals int, kind grid.Kind) class {
 }
 
 func (t *Tally) plainInteger(digits int64) class {
-	t.see(bare|unsided|integer, digits != 0)
+	t.set(bare|unsided|integer, digits != 0)
 	value := float64(digits)
 	t.include(value, value)
 	return anyStyle
 }
 
 func (t *Tally) plainDecimal(value float64, digits int64, decimals int, kind grid.Kind) class {
-	t.see(bare|unsided, digits != 0)
+	t.set(bare|unsided, digits != 0)
 	fraction := value != math.Trunc(value)
 	t.note(number.Point, fraction, decimals)
 	if kind == grid.Number {
@@ -103,9 +103,9 @@ func (t *Tally) plainDecimal(value float64, digits int64, decimals int, kind gri
 		return anyStyle
 	}
 	t.places |= 1 << uint(decimals)
-	t.see(paddedFraction, !t.has(paddedFraction) && fraction && digits%10 == 0)
+	t.set(paddedFraction, !t.has(paddedFraction) && fraction && digits%10 == 0)
 	if size := math.Abs(value); decimals == 3 && size >= 1 && size < 1000 {
-		t.see(unrounded, digits%10 != 0)
+		t.set(unrounded, digits%10 != 0)
 		t.include(value, float64(digits))
 		return eitherStyle
 	}
@@ -149,8 +149,8 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 		c = pointOnly
 	case point.Real != comma.Real:
 		c = eitherStyle
-		t.see(ornate, bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent)
-		t.see(unrounded, comma.Int%10 != 0)
+		t.set(formatted, bytes.IndexByte(cell, ',') >= 0 || s.Unit != "" && s.Unit != number.Percent)
+		t.set(unrounded, comma.Int%10 != 0)
 	}
 	if (n.Scientific || math.Abs(n.Real) >= inexactFrom) && s.Unit == "" && s.Side == number.Unmarked {
 		t.noteLength(n, cell, kind)
@@ -169,14 +169,14 @@ func (t *Tally) number(s number.Spelling, cell []byte, kind grid.Kind) class {
 		t.credits[number.Point] += point.Real
 		t.credits[number.Comma] += comma.Real
 	}
-	t.see(huge, n.Huge)
-	t.see(inexact, n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact))
+	t.set(huge, n.Huge)
+	t.set(inexact, n.Whole && (n.Int > number.MaxExact || n.Int < -number.MaxExact))
 	if n.Real != 0 {
-		t.see(bare, s.Unit == "")
-		t.see(integer, c == anyStyle && n.Decimals == 0)
+		t.set(bare, s.Unit == "")
+		t.set(integer, c == anyStyle && n.Decimals == 0)
 		t.traits |= [...]traits{number.Unmarked: unsided, number.Debit: debit, number.Credit: credit}[s.Side]
 	}
-	t.see(sideByLetter, s.SideByLetter)
+	t.set(sideByLetter, s.SideByLetter)
 	t.addUnit(s.Unit)
 	return c
 }
@@ -193,12 +193,12 @@ func (t *Tally) date(s date.Stamp) class {
 	if s.Mark != 0 {
 		_, fitsMonth = s.Time(date.MonthFirst)
 	}
-	if !fitsDay && (!fitsMonth || s.Terse) {
+	if !fitsDay && (!fitsMonth || s.VersionLike) {
 		return word
 	}
-	t.see(timed, s.Timed)
-	t.see(shifted, s.Offset != 0)
-	t.see(subsecond, s.Fraction)
+	t.set(timed, s.Timed)
+	t.set(shifted, s.Offset != 0)
+	t.set(subsecond, s.Fraction)
 	if s.ShortYear {
 		t.shortYears.include(span{s.Year, s.Year})
 	}
@@ -207,8 +207,8 @@ func (t *Tally) date(s date.Stamp) class {
 		return anyOrder
 	}
 	t.addMark(s.Mark)
-	t.see(openOrder, s.Mark != '.' || s.ShortYear)
-	t.see(terse, s.Terse)
+	t.set(openOrder, s.Mark != '.' || s.ShortYear)
+	t.set(versionLike, s.VersionLike)
 	if s.ShortYear {
 		t.shortDates++
 		t.starts.include(span{s.First, s.First})
@@ -219,7 +219,7 @@ func (t *Tally) date(s date.Stamp) class {
 		return dayOnly
 	case !fitsDay:
 		return monthOnly
-	case s.First == s.Second && !s.Terse:
+	case s.First == s.Second && !s.VersionLike:
 		return anyOrder
 	}
 	return eitherOrder

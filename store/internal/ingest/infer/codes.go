@@ -21,7 +21,8 @@ const maxCodes = 5000
 // hasUnevenFractions reports whether the numbers could be codes such as 4000.1 and 4000.10.
 // A program writes amounts with a fixed number of decimals or with no zero at their end, and these have neither.
 func (t *Tally) hasUnevenFractions() bool {
-	return t.has(paddedFraction) && bits.OnesCount16(t.places) > 1 && t.least >= 0 && len(t.units) == 0 && t.counts[commaOnly] == 0
+	return t.has(paddedFraction) && bits.OnesCount16(t.places) > 1 &&
+		t.least >= 0 && len(t.units) == 0 && t.counts[commaOnly] == 0
 }
 
 // A CodeSearch goes over the cells of a column again, for two that are written differently and are one number.
@@ -65,8 +66,9 @@ func (j *judge) acceptFractions() bool {
 	var fact string
 	switch {
 	case typedAsText && (t.merged != "" || j.namedLikeCode()):
-		j.Notices = append(j.Notices, fmt.Sprintf("Column %q is kept as text, as the file types it: as numbers, codes like 1.1 and 1.10 "+
-			"would be one. If it holds amounts, put %s", j.Request.Column, j.setting("type: number")))
+		j.Notices = append(j.Notices, fmt.Sprintf("Column %q is kept as text, as the file types it: "+
+			"as numbers, codes like 1.1 and 1.10 "+
+			"would be one. If it holds amounts, put %s", j.Request.Column, j.Setting("type: number")))
 		return false
 	case t.merged != "":
 		fact = fmt.Sprintf("was read as numbers, so %s became one value.", t.merged)
@@ -77,7 +79,7 @@ func (j *judge) acceptFractions() bool {
 	}
 	j.raise(doubt.Doubt{
 		Kind: doubt.Reading, Fact: fact,
-		Remedy: "If they are codes, put " + j.setting("type: string") + "; otherwise use type: number",
+		Remedy: "If they are codes, put " + j.Setting("type: string") + "; otherwise use type: number",
 	})
 	return true
 }
@@ -95,15 +97,15 @@ func (t *Tally) noteLength(n number.Number, cell []byte, kind grid.Kind) {
 	size := math.Abs(n.Real)
 	switch {
 	case n.Scientific && (size < scientificFrom || size > longestID):
-		t.see(smallScientific, true)
+		t.set(smallScientific, true)
 	case n.Scientific && (kind != grid.Number || size >= inexactFrom):
-		t.see(abbreviated, kind != grid.Number && size < longestUsualID && bytes.Contains(cell, []byte("E+")))
-		t.see(longScientific, true)
+		t.set(abbreviated, kind != grid.Number && size < longestUsualID && bytes.Contains(cell, []byte("E+")))
+		t.set(longScientific, true)
 		t.addRounded(cell)
 	case size >= inexactFrom && cell[len(cell)-1] == '0':
 		t.addRounded(cell)
 	case size >= inexactFrom:
-		t.see(longAndExact, true)
+		t.set(longAndExact, true)
 	}
 }
 
@@ -126,8 +128,10 @@ func (j *judge) doubtRoundedIDs() {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: t.rounded,
 			Fact: fmt.Sprintf("has %s that a spreadsheet seems to have rounded, such as %s. "+
-				"The last digits are lost, so different ids may count as one.", Count(t.rounded, "long number"), t.firstRounded),
-			Remedy: "Export the file again with the column as text or, if they are amounts, put " + j.setting("type: number"),
+				"The last digits are lost, so different ids may count as one.",
+				Count(t.rounded, "long number"), t.firstRounded),
+			Remedy: "Export the file again with the column as text or, if they are amounts, put " +
+				j.Setting("type: number"),
 		})
 	}
 }

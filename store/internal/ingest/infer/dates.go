@@ -14,8 +14,9 @@ func (j *judge) dates() {
 	t := &j.all
 	if j.mayHoldCodes(t) {
 		if t.dates() == t.values() {
-			j.Notices = append(j.Notices, fmt.Sprintf("Column %q is kept as text: it could hold dates, but is named like a code. "+
-				"To read it as dates, put %s", j.Request.Column, j.setting("type: date")))
+			j.Notices = append(j.Notices, fmt.Sprintf("Column %q is kept as text: "+
+				"it could hold dates, but is named like a code. "+
+				"To read it as dates, put %s", j.Request.Column, j.Setting("type: date")))
 		}
 		return
 	}
@@ -37,14 +38,16 @@ func (j *judge) dates() {
 	j.Decision.Column.FromUsualLabels = t.has(usualLabel)
 	if t.has(shifted) {
 		j.raise(doubt.Doubt{
-			Kind:   doubt.Reading,
-			Fact:   "has times with an offset, which were converted to UTC, so some may fall on another day than in the file.",
-			Remedy: "To keep them as written, put " + j.setting("type: string"),
+			Kind: doubt.Reading,
+			Fact: "has times with an offset, which were converted to UTC, " +
+				"so some may fall on another day than in the file.",
+			Remedy: "To keep them as written, put " + j.Setting("type: string"),
 		})
 	}
 	if t.has(subsecond) {
-		j.Notices = append(j.Notices, fmt.Sprintf("Column %q has fractions of a second, which were dropped. To keep them, put %s",
-			j.Request.Column, j.setting("type: string")))
+		j.Notices = append(j.Notices, fmt.Sprintf("Column %q has fractions of a second, which were dropped. "+
+			"To keep them, put %s",
+			j.Request.Column, j.Setting("type: string")))
 	}
 	for _, g := range j.groups {
 		j.doubtHalfConverted(g)
@@ -53,7 +56,8 @@ func (j *judge) dates() {
 	j.settleCentury(time.Now().UTC().Year())
 }
 
-// orderOf returns the order of day and month: by the setting, or else by the group's cells, or else by the other columns.
+// orderOf returns the order of day and month: by the setting, or else by the group's cells,
+// or else by the other columns.
 func (j *judge) orderOf(g *Group) (order date.Order, settled bool) {
 	day, month := g.counts[dayOnly], g.counts[monthOnly]
 	if j.Dates == "month-first" || j.Dates == "" && month > day {
@@ -97,11 +101,11 @@ func (j *judge) doubtOrder(g *Group) {
 			Fact: fmt.Sprintf("is kept as text: its dates are ambiguous, since %s has the day first and %s the month.",
 				g.first(dayOnly), g.first(monthOnly)),
 			Remedy: "Correct the file or, to read the dates in the other order as NULL, put " +
-				j.setting("type: date, dates: "+usual),
+				j.Setting("type: date, dates: "+usual),
 		})
 		return
 	}
-	remedy := "Put " + j.setting("dates: "+usual)
+	remedy := "Put " + j.Setting("dates: "+usual)
 	if g.count(dayOnly, monthOnly) == 0 { // otherwise some dates rule the other order out
 		remedy += "; or use dates: month-first"
 	}
@@ -128,7 +132,8 @@ func (j *judge) doubtHalfConverted(g *Group) {
 		Fact: fmt.Sprintf("may have day and month swapped in %s, such as %s. A spreadsheet seems to have converted "+
 			"those with a day up to 12, and left others, such as %s, as text.",
 			Count(g.counts[anyOrder], "date"), g.first(anyOrder), g.first(left)),
-		Remedy: "Use the original export, or import it into the spreadsheet again with the right order of day and month.",
+		Remedy: "Use the original export, or import it into the spreadsheet again " +
+			"with the right order of day and month.",
 	})
 }
 
@@ -136,41 +141,46 @@ func (j *judge) doubtHalfConverted(g *Group) {
 func (j *judge) doubtShortDates() {
 	t := &j.all
 	years := t.ends.high - t.ends.low
-	switch name := j.Request.Column; {
+	name := j.Request.Column
+	switch {
 	case j.Dates != "" || years < 5:
 	// In 26-01-15, 26-02-03 and 26-02-27 it is the first number that behaves like a year.
 	case t.counts[monthOnly] == 0 && t.ends.low >= 1 && t.ends.high <= 31 && years > 2*(t.starts.high-t.starts.low):
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: t.dates(),
 			Fact:   "is ambiguous: its dates were read as day, month, year, but could begin with the year.",
-			Remedy: "If they do, save them with four-digit years. If not, put " + j.setting("dates: day-first"),
+			Remedy: "If they do, save them with four-digit years. If not, put " + j.Setting("dates: day-first"),
 		})
 	// Enough codes would not all pass for dates.
-	case j.Type == "" && t.isLikeSortCodes() && t.dates() < 30 && !dateName.MatchString(name) && !birthName.MatchString(name):
+	case j.Type == "" && t.isLikeSortCodes() && t.dates() < 30 &&
+		!dateName.MatchString(name) && !birthName.MatchString(name):
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: t.dates(),
 			Fact:   "was read as dates with two-digit years, but these lie far apart, so it could hold codes.",
-			Remedy: "If it does, put " + j.setting("type: string") + "; otherwise use type: date",
+			Remedy: "If it does, put " + j.Setting("type: string") + "; otherwise use type: date",
 		})
 	}
 }
 
-// settleCentury deals with two-digit years that land in the future. Nobody was born there.
+// settleCentury deals with two-digit years that land in the future. Dates of birth are moved a century back.
 func (j *judge) settleCentury(thisYear int) {
 	const farAhead = 15
 	years, lastYear := j.all.shortYears, thisYear+1 // a birth may be expected
 	d := doubt.Doubt{Kind: doubt.Reading, Remedy: "To be sure of the century, save the dates with four-digit years."}
-	switch name := j.Request.Column; {
+	name := j.Request.Column
+	switch {
 	case years.high <= lastYear:
 		return
 	case birthName.MatchString(name):
 		for i := range j.Readers {
 			j.Readers[i].lastYear = lastYear
 		}
-		d.Fact = fmt.Sprintf("has two-digit years. Those that would be births in the future were put a century earlier: %d, not %d.",
+		d.Fact = fmt.Sprintf("has two-digit years. "+
+			"Those that would be births in the future were put a century earlier: %d, not %d.",
 			years.high-100, years.high)
 	case (years.low < 2000 || years.high > thisYear+farAhead) && !deadlineName.MatchString(name):
-		d.Fact = fmt.Sprintf("has two-digit years that were read as late as %d, but could mean %d.", years.high, years.high-100)
+		d.Fact = fmt.Sprintf("has two-digit years that were read as late as %d, but could mean %d.",
+			years.high, years.high-100)
 	default:
 		return
 	}

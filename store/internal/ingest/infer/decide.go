@@ -49,11 +49,12 @@ type judge struct {
 // Decide returns the type and style that fit every cell of a column.
 func Decide(r Request, groups []*Group) Decision {
 	j := &judge{Request: r, groups: groups, all: NewTally(r.Type)}
-	j.Decision = Decision{Column: table.Column{Name: r.Column, Type: table.String}, Readers: make([]Reader, len(groups))}
+	j.Decision.Column = table.Column{Name: r.Column, Type: table.String}
+	j.Readers = make([]Reader, len(groups))
 	for _, g := range groups {
 		j.all.Merge(&g.Tally, 0)
 	}
-	switch wanted := cmp.Or(r.Type, j.likelyType()); wanted {
+	switch cmp.Or(r.Type, j.likelyType()) {
 	case table.Number:
 		j.numbers()
 	case table.Date:
@@ -91,14 +92,16 @@ func (j *judge) noteMissing() {
 }
 
 func (j *judge) likelyType() table.Type {
-	switch t := &j.all; {
+	t := &j.all
+	switch {
 	case t.values() == 0:
 		return table.String
 	case j.Decimal != "" && j.Dates == "":
 		return table.Number
 	case j.Dates != "" && j.Decimal == "", t.dates() > t.numbers():
 		return table.Date
-	case t.numbers() > 0 && (t.counts[code] == 0 || t.count(pointOnly, commaOnly) > 0): // 007 beside 12 is a code, beside 1.5 a mistake
+	case t.numbers() > 0 && (t.counts[code] == 0 || t.count(pointOnly, commaOnly) > 0):
+		// 007 beside 12 is a code, but beside 1.5 it is a mistake.
 		return table.Number
 	}
 	return table.String
@@ -115,15 +118,11 @@ func (j *judge) raise(d doubt.Doubt) {
 	}
 }
 
-func (j *judge) setting(text string) string { return j.Setting(text) }
-
-// Setting spells the line of reckon.yaml that gives the column a setting.
+// Setting returns the line of reckon.yaml that gives the column a setting.
 func (r Request) Setting(text string) string {
-	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}", Key(r.Dataset), Key(r.Column), text)
+	return fmt.Sprintf("this in reckon.yaml: tables: {%s: {columns: {%s: {%s}}}}",
+		table.YAMLText(r.Dataset), table.YAMLText(r.Column), text)
 }
-
-// Key spells a name as a key of YAML.
-func Key(name string) string { return table.YAMLText(name) }
 
 // misfits are the cells that a type cannot take.
 type misfits struct {
@@ -188,13 +187,13 @@ func (j *judge) accept(wanted table.Type, m *misfits) bool {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: m.count,
 			Fact:   fmt.Sprintf("is kept as text: it holds %ss but for %s: %s.", wanted, Count(m.count, "cell"), m),
-			Remedy: "Correct the file or, to read such cells as NULL, put " + j.setting("type: "+string(wanted)),
+			Remedy: "Correct the file or, to read such cells as NULL, put " + j.Setting("type: "+string(wanted)),
 		})
 	}
 	return false
 }
 
-// Count spells a number of things: "1 row", "2 rows".
+// Count formats a number of things: "1 row", "2 rows".
 func Count(n int64, thing string) string {
 	if n == 1 {
 		return "1 " + thing

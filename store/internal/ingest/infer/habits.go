@@ -54,7 +54,7 @@ func (h habit) orderOf(r Request, g *Group) (order date.Order, settled bool) {
 	switch {
 	case !g.has(openOrder) && (!month || !slices.Contains(h.marks, mark)):
 		return date.DayFirst, true
-	case (g.has(terse) || g.isLikeSortCodes()) && !dateName.MatchString(r.Column):
+	case (g.has(versionLike) || g.isLikeSortCodes()) && !dateName.MatchString(r.Column):
 		return date.DayFirst, false // they may not be dates at all
 	case month:
 		return date.MonthFirst, !day

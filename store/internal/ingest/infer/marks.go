@@ -58,20 +58,21 @@ func (j *judge) doubtMarks() {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: m.durations,
 			Fact:   "holds durations as numbers of days: what the workbook shows as 36:00 hours is 1.5.",
-			Remedy: "Multiply by 24 for hours. To confirm days, put " + j.setting("type: number"),
+			Remedy: "Multiply by 24 for hours. To confirm days, put " + j.Setting("type: number"),
 		})
 	}
 	if m.cut > 0 {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: m.cut,
-			Fact: fmt.Sprintf("has %s larger than the limit of 1 MiB, cut to the first 1,000 bytes.", Count(m.cut, "value")),
+			Fact: fmt.Sprintf("has %s larger than the limit of 1 MiB, cut to the first 1,000 bytes.",
+				Count(m.cut, "value")),
 		})
 	}
 	if m.hidden > 0 {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Layout, Rows: m.hidden,
 			Fact:   "is hidden in the workbook, but was read like any other.",
-			Remedy: "Unhide it there or, to keep it back, put " + j.setting("hide: true"),
+			Remedy: "Unhide it there or, to keep it back, put " + j.Setting("hide: true"),
 		})
 	}
 }

@@ -41,7 +41,8 @@ func (g *Group) Figures(decimal string) Figures {
 // numberReader returns how the group's numbers are read. A mark sets an amount apart from those without one,
 // so where only credits have it, as on the statement of a card, they are the negative ones.
 func (g *Group) numberReader(decimal string) Reader {
-	return Reader{style: g.style(decimal), creditsNegative: g.has(credit) && g.has(unsided) && !g.has(debit) && g.least >= 0}
+	onlyCreditsMarked := g.has(credit) && g.has(unsided) && !g.has(debit) && g.least >= 0
+	return Reader{style: g.style(decimal), creditsNegative: onlyCreditsMarked}
 }
 
 func (j *judge) numbers() {
@@ -52,18 +53,20 @@ func (j *judge) numbers() {
 	whole := true
 	for i, g := range j.groups {
 		style := g.style(j.Decimal)
-		if j.Type == "" && j.Decimal == "" && g.counts[pointOnly] > 0 && g.counts[commaOnly] > 0 && j.all.numbers() == j.all.values() {
+		hasBothMarks := g.counts[pointOnly] > 0 && g.counts[commaOnly] > 0
+		if j.Type == "" && j.Decimal == "" && hasBothMarks && j.all.numbers() == j.all.values() {
 			j.raise(doubt.Doubt{
 				Kind: doubt.Reading, Rows: g.count(pointOnly, commaOnly, eitherStyle),
 				Fact: fmt.Sprintf("is kept as text: its decimal mark is ambiguous, since it has both %s and %s.",
 					g.first(pointOnly), g.first(commaOnly)),
 				Remedy: "Correct the file or, to read the cells with the other mark as NULL, put " +
-					j.setting("type: number, "+decimalSetting(style)),
+					j.Setting("type: number, "+decimalSetting(style)),
 			})
 			return
 		}
 		m.add(&g.Tally, word, code, anyOrder, eitherOrder, dayOnly, monthOnly, [...]class{commaOnly, pointOnly}[style])
-		j.Readers[i], whole = g.numberReader(j.Decimal), whole && !g.fraction[style]
+		j.Readers[i] = g.numberReader(j.Decimal)
+		whole = whole && !g.fraction[style]
 	}
 	if !j.accept(table.Number, &m) || !j.acceptUnits() || !j.acceptFractions() {
 		return
@@ -71,16 +74,17 @@ func (j *judge) numbers() {
 	if j.all.has(huge) || j.all.has(inexact) && !whole {
 		if j.Type == "" {
 			j.raise(doubt.Doubt{
-				Kind:   doubt.Reading,
-				Fact:   "is kept as text: it has both fractions and integers of over 15 digits, which would be rounded.",
-				Remedy: "To accept that, put " + j.setting("type: number"),
+				Kind: doubt.Reading,
+				Fact: "is kept as text: it has both fractions and integers of over 15 digits, " +
+					"which would be rounded.",
+				Remedy: "To accept that, put " + j.Setting("type: number"),
 			})
 			return
 		}
 		j.raise(doubt.Doubt{
 			Kind:   doubt.Reading,
 			Fact:   "has integers of over 15 digits, which were rounded.",
-			Remedy: "To keep every digit, put " + j.setting("type: string"),
+			Remedy: "To keep every digit, put " + j.Setting("type: string"),
 		})
 	}
 	j.Decision.Column.Type, j.Decision.Column.Whole = table.Number, whole
@@ -88,11 +92,11 @@ func (j *judge) numbers() {
 		j.doubtStyle(g, j.Readers[i].style)
 		j.doubtSides(g, j.Readers[i])
 	}
-	if dates := j.datesInDisguise(); j.Type == "" && dates != "" {
+	if dates := j.possibleDates(); j.Type == "" && dates != "" {
 		j.raise(doubt.Doubt{
 			Kind: doubt.Reading, Rows: j.all.numbers(), LooksLikeDates: true,
 			Fact:   fmt.Sprintf("looks like %s, but was read as numbers.", dates),
-			Remedy: "To read it as dates, put " + j.setting("type: date") + "; otherwise use type: number",
+			Remedy: "To read it as dates, put " + j.Setting("type: date") + "; otherwise use type: number",
 		})
 	}
 }
@@ -102,14 +106,16 @@ func (j *judge) doubtStyle(g *Group, style number.Style) {
 	if j.Decimal != "" || g.counts[eitherStyle] == 0 || g.counts[pointOnly] != g.counts[commaOnly] {
 		return
 	}
-	if g.Separator == ',' && !g.has(ornate) && !g.mayDotThousands(j.Habits[g.Separator]) {
+	if g.Separator == ',' && !g.has(formatted) && !g.mayDotThousands(j.Habits[g.Separator]) {
 		return
 	}
 	j.raise(doubt.Doubt{
 		Kind: doubt.Reading, Rows: g.counts[eitherStyle],
-		Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. It was read with a decimal %s.",
+		Fact: fmt.Sprintf("is ambiguous: the mark in %s could set off thousands or decimals. "+
+			"It was read with a decimal %s.",
 			g.first(eitherStyle), [...]string{"point, as in 1,234.5", "comma, as in 1.234,5"}[style]),
-		Remedy: "To confirm that, put " + j.setting(decimalSetting(style)) + "; otherwise use " + decimalSetting(1-style),
+		Remedy: "To confirm that, put " + j.Setting(decimalSetting(style)) +
+			"; otherwise use " + decimalSetting(1-style),
 	})
 }
 
@@ -133,7 +139,7 @@ func (j *judge) doubtSides(g *Group, r Reader) {
 	}
 	j.raise(doubt.Doubt{
 		Kind: doubt.Reading, Fact: fact,
-		Remedy: "To confirm that, put " + j.setting("type: number"),
+		Remedy: "To confirm that, put " + j.Setting("type: number"),
 	})
 }
 
@@ -163,15 +169,15 @@ func (j *judge) acceptUnits() bool {
 		j.raise(doubt.Doubt{
 			Kind:   doubt.Reading,
 			Fact:   "is ambiguous: only some of its numbers have a percent sign. 5% was read as 0.05, and 5 as 5.",
-			Remedy: "Write them all one way or, to keep them as text, put " + j.setting("type: string"),
+			Remedy: "Write them all one way or, to keep them as text, put " + j.Setting("type: string"),
 		})
 	}
 	j.Decision.Column.Unit = units[0]
 	return true
 }
 
-// datesInDisguise returns the kind of date that the numbers of a column could be, if it is named like one, or "".
-func (j *judge) datesInDisguise() string {
+// possibleDates returns the kind of date that the numbers of a column could be, if it is named like one, or "".
+func (j *judge) possibleDates() string {
 	t := &j.all
 	switch {
 	case t.numbers() == 0 || len(t.units) > 0:

@@ -77,7 +77,8 @@ func (r *Reader) writeNumber(w *pages.Writer, cell []byte, kind grid.Kind) {
 			return
 		}
 	}
-	switch n, ok := r.Number(cell, kind); {
+	n, ok := r.Number(cell, kind)
+	switch {
 	case !ok:
 		w.Null()
 	case r.form == asInt:

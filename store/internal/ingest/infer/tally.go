@@ -73,7 +73,8 @@ func (t *Tally) Add(cell []byte, kind grid.Kind, line int) {
 }
 
 func (t *Tally) add(c class, cell []byte, line int) {
-	if t.counts[c]++; t.counts[c] <= maxExamples {
+	t.counts[c]++
+	if t.counts[c] <= maxExamples {
 		t.addExample(c, cell, line)
 	}
 }
@@ -82,7 +83,7 @@ func (t *Tally) addExample(c class, cell []byte, line int) {
 	t.examples[c] = append(t.examples[c], example{Quote(cell), line})
 }
 
-// Merge adds the cells of u, whose line numbers are short by lines.
+// Merge adds the cells of u, with lines added to each of their line numbers.
 func (t *Tally) Merge(u *Tally, lines int) {
 	for c := range classes {
 		t.counts[c] += u.counts[c]

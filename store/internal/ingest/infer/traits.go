@@ -9,7 +9,7 @@ const (
 	huge                               // one that an int64 cannot
 	bare                               // a number other than zero, without a unit
 	integer                            // one other than zero, without decimals
-	ornate                             // an eitherStyle cell that is more than a plain 1.234
+	formatted                          // an eitherStyle cell that is more than a plain 1.234
 	unrounded                          // an eitherStyle cell that does not end in 0
 	unsided                            // a number other than zero, without DR or CR
 	debit                              // 9.00 DR
@@ -23,17 +23,17 @@ const (
 
 	// Of dates.
 	timed
-	shifted    // to UTC
-	subsecond  // a fraction of a second
-	terse      // 1.2.10
-	dayOver12  // in a date whose spelling fixes the order
-	swappable  // such a date that would be another one with day and month swapped
-	usualLabel // 2026 or 2026-Q3
-	openOrder  // a date of numbers, with the year last, that is not written as 31.12.2026 is
+	shifted     // to UTC
+	subsecond   // a fraction of a second
+	versionLike // 1.2.10
+	dayOver12   // in a date whose spelling fixes the order
+	swappable   // such a date that would be another one with day and month swapped
+	usualLabel  // 2026 or 2026-Q3
+	openOrder   // a date of numbers, with the year last, that is not written as 31.12.2026 is
 )
 
-// see adds some traits if a cell shows them.
-func (t *traits) see(some traits, shown bool) {
+// set adds some traits if a cell shows them.
+func (t *traits) set(some traits, shown bool) {
 	if shown {
 		*t |= some
 	}

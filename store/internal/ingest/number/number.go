@@ -88,7 +88,9 @@ func (s Spelling) Read(style Style) (Number, bool) {
 	}
 	var n Number
 	whole := len(digits) - 1
-	n.Code = whole > 1 && digits[1] == '0' && !s.isPaddedAmount(whole, rest) || s.plus && s.Unit == "" && whole >= 8 && len(rest) == 0
+	isZeroPadded := whole > 1 && digits[1] == '0' && !s.isPaddedAmount(whole, rest)
+	isPhoneNumber := s.plus && s.Unit == "" && whole >= 8 && len(rest) == 0
+	n.Code = isZeroPadded || isPhoneNumber
 	if len(rest) > 0 && rest[0] == ".,"[style] {
 		n.Decimals = countDigits(rest[1:])
 		if n.Decimals == 0 && whole == 0 {
@@ -135,7 +137,8 @@ func (n Number) withValue(digits []byte) (Number, bool) {
 	}
 	if places == 0 && !n.Scientific {
 		var err error
-		if n.Int, err = strconv.ParseInt(string(digits), 10, 64); err == nil {
+		n.Int, err = strconv.ParseInt(string(digits), 10, 64)
+		if err == nil {
 			n.Real, n.Whole = float64(n.Int), true
 			return n, true
 		}
@@ -155,7 +158,8 @@ func (n Number) withValue(digits []byte) (Number, bool) {
 	zero := len(bytes.TrimLeft(digits[1:], "0")) == 0
 	var err error
 	n.Real, err = strconv.ParseFloat(string(strconv.AppendInt(append(digits, 'e'), int64(-places), 10)), 64)
-	if n.Whole = zero || places <= 0 && math.Abs(n.Real) < MaxExact; n.Whole {
+	n.Whole = zero || places <= 0 && math.Abs(n.Real) < MaxExact
+	if n.Whole {
 		n.Int = int64(n.Real)
 	}
 	return n, err == nil && (zero || n.Real != 0)

@@ -27,8 +27,10 @@ func (s *Spelling) cutSide(before, after []byte) (restBefore, restAfter []byte) 
 	}
 	figure := s.figure
 	hasCents := len(figure) >= len("0.00") && bytes.ContainsAny(figure[len(figure)-len(".00"):], ".,")
-	if mark, rest, spaced := bytes.Cut(before, []byte(" ")); spaced && hasCents && len(mark) == len("DR") && s.takeSide(mark) {
-		return rest, after
+	if mark, rest, spaced := bytes.Cut(before, []byte(" ")); spaced && hasCents {
+		if len(mark) == len("DR") && s.takeSide(mark) {
+			return rest, after
+		}
 	}
 	word := bytes.TrimRight(after, ". ")
 	word, inBrackets := bytes.CutSuffix(word, []byte(")"))

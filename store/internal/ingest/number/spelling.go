@@ -61,12 +61,13 @@ func Split(cell []byte) (Spelling, bool) {
 		s.Unit = after.unit
 		ok = ok && before.unit == "$" && len(after.unit) == len("USD") // $5 CAD
 	}
-	return s, ok && signs <= 1 && before.open == after.shut && before.shut+after.open+after.plus == 0
+	return s, ok && signs <= 1 && before.open == after.close && before.close+after.open+after.plus == 0
 }
 
 // hasBareMark reports whether what follows a figure begins with a decimal mark that has no decimals, as in 3504.
 func hasBareMark(after []byte) bool {
-	return len(after) > 0 && (after[0] == '.' || after[0] == ',') && (len(after) == 1 || after[1] == ' ' || after[1] == ')')
+	return len(after) > 0 && (after[0] == '.' || after[0] == ',') &&
+		(len(after) == 1 || after[1] == ' ' || after[1] == ')')
 }
 
 // isName reports whether what looks like a currency and its figure more likely
@@ -97,8 +98,8 @@ func cutNoCents(after []byte) []byte {
 
 // An affix is what stands on one side of a figure.
 type affix struct {
-	unit                    string
-	minus, plus, open, shut int
+	unit                     string
+	minus, plus, open, close int
 }
 
 func readAffix(text []byte) (a affix, ok bool) {
@@ -113,7 +114,7 @@ func readAffix(text []byte) (a affix, ok bool) {
 		case '(':
 			a.open++
 		case ')':
-			a.shut++
+			a.close++
 		case '\u200e', '\u200f': // marks of the writing direction
 		default:
 			if !unicode.IsSpace(r) {
@@ -135,7 +136,8 @@ func readAffix(text []byte) (a affix, ok bool) {
 // thousandsMark returns the thousands mark that text begins with, or 0. All
 // spaces count as one mark, and so do all apostrophes.
 func thousandsMark(text []byte, style Style) rune {
-	switch r, _ := utf8.DecodeRune(text); {
+	r, _ := utf8.DecodeRune(text)
+	switch {
 	case r == rune(",."[style]):
 		return r
 	case r == '\'' || r == '’':

@@ -15,7 +15,8 @@ var units = func() map[string]string {
 	all := map[string]string{"％": Percent}
 	for unit := range strings.FieldsSeq(`% $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₪ ₫ ₴ ₦ ₱ ฿ ₡ ₲ ₵ ₸ ₾ ₼ ₭ ₮ ৳ ₨ ₿ 円 元 원
 		US$ CA$ C$ AU$ A$ NZ$ HK$ S$ NT$ MX$ R$ CN¥ JP¥ E£
-		kr kr. Kr Kr. zł Kč Ft lei лв лв. руб руб. грн Fr. SFr. Rs Rs. Rp Rp. RM TL KSh S/ R р. Euro euro Euros euros eur usd gbp chf
+		kr kr. Kr Kr. zł Kč Ft lei лв лв. руб руб. грн Fr. SFr. Rs Rs. Rp Rp. RM TL KSh S/ R р.
+		Euro euro Euros euros eur usd gbp chf
 		USD EUR GBP JPY CHF CAD AUD NZD CNY RMB HKD SGD TWD KRW INR PKR BDT LKR NPR IDR MYR THB VND PHP
 		SEK NOK DKK ISK PLN CZK HUF RON BGN RSD UAH RUB KZT TRY ILS AED SAR QAR KWD BHD OMR JOD EGP MAD TND DZD
 		ZAR NGN KES GHS UGX TZS ETB RWF ZMW XOF XAF BRL MXN ARS CLP COP PEN UYU CRC DOP GTQ BTC

@@ -37,13 +37,15 @@ func ReadLines(ctx context.Context, file *io.SectionReader, budget *grid.Budget)
 	return read(ctx, file, budget, (*reader).value)
 }
 
-// ReadArray reads an array of objects, which may be wrapped in an object or an array as the answers of web services are.
+// ReadArray reads an array of objects. It may be wrapped in an object or an array, as the answers of web services are.
 func ReadArray(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
 	return read(ctx, file, budget, (*reader).unwrap)
 }
 
-// read passes a text that is one JSON value to only.
-func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only func(*reader, gjson.Result) error) ([]grid.Sheet, error) {
+// read reads each JSON value of the text as rows. If the text is a single value, readOnly reads it instead.
+func read(
+	ctx context.Context, file *io.SectionReader, budget *grid.Budget, readOnly func(*reader, gjson.Result) error,
+) ([]grid.Sheet, error) {
 	data := make([]byte, file.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, grid.ErrChanged
@@ -51,14 +53,16 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 	if err := text.Check(data, 1); err != nil {
 		return nil, err
 	}
-	r := &reader{data: string(data), rows: grid.NewMemory(ctx, budget), reading: &budget.Reading, columns: map[string][]int{}}
+	r := &reader{
+		data: string(data), rows: grid.NewMemory(ctx, budget), reading: &budget.Reading, columns: map[string][]int{},
+	}
 	r.reading.Expect(2 * file.Size()) // each byte is checked, and then read
 	r.row.Line, r.sheet.Source = 1, r.rows
 	// gjson trusts its input, so encoding/json checks each value first.
 	decoder := json.NewDecoder(r.reading.Reader(strings.NewReader(r.data)))
 	for first := true; ; first = false {
 		start := int(decoder.InputOffset())
-		err := decoder.Decode(new(unkept))
+		err := decoder.Decode(new(discard))
 		if errors.Is(err, io.EOF) {
 			break
 		}
@@ -66,8 +70,9 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 			return nil, r.syntaxError(start)
 		}
 		value := gjson.Parse(r.data[start:decoder.InputOffset()])
-		if value.Index += start; first && !decoder.More() {
-			err = only(r, value)
+		value.Index += start
+		if first && !decoder.More() {
+			err = readOnly(r, value)
 		} else {
 			err = r.value(value)
 		}
@@ -81,17 +86,20 @@ func read(ctx context.Context, file *io.SectionReader, budget *grid.Budget, only
 	return []grid.Sheet{r.sheet}, nil
 }
 
-type unkept struct{}
+// discard lets encoding/json check a value without keeping it.
+type discard struct{}
 
-func (unkept) UnmarshalJSON([]byte) error { return nil }
+func (discard) UnmarshalJSON([]byte) error { return nil }
 
 // syntaxError finds the fault in the value at start. It quotes none of the text, which may be hidden.
 func (r *reader) syntaxError(start int) error {
 	at := len(strings.TrimRight(r.data, " \t\r\n"))
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(r.data[start:at]), new(unkept))); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(r.data[start:at]), new(discard))); ok {
 		at = start + max(0, int(syntax.Offset)-1)
 	}
-	return &grid.LineError{Fault: "is not valid JSON", Line: r.lineAt(at), Remedy: "Correct it there, or export it again."}
+	return &grid.LineError{
+		Fault: "is not valid JSON", Line: r.lineAt(at), Remedy: "Correct it there, or export it again.",
+	}
 }
 
 // lineAt returns the line of an offset, which must not be before the last one asked for.
@@ -113,11 +121,15 @@ func (r *reader) value(value gjson.Result) error {
 }
 
 func (r *reader) object(object gjson.Result) error {
-	if line := r.lineAt(object.Index); !object.IsObject() {
+	line := r.lineAt(object.Index) // this also sets the row's line
+	if !object.IsObject() {
 		if r.rows.Rows() == 0 {
 			return errNoTable
 		}
-		return &grid.LineError{Fault: "has a row that is not a JSON object", Line: line, Remedy: "Remove it, or write it like the other rows."}
+		return &grid.LineError{
+			Fault: "has a row that is not a JSON object", Line: line,
+			Remedy: "Remove it, or write it like the other rows.",
+		}
 	}
 	clear(r.row.Cells)
 	clear(r.filled)
@@ -154,7 +166,9 @@ func (r *reader) column(key string) int {
 		}
 	}
 	key = strings.Clone(key) // or it would keep the whole file in memory
-	r.columns[key], r.sheet.Columns = append(r.columns[key], len(r.filled)), append(r.sheet.Columns, key)
-	r.row.Cells, r.row.Kinds, r.filled = append(r.row.Cells, nil), append(r.row.Kinds, grid.Text), append(r.filled, false)
+	r.columns[key] = append(r.columns[key], len(r.filled))
+	r.sheet.Columns = append(r.sheet.Columns, key)
+	r.row.Cells, r.row.Kinds = append(r.row.Cells, nil), append(r.row.Kinds, grid.Text)
+	r.filled = append(r.filled, false)
 	return len(r.filled) - 1
 }

@@ -32,12 +32,15 @@ func (r *reader) unwrap(value gjson.Result) error {
 	if len(names) != 1 {
 		return errNoTable
 	}
-	r.sheet.Notices = []string{fmt.Sprintf("The rows are the array under %.40q. The rest of the JSON object was left out.", names[0])}
+	r.sheet.Notices = []string{
+		fmt.Sprintf("The rows are the array under %.40q. The rest of the JSON object was left out.", names[0]),
+	}
 	r.addPage(value)
 	return r.value(array)
 }
 
-// array reads an array that lies inside so many others. It holds rows, or arrays of them, or one such array and a header.
+// array reads an array that lies inside depth others.
+// It holds rows, or arrays of rows, or one such array and a page header.
 func (r *reader) array(array gjson.Result, depth int) error {
 	inner, headers := splitPage(array)
 	if inner == nil || depth == maxNesting {
@@ -60,7 +63,8 @@ func (r *reader) array(array gjson.Result, depth int) error {
 	return nil
 }
 
-// splitPage returns the arrays of objects in an array, and its other members. It returns nothing if those could be rows too.
+// splitPage returns the arrays of objects in an array, and its other members.
+// It returns nothing if those other members could be rows too.
 func splitPage(array gjson.Result) (inner, headers []gjson.Result) {
 	for _, member := range array.ForEach {
 		switch {
@@ -90,7 +94,8 @@ func (r *reader) addPage(headers ...gjson.Result) {
 	var pages, rows int64
 	numbered := false // without a page's number or size, a total may be one of money
 	for _, header := range headers {
-		for _, fields := range []gjson.Result{header, header.Get("meta"), header.Get("pagination"), header.Get("paging")} {
+		groups := []gjson.Result{header, header.Get("meta"), header.Get("pagination"), header.Get("paging")}
+		for _, fields := range groups {
 			for key, value := range fields.ForEach {
 				switch strings.ToLower(strings.ReplaceAll(key.Str, "_", "")) {
 				case "pages", "totalpages", "pagecount", "lastpage":

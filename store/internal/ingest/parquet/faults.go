@@ -25,7 +25,8 @@ func (e unsupportedError) Error() string {
 
 // checkChunk returns an error if the values of a column are out of reach, though they may be sound.
 func checkChunk(chunk *format.ColumnChunk) error {
-	switch codec := chunk.MetaData.Codec; {
+	codec := chunk.MetaData.Codec
+	switch {
 	case chunk.FilePath != "":
 		return errSummary
 	case codec == format.LZO || codec == format.Lz4: // the latter is Hadoop's, and not LZ4_RAW

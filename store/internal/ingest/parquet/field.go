@@ -64,7 +64,7 @@ func (f *field) isAbsent(leaves [][]parquet.Value) bool {
 	return len(leaves) == 0 || leaves[0][0].DefinitionLevel() < f.MaxDefinitionLevel()
 }
 
-// appendCell spells a column's value, a nested one as JSON.
+// appendCell appends a column's value, a nested one as JSON.
 func (f *field) appendCell(text []byte, leaves [][]parquet.Value) ([]byte, grid.Kind) {
 	switch {
 	case f.isAbsent(leaves) && !f.Repeated():
@@ -75,7 +75,7 @@ func (f *field) appendCell(text []byte, leaves [][]parquet.Value) ([]byte, grid.
 	return f.appendJSON(text, leaves, f.appendOne), grid.Text
 }
 
-// appendJSON spells a field that may be absent or repeated, calling one for each occurrence.
+// appendJSON appends a field that may be absent or repeated, calling one for each occurrence.
 func (f *field) appendJSON(text []byte, leaves [][]parquet.Value, one func([]byte, [][]parquet.Value) []byte) []byte {
 	switch {
 	case f.Repeated():
@@ -115,7 +115,8 @@ func (f *field) appendOne(text []byte, leaves [][]parquet.Value) []byte {
 	// A list or a map is a group around a repeated group around its contents.
 	if len(f.children) == 1 && f.children[0].Repeated() {
 		entry := f.children[0]
-		switch _, isMap := f.logical.(*format.MapType); {
+		_, isMap := f.logical.(*format.MapType)
+		switch {
 		case isMap && len(entry.children) == 2 && entry.children[0].Leaf():
 			return append(entry.appendEach(append(text, '{'), leaves, entry.appendPair), '}')
 		case f.logical != nil && len(entry.children) == 1:

@@ -24,7 +24,7 @@ type outline struct {
 	Encryption format.EncryptionAlgorithm `thrift:"8,optional"`
 }
 
-// measureFooter fails on a footer that claims more than it holds, and pays for any other.
+// measureFooter fails on a footer that claims more than it holds, and counts any other against the budget.
 func measureFooter(data *io.SectionReader, working *grid.Allowance) error {
 	var tail [8]byte
 	if _, err := data.ReadAt(tail[:], data.Size()-int64(len(tail))); err != nil {

@@ -33,7 +33,7 @@ type measuredChunk struct {
 	others    *shiftedReader   // a copy of the chunk without those, or nil if it has none
 }
 
-// measureGroup pays for a row group that begins at a line.
+// measureGroup measures a row group that begins at a line, and counts it against the budget.
 func (m *pageMeter) measureGroup(group *format.RowGroup, columns []*parquet.Column, line int) ([]measuredChunk, error) {
 	chunks := make([]measuredChunk, len(columns))
 	for i, column := range columns {
@@ -92,8 +92,11 @@ func (m *pageMeter) measureChunk(chunk *format.ColumnMetaData, column *parquet.C
 	return nil
 }
 
-// measurePage returns a page, and the bytes that it takes once it is decoded. Its column has so many values in all.
-func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parquet.Column, most int64) (page, int64, error) {
+// measurePage returns a page, and the bytes that it takes once it is decoded. most is the number of values in its whole
+// column.
+func (m *pageMeter) measurePage(
+	h *format.PageHeader, body []byte, column *parquet.Column, most int64,
+) (page, int64, error) {
 	var p page
 	size := int64(h.UncompressedPageSize)
 	if size < 0 {
@@ -105,7 +108,7 @@ func (m *pageMeter) measurePage(h *format.PageHeader, body []byte, column *parqu
 	var err error
 	switch h.Type {
 	case format.DictionaryPage:
-		// No run or difference spells its values, so each takes a bit at least.
+		// A dictionary is stored plainly, so each of its values takes at least one bit.
 		p, err = m.dictionary(&h.DictionaryPageHeader.V, body, column, int(size))
 		most = 8 * int64(len(p.values))
 	case format.DataPage:

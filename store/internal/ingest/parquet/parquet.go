@@ -1,4 +1,4 @@
-// Package parquet reads a Parquet file as rows, spelling each value by its logical type.
+// Package parquet reads a Parquet file as rows, formatting each value by its logical type.
 //
 // The library makes room for whatever a file claims, and running out of memory
 // cannot be recovered. So the footer and every page are measured before it sees them.

@@ -15,7 +15,8 @@ func decode[T any](data []byte, into *T) (rest []byte, structures int64, err err
 	return data[w.BytesRead():], w.structures, nil
 }
 
-// A walker proves that lists are as long as they claim, and that nothing is nested without end. The decoder trusts both.
+// A walker checks that lists are as long as they claim, and that nothing is nested without end.
+// The decoder takes both on trust.
 type walker struct {
 	thrift.Reader
 	structures int64

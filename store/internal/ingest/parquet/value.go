@@ -22,7 +22,7 @@ const (
 	maxScale      = 76
 )
 
-// appendValue spells the value of a leaf.
+// appendValue appends the value of a leaf.
 func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
 	switch logical := f.logical.(type) {
 	case *format.DateType:
@@ -52,7 +52,8 @@ func (f *field) appendValue(text []byte, v parquet.Value) ([]byte, grid.Kind) {
 		return strconv.AppendInt(text, integer(v), 10), grid.Number
 	case parquet.Int96: // a timestamp as Spark and Hive write it
 		n := v.Int96()
-		return date.Append(text, time.Unix((int64(n[2])-julian1970)*secondsPerDay, int64(n[1])<<32|int64(n[0])).UTC()), grid.Text
+		seconds, nanoseconds := (int64(n[2])-julian1970)*secondsPerDay, int64(n[1])<<32|int64(n[0])
+		return date.Append(text, time.Unix(seconds, nanoseconds).UTC()), grid.Text
 	case parquet.Float:
 		return grid.AppendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
@@ -96,12 +97,14 @@ func appendDecimal(text []byte, v parquet.Value, scale int) []byte {
 	n := big.NewInt(integer(v))
 	if v.Kind() != parquet.Int32 && v.Kind() != parquet.Int64 {
 		b := v.ByteArray() // big-endian two's complement
-		if n.SetBytes(b); len(b) > 0 && b[0] >= 0x80 {
+		n.SetBytes(b)
+		if len(b) > 0 && b[0] >= 0x80 {
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}
 	if scale <= 0 || scale > maxScale {
-		if text = n.Append(text, 10); scale != 0 {
+		text = n.Append(text, 10)
+		if scale != 0 {
 			text = fmt.Appendf(text, "e%+d", -scale)
 		}
 		return text

@@ -40,7 +40,8 @@ func FindHeading(ctx context.Context, source grid.Source, l *header.Layout, name
 	return end, ctx.Err()
 }
 
-// A table tells a heading from a value that is spelled like one, as "email" is in a column that says how to reach someone.
+// A table tells a heading from a value that is written like one,
+// as "email" is in a column that says how to reach someone.
 type table struct {
 	layout  *header.Layout
 	usual   []look       // by place, in the first rows, up to a blank line or a row of names
@@ -48,7 +49,8 @@ type table struct {
 	broken  bool         // a blank line has been passed, so the rows may be those of other tables
 }
 
-// maxHeadings is how many different rows of a table's first can have a heading at one place. In more, it is a value.
+// maxHeadings is how many different rows, among a table's first, may have a hidden name at one place.
+// If more do, the name is a value there.
 const maxHeadings = 3
 
 func newTable(l *header.Layout, names Names) *table {
@@ -56,8 +58,11 @@ func newTable(l *header.Layout, names Names) *table {
 	var sample []*grid.Row
 	for i := range l.First[:min(len(l.First), sampleRows)] {
 		row := &l.First[i]
-		if i > 0 && (row.Line > l.First[i-1].LastLine+1 || hasData(&l.First[i-1]) && !hasData(row) && row.Filled() > 1) {
-			break
+		if i > 0 {
+			above := &l.First[i-1]
+			if row.Line > above.LastLine+1 || hasData(above) && !hasData(row) && row.Filled() > 1 {
+				break
+			}
 		}
 		sample = append(sample, row)
 	}
@@ -86,7 +91,7 @@ func (t *table) holdsAsValue(row *grid.Row, place int) bool {
 		return false
 	}
 	// Where there is any sign of other tables, an empty cell may be the space between two.
-	alone := !t.broken && t.layout.Header != nil && row.Extent() <= len(t.usual) && !t.hasOddWord(row)
+	alone := !t.broken && t.layout.Header != nil && row.Extent() <= len(t.usual) && !t.hasMisfitWord(row)
 	inTable := func(i int) bool { return t.isNamed(i) && (alone || len(row.Cell(i)) > 0) }
 	from, to := stretch(row, place, inTable)
 	for i := from; i < to; i++ {
@@ -95,15 +100,15 @@ func (t *table) holdsAsValue(row *grid.Row, place int) bool {
 			return true
 		}
 	}
-	return t.asValue[place] && row.Filled() > 1 && !t.hasOddWord(row)
+	return t.asValue[place] && row.Filled() > 1 && !t.hasMisfitWord(row)
 }
 
 func (t *table) isNamed(place int) bool {
 	return place < len(t.usual) && (t.layout.Header == nil || t.layout.Names[place] != "")
 }
 
-// hasOddWord reports whether a row has words where the table has data.
-func (t *table) hasOddWord(row *grid.Row) bool {
+// hasMisfitWord reports whether a row has words where the table has data.
+func (t *table) hasMisfitWord(row *grid.Row) bool {
 	for place, usual := range t.usual {
 		if usual != blank && usual&(words|mixed) == 0 && lookOf(row.Cell(place))&(words|mixed) != 0 {
 			return true

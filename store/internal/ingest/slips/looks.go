@@ -43,7 +43,7 @@ func lookOf(cell []byte) look {
 	return digits
 }
 
-// usualLooks returns the commonest look of a column, with any other that is a habit there.
+// usualLooks returns the commonest look of a column, with any other that is frequent there.
 func usualLooks(rows []*grid.Row, column int) look {
 	counts, filled := map[look]int{}, 0
 	usual := blank
@@ -57,12 +57,12 @@ func usualLooks(rows []*grid.Row, column int) look {
 		}
 	}
 	for l, count := range counts {
-		if isHabit(count, filled) {
+		if isFrequent(count, filled) {
 			usual |= l
 		}
 	}
 	return usual
 }
 
-// isHabit reports whether something is too common to be damage.
-func isHabit(count, of int) bool { return count > 1 && 4*count >= of }
+// isFrequent reports whether something is too common to be damage.
+func isFrequent(count, of int) bool { return count > 1 && 4*count >= of }

@@ -50,9 +50,9 @@ func NewJudge(layout *header.Layout, hidden []int, separator byte) *Judge {
 			short++
 		}
 	}
-	j.spaced = layout.Header != nil && layout.Header.Spaced || isHabit(spaced, len(sample))
+	j.spaced = layout.Header != nil && layout.Header.Spaced || isFrequent(spaced, len(sample))
 	j.ragged = short > 1
-	// Whole rows are the better witnesses.
+	// Rows that are not broken show best what each column looks like.
 	whole := slices.DeleteFunc(slices.Clone(sample), j.isBroken)
 	for place := range max(j.width, j.lastHidden()+1) {
 		j.usual = append(j.usual, cmp.Or(usualLooks(whole, place), usualLooks(sample, place)))
@@ -67,10 +67,11 @@ func (j *Judge) MayUncover(row *grid.Row) bool {
 		return true
 	case j.separator != 0 && row.Extent() > len(j.usual):
 		return true
-	case j.isBroken(row) && j.hasOddCell(row):
+	case j.isBroken(row) && j.hasMisfitCell(row):
 		return true
 	case j.isShort(row):
-		return len(row.Cells) == 1 || slices.ContainsFunc(j.hidden, func(h int) bool { return j.mayLackCellBefore(row, h) })
+		mayLackCell := func(h int) bool { return j.mayLackCellBefore(row, h) }
+		return len(row.Cells) == 1 || slices.ContainsFunc(j.hidden, mayLackCell)
 	}
 	return slices.ContainsFunc(j.hidden, func(h int) bool { return j.mayHaveMoved(row, h) })
 }
@@ -146,8 +147,8 @@ func (j *Judge) mayHaveMoved(row *grid.Row, h int) bool {
 			continue
 		}
 		l := lookOf(row.Cells[place])
-		odd, alike, near := !j.fits(l, place), l != blank && j.fits(l, h), place == h-1 || place == h+1
-		if odd && vacant && (alike || near) || alike && near && (odd || displaced || j.isBroken(row)) {
+		misfit, alike, near := !j.fits(l, place), l != blank && j.fits(l, h), place == h-1 || place == h+1
+		if misfit && vacant && (alike || near) || alike && near && (misfit || displaced || j.isBroken(row)) {
 			return true
 		}
 	}
@@ -159,7 +160,7 @@ func (j *Judge) fits(l look, place int) bool {
 	return l == blank || place >= len(j.usual) || j.usual[place] == blank || j.usual[place]&l != 0
 }
 
-func (j *Judge) hasOddCell(row *grid.Row) bool {
+func (j *Judge) hasMisfitCell(row *grid.Row) bool {
 	for place, cell := range row.Cells {
 		if !j.fits(lookOf(cell), place) {
 			return true

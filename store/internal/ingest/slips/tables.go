@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"reckon/store/internal/ingest/grid"
 	"reckon/store/internal/ingest/header"
@@ -15,12 +14,12 @@ import (
 // A fault in the source is left to the survey, which comes upon it too.
 func (j *Judge) FindOtherTable(ctx context.Context, source grid.Source) (int64, error) {
 	end := int64(math.MaxInt64)
-	cuts, err := source.Cuts(end / 2)
+	sourceEnd, err := grid.End(source)
 	if err != nil {
 		return end, err
 	}
 	lastLine, gapBefore := math.MaxInt-1, false
-	_, _ = source.Scan(0, cuts[len(cuts)-1], func(row *grid.Row) bool {
+	_, _ = source.Scan(0, sourceEnd, func(row *grid.Row) bool {
 		gap := row.Line > lastLine+1
 		setOff := gap && !gapBefore // some files have a blank line after every row
 		lastLine, gapBefore = row.LastLine, gap
@@ -43,25 +42,25 @@ func (j *Judge) renames(row *grid.Row) bool {
 	}
 	known, hiddenName := map[int]bool{}, false
 	for _, cell := range row.Cells {
-		if place, ok := j.places[nameKey(cell)]; ok {
+		if place, ok := j.places[header.NameKey(cell)]; ok {
 			known[place], hiddenName = true, hiddenName || j.isHidden(place)
 		}
 	}
 	// One name alone may well be a value, as "email" is of a column that says how to reach someone.
-	return (len(known) > 1 || hiddenName && j.hasOddCell(row)) && !j.keepsHidden(row)
+	return (len(known) > 1 || hiddenName && j.hasMisfitCell(row)) && !j.keepsHidden(row)
 }
 
 // isNames reports whether a row has words all over the table, even where other rows never have.
 func (j *Judge) isNames(row *grid.Row) bool {
 	isData := func(cell []byte) bool { return lookOf(cell)&^(words|mixed) != 0 }
 	return row.Filled() > max(1, j.width/2) && !slices.ContainsFunc(row.Cells, isData) &&
-		j.hasOddCell(row) && !j.keepsHidden(row)
+		j.hasMisfitCell(row) && !j.keepsHidden(row)
 }
 
 // keepsHidden reports whether a row names the hidden columns at their places, and nowhere else.
 func (j *Judge) keepsHidden(row *grid.Row) bool {
 	for place := range max(len(row.Cells), j.width) {
-		named, ok := j.places[nameKey(row.Cell(place))]
+		named, ok := j.places[header.NameKey(row.Cell(place))]
 		if j.isHidden(place) != (ok && j.isHidden(named)) {
 			return false
 		}
@@ -74,11 +73,9 @@ func placesByName(layout *header.Layout) map[string]int {
 	places := map[string]int{}
 	for _, row := range []*grid.Row{layout.Groups, layout.Header} {
 		for place := 0; row != nil && place < len(row.Cells); place++ {
-			places[nameKey(row.Cells[place])] = place
+			places[header.NameKey(row.Cells[place])] = place
 		}
 	}
 	delete(places, "")
 	return places
 }
-
-func nameKey(cell []byte) string { return strings.ToLower(header.Name(cell)) }

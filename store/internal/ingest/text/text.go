@@ -24,7 +24,7 @@ const bom = "\ufeff"
 type Options struct {
 	Gzip     bool
 	Encoding string          // "" is UTF-8; a byte order mark overrides it
-	Unpacked *grid.Allowance // pays for the text
+	Unpacked *grid.Allowance // the text is counted against it
 }
 
 // Decoder returns what turns the named encoding into UTF-8.
@@ -59,7 +59,8 @@ func decode(ctx context.Context, file *io.SectionReader, o Options) (*io.Section
 		return nil, err
 	}
 	if o.Gzip {
-		if file, err = unpack(ctx, file, o.Unpacked); err != nil {
+		file, err = unpack(ctx, file, o.Unpacked)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +108,8 @@ func unpack(ctx context.Context, file *io.SectionReader, allowance *grid.Allowan
 		return nil, err
 	}
 	data := make([]byte, size)
-	if err = packed.Reset(file); err == nil {
+	err = packed.Reset(file)
+	if err == nil {
 		_, err = io.ReadFull(interruptible{ctx, packed}, data)
 	}
 	if err != nil {

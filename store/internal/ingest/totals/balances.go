@@ -10,11 +10,11 @@ import (
 // maxAmounts is the most columns of numbers in which a pair of debits and credits is looked for.
 const maxAmounts = 12
 
-// findBalances finds the rows that look like balances and are borne out: by the rows between two of them,
+// findBalances finds the rows that look like balances and are confirmed, either by the rows between two of them
 // or by a column of running balances.
 func (o *outline) findBalances() {
 	if !o.hasDates() {
-		return // in a plan of cash or a count of stock, they are what is asked for
+		return // in a cash plan or a stock count, the balances are the data
 	}
 	var earlier *entry
 	between := o.newBlock()
@@ -40,7 +40,8 @@ func (o *outline) findBalances() {
 	}
 	for i, e := range o.rows { // one page ends with the balance that the next begins with
 		for _, other := range []*entry{o.row(o.nearest(i, up)), o.row(o.nearest(i, down))} {
-			if e.isOpen() && e.role == balance && other.kind == Balance && slices.EqualFunc(e.figures, other.figures, isSameFigure) {
+			if e.isOpen() && e.role == balance && other.kind == Balance &&
+				slices.EqualFunc(e.figures, other.figures, isSameFigure) {
 				e.kind = Balance
 			}
 		}
@@ -53,7 +54,8 @@ func (o *outline) hasDates() bool {
 
 func isSameFigure(a, b figure) bool { return a.measure == b.measure && a.value == b.value }
 
-// nearest returns the index of the next entry with figures, past any total or a few lines without; or one past the end.
+// nearest returns the index of the next entry that has figures, skipping totals and a few lines without any.
+// If there is none, it returns an index past the end.
 func (o *outline) nearest(i int, d direction) int {
 	for range maxTerms {
 		i += int(d)
@@ -66,7 +68,8 @@ func (o *outline) nearest(i int, d direction) int {
 
 // soleFigure returns the one amount of a row, beside any zeros.
 func (o *outline) soleFigure(e *entry) (figure, bool) {
-	own := slices.DeleteFunc(slices.Clone(e.figures), func(f figure) bool { return f.value == 0 || o.measures[f.measure].serial })
+	isNoAmount := func(f figure) bool { return f.value == 0 || o.measures[f.measure].serial }
+	own := slices.DeleteFunc(slices.Clone(e.figures), isNoAmount)
 	if len(own) == 0 {
 		return e.figures[len(e.figures)-1], true
 	}
@@ -84,13 +87,14 @@ func (o *outline) bridges(a *entry, between block, b *entry) bool {
 	if a.dated && b.dated { // as any transaction is
 		needed = fair + 2
 	}
-	isTelling := between.rows > 1 && a.atEdge && b.atEdge && stepBits(from.value, to.value) >= needed
-	if !isSole || !alsoSole || between.rows == 0 || !isNamed && !isTelling {
+	isSignificant := between.rows > 1 && a.atEdge && b.atEdge && stepBits(from.value, to.value) >= needed
+	if !isSole || !alsoSole || between.rows == 0 || !isNamed && !isSignificant {
 		return false
 	}
 	change := math.Abs(to.value - from.value)
 	for i, credits := range between.sums {
-		if isSame(math.Abs(credits), change) && (change != 0 || i == to.measure && between.rows > 1 && o.measures[i].signed) {
+		mayCancelOut := i == to.measure && between.rows > 1 && o.measures[i].signed
+		if isSame(math.Abs(credits), change) && (change != 0 || mayCancelOut) {
 			return true
 		}
 		for _, debits := range between.sums[:min(i, maxAmounts)] {
@@ -102,10 +106,13 @@ func (o *outline) bridges(a *entry, between block, b *entry) bool {
 	return false
 }
 
-// continues reports whether a row holds only a running balance: that of its neighbour, before or after the neighbour's amount.
+// continues reports whether a row holds only a running balance:
+// that of its neighbour, before or after the neighbour's amount.
 func (o *outline) continues(e, neighbour *entry) bool {
 	own, isSole := o.soleFigure(e)
-	hasAmount := slices.ContainsFunc(e.figures, func(f figure) bool { return f.measure != own.measure && f.value != 0 && f.value == own.value })
+	hasAmount := slices.ContainsFunc(e.figures, func(f figure) bool {
+		return f.measure != own.measure && f.value != 0 && f.value == own.value
+	})
 	if neighbour.isRun || len(neighbour.figures) < 2 || hasAmount {
 		return false
 	}
@@ -118,7 +125,7 @@ func (o *outline) continues(e, neighbour *entry) bool {
 	})
 }
 
-// onlyRuns reports whether a row has no amount, but only a number that the running balance of the next rows goes on from.
+// onlyRuns reports whether a row has no amount, only the number that the next rows' running balance starts from.
 func (o *outline) onlyRuns(i int, d direction) bool {
 	e := o.rows[i]
 	return len(e.figures) == 1 && !e.numbered && o.hasDates() && o.leadsRun(i, d)
@@ -136,8 +143,12 @@ func (o *outline) leadsRun(i int, d direction) bool {
 	for range maxEdge {
 		next := o.nearest(at, d)
 		to, ok := o.row(next).value(own.measure)
-		isChange := func(f figure) bool { return f.measure != own.measure && isSame(math.Abs(f.value), math.Abs(to-from)) }
-		if !ok || from == to || !slices.ContainsFunc(o.row(at).figures, isChange) && !slices.ContainsFunc(o.row(next).figures, isChange) {
+		isChange := func(f figure) bool {
+			return f.measure != own.measure && isSame(math.Abs(f.value), math.Abs(to-from))
+		}
+		changesByAmount := slices.ContainsFunc(o.row(at).figures, isChange) ||
+			slices.ContainsFunc(o.row(next).figures, isChange)
+		if !ok || from == to || !changesByAmount {
 			return false
 		}
 		bits += stepBits(from, to)

@@ -33,7 +33,8 @@ func (b *block) termsIn(measure int) (terms int, grain float64) {
 	return terms, float64(divisor) * finest
 }
 
-// rarity bounds the bits of a figure that matches. It is no surprise if ordinary rows have the same figure.
+// rarity returns the most bits that a matching figure can give.
+// The more ordinary rows have the same figure, the less a match proves. If none has, there is no bound.
 func (o *outline) rarity(e *entry, f figure) float64 {
 	m := &o.measures[f.measure]
 	if m.uses == nil {

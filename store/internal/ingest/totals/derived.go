@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// How many rows a result is tried against: with every choice of signs, and with all but the first alike.
+// How many rows a result is tried against. Up to maxTerms, every choice of signs is tried.
+// Up to maxLikeTerms, all terms but the first are added, or all are subtracted.
 const maxTerms, maxLikeTerms = 4, 60
 
 // findResults finds the rows that add and subtract the totals and other rows just above them,
@@ -32,7 +33,7 @@ func (o *outline) findResults() (proved bool) {
 func (o *outline) explain(e *entry, terms []*entry) int {
 	isNamed := e.role == result || e.label > NameLike
 	most := min(len(terms), 2)
-	if isNamed || slices.ContainsFunc(terms[max(0, len(terms)-maxTerms):], (*entry).isOdd) {
+	if isNamed || slices.ContainsFunc(terms[max(0, len(terms)-maxTerms):], (*entry).isFlagged) {
 		most = min(len(terms), maxLikeTerms)
 	}
 	rest, tried := o.newBlock(), o.newBlock()
@@ -42,7 +43,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 		if !o.isClose(e, tried) {
 			return false
 		}
-		tried.rows = 1 // so that size is no evidence, nor an average an excuse
+		tried.rows = 1 // so that compare gives no credit for the number of rows, or for matching their average
 		tried.of, tried.isResult = terms[len(terms)-used:], true
 		f := o.compare(e, tried)
 		bits := f.bits - math.Log2(float64(tries))
@@ -53,7 +54,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 		case totals > 0 && bits >= fair, e.role == result && used > 1, used > 1 && o.isStrong(bits-2):
 			e.kind = MaybeDerived
 		}
-		return e.isOdd()
+		return e.isFlagged()
 	}
 	for used := 1; used <= most; used++ {
 		first, others := terms[len(terms)-used], terms[len(terms)-used+1:]
@@ -77,7 +78,7 @@ func (o *outline) explain(e *entry, terms []*entry) int {
 					tried.sums[i] += float64(1-2*signs) * sum
 				}
 			}
-			isPlainSum := signs == 0 && totals == 0 && e.role != result // which findUnmarked judges
+			isPlainSum := signs == 0 && totals == 0 && e.role != result // findUnmarked judges those
 			if !isPlainSum && fits(used) {
 				return used
 			}

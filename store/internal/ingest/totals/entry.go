@@ -53,7 +53,7 @@ type figure struct {
 	shared  bool // with the row above or under it, as the number of an account is
 }
 
-func (e *entry) isOdd() bool { return e.kind != Data }
+func (e *entry) isFlagged() bool { return e.kind != Data }
 
 // isOpen reports whether the entry is a row with figures that may still turn out not to be data.
 func (e *entry) isOpen() bool { return e.kind == Data && !e.isRun && e.count > 0 }
@@ -66,7 +66,8 @@ func (e *entry) isData() bool { return e.count > 0 && !e.kind.IsProved() }
 
 // value returns the entry's number in a measure.
 func (e *entry) value(measure int) (float64, bool) {
-	i, found := slices.BinarySearchFunc(e.figures, measure, func(f figure, measure int) int { return f.measure - measure })
+	byMeasure := func(f figure, measure int) int { return f.measure - measure }
+	i, found := slices.BinarySearchFunc(e.figures, measure, byMeasure)
 	if !found {
 		return 0, false
 	}
@@ -109,7 +110,10 @@ func (o *outline) describe(row *grid.Row) *entry {
 		cell := row.Cell(m.place)
 		if n, ok := o.Columns[m.place].Number(cell, row.Kind(m.place)); ok {
 			percent := bytes.Contains(cell, []byte(number.Percent))
-			e.figures, e.count = append(e.figures, figure{measure: i, value: n.Real, step: math.Pow10(-n.Decimals), percent: percent}), 1
+			e.figures = append(e.figures, figure{
+				measure: i, value: n.Real, step: math.Pow10(-n.Decimals), percent: percent,
+			})
+			e.count = 1
 		}
 	}
 	return e
@@ -182,7 +186,8 @@ func (o *outline) prepare() {
 		if e.label == None && e.count > 0 && e != o.rest {
 			counts[e.pattern] += e.count
 			unlabelled += e.count
-			if n, most := counts[e.pattern], counts[usual.pattern]; usual == &nothing || n > most || n == most && e.Filled() > usual.Filled() {
+			n, most := counts[e.pattern], counts[usual.pattern]
+			if usual == &nothing || n > most || n == most && e.Filled() > usual.Filled() {
 				usual = e
 			}
 		}
@@ -196,15 +201,18 @@ func (o *outline) prepare() {
 		if e.isRun {
 			continue
 		}
-		e.atEdge = i == 0 || i == len(o.rows)-1 || i < min(first, maxEdge) || first >= 0 && i > max(last, len(o.rows)-maxEdge)
-		e.marked = e.label != None || e.pattern != 0 && (2*counts[e.pattern] <= unlabelled || e.namePlace < 0 && !e.dated)
+		atHead := i == 0 || i < min(first, maxEdge)
+		atFoot := i == len(o.rows)-1 || first >= 0 && i > max(last, len(o.rows)-maxEdge)
+		e.atEdge = atHead || atFoot
+		isRare := 2*counts[e.pattern] <= unlabelled
+		e.marked = e.label != None || e.pattern != 0 && (isRare || e.namePlace < 0 && !e.dated)
 		o.compareCells(e, o.row(i-1), o.row(i+1))
 	}
 }
 
 // compareCells notes how a row differs from the others, and from its neighbours.
 func (o *outline) compareCells(e, above, below *entry) {
-	var own int64 // its part in the gaps
+	var own int64 // how much the row itself adds to o.gaps where it is empty
 	if e.isPlain() {
 		own = 1
 	}
@@ -220,7 +228,8 @@ func (o *outline) compareCells(e, above, below *entry) {
 		case c.Shape == infer.Dated:
 			hasText, e.ownDate = true, e.ownDate || e.dated && !shared
 		case c.Shape != infer.Numeric:
-			hasText, e.unique = hasText || place != e.namePlace && o.gaps[place] == 0, e.unique || !shared && isText(cell)
+			hasText = hasText || place != e.namePlace && o.gaps[place] == 0
+			e.unique = e.unique || !shared && isText(cell)
 		}
 	}
 	e.record = hasText && !e.sparse
@@ -232,7 +241,8 @@ func (o *outline) compareCells(e, above, below *entry) {
 		m := &o.measures[e.figures[i].measure]
 		place := m.place
 		e.numbered = e.numbered || m.serial
-		e.figures[i].shared = bytes.Equal(e.Cell(place), above.Cell(place)) || bytes.Equal(e.Cell(place), below.Cell(place))
+		cell := e.Cell(place)
+		e.figures[i].shared = bytes.Equal(cell, above.Cell(place)) || bytes.Equal(cell, below.Cell(place))
 	}
 }
 

@@ -15,7 +15,7 @@ func (e *entry) family() family {
 	return family{pattern: e.pattern}
 }
 
-// A vote is how the rows of a family fared.
+// A vote counts how many rows of a family add up.
 type vote struct {
 	rows, totals int
 	covered      int // the rows that these sum up
@@ -61,7 +61,8 @@ func (o *outline) dismissChance(found []*entry) bool {
 	return dismissed
 }
 
-// isSureTotal reports whether a labelled row that adds up is a total, given how its family did and how many totals there are.
+// isSureTotal reports whether a labelled row that adds up is a total,
+// given the vote of its family and the number of totals in the table.
 func (e *entry) isSureTotal(v vote, totals int) bool {
 	p := e.proof
 	switch {
@@ -73,12 +74,13 @@ func (e *entry) isSureTotal(v vote, totals int) bool {
 		return true
 	}
 	// A firm may well have the same figures as the one row before it, or small ones that add up.
-	isTelling := p.bits >= strong || p.bits >= fair && p.unexplained <= p.sums || p.isExact() && e.atEdge && p.digits >= 100
+	isSignificant := p.bits >= strong || p.bits >= fair && p.unexplained <= p.sums ||
+		p.isExact() && e.atEdge && p.digits >= 100
 	hasCompany := totals > v.totals || v.totals > 1 && v.bits >= strong
-	return p.rows > 1 && isTelling || hasCompany
+	return p.rows > 1 && isSignificant || hasCompany
 }
 
-// judgeUnlabelled returns the kind of a row that lacks a key and adds up, given how its family did.
+// judgeUnlabelled returns the kind of a row that lacks a key and adds up, given the vote of its family.
 // Most of a true family add up, and together they cover most of the table.
 func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 	p := e.proof
@@ -109,7 +111,7 @@ func (o *outline) judgeUnlabelled(e *entry, v vote, dataRows int) Kind {
 		return Data
 	case isPlaced && (nameless || p.echoed || v.bits >= needed), nameless && p.bits >= fair+4:
 		return sure
-	case nameless, isPlaced && p.isTelling():
+	case nameless, isPlaced && p.isSignificant():
 		return MaybeTotal
 	}
 	return Data

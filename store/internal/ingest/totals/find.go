@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// The bits that a match needs.
+// How many bits a match needs. A match of n bits comes about by chance once in 2 to the power of n tries.
 const (
-	fair   = 6  // where its place or its likes speak for it too
+	fair   = 6  // where the row's place, or rows like it, also suggest a total
 	strong = 13 // where nothing else does
 )
 
@@ -46,7 +46,7 @@ func isMarked(e *entry) bool {
 func acceptMarked(e *entry, p proof, likely bool) bool {
 	switch {
 	case e.label != None:
-		return e.bearsOutLabel(p.fit) && (likely || p.rows > 1 && p.bits >= fair && !e.record)
+		return e.confirmsLabel(p.fit) && (likely || p.rows > 1 && p.bits >= fair && !e.record)
 	case likely:
 		return p.unexplained == 0 || p.rows > 1 && p.bits >= fair
 	}

@@ -7,7 +7,8 @@ import (
 	"reckon/store/internal/ingest/grid"
 )
 
-// The range in which numbers are taken for amounts. Below is the noise of a spreadsheet's arithmetic, and above are ids.
+// The range in which numbers are taken for amounts.
+// Smaller ones are the noise of a spreadsheet's arithmetic, and larger ones are ids.
 const finest, largest = 1e-4, 1e14
 
 func inUnits(number float64) int64 { return int64(math.Round(min(math.Abs(number), largest) / finest)) }
@@ -74,8 +75,10 @@ type proof struct {
 
 func (f fit) isExact() bool { return f.sums > 0 && f.unexplained == 0 && !f.rounded }
 
-// isTelling reports whether a match is worth a doubt on a row that stands where a total would.
-func (f fit) isTelling() bool { return f.terms > 1 && f.novel && f.digits >= 100 && f.bits >= fair-2 }
+// isSignificant reports whether a match is worth a doubt on a row that stands where a total would.
+func (f fit) isSignificant() bool {
+	return f.terms > 1 && f.novel && f.digits >= 100 && f.bits >= fair-2
+}
 
 // compare returns how a row fits the sums of a block.
 func (o *outline) compare(e *entry, b block) fit {
@@ -112,7 +115,8 @@ func (o *outline) compare(e *entry, b block) fit {
 				bits, found.novel = min(bits, rarity), found.novel || math.IsInf(rarity, 1)
 			}
 			if !slices.Contains(seen, bits) {
-				found.bits, seen = found.bits+bits, append(seen, bits)
+				found.bits += bits
+				seen = append(seen, bits)
 			}
 			found.terms = min(b.rows, found.terms+terms)
 			found.sums, found.digits = found.sums+1, max(found.digits, size/f.step)
@@ -126,17 +130,18 @@ func (o *outline) compare(e *entry, b block) fit {
 		found.bits += min(float64(found.terms-1), 2*math.Log2(float64(found.terms)))
 	}
 	// Among many columns a few will match.
-	found.bits -= max(3*float64(min(found.unexplained, 2)), logChoices(found.sums+found.unexplained, found.sums)+float64(found.unexplained)/4)
+	byChoice := logChoices(found.sums+found.unexplained, found.sums) + float64(found.unexplained)/4
+	found.bits -= max(3*float64(min(found.unexplained, 2)), byChoice)
 	return found
 }
 
 // isClosing reports whether a row has the label and the place of a table's total.
 func (e *entry) isClosing() bool { return e.label == Exact && !e.record && e.atEdge }
 
-// bearsOutLabel reports whether a labelled row is the total that it fits. One sum is enough,
+// confirmsLabel reports whether a labelled row is the total that it fits. One sum is enough,
 // unless chance could have made it, as when the row with id 3 follows 1 and 2.
 // Then its other figures must be averages or percentages.
-func (e *entry) bearsOutLabel(f fit) bool {
+func (e *entry) confirmsLabel(f fit) bool {
 	telling := 10.0
 	if e.label != Exact || e.record {
 		telling = 100

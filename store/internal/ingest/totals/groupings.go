@@ -18,7 +18,8 @@ type group struct {
 type span struct{ first, last *entry }
 
 // findGroupings finds the columns that name each group only at its top. Where totals sum up just those groups,
-// that proves which rows each label is for. Only the columns at the left are suspected without totals that repeat their labels.
+// that proves which rows each label is for. A column that is not among the leftmost counts only if some total
+// repeats its label.
 func (o *outline) findGroupings() {
 	summed := o.spans()
 	atLeft := true
@@ -37,7 +38,8 @@ func (o *outline) findGroupings() {
 		isSummed := func(g group) bool { return g.isSingle() || summed[span{g.rows[0], g.rows[len(g.rows)-1]}] }
 		proved := ok && bare > 0 && !slices.ContainsFunc(groups, func(g group) bool { return !isSummed(g) })
 		switch {
-		case proved && (atLeft && (len(groups) > 1 || !groups[0].top.isData()) || o.isEchoed(groups[0].top.Cells[place])):
+		case proved && atLeft && (len(groups) > 1 || !groups[0].top.isData()),
+			proved && o.isEchoed(groups[0].top.Cells[place]):
 			o.addGrouping(place, groups)
 		case ok && atLeft && len(groups) > 1 && bare > 1 && 3*bare >= rows && 2*several >= len(groups):
 			o.groupings = append(o.groupings, Grouping{Place: place})
@@ -78,7 +80,8 @@ func (o *outline) spans() map[span]bool {
 // isSingle reports whether no row of the group lacks its label.
 func (g group) isSingle() bool { return len(g.rows) == 0 || len(g.rows) == 1 && g.rows[0] == g.top }
 
-// measureGroups counts the rows of some groups, those of them that lack their label, and the groups that have such rows.
+// measureGroups counts the rows of some groups, those of them that lack their label,
+// and the groups that have such rows.
 func measureGroups(groups []group) (rows, bare, several int) {
 	for _, g := range groups {
 		for _, e := range g.rows {
@@ -124,13 +127,14 @@ func (o *outline) groupsAt(place int) (groups []group, ok bool) {
 		}
 		cell := e.Cell(place)
 		isOnTop := o.isOnTop(e) && e.label != Exact
-		if isText(cell) && (isOnTop || !e.isOdd()) {
+		if isText(cell) && (isOnTop || !e.isFlagged()) {
 			if bytes.Equal(cell, last) || e.isRun {
 				return nil, false
 			}
-			last, groups = cell, append(groups, group{top: e})
+			last = cell
+			groups = append(groups, group{top: e})
 		}
-		isMember := !e.isOdd() && (e.count > 0 || len(o.measures) == 0 && e.Extent() > place+1)
+		isMember := !e.isFlagged() && (e.count > 0 || len(o.measures) == 0 && e.Extent() > place+1)
 		switch {
 		case !isMember || len(groups) == 0 && e.marked && e.atEdge:
 		case len(groups) == 0 && o.Columns[place].Filled > o.Rows/2:
@@ -152,7 +156,8 @@ func (o *outline) fills(groups []group, place int) []Fill {
 			continue
 		}
 		all = append(all, Fill{g.top.At, g.rows[len(g.rows)-1].lastAt, g.top.Cells[place], g.top.Kind(place)})
-		if g.top.kind == Data && g.top.Extent() == place+1 && g.top.count == 0 && g.top.First() >= place-len(o.groupings) {
+		holdsOnlyLabels := g.top.Extent() == place+1 && g.top.count == 0 && g.top.First() >= place-len(o.groupings)
+		if g.top.kind == Data && holdsOnlyLabels {
 			g.top.kind = Title
 		}
 	}

@@ -22,9 +22,11 @@ const (
 const maxLabel = 80 // bytes
 
 // The words that label a total, alone or with others.
-const words = `total totals subtotal subtotals grandtotal sum summe gesamt gesamtsumme gesamtergebnis gesamtbetrag gesamttotal endsumme totalsumme zwischensumme insgesamt
-	totaux totale totali subtotale totales totais suma soma somme totaal subtotaal eindtotaal totaalbedrag totalt summa delsumma ialt yhteensä
-	razem ogółem celkem spolu összesen toplam ukupno jumlah итого итог итоги всего разом усього σύνολο المجموع الإجمالي
+const words = `total totals subtotal subtotals grandtotal sum
+	summe gesamt gesamtsumme gesamtergebnis gesamtbetrag gesamttotal endsumme totalsumme zwischensumme insgesamt
+	totaux totale totali subtotale totales totais suma soma somme totaal subtotaal eindtotaal totaalbedrag
+	totalt summa delsumma ialt yhteensä razem ogółem celkem spolu összesen toplam ukupno jumlah
+	итого итог итоги всего разом усього σύνολο المجموع الإجمالي
 	合計 合计 総計 总计 總計 小計 小计 합계 총계 소계 รวม कुल`
 
 // The words that leave a label exact.
@@ -57,11 +59,15 @@ const opens, ends = 1, 2
 func edge(b []byte) int { return int(b[2]&31) | int(b[1]&31)<<5 | int(b[0]&31)<<10 }
 
 // decoration is stripped from both ends of a label.
-var decoration = [256]bool{':': true, '*': true, ' ': true, '=': true, '.': true, '-': true, '(': true, ')': true, '[': true, ']': true, '<': true, '>': true}
+var decoration = [256]bool{
+	':': true, '*': true, ' ': true, '=': true, '.': true, '-': true,
+	'(': true, ')': true, '[': true, ']': true, '<': true, '>': true,
+}
 
 // isPartial reports whether a label, in lower case, is a word for a subtotal, which nothing else is named.
 func isPartial(label string) bool {
-	return slices.ContainsFunc([]string{"sub", "sous", "zwischen", "del", "小"}, func(start string) bool { return strings.HasPrefix(label, start) })
+	startsWith := func(start string) bool { return strings.HasPrefix(label, start) }
+	return slices.ContainsFunc([]string{"sub", "sous", "zwischen", "del", "小"}, startsWith)
 }
 
 // HasLabel reports whether any cell is a label. It passes over nearly all others with a few look-ups.
@@ -75,7 +81,8 @@ func HasLabel(cells [][]byte) bool {
 		if isDigit(first) && isDigit(last) {
 			continue
 		}
-		if first >= 'A' && edges[edge(cell)]&opens != 0 || last >= 'A' && edges[edge(cell[n-3:])]&ends != 0 || decoration[first] || decoration[last] {
+		if first >= 'A' && edges[edge(cell)]&opens != 0 || last >= 'A' && edges[edge(cell[n-3:])]&ends != 0 ||
+			decoration[first] || decoration[last] {
 			if LabelOf(cell) != None {
 				return true
 			}
@@ -127,12 +134,14 @@ func endsInWord(word []byte) bool {
 func readLabel(cell []byte) Label {
 	var others, position, at int
 	found, capital := false, false
-	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' || r == ':' }) {
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' || r == ':' }
+	for word := range bytes.FieldsFuncSeq(cell, isBreak) {
 		lower := make([]byte, 0, 2*maxLabel)
 		for _, r := range string(word) {
 			lower = utf8.AppendRune(lower, unicode.ToLower(r))
 		}
-		switch first, _ := utf8.DecodeRune(word); {
+		first, _ := utf8.DecodeRune(word)
+		switch {
 		case isAdjective[string(lower)]:
 			continue
 		case isWord[string(lower)] && !found:

@@ -48,7 +48,8 @@ type measure struct {
 
 func newOutline(t Table) *outline {
 	o := &outline{Table: t, gaps: make([]int64, len(t.Columns)), roles: map[string]role{}}
-	hasAmounts := slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Shape == infer.Numeric && !c.holdsYears() })
+	isAmount := func(c Column) bool { return c.Shape == infer.Numeric && !c.holdsYears() }
+	hasAmounts := slices.ContainsFunc(t.Columns, isAmount)
 	for place, c := range t.Columns {
 		isMeasure := c.Shape == infer.Numeric && (!hasAmounts || !c.holdsYears())
 		if isMeasure {
@@ -115,10 +116,12 @@ func (o *outline) hidesSubtotals() (bool, error) {
 	var rare []int
 	for _, key := range o.keys {
 		blanks := o.Rows - o.Columns[key].Filled
-		if blanks > 1 && blanks < o.Rows/100 && o.gaps[key] <= maxLevels && slices.ContainsFunc(o.measures, func(m measure) bool {
+		mayHoldSubtotals := func(m measure) bool {
 			c := &o.Columns[m.place]
 			return 3*float64(blanks)*max(c.Most, -c.Least) >= math.Abs(c.Sum)
-		}) {
+		}
+		isRare := blanks > 1 && blanks < o.Rows/100 && o.gaps[key] <= maxLevels
+		if isRare && slices.ContainsFunc(o.measures, mayHoldSubtotals) {
 			rare = append(rare, key)
 		}
 	}
@@ -148,9 +151,9 @@ func (o *outline) readAll() (*outline, error) {
 	apart := map[uint64]bool{} // by pattern
 	roles, detailed := false, false
 	for _, e := range o.rows {
-		telling := e.isOdd() && e.label == None && e.role == noRole
+		telling := e.isFlagged() && e.label == None && e.role == noRole
 		apart[e.pattern] = apart[e.pattern] || telling && e.marked
-		roles = roles || e.isOdd() && e.role != noRole
+		roles = roles || e.isFlagged() && e.role != noRole
 		detailed = detailed || telling && !e.marked && o.Rows*int64(len(o.Columns)) <= detailCells
 	}
 	known := len(apart)
@@ -159,7 +162,8 @@ func (o *outline) readAll() (*outline, error) {
 		if _, seen := apart[pattern]; !seen && len(apart) < known+maxNewPatterns {
 			apart[pattern] = true
 		}
-		return detailed || apart[pattern] || len(all.rows) < len(o.rows) || row.At >= o.Last.At || HasLabel(row.Cells) ||
+		return detailed || apart[pattern] || len(all.rows) < len(o.rows) || row.At >= o.Last.At ||
+			HasLabel(row.Cells) ||
 			slices.ContainsFunc(o.groupings, func(g Grouping) bool { return len(row.Cell(g.Place)) > 0 }) ||
 			roles && slices.ContainsFunc(row.Cells, func(cell []byte) bool { return roleOf(cell) != noRole })
 	}
@@ -217,7 +221,10 @@ func (o *outline) addToRun(row *grid.Row) error {
 }
 
 func (o *outline) newRun(first *grid.Row) *entry {
-	run := &entry{Row: first.Clone(), isRun: true, pattern: o.patternOf(first), namePlace: -1, figures: make([]figure, len(o.measures))}
+	run := &entry{
+		Row: first.Clone(), isRun: true, pattern: o.patternOf(first), namePlace: -1,
+		figures: make([]figure, len(o.measures)),
+	}
 	for i := range run.figures {
 		run.figures[i].measure = i
 	}

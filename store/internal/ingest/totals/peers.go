@@ -51,7 +51,8 @@ func (o *outline) findByPeers() error {
 		if p.sums > 0 && acceptMarked(e, p, true) {
 			proved = proved || b.rows > 1
 			if e.isOpen() {
-				found, e.proof = append(found, e), p
+				e.proof = p
+				found = append(found, e)
 			}
 		}
 	}
@@ -74,19 +75,23 @@ func (o *outline) peersOf(e *entry, all *[]*peers) *block {
 		return nil
 	}
 	var places []int
+	byPlace := func(m measure, place int) int { return m.place - place }
 	for place := range min(len(e.Cells), len(o.Columns)) {
-		_, isMeasure := slices.BinarySearchFunc(o.measures, place, func(m measure, place int) int { return m.place - place })
+		_, isMeasure := slices.BinarySearchFunc(o.measures, place, byPlace)
 		if cell := e.Cells[place]; isText(cell) && !isMeasure && LabelOf(cell) != Exact {
 			places = append(places, place)
 		}
 	}
 	labelled := e.label != None
-	at := slices.IndexFunc(*all, func(p *peers) bool { return p.labelled == labelled && slices.Equal(p.places, places) })
+	at := slices.IndexFunc(*all, func(p *peers) bool {
+		return p.labelled == labelled && slices.Equal(p.places, places)
+	})
 	if places == nil || at < 0 && len(*all) == maxPeerKeys {
 		return nil
 	}
 	if at < 0 {
-		at, *all = len(*all), append(*all, &peers{places: places, labelled: labelled, blocks: map[string]*block{}})
+		at = len(*all)
+		*all = append(*all, &peers{places: places, labelled: labelled, blocks: map[string]*block{}})
 	}
 	p := (*all)[at]
 	key := string(p.keyOf(&e.Row))

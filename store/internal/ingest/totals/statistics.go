@@ -69,7 +69,8 @@ func (o *outline) isStatistic(i int, group []*entry, standsOut bool) bool {
 	return false
 }
 
-// statisticsMatched counts the figures of a row that are the average of their column, another statistic of it, or neither.
+// statisticsMatched counts the figures of a row that are the average of their column,
+// another statistic of it, or neither.
 type statisticsMatched struct {
 	means, others, misses int
 	bits                  float64 // of the averages

@@ -11,19 +11,21 @@ import (
 func (o *outline) findNotes() {
 	for _, e := range o.rows {
 		place := e.First()
-		if e.isRun || e.count > 0 || e.dated || place >= len(o.Columns) || place != e.namePlace || 2*e.Filled() > len(o.Columns) {
+		if e.isRun || e.count > 0 || e.dated || place >= len(o.Columns) || place != e.namePlace ||
+			2*e.Filled() > len(o.Columns) {
 			continue
 		}
 		cell := e.Cells[place]
-		isWords := infer.ShapeOf(cell) == infer.Worded && (bytes.ContainsRune(cell, ' ') || !bytes.ContainsAny(cell, "0123456789"))
+		isWords := infer.ShapeOf(cell) == infer.Worded &&
+			(bytes.ContainsRune(cell, ' ') || !bytes.ContainsAny(cell, "0123456789"))
 		if shape := o.Columns[place].Shape; isWords && (shape == infer.Dated || shape.IsValue() && len(o.Columns) > 2) {
 			e.kind = Note
 		}
 	}
 }
 
-// findFragments marks the headings of groups, and the rows that have none of the values that all others have,
-// as a line that goes on with the text of the one above has not.
+// findFragments marks the headings of groups, and the rows that have none of the values that all others have.
+// A line that continues the text of the row above is such a row.
 func (o *outline) findFragments() {
 	isCommon := func(c Column) bool { return c.Filled > 1 && 4*c.Filled >= o.Rows }
 	first := slices.IndexFunc(o.Columns, isCommon)
@@ -34,7 +36,7 @@ func (o *outline) findFragments() {
 	var lacking []*entry
 	used, values := make([]bool, len(o.Columns)), 0 // by the rows that have the anchor
 	for _, e := range o.rows {
-		if e.isOdd() || e.isRun || e.Filled() == 0 {
+		if e.isFlagged() || e.isRun || e.Filled() == 0 {
 			continue
 		}
 		if len(e.Cell(anchor)) == 0 {
@@ -55,12 +57,14 @@ func (o *outline) findFragments() {
 		}
 	}
 	// A row with only the first column may be a name about which nothing is known yet, unless such rows open the table.
-	lone := slices.DeleteFunc(slices.Clone(lacking), func(e *entry) bool { return e.Filled() > 1 || e.First() != first })
-	if values > 1 && len(lone) > 1 && lone[0] == o.rows[0] && !slices.Contains(lone, o.rows[len(o.rows)-1]) && 2*len(lone) < len(o.rows) {
+	hasMore := func(e *entry) bool { return e.Filled() > 1 || e.First() != first }
+	lone := slices.DeleteFunc(slices.Clone(lacking), hasMore)
+	if values > 1 && len(lone) > 1 && lone[0] == o.rows[0] &&
+		!slices.Contains(lone, o.rows[len(o.rows)-1]) && 2*len(lone) < len(o.rows) {
 		setKind(lone, Heading)
 	}
 	for _, e := range lacking {
-		if !e.isOdd() && values > 1 && len(e.Cell(first)) == 0 {
+		if !e.isFlagged() && values > 1 && len(e.Cell(first)) == 0 {
 			e.kind = Fragment
 		}
 	}
@@ -75,7 +79,8 @@ func (o *outline) findFooters() {
 		end--
 	}
 	body := o.rows[:end]
-	if end < 2 || len(o.rows)-end > maxEdge || slices.ContainsFunc(body, func(e *entry) bool { return isLone(e) && !e.isOdd() }) {
+	isLoneData := func(e *entry) bool { return isLone(e) && !e.isFlagged() }
+	if end < 2 || len(o.rows)-end > maxEdge || slices.ContainsFunc(body, isLoneData) {
 		return
 	}
 	hasDigit := func(cell []byte) bool { return bytes.ContainsAny(cell, "0123456789") }
@@ -84,7 +89,7 @@ func (o *outline) findFooters() {
 		phrase := e.Cell(place)
 		isAsLong := func(other *entry) bool { return 3*max(len(other.Cell(place)), 14) >= 2*len(phrase) }
 		isNumbered := func(other *entry) bool { return hasDigit(other.Cell(place)) }
-		if !e.isOdd() && bytes.Count(phrase, []byte(" ")) > 1 &&
+		if !e.isFlagged() && bytes.Count(phrase, []byte(" ")) > 1 &&
 			(!slices.ContainsFunc(body, isAsLong) || hasDigit(phrase) && !slices.ContainsFunc(body, isNumbered)) {
 			e.kind = Fragment
 		}
@@ -103,7 +108,7 @@ func (o *outline) findDescriptions() {
 		if words < 2 || e.count > 0 || e.dated {
 			return
 		}
-		if !e.isOdd() {
+		if !e.isFlagged() {
 			e.kind = Fragment
 		}
 	}
@@ -118,8 +123,13 @@ func (o *outline) findHeadings() {
 			continue
 		}
 		for _, i := range []int{total.proof.first - 1, total.proof.first} {
-			for e := o.row(i); e.count == 0 && e.Filled() == 1 && !e.isOdd() && !e.isRun && i > total.proof.first-maxTries; e = o.row(i) {
-				headings, echoed, i = append(headings, e), echoed || total.echoes(e), i-1
+			for ; i > total.proof.first-maxTries; i-- {
+				e := o.row(i)
+				if e.count > 0 || e.Filled() != 1 || e.isFlagged() || e.isRun {
+					break
+				}
+				headings = append(headings, e)
+				echoed = echoed || total.echoes(e)
 			}
 		}
 	}

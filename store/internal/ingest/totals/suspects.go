@@ -30,7 +30,7 @@ func (o *outline) findSuspects() {
 	atEnd := slices.ContainsFunc(o.rows, (*entry).isPlain) // no unlabelled row of data follows
 	for i, e := range slices.Backward(o.rows) {
 		atEnd = atEnd && (e.label != None || !e.isData())
-		if e.isOpen() || !e.isOdd() && atEnd && e.label == Exact {
+		if e.isOpen() || !e.isFlagged() && atEnd && e.label == Exact {
 			e.kind = s.kindOf(i, atEnd)
 		}
 	}
@@ -58,7 +58,8 @@ func (s suspicion) kindOf(i int, atEnd bool) Kind {
 	return Data
 }
 
-// hasOrdinaryName reports whether rows of data share a name that is only a weak sign: that of a firm, a person or a grade.
+// hasOrdinaryName reports whether rows of data share a name that is only a weak sign,
+// such as that of a firm, a person or a grade.
 func (s suspicion) hasOrdinaryName(e *entry) bool {
 	isWeak := e.label == NameLike && s.votes[e.family()].totals == 0 || e.label == None && e.role != noRole
 	others := s.complete[e.name]

@@ -9,7 +9,7 @@ const (
 	// How many starts of each kind a row is tried against, besides the table's own.
 	maxTries, fewTries = 200, 3
 	// How many rows of one look may fail for each that adds up, before the rest get only a few tries.
-	patience = 16
+	maxMisses = 16
 )
 
 // A look is what a sweep takes rows to be alike by.
@@ -38,7 +38,7 @@ type sweep struct {
 	misses map[look]int
 }
 
-// sweep marks as totals the candidates that accept lets pass. It is told whether the start is a likely one.
+// sweep marks as totals the candidates that accept approves. accept is told whether the group starts at a likely row.
 func (o *outline) sweep(d direction, isCandidate func(*entry) bool, accept func(e *entry, p proof, likely bool) bool) {
 	if !slices.ContainsFunc(o.rows, func(e *entry) bool { return e.isOpen() && isCandidate(e) }) {
 		return
@@ -46,7 +46,10 @@ func (o *outline) sweep(d direction, isCandidate func(*entry) bool, accept func(
 	if o.sums == nil {
 		o.sums = make([]float64, (len(o.rows)+1)*len(o.measures))
 	}
-	s := sweep{outline: o, direction: d, counts: make([]int, len(o.rows)+1), bounds: []int{0}, tried: o.newBlock(), misses: map[look]int{}}
+	s := sweep{
+		outline: o, direction: d, counts: make([]int, len(o.rows)+1), bounds: []int{0},
+		tried: o.newBlock(), misses: map[look]int{},
+	}
 	for step := range o.rows {
 		e := s.at(step)
 		if d == down && e.setOff || d == up && s.at(step-1).setOff {
@@ -54,13 +57,13 @@ func (o *outline) sweep(d direction, isCandidate func(*entry) bool, accept func(
 		}
 		if e.isOpen() && isCandidate(e) {
 			kind, most := look{e.label, e.pattern}, maxTries
-			if s.misses[kind] >= patience {
+			if s.misses[kind] >= maxMisses {
 				most = fewTries
 			}
 			s.try(step, most, accept)
 			s.misses[kind]++
 			if e.kind == Total {
-				s.misses[kind] = min(s.misses[kind], patience) - patience
+				s.misses[kind] = min(s.misses[kind], maxMisses) - maxMisses
 			}
 		}
 		after := block{rows: s.counts[step], sums: s.before(step + 1)}

@@ -57,8 +57,8 @@ const (
 // IsProved reports whether rows of the kind are certainly not data.
 func (k Kind) IsProved() bool { return k != Data && k <= Title }
 
-// An Odd row is not data, or may not be.
-type Odd struct {
+// A FlaggedRow is not data, or may not be.
+type FlaggedRow struct {
 	grid.Row
 	Kind     Kind
 	Name     int  // the place of the cell that names it, or -1
@@ -80,7 +80,7 @@ type Grouping struct {
 
 // Findings are what is not plain data in a table.
 type Findings struct {
-	Rows      []Odd // in order
+	Rows      []FlaggedRow // in order
 	Groupings []Grouping
 }
 
@@ -95,7 +95,7 @@ func Find(t Table) (Findings, error) {
 	if err := o.judge(); err != nil || o.rest == nil {
 		return o.findings(), err
 	}
-	if !t.Labelled && !o.hidesStrayLines() && !slices.ContainsFunc(o.rows, (*entry).isOdd) {
+	if !t.Labelled && !o.hidesStrayLines() && !slices.ContainsFunc(o.rows, (*entry).isFlagged) {
 		if hides, err := o.hidesSubtotals(); !hides {
 			return o.findings(), err
 		}
@@ -141,7 +141,7 @@ func (o *outline) findings() Findings {
 	f := Findings{Groupings: o.groupings}
 	count := 0
 	for _, e := range o.rows {
-		if e.isOdd() {
+		if e.isFlagged() {
 			count++
 		}
 	}
@@ -149,16 +149,17 @@ func (o *outline) findings() Findings {
 		return f
 	}
 	ofData := sync.OnceValue(o.cellsOfData)
-	f.Rows = make([]Odd, 0, count)
+	f.Rows = make([]FlaggedRow, 0, count)
 	for _, e := range o.rows {
-		if !e.isOdd() {
+		if !e.isFlagged() {
 			continue
 		}
-		odd := Odd{Row: e.Row, Kind: e.kind, Name: -1}
+		row := FlaggedRow{Row: e.Row, Kind: e.kind, Name: -1}
 		if e.namePlace >= 0 && (e.unique || e.label != None || e.role != noRole) {
-			odd.Name, odd.Namesake = e.namePlace, !e.kind.IsProved() && ofData()[string(e.Cells[e.namePlace])]
+			row.Name = e.namePlace
+			row.Namesake = !e.kind.IsProved() && ofData()[string(e.Cells[e.namePlace])]
 		}
-		f.Rows = append(f.Rows, odd)
+		f.Rows = append(f.Rows, row)
 	}
 	return f
 }

@@ -61,11 +61,12 @@ func (o *outline) proveEachOther(found []*entry) bool {
 	}
 	isWhole := outer.atEdge && outer.proof.rows >= o.dataRows()
 	bits := weigh(found)
-	return isWhole && (outer.marked && groups > 0 && bits >= fair || groups > 1 && bits-float64(len(found)) >= strong) ||
-		echoes > 1 && echoes+1 >= plain && bits >= fair
+	nests := outer.marked && groups > 0 && bits >= fair || groups > 1 && bits-float64(len(found)) >= strong
+	return isWhole && nests || echoes > 1 && echoes+1 >= plain && bits >= fair
 }
 
-// unlikely returns those of some rows whose adding up chance hardly explains: each alone, or all together.
+// unlikely returns the found totals that chance hardly explains: all of them if they are unlikely together,
+// and otherwise those that are unlikely alone.
 func (o *outline) unlikely(found []*entry) []*entry {
 	bits, covered, dataRows := 0.0, 0, o.dataRows()
 	for _, e := range found {
@@ -79,7 +80,7 @@ func (o *outline) unlikely(found []*entry) []*entry {
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(e *entry) bool {
 		p := e.proof
-		isGrand := e.atEdge && p.terms > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.isTelling())
+		isGrand := e.atEdge && p.terms > 2 && p.rows >= dataRows && (p.bits >= fair+2 || p.isSignificant())
 		// One number that a few others make needs a further sign: that it is exact, and has a name of its own.
 		isBare := p.sums == 1 && p.terms <= maxTerms && (p.rounded || !e.unique && !e.marked)
 		return !isGrand && (p.rows == 1 || isBare || !o.isStrong(p.bits))

@@ -73,13 +73,16 @@ func builtInMeaning(id int) meaning {
 var (
 	literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|standard`)
 	elapsed  = regexp.MustCompile(`\[(h+|m+|s+)\]`)
-	symbols  = regexp.MustCompile(`\[\$([^-\]]*)[^\]]*\]|"([^"]*)"|_.|(\p{Sc})`) // [$€-407], "CHF" or $, but no room that is kept for one
+
+	// symbols matches [$€-407], "CHF" or $. It also matches _€, which only leaves room for a symbol, to skip it.
+	symbols = regexp.MustCompile(`\[\$([^-\]]*)[^\]]*\]|"([^"]*)"|_.|(\p{Sc})`)
 )
 
 // currencyOf returns the currency that a format shows, or "".
 func currencyOf(code string) string {
 	for _, match := range symbols.FindAllStringSubmatch(code, -1) {
-		if symbol := strings.TrimSpace(match[1] + match[2] + match[3]); symbol != number.Percent && number.IsUnit([]byte(symbol)) {
+		symbol := strings.TrimSpace(match[1] + match[2] + match[3])
+		if symbol != number.Percent && number.IsUnit([]byte(symbol)) {
 			return symbol
 		}
 	}
@@ -88,7 +91,8 @@ func currencyOf(code string) string {
 
 func customMeaning(code string) meaning {
 	code = strings.ToLower(code)
-	switch letters := literals.ReplaceAllString(code, ""); {
+	letters := literals.ReplaceAllString(code, "")
+	switch {
 	case elapsed.MatchString(code):
 		return duration
 	case strings.Contains(letters, "#"):
@@ -103,7 +107,7 @@ func customMeaning(code string) meaning {
 	return plain
 }
 
-// appendNumber spells the number in a cell as its format means it.
+// appendNumber appends the number in a cell as what its format makes of it: an amount, a date or a time.
 func (w *workbook) appendNumber(text, value []byte, f format) ([]byte, grid.Kind) {
 	days, err := strconv.ParseFloat(string(value), 64)
 	switch {

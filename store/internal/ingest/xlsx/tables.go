@@ -44,7 +44,8 @@ func (w *workbook) readTables(sheet string, ids []string, margin int) ([]grid.Ta
 		left, top := splitReference(from)
 		right, bottom := splitReference(to)
 		t := grid.Table{
-			Name: cmp.Or(declared.DisplayName, declared.Name), HasHeader: declared.HeaderRows != "0", Totals: int(declared.TotalsRows),
+			Name:      cmp.Or(declared.DisplayName, declared.Name),
+			HasHeader: declared.HeaderRows != "0", Totals: int(declared.TotalsRows),
 			Top: top, Bottom: bottom, Left: max(0, left-1-margin), Right: right - margin,
 		}
 		if t.Top > 0 && t.Top <= t.Bottom && t.Left < t.Right && !slices.ContainsFunc(tables, t.Overlaps) {

@@ -11,7 +11,9 @@ import (
 
 // walk streams a part. It gives end the value of each cell or shared string:
 // the text in its <v> and <t> elements, without pronunciation guides. It also gives the text of each formula.
-func (w *workbook) walk(name string, start func(xml.StartElement) error, end func(element string, text []byte) error) error {
+func (w *workbook) walk(
+	name string, start func(xml.StartElement) error, end func(element string, text []byte) error,
+) error {
 	part, err := w.open(name)
 	if err != nil {
 		return err
@@ -59,7 +61,7 @@ func (w *workbook) walk(name string, start func(xml.StartElement) error, end fun
 
 var escape = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
 
-// unescape undoes Excel's spelling of control characters, such as _x000D_.
+// unescape undoes Excel's escapes for control characters, such as _x000D_.
 func unescape(text []byte) []byte {
 	if !bytes.Contains(text, []byte("_x")) {
 		return text

@@ -35,7 +35,8 @@ type workbook struct {
 func Read(ctx context.Context, file *io.SectionReader, budget *grid.Budget) ([]grid.Sheet, error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
-		return nil, errors.New("is not a whole .xlsx workbook: it is cut short, has a password or is in another format. " +
+		return nil, errors.New("is not a whole .xlsx workbook: " +
+			"it is cut short, has a password or is in another format. " +
 			`Open it and save it as "Excel Workbook", without a password.`)
 	}
 	w := &workbook{ctx: ctx, budget: budget, parts: map[string]*zip.File{}}

@@ -8,8 +8,8 @@ import (
 	"reckon/store/internal/ingest/totals"
 )
 
-// findOddRows leaves out the rows that are proved not to be data, and gives the others the labels of their groups.
-func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
+// flagRows leaves out the rows that are proved not to be data, and gives the others the labels of their groups.
+func (p *part) flagRows(ctx context.Context) (totals.Findings, error) {
 	if p.found.rows < 2 || len(p.found.tallies) == 0 {
 		return totals.Findings{}, nil
 	}
@@ -18,7 +18,9 @@ func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
 		Scan: func(visit func(*grid.Row) bool) error { return p.scanTallied(ctx, visit) },
 	}
 	for place, tally := range p.found.tallies {
-		t.Columns = append(t.Columns, totals.Column{Shape: tally.Shape(), IsText: p.isText(place), Filled: tally.Filled(), Figures: p.figures(place)})
+		t.Columns = append(t.Columns, totals.Column{
+			Shape: tally.Shape(), IsText: p.isText(place), Filled: tally.Filled(), Figures: p.figures(place),
+		})
 	}
 	last := p.found.last
 	_, err := p.Scan(last.At, last.At+1, func(row *grid.Row) bool {
@@ -43,7 +45,7 @@ func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
 		if g.Fills == nil {
 			p.unfilled = append(p.unfilled, g.Place)
 		} else {
-			p.mends.groupings = append(p.mends.groupings, g)
+			p.repairs.groupings = append(p.repairs.groupings, g)
 			p.markStale(g.Fills[0].First, g.Fills[len(g.Fills)-1].Last)
 		}
 	}
@@ -51,7 +53,7 @@ func (p *part) findOddRows(ctx context.Context) (totals.Findings, error) {
 }
 
 // scanTallied visits the rows that were tallied, with their true lines.
-// It adds the totals that only seem to have slipped, as one does that has fewer cells than the rows above it.
+// It also visits the totals that were left out as slipped, as one with fewer cells than the rows above it is.
 func (p *part) scanTallied(ctx context.Context, visit func(*grid.Row) bool) error {
 	more := true
 	for _, c := range p.chunks {

@@ -25,7 +25,8 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 		for _, im := range all {
 			for i, read := range im.tables {
 				place := im.namings[i].place
-				if containsFold([]string{read.Name, place.First}, t.Name) || place != (ingest.Place{}) && names(t, im.files[0].Name) {
+				inWorkbook := place != (ingest.Place{}) && isMeantFor(t, im.files[0].Name)
+				if inWorkbook || containsFold([]string{read.Name, place.First}, t.Name) {
 					applies, dropped = true, append(dropped, read.Hidden...)
 				}
 			}
@@ -33,7 +34,8 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 		if !applies && c.accountsFor(t, listing) {
 			continue
 		}
-		if len(t.Files) > 0 && !slices.ContainsFunc(listing.data, func(f file) bool { return matches(t.Files, f.Name) }) {
+		isMatched := func(f file) bool { return matches(t.Files, f.Name) }
+		if len(t.Files) > 0 && !slices.ContainsFunc(listing.data, isMatched) {
 			applies, unknown = false, fmt.Errorf("No file matches %q.", t.Files)
 		}
 		if !applies && len(hidden(t)) == 0 && !choosesSheets(t, all) {
@@ -46,25 +48,34 @@ func (c *Contents) checkSettings(listing Listing, all []*imported) {
 			}
 			why := unknown
 			if t.SQL != "" {
-				why = errors.New("A sql dataset has only what its SELECT lists. Leave the column out there, or hide it in its file's dataset.")
+				why = errors.New("A sql dataset has only what its SELECT lists. " +
+					"Leave the column out there, or hide it in its file's dataset.")
 			} else if d != nil {
 				// The columns are not listed: in a file that has lost its header, they are values.
 				why = fmt.Errorf("Spell it as the header of %s does, and check that the file has one.", d.Name)
 			}
 			err := errors.Join(fmt.Errorf("hide on %q matches no column.", column), why)
-			c.Config.Problems = append(c.Config.Problems, table.Problem{File: t.File, Reason: strings.ReplaceAll(t.Wrap("columns."+column, err).Error(), "\n", " ")})
-			c.Config.Unsafe = true
+			reason := strings.ReplaceAll(t.Wrap("columns."+column, err).Error(), "\n", " ")
+			c.makeUnsafe(t.File, reason)
 		}
 	}
 }
 
-// doubtUnshaped doubts the dataset that an entry with no dataset was likely meant to shape.
+// makeUnsafe reports a mistake in a settings file that could uncover a hidden column, so that no data is shown.
+func (c *Contents) makeUnsafe(file, reason string) {
+	c.Config.Problems = append(c.Config.Problems, table.Problem{File: file, Reason: reason})
+	c.Config.Unsafe = true
+}
+
+// doubtUnshaped is for an entry that matches no dataset. If the entry shapes rows, and its name looks like a
+// misspelling of a dataset's, that dataset gets a doubt.
 func (c *Contents) doubtUnshaped(t config.Table) {
 	meant := (&table.UnknownError{Name: t.Name, Choices: c.Datasets.Names()}).Nearest()
 	if meant != "" && t.Shapes() && t.Files == nil && c.Config.Table(meant).Name == "" {
 		c.Doubts = append(c.Doubts, doubt.Doubt{
 			Kind: doubt.Settings, Dataset: meant,
-			Fact:   fmt.Sprintf("%s is as its file has it: %s shapes %q, but no dataset has that name.", meant, t.File, t.Name),
+			Fact: fmt.Sprintf("%s is as its file has it: %s shapes %q, but no dataset has that name.",
+				meant, t.File, t.Name),
 			Remedy: fmt.Sprintf("If that stands for %s, spell it so.", meant),
 		})
 	}
@@ -81,30 +92,34 @@ func (c *Contents) withholdUnshaped(all []*imported) {
 		}
 		for i, read := range im.tables {
 			if im.namings[i].place.Sheet != "" {
-				c.withhold(read.Name, t.File, t.Wrap("", fmt.Errorf("%s is left out, because where, value and unpivot are for one dataset, "+
-					"and %s stands for all the tables of %s. Put them under the dataset's name.", read.Name, t.Name, im.files[0].Name)))
+				err := fmt.Errorf("%s is left out, because where, value and unpivot are for one dataset, "+
+					"and %s stands for all the tables of %s. Put them under the dataset's name.",
+					read.Name, t.Name, im.files[0].Name)
+				c.withhold(read.Name, t.File, t.Wrap("", err))
 			}
 		}
 	}
 }
 
-// withhold leaves a dataset out, with a problem of that file.
+// withhold leaves a dataset out, and reports why as a problem of the file.
 func (c *Contents) withhold(dataset, file string, why error) {
 	c.Failed[dataset] = why
 	c.Problems = append(c.Problems, table.Problem{File: file, Reason: why.Error()})
 	c.Datasets = slices.DeleteFunc(c.Datasets, func(d *table.Dataset) bool { return d.Name == dataset })
 }
 
-// names reports whether the table's settings are meant for the file.
-func names(t config.Table, file string) bool {
+// isMeantFor reports whether the table's settings are meant for the file.
+func isMeantFor(t config.Table, file string) bool {
 	return matches(t.Files, file) || strings.EqualFold(t.Name, nameOf(ingest.Stem(file)))
 }
 
-// accountsFor reports whether a table has no dataset for a reason other than a typing
-// mistake: its file cannot be read, was not asked for, or may lie in a path that is missing or a database that is not read.
+// accountsFor reports whether something other than a typing mistake explains why an entry has no dataset:
+// its file cannot be read or was not asked for, or it may lie in a missing path or in a database that is not read.
 func (c *Contents) accountsFor(t config.Table, listing Listing) bool {
-	isUnknown := func(p table.Problem) bool { return ingest.IsDatabase(p.File) } // so are the names of its tables
-	mayLieUnseen := listing.missing != nil || slices.ContainsFunc(c.Problems, isUnknown) || slices.ContainsFunc(listing.unread, ingest.IsDatabase)
+	// The names of the tables in such a database are unknown.
+	inDatabase := func(p table.Problem) bool { return ingest.IsDatabase(p.File) }
+	mayLieUnseen := listing.missing != nil ||
+		slices.ContainsFunc(c.Problems, inDatabase) || slices.ContainsFunc(listing.unread, ingest.IsDatabase)
 	if mayLieUnseen && !slices.ContainsFunc(hidden(t), c.shows) {
 		return true
 	}
@@ -116,7 +131,8 @@ func (c *Contents) accountsFor(t config.Table, listing Listing) bool {
 		}
 	}
 	return slices.ContainsFunc(listing.unread, func(file string) bool {
-		return names(t, file) || strings.HasSuffix(strings.ToLower(file), ".xlsx") && sheetOf(nameOf(ingest.Stem(file)))
+		isWorkbook := strings.HasSuffix(strings.ToLower(file), ".xlsx")
+		return isMeantFor(t, file) || isWorkbook && sheetOf(nameOf(ingest.Stem(file)))
 	})
 }
 

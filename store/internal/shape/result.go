@@ -12,8 +12,8 @@ import (
 	"reckon/store/table"
 )
 
-// payEvery is after how many bytes a writer counts them against the limit.
-const payEvery = 64 << 10
+// chargeEvery is how many bytes a writer writes before it counts them against the limit.
+const chargeEvery = 64 << 10
 
 // A meter holds the writers of one table to the limit on its size.
 type meter struct{ *grid.Allowance }
@@ -27,12 +27,14 @@ func (m meter) spend(bytes int64) error {
 	return nil
 }
 
-// zip returns a table that has the parts, of so many rows, as its columns. If keep is not nil, it says which rows to take.
+// zip returns a table whose columns are the parts, each of which has that many rows.
+// It takes the rows that are true in keep, or all rows if there is no keep.
 func zip(ctx context.Context, parts []pages.Part, rows int, keep []bool, limit int64) (*pages.Table, error) {
 	writers, written := make([]*pages.Writer, columns.Shares(rows)), int64(0)
 	for share := range writers {
 		writers[share] = pages.NewWriter(written)
-		for row, end := columns.ShareStart(rows, share, len(writers)), columns.ShareStart(rows, share+1, len(writers)); row < end; row++ {
+		first, end := columns.ShareStart(rows, share, len(writers)), columns.ShareStart(rows, share+1, len(writers))
+		for row := first; row < end; row++ {
 			if keep == nil || keep[row] {
 				written++
 			}
@@ -51,7 +53,8 @@ func zip(ctx context.Context, parts []pages.Part, rows int, keep []bool, limit i
 	return pages.Join(writers...), nil
 }
 
-// A result stores rows that arrive in shares, and notes what kinds of value each column has. One column is stored as a strip.
+// A result stores rows that arrive in shares, and notes what kinds of value each column has.
+// A result with a single column is stored as a strip.
 type result struct {
 	names  []string
 	shares []*share
@@ -89,7 +92,7 @@ type share struct {
 	isFirst bool
 	writer  *pages.Writer
 	found   []kinds // in each column
-	paid    int64
+	charged int64
 }
 
 func (s *share) Columns(names []string) error {
@@ -110,7 +113,7 @@ func (s *share) Row(row []table.Value) error {
 		s.found[i] |= kindOf(v)
 	}
 	s.writer.Row(row)
-	return s.pay()
+	return s.charge()
 }
 
 // cells stores the next values of a result with one column.
@@ -123,8 +126,8 @@ func (s *share) cells(values []table.Value) error {
 		found |= kindOf(v)
 		s.writer.Value(v)
 		s.writer.EndCell()
-		if s.writer.Size()-s.paid >= payEvery {
-			if err := s.pay(); err != nil {
+		if s.writer.Size()-s.charged >= chargeEvery {
+			if err := s.charge(); err != nil {
 				return err
 			}
 		}
@@ -133,14 +136,14 @@ func (s *share) cells(values []table.Value) error {
 	return nil
 }
 
-// pay counts what was written against the limit, once that is enough to be worth it.
-func (s *share) pay() error {
-	owed := s.writer.Size() - s.paid
-	if owed < payEvery {
+// charge counts what was written against the limit, once that has reached chargeEvery bytes.
+func (s *share) charge() error {
+	fresh := s.writer.Size() - s.charged
+	if fresh < chargeEvery {
 		return nil
 	}
-	s.paid += owed
-	return s.size.spend(owed)
+	s.charged += fresh
+	return s.size.spend(fresh)
 }
 
 // kinds is a set of the kinds of value below.

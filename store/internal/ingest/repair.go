@@ -11,8 +11,8 @@ import (
 	"reckon/store/table"
 )
 
-// mends are the changes to cells that the review has decided on.
-type mends struct {
+// repairs are the changes to cells that the review has decided on.
+type repairs struct {
 	groupings []totals.Grouping // whose labels are filled in
 	typed     []typedColumn
 }
@@ -24,15 +24,15 @@ type typedColumn struct {
 	reader infer.Reader
 }
 
-// mend changes the cells of a row as the review has decided. It reports whether it emptied any.
-func (p *part) mend(row *grid.Row) (emptied bool) {
-	for _, g := range p.mends.groupings {
+// repair changes the cells of a row as the review has decided. It reports whether it emptied any.
+func (p *part) repair(row *grid.Row) (emptied bool) {
+	for _, g := range p.repairs.groupings {
 		fillLabel(row, g)
 	}
 	if len(row.Cells) == p.width {
 		return false
 	}
-	for _, c := range p.mends.typed {
+	for _, c := range p.repairs.typed {
 		if !c.fits(row.Cell(c.place)) {
 			row.Cells[c.place], emptied = nil, true
 		}
@@ -52,7 +52,8 @@ func fillLabel(row *grid.Row, g totals.Grouping) {
 }
 
 func (c typedColumn) fits(cell []byte) bool {
-	switch shape := infer.ShapeOf(cell); {
+	shape := infer.ShapeOf(cell)
+	switch {
 	case shape == infer.Empty || shape == infer.Missing:
 		return true
 	case c.shape == infer.Dated:
@@ -62,8 +63,9 @@ func (c typedColumn) fits(cell []byte) bool {
 	return isNumber
 }
 
-// emptyMisfits keeps the rows of the wrong width from deciding a column's type. Where most of a column
-// is numbers or dates and it would be text all the same, it tries the column without those rows' other cells.
+// emptyMisfits keeps the rows of the wrong width from deciding a column's type. If a column is mostly numbers or
+// dates but would become text, it empties the cells of such rows that do not fit. It undoes that for a column
+// that would still be text.
 func (p *part) emptyMisfits(ctx context.Context) error {
 	if !p.found.uneven {
 		return nil
@@ -76,10 +78,10 @@ func (p *part) emptyMisfits(ctx context.Context) error {
 		}
 	}
 	try := func(columns []typedColumn) error {
-		if len(columns) == len(p.mends.typed) {
+		if len(columns) == len(p.repairs.typed) {
 			return nil
 		}
-		p.mends.typed = columns
+		p.repairs.typed = columns
 		for _, c := range p.chunks {
 			c.stale = c.found.uneven
 		}

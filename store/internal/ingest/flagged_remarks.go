@@ -16,8 +16,8 @@ import (
 // maxNamesInFilter is the most rows that a remedy leaves out by name.
 const maxNamesInFilter = 12
 
-// oddWords has what is said of each kind of odd row. The text takes their number, and their lines and names.
-var oddWords = []struct {
+// flaggedTexts has what is said of each kind of flagged row. The text takes their number, and their lines and names.
+var flaggedTexts = []struct {
 	kind  totals.Kind
 	doubt doubt.Kind // "" for a notice
 	text  string
@@ -27,22 +27,28 @@ var oddWords = []struct {
 	{totals.Balance, "", "Left out %s with the balance before or after other rows (%s)."},
 	{totals.Note, "", "Left out %s of notes inside the table (%s)."},
 	{totals.Title, "", "Left out %s with only the label of a group (%s)."},
-	{totals.MaybeLabelled, doubt.Aggregate, "Kept %s labelled as a total (%s), because the other rows do not add up to it. " +
+	{totals.MaybeLabelled, doubt.Aggregate, "Kept %s labelled as a total (%s), " +
+		"because the other rows do not add up to it. " +
 		"If it is one, sums count it too."},
-	{totals.MaybeTotal, doubt.Aggregate, "Kept %s equal to the sum of other rows (%s). If it is their total, sums count them twice."},
-	{totals.MaybeDerived, doubt.Aggregate, "Kept %s that may be worked out from other rows, as an average or a profit is (%s). Sums count it too."},
-	{totals.MaybeBalance, doubt.Aggregate, "Kept %s that may be an opening or closing balance and no transaction (%s). Sums count it too."},
-	{totals.MaybeSummary, doubt.Aggregate, "Kept %s without the cells that name the others (%s). If it is a total or a balance, sums count it too."},
-	{totals.Heading, doubt.Layout, "Kept %s with only a heading (%s). Counts include it, and sums run across the sections."},
+	{totals.MaybeTotal, doubt.Aggregate, "Kept %s equal to the sum of other rows (%s). " +
+		"If it is their total, sums count them twice."},
+	{totals.MaybeDerived, doubt.Aggregate, "Kept %s that may be worked out from other rows, " +
+		"as an average or a profit is (%s). Sums count it too."},
+	{totals.MaybeBalance, doubt.Aggregate, "Kept %s that may be an opening or closing balance " +
+		"and no transaction (%s). Sums count it too."},
+	{totals.MaybeSummary, doubt.Aggregate, "Kept %s without the cells that name the others (%s). " +
+		"If it is a total or a balance, sums count it too."},
+	{totals.Heading, doubt.Layout, "Kept %s with only a heading (%s). " +
+		"Counts include it, and sums run across the sections."},
 	{totals.Fragment, doubt.Layout, "Kept %s with none of the dates or numbers that the others have (%s). " +
 		"If it is a footer or goes on from the row above, counts are too high."},
 }
 
-// remarkOnOddRows tells what was left out or filled in, and raises a doubt on what stays.
-func (p *part) remarkOnOddRows(found totals.Findings, dataset string) {
-	byKind := map[totals.Kind][]totals.Odd{}
+// remarkOnFlagged tells what was left out or filled in, and raises a doubt on what stays.
+func (p *part) remarkOnFlagged(found totals.Findings, dataset string) {
+	byKind := map[totals.Kind][]totals.FlaggedRow{}
 	linesByKind := map[totals.Kind]lines{}
-	var kept []totals.Odd
+	var kept []totals.FlaggedRow
 	for _, row := range found.Rows {
 		if _, slipped := slices.BinarySearch(p.found.leftOut, row.At); slipped {
 			continue
@@ -57,26 +63,29 @@ func (p *part) remarkOnOddRows(found totals.Findings, dataset string) {
 			kept = append(kept, row)
 		}
 	}
-	for _, words := range oddWords {
+	for _, words := range flaggedTexts {
 		rows, where := byKind[words.kind], linesByKind[words.kind]
 		if len(rows) == 0 {
 			continue
 		}
-		text := fmt.Sprintf(words.text, where.rows(), where.String()+p.naming(rows))
+		text := fmt.Sprintf(words.text, where.rows(), where.String()+p.quoteNames(rows))
 		if words.doubt == "" {
 			p.notice("%s", text)
 			continue
 		}
-		d := doubt.Doubt{Kind: words.doubt, Rows: where.count, Fact: text, Remedy: "To leave it out, remove it from the file or filter it out."}
-		d.Filter = p.without(rows, kept)
+		d := doubt.Doubt{Kind: words.doubt, Rows: where.count, Fact: text}
+		d.Remedy = "To leave it out, remove it from the file or filter it out."
+		d.Filter = p.filterWithout(rows, kept)
 		if d.Filter != "" {
-			d.Remedy = fmt.Sprintf("To leave it out, put this in reckon.yaml: tables: {%s: {where: %s}}", yamlKey(dataset), strconv.Quote(d.Filter))
+			d.Remedy = fmt.Sprintf("To leave it out, put this in reckon.yaml: tables: {%s: {where: %s}}",
+				yamlKey(dataset), strconv.Quote(d.Filter))
 		}
 		p.raise(d)
 	}
 	for _, g := range found.Groupings {
 		if f := p.field(g.Place); g.Fills != nil && !f.Hide {
-			p.notice("Column %q names each group only at its top. The rows that each group's total covers were given its label.", f.name)
+			p.notice("Column %q names each group only at its top. "+
+				"The rows that each group's total covers were given its label.", f.name)
 		}
 	}
 }
@@ -100,8 +109,8 @@ func (c *column) unfilledLabels() []doubt.Doubt {
 	}}
 }
 
-// naming quotes the names of the first few rows, unless they could be hidden values.
-func (p *part) naming(rows []totals.Odd) string {
+// quoteNames quotes the names of the first few rows, unless they could be hidden values.
+func (p *part) quoteNames(rows []totals.FlaggedRow) string {
 	var names []string
 	for _, row := range rows[:min(len(rows), maxLinesShown)] {
 		if row.Name >= 0 && !p.hides && !slices.Contains(names, infer.Quote(row.Cells[row.Name])) {
@@ -114,13 +123,14 @@ func (p *part) naming(rows []totals.Odd) string {
 	return ": " + strings.Join(names, ", ")
 }
 
-// without returns a condition that leaves out some of the rows in doubt and no row of data, or "" if it finds none.
-func (p *part) without(rows, inDoubt []totals.Odd) string {
-	if condition := p.withoutNames(rows); condition != "" {
+// filterWithout returns a condition that leaves out some of the rows in doubt and no row of data, or "" if it finds
+// none.
+func (p *part) filterWithout(rows, inDoubt []totals.FlaggedRow) string {
+	if condition := p.filterByNames(rows); condition != "" {
 		return condition
 	}
 	for _, place := range p.used(&p.found) {
-		isFilled := func(row totals.Odd) bool { return len(row.Cell(place)) > 0 }
+		isFilled := func(row totals.FlaggedRow) bool { return len(row.Cell(place)) > 0 }
 		blanks := p.found.rows - p.found.tallies[place].Filled()
 		for _, row := range inDoubt {
 			if !isFilled(row) {
@@ -134,7 +144,7 @@ func (p *part) without(rows, inDoubt []totals.Odd) string {
 	return ""
 }
 
-func (p *part) withoutNames(rows []totals.Odd) string {
+func (p *part) filterByNames(rows []totals.FlaggedRow) string {
 	place := rows[0].Name
 	if place < 0 || p.hides || !p.isText(place) {
 		return ""
@@ -161,7 +171,8 @@ func (p *part) withoutNames(rows []totals.Odd) string {
 
 var (
 	plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
-	reserved  = strings.Fields("and or not in between is null true false distinct case when then else end") // by YAML, or in an expression
+	// reserved are the words that have a meaning in YAML or in an expression.
+	reserved = strings.Fields("and or not in between is null true false distinct case when then else end")
 )
 
 func isPlain(name string) bool {

@@ -56,7 +56,8 @@ func (p *part) setHeader(s Settings) error {
 		case row.Line > line:
 			return fault("Line %d is empty. The next that is not is line %d.", line, row.Line)
 		}
-		view, start = view.Rows(row.Line, grid.Span{From: row.At, To: math.MaxInt64}), header.Start{At: row.At, Role: header.Heads}
+		view = view.Rows(row.Line, grid.Span{From: row.At, To: math.MaxInt64})
+		start = header.Start{At: row.At, Role: header.Heads}
 	}
 	located := p.layout
 	if err := p.locateIn(view, start); err != nil {
@@ -66,7 +67,8 @@ func (p *part) setHeader(s Settings) error {
 		return grid.ErrChanged
 	}
 	if dropsHidden(located, p.layout, s) {
-		return fault("Line %d names a hidden column, which could then show. Remove the setting, or give that line.", located.Line())
+		return fault("Line %d names a hidden column, which could then show. Remove the setting, or give that line.",
+			located.Line())
 	}
 	return nil
 }
@@ -82,16 +84,16 @@ func rowAt(source grid.Source, line int) (found *grid.Row, err error) {
 	return found, err
 }
 
-// headerAt spells the setting that makes a line the header of the part's sheet. With 0 it has none.
+// headerAt returns the advice to set header to a line of the part's sheet or, if line is 0, to none.
 func (p *part) headerAt(line int) string {
 	value := noHeader
 	if line > 0 {
 		value = strconv.Itoa(line)
 	}
-	return fmt.Sprintf("put this in reckon.yaml: tables: {%s: {header: %s}}", infer.Key(p.headerEntry), value)
+	return fmt.Sprintf("put this in reckon.yaml: tables: {%s: {header: %s}}", table.YAMLText(p.headerEntry), value)
 }
 
-// headerAmong spells the setting that makes the part begin with the first of these rows that has several cells.
+// headerAmong returns the advice that makes the table begin at the first of these rows that has several cells.
 func (p *part) headerAmong(rows []grid.Row) string {
 	first := rows[max(0, slices.IndexFunc(rows, func(row grid.Row) bool { return row.Filled() > 2 }))]
 	if slices.ContainsFunc(first.Cells, infer.IsValue) {
@@ -100,13 +102,34 @@ func (p *part) headerAmong(rows []grid.Row) string {
 	return p.headerAt(first.Line)
 }
 
-// SameSheet reports whether two names are of one sheet.
-func SameSheet(a, b string) bool { return key(a) == key(b) }
+// A SheetFilter says which sheets of a workbook to read. The zero value reads all of them.
+type SheetFilter struct {
+	Limited bool // only the sheets in Names are read
+	Names   []string
+}
 
-// reads reports whether a sheet is among those to read.
+// Narrow returns a filter that reads only those of f's sheets that are among the names.
+func (f SheetFilter) Narrow(names []string) SheetFilter {
+	if !f.Limited {
+		return SheetFilter{Limited: true, Names: slices.Clone(names)}
+	}
+	isUnnamed := func(sheet string) bool { return !HasSheet(names, sheet) }
+	return SheetFilter{Limited: true, Names: slices.DeleteFunc(slices.Clone(f.Names), isUnnamed)}
+}
+
+// Equal reports whether the two filters are the same.
+func (f SheetFilter) Equal(g SheetFilter) bool {
+	return f.Limited == g.Limited && slices.Equal(f.Names, g.Names)
+}
+
+// HasSheet reports whether one of the names is that of the sheet, ignoring case.
+func HasSheet(names []string, sheet string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return key(name) == key(sheet) })
+}
+
+// reads reports whether a sheet is to be read. The one sheet of a file that is no workbook has no name, and always is.
 func (f File) reads(sheet string) bool {
-	isSheet := func(name string) bool { return SameSheet(name, sheet) }
-	return f.Sheets == nil || sheet == "" || slices.ContainsFunc(f.Sheets, isSheet)
+	return !f.Sheets.Limited || sheet == "" || HasSheet(f.Sheets.Names, sheet)
 }
 
 // checkSheets returns an error if none of a file's sheets is to be read.
@@ -115,8 +138,8 @@ func (f File) checkSheets(sheets []string) error {
 		return nil
 	}
 	text := "has no sheet that sheets lets it read. Name at least one."
-	if len(f.Sheets) > 0 {
-		unknown := &table.UnknownError{Kind: "sheet", Name: strings.Join(f.Sheets, ", "), Choices: sheets}
+	if len(f.Sheets.Names) > 0 {
+		unknown := &table.UnknownError{Kind: "sheet", Name: strings.Join(f.Sheets.Names, ", "), Choices: sheets}
 		text = "has none of the sheets to read. " + unknown.Error()
 	}
 	return &SettingError{Key: "sheets", Text: text}
