@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"reckon/store/internal/compile"
+
 	"reckon/store/internal/doubt"
 	"reckon/store/internal/ingest/infer"
 	"reckon/store/internal/ingest/totals"
@@ -28,8 +30,7 @@ var flaggedTexts = []struct {
 	{totals.Note, "", "Left out %s of notes inside the table (%s)."},
 	{totals.Title, "", "Left out %s with only the label of a group (%s)."},
 	{totals.MaybeLabelled, doubt.Aggregate, "Kept %s labelled as a total (%s), " +
-		"because the other rows do not add up to it. " +
-		"If it is one, sums count it too."},
+		"because the other rows do not add up to it. If it is one, sums count it too."},
 	{totals.MaybeTotal, doubt.Aggregate, "Kept %s equal to the sum of other rows (%s). " +
 		"If it is their total, sums count them twice."},
 	{totals.MaybeDerived, doubt.Aggregate, "Kept %s that may be worked out from other rows, " +
@@ -123,8 +124,8 @@ func (p *part) quoteNames(rows []totals.FlaggedRow) string {
 	return ": " + strings.Join(names, ", ")
 }
 
-// filterWithout returns a condition that leaves out some of the rows in doubt and no row of data, or "" if it finds
-// none.
+// filterWithout returns a condition that leaves out some of the rows in doubt and no row of data,
+// or "" if it finds none.
 func (p *part) filterWithout(rows, inDoubt []totals.FlaggedRow) string {
 	if condition := p.filterByNames(rows); condition != "" {
 		return condition
@@ -155,7 +156,7 @@ func (p *part) filterByNames(rows []totals.FlaggedRow) string {
 			return ""
 		}
 		text := string(infer.Compose(row.Cells[place]))
-		if name := "'" + strings.ReplaceAll(text, "'", "''") + "'"; !slices.Contains(names, name) {
+		if name := compile.Text(text); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 		if len(names) > maxNamesInFilter || len(text) > 80 || strings.ContainsFunc(text, unicode.IsControl) {
@@ -183,7 +184,7 @@ func sqlName(name string) string {
 	if isPlain(name) {
 		return name
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return compile.Name(name)
 }
 
 func yamlKey(name string) string {

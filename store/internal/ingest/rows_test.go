@@ -153,7 +153,8 @@ func TestBalances(t *testing.T) {
 		{name: "under unknown words, and not adding up", data: head + ",Upphaf,820\n" + moves + ",Lok,7\n",
 			want: "day|text|n / |Upphaf|#820" + want + " / |Lok|#7", notices: said("!lines 2, 5")},
 		{name: "of debits and credits",
-			data: "day,text,out,in\n2026-01-01,Solde précédent,,1200\n2026-01-14,Rent,500,\n2026-01-20,Pay,,2000\n,Total,500,2000\n2026-01-31,Nouveau solde,,2700\n",
+			data: "day,text,out,in\n2026-01-01,Solde précédent,,1200\n2026-01-14,Rent,500,\n" +
+				"2026-01-20,Pay,,2000\n,Total,500,2000\n2026-01-31,Nouveau solde,,2700\n",
 			want: "day|text|out|in / @2026-01-14|Rent|#500| / @2026-01-20|Pay||#2000", notices: said(leftTotals, leftBalances)},
 		{name: "in a running column", data: "day,text,n,left\n2026-01-01,Beginning balance as of 01/01/2026,,1000\n2026-01-13,Tea,-4,996\n",
 			want: "day|text|n|left / @2026-01-13|Tea|#-4|#996", notices: said(leftBalances)},

@@ -89,8 +89,11 @@ func TestTablesOneBelowAnother(t *testing.T) {
 		{name: "with one year", data: "land,2026\nA,5\nB,7\n\ncity,2026\nC,1\n",
 			want: []string{"land|2026 / A|#5 / B|#7", "city|2026 / C|#1"}, notices: said(others)},
 		{name: "with its name in each row",
-			data:    "Cash,Header,day,sum\nCash,Data,2026-01-13,5\nCash,Data,2026-01-14,6\nFees,Header,n,m\nFees,Data,1,2\nFees,Data,3,4\n",
-			want:    []string{"Fees|Header|n|m / Fees|Data|#1|#2 / Fees|Data|#3|#4", "Cash|Header|day|sum / Cash|Data|@2026-01-13|#5 / Cash|Data|@2026-01-14|#6"},
+			data: "Cash,Header,day,sum\nCash,Data,2026-01-13,5\nCash,Data,2026-01-14,6\nFees,Header,n,m\nFees,Data,1,2\nFees,Data,3,4\n",
+			want: []string{
+				"Fees|Header|n|m / Fees|Data|#1|#2 / Fees|Data|#3|#4",
+				"Cash|Header|day|sum / Cash|Data|@2026-01-13|#5 / Cash|Data|@2026-01-14|#6",
+			},
 			notices: said(others)},
 		{name: "a legend", data: cash + "\ncode,meaning\nA,Active\nB,Blocked\n",
 			want: []string{cashRead, "code|meaning / A|Active / B|Blocked"}, notices: said(others)},
