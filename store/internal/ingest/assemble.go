@@ -48,13 +48,13 @@ func assemble(parts []*part, s Settings) (Table, []*column, error) {
 	case header > grid.MaxHeader:
 		return t, nil, errors.New("has a header larger than the limit of 1 MiB. Shorten the names of its columns.")
 	}
-	habits := infer.Habits{}
+	conventions := infer.Conventions{}
 	for _, c := range visible {
-		habits.Learn(c.request(s.Dataset), c.groups)
+		conventions.Learn(c.request(s.Dataset), c.groups)
 	}
 	for _, c := range visible {
 		request := c.request(s.Dataset)
-		request.Habits = habits
+		request.Conventions = conventions
 		d := infer.Decide(request, c.groups)
 		d.Doubts = append(d.Doubts, c.borrowedOrder(parts, request, d)...)
 		if len(c.places) < len(parts) && !s.Wide.Turns(c.name) { // each year's file has its own months

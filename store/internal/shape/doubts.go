@@ -136,11 +136,11 @@ func (o *outcome) review(ctx context.Context, j job, advisor advice.Advisor) {
 		defer func() { j.tree.Where, j.tree.Outputs = nil, outputs }()
 	}
 	advisor.Config = j.config
-	mends := j.key == "value" && j.draft.place(j.column) < j.draft.stored
+	replaces := j.key == "value" && j.draft.place(j.column) < j.draft.stored
 	definition := advice.Definition{Tree: j.tree, Exact: j.exact, BySQL: j.key == "sql"}
 	for _, raised := range advisor.ReviewDefinition(ctx, definition) {
-		if mends && raised.Kind == doubt.Spelling { // a value that corrects a column names its misspellings on purpose
-			continue
+		if replaces && raised.Kind == doubt.Spelling {
+			continue // a value that corrects a column names its misspellings on purpose
 		}
 		place := fmt.Sprintf("the %s of %s", j.key, j.draft.Name)
 		if j.column != "" {

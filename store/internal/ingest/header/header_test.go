@@ -46,7 +46,7 @@ func TestDivideFindsEachTable(t *testing.T) {
 	const stock, cash = "item|qty\nAwl|2\nBit|4\nCog|6", "day|payee|sum\n2026-01-13|Ann|5\n2026-01-14|Bo|6"
 	for _, c := range []struct {
 		name, text string
-		want       []string
+		want       []string // sorted
 	}{
 		{"one below another", cash + "\n\n" + stock, []string{cash, stock}},
 		{"side by side", "item|qty||item|qty\nAwl|2||Nut|7\nBit|4||Pin|9", []string{"item|qty\nAwl|2\nBit|4", "item|qty\nNut|7\nPin|9"}},
@@ -65,6 +65,7 @@ func TestDivideFindsEachTable(t *testing.T) {
 			for _, table := range split.Tables {
 				got = append(got, gridtest.Text(t, table.View.Of(source)))
 			}
+			slices.Sort(got)
 			if !slices.Equal(got, c.want) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}

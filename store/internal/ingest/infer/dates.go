@@ -71,7 +71,7 @@ func (j *judge) orderOf(g *Group) (order date.Order, settled bool) {
 	case day > 0 || month > 0 || g.counts[eitherOrder] == 0:
 		return order, true
 	}
-	return j.Habits[g.Separator].orderOf(j.Request, g)
+	return j.Conventions[g.Separator].orderOf(j.Request, g)
 }
 
 // OrderBorrowedFrom returns how many of the dates could have the day or the month first, and the order that

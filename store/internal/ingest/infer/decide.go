@@ -20,7 +20,7 @@ type Request struct {
 	Dates           string            // "day-first", "month-first" or ""
 	Decimal         string            // ",", "." or ""
 	Calendar        calendar.Calendar // by which a date such as FY2026 is read
-	Habits          Habits            // of the dataset's columns; may be nil
+	Conventions     Conventions       // of the dataset's columns; may be nil
 }
 
 // A Group is a column's cells from the files that have one separator. Such

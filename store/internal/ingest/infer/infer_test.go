@@ -67,9 +67,9 @@ func TestAnotherColumnSettlesTheOrderOfDates(t *testing.T) {
 		g.Add([]byte(cell), grid.Untyped, 1)
 		return []*Group{g}
 	}
-	habits := Habits{}
-	habits.Learn(Request{Column: "shipped"}, groupOf("04/13/2026"))
-	d := Decide(Request{Column: "ordered", Habits: habits}, groupOf("03/04/2026"))
+	conventions := Conventions{}
+	conventions.Learn(Request{Column: "shipped"}, groupOf("04/13/2026"))
+	d := Decide(Request{Column: "ordered", Conventions: conventions}, groupOf("03/04/2026"))
 	if d.Column.Type != table.Date || d.Readers[0].order != date.MonthFirst {
 		t.Errorf("got %+v, want dates with the month first", d)
 	}

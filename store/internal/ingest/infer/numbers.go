@@ -106,7 +106,7 @@ func (j *judge) doubtStyle(g *Group, style number.Style) {
 	if j.Decimal != "" || g.counts[eitherStyle] == 0 || g.counts[pointOnly] != g.counts[commaOnly] {
 		return
 	}
-	if g.Separator == ',' && !g.has(formatted) && !g.mayDotThousands(j.Habits[g.Separator]) {
+	if g.Separator == ',' && !g.has(formatted) && !g.mayDotThousands(j.Conventions[g.Separator]) {
 		return
 	}
 	j.raise(doubt.Doubt{
@@ -121,7 +121,7 @@ func (j *judge) doubtStyle(g *Group, style number.Style) {
 
 // mayDotThousands reports whether plain numbers with three digits after each dot show a sign of being thousands:
 // all end in 0, or small integers stand beside them, or the other columns have decimal commas.
-func (g *Group) mayDotThousands(h habit) bool {
+func (g *Group) mayDotThousands(h convention) bool {
 	if h.usesOnly(number.Point) || g.least <= -1000 || g.most >= 1000 { // 1500 would have had a dot
 		return false
 	}

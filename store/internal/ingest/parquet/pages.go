@@ -92,8 +92,8 @@ func (m *pageMeter) measureChunk(chunk *format.ColumnMetaData, column *parquet.C
 	return nil
 }
 
-// measurePage returns a page, and the bytes that it takes once it is decoded. most is the number of values in its whole
-// column.
+// measurePage returns a page, and the bytes that it takes once it is decoded.
+// most is the number of values in its whole column.
 func (m *pageMeter) measurePage(
 	h *format.PageHeader, body []byte, column *parquet.Column, most int64,
 ) (page, int64, error) {

@@ -7,11 +7,11 @@ import (
 	"reckon/store/internal/ingest/number"
 )
 
-// Habits are how the columns of a dataset prove to be written, by the separator of their files.
+// Conventions are how the columns of a dataset prove to be written, by the separator of their files.
 // They settle what the cells of one column leave open.
-type Habits map[byte]habit
+type Conventions map[byte]convention
 
-type habit struct {
+type convention struct {
 	orders    [2]bool // by date.Order: some column is known to have it
 	marks     []byte  // between the numbers of the dates in those columns
 	dottedDay bool    // some column is day-first only because it is written as 03.04.2026 is
@@ -19,7 +19,7 @@ type habit struct {
 }
 
 // Learn takes in one column.
-func (h Habits) Learn(r Request, groups []*Group) {
+func (h Conventions) Learn(r Request, groups []*Group) {
 	for _, g := range groups {
 		known := h[g.Separator]
 		switch g.Shape() {
@@ -33,7 +33,7 @@ func (h Habits) Learn(r Request, groups []*Group) {
 	}
 }
 
-func (h *habit) learnOrder(r Request, g *Group) {
+func (h *convention) learnOrder(r Request, g *Group) {
 	day := r.Dates == "day-first" || r.Dates == "" && g.counts[dayOnly] > 0
 	month := r.Dates == "month-first" || r.Dates == "" && g.counts[monthOnly] > 0
 	switch {
@@ -48,7 +48,7 @@ func (h *habit) learnOrder(r Request, g *Group) {
 }
 
 // orderOf returns the order of a group whose own cells fit both, if its spelling or the other columns settle it.
-func (h habit) orderOf(r Request, g *Group) (order date.Order, settled bool) {
+func (h convention) orderOf(r Request, g *Group) (order date.Order, settled bool) {
 	day, month := h.orders[date.DayFirst], h.orders[date.MonthFirst]
 	mark := g.marks[0]
 	switch {
@@ -63,4 +63,4 @@ func (h habit) orderOf(r Request, g *Group) (order date.Order, settled bool) {
 }
 
 // usesOnly reports whether the columns prove one style of numbers, and none proves the other.
-func (h habit) usesOnly(style number.Style) bool { return h.styles[style] && !h.styles[1-style] }
+func (h convention) usesOnly(style number.Style) bool { return h.styles[style] && !h.styles[1-style] }
