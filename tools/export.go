@@ -88,21 +88,36 @@ func (c call) exportKPI(
 	if err != nil {
 		return exportResult{}, err
 	}
-	amounts := map[string]table.Format{}
-	for name, format := range found.Formats {
-		var values []table.Value
-		for _, row := range found.Rows {
-			values = append(values, row[slices.Index(found.Columns, name)])
-		}
-		amounts[name] = format.For(values)
-	}
-	file, err := save(func(sink table.Sink) error {
-		_, err := c.Stream(ctx, store.Statement{SQL: found.SQL, Printed: true}, sink) // the KPI has its own notices
+	var onStream []string
+	file, err := save(func(sink table.Sink) (err error) {
+		onStream, err = c.Stream(ctx, store.Statement{SQL: found.SQL, Printed: true}, sink)
 		return err
-	}, amounts)
+	}, formatsOf(found))
 	c.record.add(found.SQL, int(file.Rows))
-	notices := slices.DeleteFunc(slices.Clone(found.Notices), func(notice string) bool { return strings.HasPrefix(notice, cutNotice) })
-	return exportResult{Export{file.Path, file.Rows, fitNotices(append(notices, file.Notices...))}, kpiResultOf(found).Total}, err
+	isOnRowCap := func(notice string) bool { return strings.HasPrefix(notice, cutNotice) }
+	notices := slices.DeleteFunc(slices.Clone(found.Notices), isOnRowCap)
+	if found.Total == nil { // a sql KPI is a person's SELECT, which its own LIMIT may cut
+		isKnown := func(notice string) bool { return slices.Contains(notices, notice) }
+		notices = append(slices.DeleteFunc(onStream, isKnown), notices...)
+	}
+	saved := Export{file.Path, file.Rows, fitNotices(append(notices, file.Notices...))}
+	return exportResult{saved, kpiResultOf(found).Total}, err
+}
+
+// formatsOf returns the format of each measure, with its decimals.
+// The total has a say in those, since it shows a fraction that lies past the row cap.
+func formatsOf(found *kpi.Result) map[string]table.Format {
+	formats := map[string]table.Format{}
+	for i, total := range found.Total {
+		column := len(found.Columns) - len(found.Total) + i
+		values := []table.Value{total}
+		for _, row := range found.Rows {
+			values = append(values, row[column])
+		}
+		name := found.Columns[column]
+		formats[name] = found.Formats[name].For(values)
+	}
+	return formats
 }
 
 // cutNotice starts the notice on the row cap, which an export does not have.

@@ -139,6 +139,23 @@ func TestChartsOfKPIs(t *testing.T) {
 	c.call("chart", `{"kind": "bar"}`).fails(t, "exactly one")
 }
 
+func TestAFigureWithNoTitleIsNamedByItsNumber(t *testing.T) {
+	_, c, _ := serverOf(t, areaFiles)
+	c.call("save_report", `{"title": "Empty", "markdown": "", "figures": {"sql": "SELECT 'a' AS k, NULL AS n", "kind": "bar"}}`).
+		wants(t, `Notice on "figure 1": The result has no values`)
+}
+
+func TestAnExportOfASQLKPISaysIfItsLimitCutsIt(t *testing.T) {
+	_, c, _ := serverOf(t, map[string]string{"t.csv": "n\n1\n2\n3\n", "reckon.yaml": `kpis:
+  first: {sql: "SELECT n FROM t ORDER BY n LIMIT :most", params: {most: {type: number}}}`})
+	for most, isCut := range map[int]bool{2: true, 3: false} {
+		r := c.call("export", fmt.Sprintf(`{"title": "First", "kpi": {"name": "first", "params": {"most": %d}}}`, most))
+		if r.IsError || strings.Contains(r.text, "LIMIT") != isCut {
+			t.Errorf("LIMIT %d: %s", most, r.text)
+		}
+	}
+}
+
 func TestExportsAreWholeOrSayWhyNot(t *testing.T) {
 	rows := "date,who,amount\n"
 	for n := range 300 {
@@ -175,7 +192,8 @@ func TestReview(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantInFile(t, path, "# KPI review\n\nFebruary 2026, against January 2026", "| Sold | €4,000 | €2,000 | +100.00% |", "Left out", "over",
+	wantInFile(t, path, "# KPI review\n\nFebruary 2026, against January 2026", "| Sold |  | €4,000 | €2,000 | +100.00% |",
+		"| Wages | All of the data | 12 |", "Left out", "over",
 		"## Sold", "By area, =East raised it most (+€2,000).", "Sold by day", "Sold by area", "Change in sold, by area",
 		"## Margin", "up 2.50 pt from 30.00%", "## Wages", "Wages came to 12.", "all of the data")
 	for _, want := range []string{"areas has no drivers", "wages is reviewed over all", "over is left out", "has no chart"} {

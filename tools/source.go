@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"reckon/kpi"
 	"reckon/store"
@@ -36,11 +35,12 @@ type computed struct {
 }
 
 func (c call) compute(ctx context.Context, args figureArgs, title string) (found computed, err error) {
+	how := chart.Spec{Kind: args.Kind, X: args.X, Y: args.Y, Series: args.Series}
 	switch hasSQL, hasKPI, hasExplain := args.SQL != "", args.KPI != nil, args.Explain != nil; {
 	case hasSQL && !hasKPI && !hasExplain:
-		found, err = c.computeSelect(ctx, args.SQL, args.Kind)
+		found, err = c.computeSelect(ctx, args.SQL, how)
 	case hasKPI && !hasSQL && !hasExplain:
-		found, err = c.computeKPI(ctx, kpi.Request(*args.KPI), args.Kind)
+		found, err = c.computeKPI(ctx, kpi.Request(*args.KPI), how)
 	case hasExplain && !hasSQL && !hasKPI:
 		return c.computeExplanation(ctx, args, title)
 	default:
@@ -49,29 +49,22 @@ func (c call) compute(ctx context.Context, args figureArgs, title string) (found
 	if err != nil {
 		return found, err
 	}
-	f := &found.figures[0]
-	f.Title, f.Spec.X, f.Spec.Series = cmp.Or(title, f.Title), args.X, args.Series
-	if len(args.Y) > 0 && !slices.Equal(args.Y, f.Spec.Y) {
-		f.Spec.Y, f.Spec.Target = args.Y, ""
-	}
-	if len(args.Y) > 0 || args.X != "" || args.Series != "" {
-		f.Spec.About = "" // the chart says which columns it has
-	}
+	found.figures[0].Title = cmp.Or(title, found.figures[0].Title)
 	return found, nil
 }
 
-func (c call) computeSelect(ctx context.Context, sql string, kind chart.Kind) (computed, error) {
-	result, err := c.selectRows(ctx, store.Statement{SQL: sql, MaxRows: figure.RowsDrawn(c.Snapshot, kind)})
+func (c call) computeSelect(ctx context.Context, sql string, how chart.Spec) (computed, error) {
+	result, err := c.selectRows(ctx, store.Statement{SQL: sql, MaxRows: figure.RowsDrawn(c.Snapshot, how.Kind)})
 	if err != nil {
 		return computed{}, err
 	}
 	f := figure.OfSelect(sql, result, c.MaxRows())
-	f.Spec.Kind = kind
+	f.Spec = how
 	return computed{figures: []figure.Figure{f}, notices: result.Notices}, nil
 }
 
-func (c call) computeKPI(ctx context.Context, r kpi.Request, kind chart.Kind) (computed, error) {
-	f, found, err := figure.Compute(ctx, c.Snapshot, r, kind)
+func (c call) computeKPI(ctx context.Context, r kpi.Request, how chart.Spec) (computed, error) {
+	f, found, err := figure.Compute(ctx, c.Snapshot, r, how)
 	if err != nil {
 		return computed{}, err
 	}

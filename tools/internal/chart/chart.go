@@ -45,11 +45,20 @@ type Spec struct {
 	Target string // is drawn as a mark on each value of the first of Y
 	// Formats, unless it is nil, has an entry for each column of amounts and for no other.
 	Formats map[string]table.Format
-	// Bridge says that a waterfall's first and last rows are the levels that the others lead from and to.
-	Bridge bool
+	Rows    RowRoles // of a waterfall
 	// Headline, unless it is nil, is drawn in place of the rows.
 	Headline *Headline
 }
+
+// RowRoles says which rows of a waterfall are steps, and which are totals.
+type RowRoles int
+
+// The roles that rows can have.
+const (
+	MayEndInTotal RowRoles = iota // steps, except for a last row that equals the sum of the others
+	OnlySteps                     // steps, whatever their values
+	Bridge                        // steps that lead from the total in the first row to the one in the last
+)
 
 // A Picture is a finished chart.
 type Picture struct {
@@ -99,7 +108,7 @@ func compose(result *table.Result, spec Spec, in frame) (*page, error) {
 		return nil, err
 	}
 	if spec.Kind == Waterfall {
-		f.cascade(spec.Bridge, !result.Truncated)
+		f.cascade(spec.Rows, !result.Truncated)
 	}
 	if result.Truncated {
 		f.footnotes = slices.Insert(f.footnotes, 0, fmt.Sprintf("Incomplete: the result was cut after row %d.", len(result.Rows)))

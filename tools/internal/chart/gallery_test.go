@@ -132,7 +132,7 @@ func gallery(t testing.TB) []example {
 		{"stacked-losses", result("unit,goods,services", "A,500,-200", "B,-100,-300", "C,250,400"), Spec{Kind: Stacked}},
 		{"steps", result("line,amount", "Sales,900", "Goods,-400", "Wages,-650", "Grants,80"), Spec{Kind: Waterfall}},
 		{"bridge", result("step,margin", "August,0.412", "North,0.004", "South,-0.011", "Others,0.001", "September,0.406"),
-			Spec{Kind: Waterfall, Bridge: true, Formats: map[string]table.Format{"margin": {Percent: true}}}},
+			Spec{Kind: Waterfall, Rows: Bridge, Formats: map[string]table.Format{"margin": {Percent: true}}}},
 		{"cohorts", cohorts(), Spec{Kind: Heatmap}},
 		{"grid", result("unit,q1,q2,q3", "A,5,-2,7", "B,1,,3"), Spec{Kind: Heatmap}},
 		{"marks", result("region,revenue,target", "North,68572,40000", "South,29210,30000", "East,8400,35000", "West,,9000"),

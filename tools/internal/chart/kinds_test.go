@@ -32,8 +32,9 @@ func TestWhereBarsStartAndEnd(t *testing.T) {
 		{"losses stack apart from gains", result("x,a,b,c", "one,5,-2,3"), Spec{Kind: Stacked}, "0 to 5, 0 to -2, 5 to 8"},
 		{"steps get their total", result("step,n", "a,5", "b,-2"), Spec{Kind: Waterfall}, "0 to 5, 5 to 3, 0 to 3"},
 		{"a total is not counted twice", result("step,n", "a,5", "b,-2", "net,3"), Spec{Kind: Waterfall}, "0 to 5, 5 to 3, 0 to 3"},
+		{"a step may equal the sum so far", result("step,n", "a,1", "b,2", "c,3"), Spec{Kind: Waterfall, Rows: OnlySteps}, "0 to 1, 1 to 3, 3 to 6, 0 to 6"},
 		{"a cut result has no total", cut, Spec{Kind: Waterfall}, "0 to 5, 5 to 3"},
-		{"a bridge ends at its last row", result("step,n", "from,5", "to,5"), Spec{Kind: Waterfall, Bridge: true}, "0 to 5, 0 to 5"},
+		{"a bridge ends at its last row", result("step,n", "from,5", "to,5"), Spec{Kind: Waterfall, Rows: Bridge}, "0 to 5, 0 to 5"},
 	} {
 		if got := strings.Join(spans(mustCompose(t, test.result, test.spec)), ", "); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)

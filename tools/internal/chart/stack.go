@@ -26,8 +26,8 @@ func (f *figure) stack() {
 }
 
 // cascade makes a waterfall of the one series: each step starts where the last one ended, and a total closes it.
-// That total is the last row in a bridge, or where that row is the sum of the others. Only a whole result gets one added.
-func (f *figure) cascade(bridge, whole bool) {
+// Where no row is that total, one is added, but only if the result is whole.
+func (f *figure) cascade(rows RowRoles, whole bool) {
 	if f.empty() {
 		return
 	}
@@ -40,10 +40,11 @@ func (f *figure) cascade(bridge, whole bool) {
 		}
 	}
 	first, last := &s.points[0], &s.points[len(s.points)-1]
-	switch closes := len(s.points) > 2 && last.y != 0 && math.Abs(last.y-last.base) <= 1e-9*math.Abs(last.y); {
-	case bridge:
+	lastIsSum := len(s.points) > 2 && last.y != 0 && math.Abs(last.y-last.base) <= 1e-9*math.Abs(last.y)
+	switch {
+	case rows == Bridge:
 		first.level, last.level, last.base = true, true, 0
-	case closes:
+	case rows == MayEndInTotal && lastIsSum:
 		last.level, last.base = true, 0
 		f.warn(fmt.Sprintf("%.60q equals the sum of the rows before it, so it is drawn as their total.", f.categories[len(s.points)-1]))
 	case whole && slices.IndexFunc(s.points, func(p point) bool { return math.IsNaN(p.y) && !p.value.IsNull() }) < 0:

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,43 +41,50 @@ func Definition(s *store.Snapshot, name string) store.Definition {
 	return store.Definition{}
 }
 
-// Compute returns the figure of a KPI, with a chart of that kind unless it is "", and the result that it shows.
-func Compute(ctx context.Context, s *store.Snapshot, r kpi.Request, kind chart.Kind) (Figure, *kpi.Result, error) {
+// Compute returns the figure of a KPI, and the result that it shows. The figure has a chart if how has a Kind.
+// Of the other fields of how, only X, Y and Series count.
+func Compute(ctx context.Context, s *store.Snapshot, r kpi.Request, how chart.Spec) (Figure, *kpi.Result, error) {
 	found, err := kpi.Compute(ctx, s, r)
 	if err != nil {
 		return Figure{}, nil, err
 	}
-	if kind == Usual {
-		kind = usualKind(r, found)
+	if how.Kind == Usual {
+		how.Kind = usualKind(r, found)
 	}
-	f := ofKPI(r, found)
-	f.Spec.Kind = kind
-	if f.Headline != nil && !f.IsSingle() && !mayAdd(ctx, s, r, f) {
-		return f, nil, fmt.Errorf("The values of %s do not add up, so a %s chart would show a total that is false. "+
-			"Use bar, line or heatmap.", found.Name, kind)
+	sums, err := sumMeasures(ctx, s, found)
+	if err != nil {
+		return Figure{}, nil, err
 	}
-	if most := RowsDrawn(s, kind); found.Truncated && most > len(found.Rows) {
+	f := ofKPI(r, found, sums)
+	f.setChart(how)
+	if f.Headline != nil && !f.IsSingle() {
+		if err := f.checkAddsUp(ctx, s, r, found, sums); err != nil {
+			return f, nil, err
+		}
+	}
+	if most := RowsDrawn(s, how.Kind); found.Truncated && most > len(found.Rows) {
 		more, err := s.Select(ctx, store.Statement{SQL: found.SQL, MaxRows: most, Printed: true})
 		if err != nil {
 			return f, nil, err
 		}
 		longer := *found
 		longer.Rows, longer.Truncated = more.Rows, more.Truncated
-		f.Data = ofKPI(r, &longer).Data
+		f.Data = ofKPI(r, &longer, sums).Data
 	}
 	return f, found, nil
 }
 
-// mayAdd reports whether what the figure's chart puts end to end can be added.
-func mayAdd(ctx context.Context, s *store.Snapshot, r kpi.Request, f Figure) bool {
-	const share = "share" // which a KPI has only if it adds up over its members
-	switch f.Spec.Kind {
-	case chart.Waterfall:
-		return f.Data.Truncated || addsUp(f.Table, slices.IndexFunc(f.Table.Columns, func(c Column) bool { return c.Numeric }))
-	case chart.Stacked:
-		r.Add, r.Sort = []string{share}, nil
-		_, err := kpi.Compute(ctx, s, r)
-		return err == nil
+// setChart applies the kind and the columns that were asked for to the figure of a KPI.
+func (f *Figure) setChart(how chart.Spec) {
+	f.Spec.Kind, f.Spec.X, f.Spec.Series = how.Kind, how.X, how.Series
+	if len(how.Y) > 0 || how.X != "" || how.Series != "" {
+		f.Spec.About = "" // the chart says which columns it has
 	}
-	return true
+	if len(how.Y) == 0 || slices.EqualFunc(how.Y, f.Spec.Y, strings.EqualFold) {
+		return
+	}
+	f.Spec.Y, f.Spec.Target = how.Y, ""
+	if f.IsSingle() && how.Kind != "" { // a headline would show the KPI's own value in place of those columns
+		f.Headline = nil
+	}
 }

@@ -65,7 +65,7 @@ func OfDriver(s *store.Snapshot, e *kpi.Explanation, at int, filters []plan.Filt
 	}
 	add(table.Text(Days(&e.Range)), e.Value)
 	f.Spec = chart.Spec{
-		Kind: chart.Waterfall, Bridge: true, About: f.Title,
+		Kind: chart.Waterfall, Rows: chart.Bridge, About: f.Title,
 		X: "step", Y: []string{"amount"}, Formats: map[string]table.Format{"amount": a.level},
 	}
 	return f

@@ -32,14 +32,15 @@ type measures struct {
 }
 
 // ofKPI returns the figure of a KPI's result. Its chart, once it has a kind, is of the value against any target.
-func ofKPI(r kpi.Request, found *kpi.Result) Figure {
+func ofKPI(r kpi.Request, found *kpi.Result, sums measureSums) Figure {
 	if found.Total == nil {
 		f := OfSelect(found.SQL, &found.Result, len(found.Rows))
 		f.Title, f.Scope = chart.Heading(found.Name), scopeOf(r, nil, nil)
 		return f
 	}
 	m := measuresOf(r, found)
-	f := Figure{Title: m.title(r), Table: m.table(r), Notes: notesOn(&found.Result), SQL: found.SQL}
+	addsUp := sums[0].equals(found.Total[0].Float())
+	f := Figure{Title: m.title(r), Table: m.table(r, addsUp), Notes: notesOn(&found.Result), SQL: found.SQL}
 	days, compared := cmp.Or(found.Window, found.Range), found.Compared
 	f.Headline = m.headline(r, f.Table.Total)
 	f.Headline.Period, f.Headline.Against = Days(days), Days(compared)
@@ -54,7 +55,7 @@ func ofKPI(r kpi.Request, found *kpi.Result) Figure {
 		f.Table.Total = nil
 	}
 	f.Data = &table.Result{Columns: m.Columns, Rows: m.Rows[:len(m.Rows)-1], Truncated: m.Truncated}
-	f.Spec = chart.Spec{Y: []string{m.Columns[m.first]}, Formats: m.formats, About: f.Title}
+	f.Spec = chart.Spec{Y: []string{m.Columns[m.first]}, Formats: m.formats, About: f.Title, Rows: chart.OnlySteps}
 	if m.hasTarget() {
 		f.Spec.Target = targetColumn
 	}
@@ -141,7 +142,8 @@ func (m *measures) isChange(column int) bool {
 	return column > m.first && slices.Contains([]string{changeColumn, varianceColumn, DifferenceColumn}, m.Columns[column])
 }
 
-func (m *measures) table(r kpi.Request) Table {
+// table calls its last row Total if the rows add up to it.
+func (m *measures) table(r kpi.Request, addsUp bool) Table {
 	formats := make([]*table.Format, len(m.Columns))
 	for i := m.first; i < len(m.Columns); i++ {
 		formats[i] = new(m.formats[m.Columns[i]])
@@ -170,7 +172,7 @@ func (m *measures) table(r kpi.Request) Table {
 	case m.first == 0:
 	case r.Window != "" && r.Grain != "":
 		t.Total[0] = textCell("At the end")
-	case m.Truncated || addsUp(t, m.first):
+	case addsUp:
 		t.Total[0] = textCell("Total")
 	default:
 		t.Total[0] = textCell("Overall")
@@ -187,15 +189,6 @@ func memberName(v table.Value) table.Value {
 		return table.Text("(blank)")
 	}
 	return v
-}
-
-// addsUp reports whether the rows of a column add up to its total.
-func addsUp(t Table, column int) bool {
-	var sum, size float64
-	for _, row := range t.Rows {
-		sum, size = sum+row[column].Value.Float(), size+math.Abs(row[column].Value.Float())
-	}
-	return math.Abs(sum-t.Total[column].Value.Float()) <= 1e-9*size
 }
 
 // Others names the member that a request's top puts the rest in.

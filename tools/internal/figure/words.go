@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,10 +96,8 @@ func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
 	case days != nil:
 		parts = append(parts, Days(days))
 	}
-	if strings.HasSuffix(r.Window, "_to_date") {
-		parts = append(parts, "Each value is for the "+ColumnWords(r.Window))
-	} else if r.Window != "" {
-		parts = append(parts, "Each value is for a rolling "+r.Window)
+	if r.Window != "" {
+		parts = append(parts, "Each value is for "+windowWords(r.Window))
 	}
 	for _, filter := range r.Filters {
 		parts = append(parts, Condition(filter))
@@ -107,4 +106,16 @@ func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
 		parts = append(parts, fmt.Sprint(chart.Heading(name), " is ", r.Params[name]))
 	}
 	return strings.Join(parts, " · ")
+}
+
+var abbreviatedWindows = map[string]string{"ytd": "year to date", "qtd": "quarter to date", "mtd": "month to date"}
+
+// windowWords returns "the year to date" or "a rolling 12 months", however the request wrote the window.
+func windowWords(window string) string {
+	words := strings.ToLower(strings.TrimSpace(ColumnWords(window)))
+	words = cmp.Or(abbreviatedWindows[words], words)
+	if strings.HasSuffix(words, " to date") {
+		return "the " + words
+	}
+	return "a rolling " + words
 }

@@ -73,7 +73,7 @@ func (w *writer) html() ([]byte, error) {
 			f.Notes = s.ownNotes(f)
 			drawn, err := w.drawInline(f)
 			if err != nil {
-				return nil, Blame(f.Title, err)
+				return nil, Blame(nameOf(f), err)
 			}
 			part.Drawn = append(part.Drawn, drawn)
 		}
@@ -90,7 +90,7 @@ func (w *writer) drawInline(f figure.Figure) (htmlFigure, error) {
 		return drawn, nil
 	}
 	picture, err := f.SVG(narrowChart)
-	w.notices = append(w.notices, OnFigure(f.Title, picture.Notices)...)
+	w.notices = append(w.notices, OnFigure(nameOf(f), picture.Notices)...)
 	drawn.Narrow = template.HTML(picture.SVG)
 	if err == nil && !fitsBeside(f.Table) {
 		picture, err = f.SVG(wideChart)

@@ -120,11 +120,14 @@ func OnFigure(title string, notices []string) []string {
 func (w *writer) png(f figure.Figure) ([]byte, error) {
 	picture, err := f.PNG()
 	if err != nil {
-		return nil, Blame(f.Title, err)
+		return nil, Blame(nameOf(f), err)
 	}
-	w.notices = append(w.notices, OnFigure(f.Title, picture.Notices)...)
+	w.notices = append(w.notices, OnFigure(nameOf(f), picture.Notices)...)
 	return picture.PNG, nil
 }
+
+// nameOf returns what errors and notices call a figure.
+func nameOf(f figure.Figure) string { return cmp.Or(f.Title, "figure "+f.Number) }
 
 func caption(f figure.Figure) string {
 	return strings.TrimSuffix("Figure "+f.Number+". "+oneLine(f.Title), ". ")

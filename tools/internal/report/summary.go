@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +40,7 @@ func (r Report) summary() summary {
 		}
 		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title, Marks: strings.Join(slices.Compact(marks), ", ")}
 		if s.Summary.Scope != r.Subtitle {
-			e.Scope = e.Period
+			e.Scope = cmp.Or(e.Period, "All of the data")
 		}
 		all.Entries = append(all.Entries, e)
 	}

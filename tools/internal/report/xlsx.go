@@ -94,7 +94,7 @@ func (w *writer) writeFigure(s *sheet, f figure.Figure) error {
 	s.column, s.row = len(f.Table.Columns)+2, header+1
 	s.notes(f.Notes)
 	if s.err != nil {
-		return Blame(f.Title, s.err)
+		return Blame(nameOf(f), s.err)
 	}
 	if f.HasChart() {
 		png, err := w.png(f)

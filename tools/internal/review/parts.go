@@ -8,6 +8,7 @@ import (
 
 	"reckon/kpi"
 	"reckon/store/plan"
+	"reckon/store/table"
 	"reckon/tools/internal/chart"
 	"reckon/tools/internal/figure"
 	"reckon/tools/internal/report"
@@ -94,14 +95,15 @@ func (p kpiParts) addTrend(ctx context.Context) error {
 		trend.Grain, trend.Compare = "day", ""
 	}
 	trend.From = from.Format(time.DateOnly)
-	f, found, err := figure.Compute(ctx, p.snapshot, trend, chart.Line)
+	f, found, err := figure.Compute(ctx, p.snapshot, trend, chart.Spec{Kind: chart.Line})
 	if err != nil {
 		return err
 	}
 	if len(found.Rows) <= mostBars && !f.Headline.Value.Format.Percent {
 		f.Spec.Kind = chart.Bar
 	}
-	if len(found.Rows) > 1 {
+	hasValue := func(row []table.Value) bool { return !row[1].IsNull() } // which follows the period
+	if len(found.Rows) > 1 && slices.ContainsFunc(found.Rows, hasValue) {
 		p.add(f)
 	}
 	return nil
@@ -118,13 +120,15 @@ func later(a, b time.Time) time.Time   { return slices.MaxFunc([]time.Time{a, b}
 func (p kpiParts) addBreakdown(ctx context.Context, by []string) {
 	split := p.whole
 	split.By, split.Top = by, topMembers
-	f, _, err := figure.Compute(ctx, p.snapshot, split, chart.Bar)
+	f, found, err := figure.Compute(ctx, p.snapshot, split, chart.Spec{Kind: chart.Bar})
 	if err != nil {
 		p.notice("%s has no breakdown. %v", p.whole.Name, err)
 		return
 	}
-	f.LeaveOutOthers(split)
-	p.add(f)
+	if len(found.Rows) > 0 {
+		f.LeaveOutOthers(split)
+		p.add(f)
+	}
 }
 
 // explain returns nil where there is no change, or no way to share it out.

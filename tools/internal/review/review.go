@@ -118,14 +118,14 @@ func (r *reviewer) section(ctx context.Context, name string) (report.Section, er
 	definition := figure.Definition(r.snapshot, name)
 	s := report.Section{Title: chart.Heading(cmp.Or(definition.Name, name)), About: definition.About}
 	if definition.SQL != "" {
-		f, _, err := figure.Compute(ctx, r.snapshot, kpi.Request{Name: name}, "")
+		f, _, err := figure.Compute(ctx, r.snapshot, kpi.Request{Name: name}, chart.Spec{})
 		f.Scope = "It has a fixed definition, to which the review's period does not apply"
 		s.Figures = []figure.Figure{f}
 		return s, err
 	}
 
 	whole := kpi.Request{Name: name, Period: r.Period, Compare: r.Compare, By: []string{}}
-	summary, found, err := figure.Compute(ctx, r.snapshot, whole, "")
+	summary, found, err := figure.Compute(ctx, r.snapshot, whole, chart.Spec{})
 	if err != nil {
 		switch {
 		case r.works(ctx, kpi.Request{Name: name, Period: latestMonth, Compare: r.Compare, By: []string{}}):
@@ -135,7 +135,8 @@ func (r *reviewer) section(ctx context.Context, name string) (report.Section, er
 		}
 		whyUndated := err
 		whole.Period, whole.Compare = "", ""
-		if summary, found, err = figure.Compute(ctx, r.snapshot, whole, ""); err != nil {
+		summary, found, err = figure.Compute(ctx, r.snapshot, whole, chart.Spec{})
+		if err != nil {
 			return s, err
 		}
 		r.notice("%s is reviewed over all of its data. %v", name, whyUndated)

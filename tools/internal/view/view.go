@@ -80,12 +80,13 @@ func Draw(ctx context.Context, s *store.Snapshot, r kpi.Request, width int) (Dra
 	if r.By == nil {
 		r.By = definition.By
 	}
+	r.By = withoutRepeats(r.By)
 	// A percentage's change is shown in points, which is another order than that of its relative change.
 	inPoints := definition.Format == "percent" && r.Compare != ""
 	if inPoints && !slices.Contains(r.Add, figure.DifferenceColumn) {
 		r.Add = append(slices.Clip(r.Add), figure.DifferenceColumn)
 	}
-	f, found, err := figure.Compute(ctx, s, r, figure.Usual)
+	f, found, err := figure.Compute(ctx, s, r, chart.Spec{Kind: figure.Usual})
 	if err != nil {
 		return Drawing{}, err
 	}
@@ -106,6 +107,25 @@ func Draw(ctx context.Context, s *store.Snapshot, r kpi.Request, width int) (Dra
 	return d, err
 }
 
+// withoutRepeats keeps the first of the names that differ only in case.
+func withoutRepeats(names []string) []string {
+	kept := []string{} // nil would ask for the KPI's own columns
+	for _, name := range names {
+		if !slices.ContainsFunc(kept, func(other string) bool { return strings.EqualFold(other, name) }) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+// memberColumns returns where the columns that name a member start and end in the table of a KPI.
+func memberColumns(r kpi.Request, f figure.Figure) (start, end int) {
+	if r.Grain != "" {
+		start = 1
+	}
+	return start, slices.IndexFunc(f.Table.Columns, func(c figure.Column) bool { return c.Numeric })
+}
+
 func (d *Drawing) addChoices(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.Figure, found *kpi.Result) error {
 	splits, err := kpi.Splits(ctx, s, r.Name)
 	for _, column := range splits {
@@ -117,11 +137,15 @@ func (d *Drawing) addChoices(ctx context.Context, s *store.Snapshot, r kpi.Reque
 	for _, column := range f.Table.Columns {
 		d.Sorts = append(d.Sorts, column.Name)
 	}
-	keys := len(found.Columns) - len(found.Total)
+	start, keys := memberColumns(r, f)
+	by := r.By
+	if len(by) != keys-start { // two of them are paths to one column, so a cell's column is not known
+		by = nil
+	}
 	for _, row := range found.Rows {
 		filters := make([]*plan.Filter, keys)
-		for i, column := range r.By {
-			at := keys - len(r.By) + i
+		for i, column := range by {
+			at := start + i
 			switch member := row[at]; {
 			case member.IsNull():
 				filters[at] = &plan.Filter{Column: column, Op: "is_null"}
@@ -139,18 +163,19 @@ func drawChart(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.F
 	if !f.HasChart() {
 		return "", nil
 	}
-	most, first := mostBars, 0
+	most := mostBars
 	if r.Grain != "" {
-		most, first = mostLines, 1
+		most = mostLines
 	}
+	start, end := memberColumns(r, f)
 	members := map[string]bool{}
 	for _, row := range f.Data.Rows {
-		members[fmt.Sprintf("%q", row[first:first+len(r.By)])] = true
+		members[fmt.Sprintf("%q", row[start:end])] = true
 	}
 	if len(members) > most {
 		r.Top = most
 		var err error
-		if f, _, err = figure.Compute(ctx, s, r, f.Spec.Kind); err != nil {
+		if f, _, err = figure.Compute(ctx, s, r, chart.Spec{Kind: f.Spec.Kind}); err != nil {
 			return "", err
 		}
 		f.LeaveOutOthers(r)
