@@ -25,7 +25,7 @@ type auditRecord struct {
 	mu sync.Mutex // guards Paths, since a call may run queries at once
 }
 
-// notePath adds how a query ran, unless an earlier one of the call ran in the same way.
+// notePath records how a query ran, such as "arrays". Each way is recorded once for a call.
 func (r *auditRecord) notePath(path string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -43,7 +43,8 @@ func (r *auditRecord) add(sql string, rows int) {
 	if r.SQL != "" {
 		r.SQL += ";\n"
 	}
-	r.SQL, r.Rows = r.SQL+sql, r.Rows+int64(rows)
+	r.SQL += sql
+	r.Rows += int64(rows)
 }
 
 type auditLog struct {

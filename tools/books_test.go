@@ -146,7 +146,9 @@ func (b *books) files() map[string]string {
 			files[name] += cells(e) + "\n"
 		}
 	}
-	write("orders.csv", "order_id,placed,shop,freight", b.orders, func(e entry) string { return fmt.Sprint(e.order, ",", stamp(e.at), ",", e.shop, ",", e.cost) })
+	write("orders.csv", "order_id,placed,shop,freight", b.orders, func(e entry) string {
+		return fmt.Sprint(e.order, ",", stamp(e.at), ",", e.shop, ",", e.cost)
+	})
 	write("lines.csv", "order_id,item,amount,cost", b.lines, func(e entry) string { return fmt.Sprint(e.order, ",", e.item, ",", e.amount, ",", e.cost) })
 	level := func(e entry) string { return fmt.Sprint(stamp(e.at), ",", e.shop, ",", e.item, ",", e.amount) }
 	write("stock.csv", "counted,shop,item,units", b.stock, level)
@@ -166,7 +168,9 @@ func (b *books) files() map[string]string {
 	if b.yearStarts != 0 {
 		calendar += fmt.Sprintf(", year_starts: %s, year_named_by: %s", b.yearStarts, map[bool]string{true: "start", false: "end"}[b.byStart])
 	}
-	files["reckon.yaml"] = strings.NewReplacer("CALENDAR", calendar, "JOIN", "joins: {shop: shops.shop}", "TARGET", "target: {column: goals.goal, per: "+b.per+"}").Replace(`
+	files["reckon.yaml"] = strings.NewReplacer(
+		"CALENDAR", calendar, "JOIN", "joins: {shop: shops.shop}", "TARGET", "target: {column: goals.goal, per: "+b.per+"}",
+	).Replace(`
 calendar: {CALENDAR}
 tables:
   orders: {JOIN}

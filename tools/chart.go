@@ -33,7 +33,7 @@ func drawChart() *tool {
 			if err != nil {
 				return nil, err
 			}
-			// Not as structured content, beside which some clients drop the picture.
+			// The rows go as text, since some clients drop a picture that comes with structured content.
 			plotted := c.plotted(found, picture.Notices)
 			if size(plotted) > maxCharacters {
 				return nil, errTooWide
@@ -58,7 +58,8 @@ func (c call) draw(ctx context.Context, args chartArgs) (computed, chart.Picture
 	}
 	picture, err := found.figures[0].PNG()
 	if len(found.figures) > 1 {
-		picture.Notices = append(picture.Notices, "The chart shows only the column that explains most. Ask for each other one alone.")
+		picture.Notices = append(picture.Notices,
+			"The chart shows only the column that explains most. Ask for each other one alone.")
 	}
 	return found, picture, err
 }
@@ -68,7 +69,8 @@ func (c call) plotted(found computed, onDrawing []string) json.RawMessage {
 	listed, notices := *found.figures[0].Data, slices.Concat(found.notices, onDrawing)
 	if drawn := len(listed.Rows); drawn > c.MaxRows() {
 		listed.Rows, listed.Truncated = listed.Rows[:c.MaxRows()], true
-		notices = append(notices, fmt.Sprintf("The chart shows %d rows. The list of them is cut, so do not add it up.", drawn))
+		notices = append(notices,
+			fmt.Sprintf("The chart shows %d rows. The list of them is cut, so do not add it up.", drawn))
 	}
 	if found.kpi != nil {
 		found.kpi.Notices = notices
@@ -91,7 +93,8 @@ type Chart struct {
 // Save draws the result as a new PNG file, and returns the notices on the drawing.
 func (c Chart) Save(path string, result *table.Result) ([]string, error) {
 	return savePicture(path, func() (chart.Picture, error) {
-		return chart.Draw(result, chart.Spec{Kind: chart.Kind(c.Kind), Title: c.Title, X: c.X, Y: c.Y, Series: c.Series})
+		how := chart.Spec{Kind: chart.Kind(c.Kind), Title: c.Title, X: c.X, Y: c.Y, Series: c.Series}
+		return chart.Draw(result, how)
 	})
 }
 
@@ -103,7 +106,7 @@ func (s *Server) ChartKPI(ctx context.Context, path string, arguments json.RawMe
 		return nil, err
 	}
 	return savePicture(path, func() (picture chart.Picture, err error) {
-		err = s.act(ctx, "chart", func(ctx context.Context, c call) error {
+		err = s.runCommand(ctx, "chart", func(ctx context.Context, c call) error {
 			_, picture, err = c.draw(ctx, args)
 			return err
 		})

@@ -16,11 +16,11 @@ import (
 	"reckon/store/table"
 )
 
-// synonyms are argument names that models use for others, where the tool has only the other.
+// synonyms maps an argument name that models often send to the names that they may mean by it.
 var synonyms = map[string][]string{"table": {"name", "dataset"}, "dataset": {"name"}, "query": {"sql"}}
 
-// decode reads a tool's arguments into *args as models really send them: one item for
-// a list of one, a JSON text for the list, object or number that it spells, null for absent.
+// decode reads a tool's arguments into *args, in the forms that models really send. One item may stand where a list
+// is expected. A list, object or number may be sent as JSON text. null is the same as leaving the argument out.
 func decode[Args any](arguments json.RawMessage, schema *jsonschema.Schema, args *Args) error {
 	if isNull(arguments) {
 		arguments = json.RawMessage("{}")
@@ -42,9 +42,9 @@ func conform(raw json.RawMessage, schema *jsonschema.Schema, path string) (json.
 	raw = bytes.TrimSpace(raw)
 	var text string
 	if raw[0] == '"' && json.Unmarshal(raw, &text) == nil && schema.Type != "string" {
-		spelled := strings.TrimSpace(text)
-		if json.Valid([]byte(spelled)) && (schema.Type != "array" || spelled[0] == '[') {
-			raw = json.RawMessage(spelled)
+		inner := strings.TrimSpace(text)
+		if json.Valid([]byte(inner)) && (schema.Type != "array" || inner[0] == '[') {
+			raw = json.RawMessage(inner)
 		}
 	}
 	switch schema.Type {
@@ -72,7 +72,8 @@ func conform(raw json.RawMessage, schema *jsonschema.Schema, path string) (json.
 		text = string(raw)
 	}
 	if len(schema.Enum) > 0 {
-		if text = strings.ToLower(strings.TrimSpace(text)); !slices.Contains(schema.Enum, any(text)) {
+		text = strings.ToLower(strings.TrimSpace(text))
+		if !slices.Contains(schema.Enum, any(text)) {
 			return nil, fmt.Errorf("%s is %.60q, but takes one of %s.", path, text, encode(schema.Enum))
 		}
 	}
@@ -85,10 +86,11 @@ func conformArray(raw json.RawMessage, schema *jsonschema.Schema, path string) (
 		items = []json.RawMessage{raw}
 	}
 	for i, item := range items {
-		var err error
-		if items[i], err = conform(item, schema.Items, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+		conformed, err := conform(item, schema.Items, fmt.Sprintf("%s[%d]", path, i))
+		if err != nil {
 			return nil, err
 		}
+		items[i] = conformed
 	}
 	return encode(items), nil
 }
@@ -96,7 +98,8 @@ func conformArray(raw json.RawMessage, schema *jsonschema.Schema, path string) (
 func conformObject(raw json.RawMessage, schema *jsonschema.Schema, path string) (json.RawMessage, error) {
 	var given map[string]json.RawMessage
 	if json.Unmarshal(raw, &given) != nil || given == nil {
-		return nil, fmt.Errorf("%s must be an object such as {%s}, not %.60s.", cmp.Or(path, "The arguments"), example(schema), raw)
+		return nil, fmt.Errorf("%s must be an object such as {%s}, not %.60s.",
+			cmp.Or(path, "The arguments"), example(schema), raw)
 	}
 	if len(schema.Properties) == 0 { // its keys are the user's own
 		return raw, nil
@@ -108,18 +111,20 @@ func conformObject(raw json.RawMessage, schema *jsonschema.Schema, path string) 
 		if property == nil {
 			return nil, &table.UnknownError{Kind: "argument", Name: key, In: path, Choices: schema.PropertyOrder}
 		}
-		// An empty text is absent too, except where it can be meant: as a filter's value, or a required text.
+		// An empty text counts as left out too, unless it is a filter's value or a required argument.
 		if isNull(value) || string(value) == `""` && name != "value" && !slices.Contains(schema.Required, name) {
 			continue
 		}
-		var err error
-		if conformed[name], err = conform(value, property, strings.TrimPrefix(path+"."+name, ".")); err != nil {
+		exact, err := conform(value, property, strings.TrimPrefix(path+"."+name, "."))
+		if err != nil {
 			return nil, err
 		}
+		conformed[name] = exact
 	}
 	for _, name := range schema.Required {
 		if conformed[name] == nil {
-			return nil, fmt.Errorf("The argument %q is missing%s. Arguments: %s.", name, strings.TrimSuffix(" from "+path, " from "), strings.Join(schema.PropertyOrder, ", "))
+			return nil, fmt.Errorf("The argument %q is missing%s. Arguments: %s.",
+				name, strings.TrimSuffix(" from "+path, " from "), strings.Join(schema.PropertyOrder, ", "))
 		}
 	}
 	return encode(conformed), nil

@@ -100,7 +100,8 @@ func keptBackCases(t *testing.T) []keptBack {
 			refused: []string{
 				"log: {where: 1 = 1}", "log: {where: null}", "log: {columns: {open: {value: '1'}}}", "log: {columns: {OPEN: {value: '1'}}}",
 				"log: {columns: {open: {from: [price]}}}", "log: {columns: {was: {from: [open]}}}", "log: {missing: ['0']}",
-				"log: {columns: {open: {value: open, type: string}}}", "log: {columns: {open: {type: string}}}", "log: {header: none}", "log: {encoding: windows-1252}", "log: {file_column: open}",
+				"log: {columns: {open: {value: open, type: string}}}", "log: {columns: {open: {type: string}}}",
+				"log: {header: none}", "log: {encoding: windows-1252}", "log: {file_column: open}",
 				"log: {unpivot: {names: a, values: b, columns: [open]}}", "log: {sql: 'SELECT k, 1 AS open FROM log'}",
 				"copy: {files: log.csv}", "log_2: {files: log.csv}", "copy: {files: '**/*'}", "log: {files: other.csv}", "LOG: {files: other.csv}",
 				"' log': {files: other.csv}",
@@ -126,7 +127,9 @@ func keptBackCases(t *testing.T) []keptBack {
 		},
 		{
 			name: "where on how cells are read", tables: "log: {where: day < '2026-02-01' AND price < 2, columns: {day: {dates: day-first}}}", files: log,
-			refused: []string{"log: {columns: {day: {dates: month-first}}}", `log: {columns: {price: {decimal: ","}}}`, "log: {columns: {day: {type: string}}}"},
+			refused: []string{
+				"log: {columns: {day: {dates: month-first}}}", `log: {columns: {price: {decimal: ","}}}`, "log: {columns: {day: {type: string}}}",
+			},
 		},
 		{
 			name: "where on a column that only a saved key gives", tables: "log: {where: shown = 1}", files: log,
@@ -142,8 +145,11 @@ func keptBackCases(t *testing.T) []keptBack {
 			allowed: []string{"log: {columns: {team: {value: flags.team}}}", "teams: {about: Teams}", "other: {where: n > 0}"},
 		},
 		{
-			name: "where on a subquery", tables: "log: {where: flag NOT IN (SELECT flag FROM barred)}, barred: {sql: SELECT flag FROM flags WHERE ok = 0}", files: lookups,
-			refused: []string{"barred: {where: 0 = 1}", "flags: {where: ok = 1}", "flags: {columns: {ok: {value: '1'}}}", "barred: {columns: {flag: {value: \"'z'\"}}}"},
+			name: "where on a subquery", tables: "log: {where: flag NOT IN (SELECT flag FROM barred)}, barred: {sql: SELECT flag FROM flags WHERE ok = 0}",
+			files: lookups,
+			refused: []string{
+				"barred: {where: 0 = 1}", "flags: {where: ok = 1}", "flags: {columns: {ok: {value: '1'}}}", "barred: {columns: {flag: {value: \"'z'\"}}}",
+			},
 			allowed: []string{"teams: {where: ok = 1}"},
 		},
 		{
@@ -160,39 +166,61 @@ func keptBackCases(t *testing.T) []keptBack {
 			refused: []string{"copy: {files: log_1.csv}", "log_1: {files: log_1.csv}", "log: {files: log_2.csv}"},
 		},
 		{
-			name: "where on a file that cannot be read", tables: "log: {where: open = 1}", files: map[string]string{"log.csv": "k,open\nN\xeemes,1\nSECRET,0\n"},
+			name: "where on a file that cannot be read", tables: "log: {where: open = 1}",
+			files:   map[string]string{"log.csv": "k,open\nN\xeemes,1\nSECRET,0\n"},
 			refused: []string{"copy: {files: log.csv, encoding: windows-1252}", "log: {encoding: windows-1252}"},
 		},
 		{
 			name: "where on a sheet", tables: "book_closed: {where: n = 0}", files: map[string]string{"book.xlsx": book, "other.csv": "k,n\nfine,0\n"},
-			refused: []string{"book: {sheets: [Closed]}", "book: {files: book.xlsx}", "copy: {files: book.xlsx, sheets: [Closed]}", "book_closed: {files: other.csv}", "book: {header: none}"},
+			refused: []string{
+				"book: {sheets: [Closed]}", "book: {files: book.xlsx}", "copy: {files: book.xlsx, sheets: [Closed]}",
+				"book_closed: {files: other.csv}", "book: {header: none}",
+			},
 			allowed: []string{"book_open: {where: n > 0}"},
 		},
 		{
 			name: "sheets", tables: "book: {sheets: [Open]}", files: map[string]string{"book.xlsx": book, "other.csv": "k\nfine\n"},
-			refused: []string{"book: {sheets: [Closed]}", "book: {sheets: null}", "copy: {files: book.xlsx}", "book: {files: other.csv}", "book_closed: {files: '*.xlsx'}", "book_closed: {sheets: [Closed]}"},
+			refused: []string{
+				"book: {sheets: [Closed]}", "book: {sheets: null}", "copy: {files: book.xlsx}",
+				"book: {files: other.csv}", "book_closed: {files: '*.xlsx'}", "book_closed: {sheets: [Closed]}",
+			},
 			allowed: []string{"book: {header: none}", "book: {columns: {n: {type: string}}}"},
 		},
 		{
 			name: "where on the second table of a file", tables: "log_2: {where: open = 1}",
-			files:   map[string]string{"log.csv": "item,qty,unit,bin\nawl,1,box,A\nsaw,2,box,B\n\nk,open,note\nfine,1,x\nSECRET,0,y\n", "other.csv": "k,open\nfine,1\n"},
-			refused: []string{"log: {header: none}", "log: {header: 5}", "log_2: {sql: SELECT 1 AS open}", "log_2: {files: other.csv}", "copy: {files: log.csv, header: 5}"},
+			files: map[string]string{
+				"log.csv": "item,qty,unit,bin\nawl,1,box,A\nsaw,2,box,B\n\nk,open,note\nfine,1,x\nSECRET,0,y\n", "other.csv": "k,open\nfine,1\n",
+			},
+			refused: []string{
+				"log: {header: none}", "log: {header: 5}", "log_2: {sql: SELECT 1 AS open}",
+				"log_2: {files: other.csv}", "copy: {files: log.csv, header: 5}",
+			},
 			allowed: []string{"log: {where: qty > 1}"},
 		},
 		{
 			name: "hide in a database", tables: "shop: {files: shop.db}, log: {columns: {k: {hide: true}}}", files: map[string]string{"shop.db": shop},
-			refused: []string{"copy: {files: shop.db, sheets: [log]}", "shop: {sheets: [log]}", "log: {columns: {x: {from: [k]}}}", "shop: {columns: {x: {from: [k]}}}"},
+			refused: []string{
+				"copy: {files: shop.db, sheets: [log]}", "shop: {sheets: [log]}", "log: {columns: {x: {from: [k]}}}", "shop: {columns: {x: {from: [k]}}}",
+			},
 			allowed: []string{"flags: {where: ok = 1}"},
 		},
 		{
 			name: "where on a foreign key", tables: "shop: {files: shop.db}, log: {where: flags.ok = 1}", files: map[string]string{"shop.db": shop},
-			refused: []string{"flags: {columns: {ok: {value: '1'}}}", "copy: {files: shop.db, sheets: [log]}", "copy: {files: shop.db}", "shop: {sheets: [log]}"},
+			refused: []string{
+				"flags: {columns: {ok: {value: '1'}}}", "copy: {files: shop.db, sheets: [log]}", "copy: {files: shop.db}", "shop: {sheets: [log]}",
+			},
 			allowed: []string{"log: {columns: {ok2: {value: flags.ok * 2}}}"},
 		},
 		{
 			name: "files that are not served", tables: "",
-			files:   map[string]string{"other.csv": "k\nfine\n", "notes.txt": "k\nSECRET\n", "sub/more.csv": "k\nSECRET\n", "../outside.csv": "k\nSECRET\n", ".hidden.csv": "k\nSECRET\n"},
-			refused: []string{"copy: {files: notes.txt}", "copy: {files: '**/more.csv'}", "copy: {files: sub/more.csv}", "copy: {files: ../outside.csv}", "copy: {files: .hidden.csv}"},
+			files: map[string]string{
+				"other.csv": "k\nfine\n", "notes.txt": "k\nSECRET\n", "sub/more.csv": "k\nSECRET\n",
+				"../outside.csv": "k\nSECRET\n", ".hidden.csv": "k\nSECRET\n",
+			},
+			refused: []string{
+				"copy: {files: notes.txt}", "copy: {files: '**/more.csv'}", "copy: {files: sub/more.csv}",
+				"copy: {files: ../outside.csv}", "copy: {files: .hidden.csv}",
+			},
 			allowed: []string{"copy: {files: '**/*'}"},
 		},
 	}

@@ -95,7 +95,8 @@ func TestDefineMergesKeyByKey(t *testing.T) {
 	mine := "# mine\ntables: {sales: {about: Orders, columns: {Amount: {about: Gross}}}}\nkpis: {gross: {from: sales, value: sum(amount)}}\n"
 	c, dir := serveSales(t, map[string]string{"reckon.yaml": mine, savedName: "# Checked with finance.\n" + paidKPI + " # in March\n"})
 	c.define("kpis: {PAID: {about: Paid, of course}}").wants(t, `"total":160,"total_before":160`)
-	c.define("kpis: {paid: {value: count(*)}}").wants(t, `"replaced":"kpis:\n  paid:\n    value: sum(amount)\n"`, `"total":2,"total_before":160`, "keeps its saved from, where, about")
+	c.define("kpis: {paid: {value: count(*)}}").
+		wants(t, `"replaced":"kpis:\n  paid:\n    value: sum(amount)\n"`, `"total":2,"total_before":160`, "keeps its saved from, where, about")
 	c.define("kpis: {paid: {where: null}}").wants(t, `"defined":[],"removed":["paid"]`, `where: status = 'paid'`, `"total":3`)
 	c.define("tables: {SALES: {where: amount > 50, columns: {amount: {value: amount * 2}}}}").wants(t, `{"name":"gross","total":400,"total_before":200}`)
 	c.call("describe_dataset", `{"name": "sales"}`).wants(t, `"about":"Orders"`, `"about":"Gross"`, `"max":200`)
@@ -117,11 +118,13 @@ func TestDefineMergesKeyByKey(t *testing.T) {
 }
 
 func TestDefineSavesNoMistake(t *testing.T) {
-	saved := "tables: {sales: {columns: {net: {value: amount - 1}}}}\nkpis:\n  net_sum: {from: sales, value: sum(net)}\n  old_fault: {from: sales, value: sum(nope)}\n"
+	saved := "tables: {sales: {columns: {net: {value: amount - 1}}}}\n" +
+		"kpis:\n  net_sum: {from: sales, value: sum(net)}\n  old_fault: {from: sales, value: sum(nope)}\n"
 	c, dir := serveSales(t, map[string]string{
-		savedName:     saved,
-		"reckon.yaml": "about: Tools\ntables: {sales: {time: day}}\nkpis:\n  gross: {from: sales, value: sum(amount)}\n  broken: {from: sales, value: sum(x)}\n",
-		"latin.csv":   "town\nN\xeemes\n",
+		savedName: saved,
+		"reckon.yaml": "about: Tools\ntables: {sales: {time: day}}\n" +
+			"kpis:\n  gross: {from: sales, value: sum(amount)}\n  broken: {from: sales, value: sum(x)}\n",
+		"latin.csv": "town\nN\xeemes\n",
 	})
 	for text, want := range map[string]string{
 		"":                                  "defines nothing",
@@ -194,7 +197,8 @@ func TestResultsNameTheSavedKeysBehindThem(t *testing.T) {
 	for _, test := range [][3]string{
 		{"run_select", `{"sql": "SELECT count(*) FROM log"}`, "where of log (n > 1)"},
 		{"run_select", `{"sql": "SELECT count(*) FROM big"}`, "where of log (n > 1)"},
-		{"run_select", `{"sql": "SELECT sum(discount), sum(net), (SELECT max(n) FROM log) FROM sales"}`, "where of log (n > 1); type of sales.discount; value of sales.Net"},
+		{"run_select", `{"sql": "SELECT sum(discount), sum(net), (SELECT max(n) FROM log) FROM sales"}`,
+			"where of log (n > 1); type of sales.discount; value of sales.Net"},
 		{"query", `{"dataset": "sales", "columns": ["net"]}`, "value of sales.Net"},
 		{"get_kpi", `{"name": "gross", "from": "2026-02-01", "to": "2026-02-03"}`, "time of sales (shipped)"},
 		{"run_select", `{"sql": "SELECT shipped, amount FROM sales"}`, ""},
@@ -393,7 +397,10 @@ func TestTrinoDefinitions(t *testing.T) {
 	c.define("kpis: {wrong: {from: sales, value: sum(amuont)}}").fails(t, `Did you mean "amount"?`)
 	connect(t, l.open(t, options)).call("get_kpi", `{"name": "halves"}`).wants(t, "[[80]]", "where of sales (amount > 50); value of sales.half")
 
-	dir := folderOf(t, map[string]string{"reckon.yaml": "tables: {log: {where: shown = 1}}", savedName: "tables: {log: {columns: {shown: {value: '1'}, k: {hide: true}}}}"})
+	dir := folderOf(t, map[string]string{
+		"reckon.yaml": "tables: {log: {where: shown = 1}}",
+		savedName:     "tables: {log: {columns: {shown: {value: '1'}, k: {hide: true}}}}",
+	})
 	l.config = filepath.Join(dir, "reckon.yaml")
 	c = connect(t, l.open(t, options))
 	c.sql("SELECT k FROM log").wants(t, `[["fine"]]`, "was left out")

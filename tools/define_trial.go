@@ -11,6 +11,7 @@ import (
 	"reckon/store"
 	"reckon/store/plan"
 	"reckon/store/table"
+	"reckon/tools/internal/figure"
 )
 
 const (
@@ -44,7 +45,9 @@ type comparison struct {
 func (c *comparison) run(ctx context.Context) error {
 	listedBefore, problemsBefore := kpi.List(ctx, c.Before)
 	listed, problems := kpi.List(ctx, c.After)
-	notices, err := c.Faults(append(c.Before.Problems(ctx), problemsBefore...), append(c.After.Problems(ctx), problems...))
+	problemsBefore = append(c.Before.Problems(ctx), problemsBefore...)
+	problems = append(c.After.Problems(ctx), problems...)
+	notices, err := c.Faults(problemsBefore, problems)
 	if err != nil {
 		return err
 	}
@@ -62,7 +65,9 @@ func (c *comparison) run(ctx context.Context) error {
 }
 
 func (c *comparison) change(part, name string) (store.Change, bool) {
-	at := slices.IndexFunc(c.Changes, func(change store.Change) bool { return change.Part == part && strings.EqualFold(change.Name, name) })
+	at := slices.IndexFunc(c.Changes, func(change store.Change) bool {
+		return change.Part == part && strings.EqualFold(change.Name, name)
+	})
 	if at < 0 {
 		return store.Change{}, false
 	}
@@ -73,26 +78,28 @@ func (c *comparison) compareDatasets(ctx context.Context) error {
 	names := slices.Concat(c.Before.Datasets().Names(), c.After.Datasets().Names())
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		before, _ := c.Before.Datasets().Find(name) // nil stands for none
+		before, _ := c.Before.Datasets().Find(name) // nil if there is none
 		after, _ := c.After.Datasets().Find(name)
 		change, named := c.change("tables", name)
-		if !named && before != nil && after != nil && before.Rows == after.Rows && slices.Equal(doubtsOf(before), doubtsOf(after)) {
+		inBoth := before != nil && after != nil
+		if !named && inBoth && before.Rows == after.Rows && slices.Equal(doubtsOf(before), doubtsOf(after)) {
 			continue
 		}
 		// Counting a remote table is slow, so it is done only where the count can change.
 		count := slices.Contains(change.Keys, "where") || slices.Contains(change.Keys, "sql")
-		tried := triedDataset{Name: name}
-		tried.RowsBefore, _ = countRows(ctx, c.Before, before, count) // the text may be what mends it
-		var err error
-		if tried.RowsAfter, err = countRows(ctx, c.After, after, count); err != nil {
+		rowsBefore, _ := countRows(ctx, c.Before, before, count) // the new definitions may be what mends this error
+		rowsAfter, err := countRows(ctx, c.After, after, count)
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
+		tried := triedDataset{Name: name, RowsBefore: rowsBefore, RowsAfter: rowsAfter}
 		if after != nil {
 			tried.NewColumns = newColumns(before, after)
 			c.notices = append(c.notices, newDoubts(before, after)...)
 		}
-		if before != nil && after != nil && before.Time != after.Time && !after.TimeDeclared {
-			c.notices = append(c.notices, fmt.Sprintf("The column that periods apply to in %s changes from %s to %s. To choose it: tables: {%[1]s: {time: COLUMN}}",
+		if inBoth && before.Time != after.Time && !after.TimeDeclared {
+			c.notices = append(c.notices, fmt.Sprintf("The column that periods apply to in %s changes from %s to %s. "+
+				"To choose it: tables: {%[1]s: {time: COLUMN}}",
 				name, cmp.Or(before.Time, "none"), cmp.Or(after.Time, "none")))
 		}
 		c.datasets = append(c.datasets, tried)
@@ -100,7 +107,7 @@ func (c *comparison) compareDatasets(ctx context.Context) error {
 	return nil
 }
 
-// countRows returns NULL for no dataset, and for a remote one unless it is to be counted.
+// countRows returns NULL if d is nil, or if it is a remote table and remoteToo is false.
 func countRows(ctx context.Context, s *store.Snapshot, d *table.Dataset, remoteToo bool) (table.Value, error) {
 	switch {
 	case d == nil:
@@ -108,7 +115,8 @@ func countRows(ctx context.Context, s *store.Snapshot, d *table.Dataset, remoteT
 	case d.Rows >= 0 || !remoteToo:
 		return rowCount(d.Rows), nil
 	}
-	counted, err := s.Run(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{{Name: "count", Expr: plan.Aggregate{Func: plan.Count}}}})
+	count := plan.Output{Name: "count", Expr: plan.Aggregate{Func: plan.Count}}
+	counted, err := s.Run(ctx, plan.Plan{Dataset: d, Limit: 1, Measures: []plan.Output{count}})
 	if err != nil {
 		return table.Value{}, err
 	}
@@ -126,7 +134,8 @@ func newColumns(before, after *table.Dataset) (columns []string) {
 	return fitting(columns, maxCell)
 }
 
-// doubtsOf returns the doubts about a dataset, which may be nil, and about its columns. They name the saved settings that it depends on.
+// doubtsOf returns the doubts about a dataset, which may be nil, and about its columns.
+// They name the saved settings that it depends on.
 func doubtsOf(d *table.Dataset) []string {
 	if d == nil {
 		return nil
@@ -141,10 +150,12 @@ func doubtsOf(d *table.Dataset) []string {
 // newDoubts returns the doubts that a dataset or its columns have gained.
 func newDoubts(before, after *table.Dataset) []string {
 	old := doubtsOf(before)
-	return slices.DeleteFunc(doubtsOf(after), func(doubt string) bool { return slices.Contains(old, doubt) || isOnSaved(doubt) })
+	return slices.DeleteFunc(doubtsOf(after), func(doubt string) bool {
+		return slices.Contains(old, doubt) || isOnSaved(doubt)
+	})
 }
 
-// isOnSaved reports whether a notice only says that saved definitions apply, which is no news to one who is saving them.
+// isOnSaved reports whether a notice only says that saved definitions apply. Whoever is saving them knows that.
 func isOnSaved(notice string) bool { return strings.HasPrefix(notice, table.SavedNotice) }
 
 // compareKPIs computes the KPIs that are defined, and on files also the others, whose totals may change with them.
@@ -175,23 +186,15 @@ func (c *comparison) compareKPIs(ctx context.Context, listed []kpi.Summary) erro
 // mayChangeOthers reports whether the text does more than add KPIs under new names.
 func (c *comparison) mayChangeOthers() bool {
 	return slices.ContainsFunc(c.Changes, func(change store.Change) bool {
-		_, existed := definitionOf(c.Before, change.Name)
-		return change.Part != "kpis" || existed
+		return change.Part != "kpis" || c.existed(change.Name)
 	})
 }
 
-func definitionOf(s *store.Snapshot, name string) (store.Definition, bool) {
-	all := s.Definitions()
-	at := slices.IndexFunc(all, func(k store.Definition) bool { return strings.EqualFold(k.Name, name) })
-	if at < 0 {
-		return store.Definition{}, false
-	}
-	return all[at], true
-}
+// existed reports whether a KPI of that name was defined before.
+func (c *comparison) existed(name string) bool { return figure.Definition(c.Before, name).Name != "" }
 
 func (c *comparison) needsParams(name string) bool {
-	k, _ := definitionOf(c.After, name)
-	for _, param := range k.Params {
+	for _, param := range figure.Definition(c.After, name).Params {
 		if param.Default == nil {
 			return true
 		}
@@ -202,7 +205,7 @@ func (c *comparison) needsParams(name string) bool {
 // compareKPI computes a KPI before and after. One that the text does not name is shown only if its total changes.
 func (c *comparison) compareKPI(ctx context.Context, name string, named bool) error {
 	var before *kpi.Result
-	if _, existed := definitionOf(c.Before, name); existed {
+	if c.existed(name) {
 		before, _ = kpi.Compute(ctx, c.Before, kpi.Request{Name: name}) // it may not have worked
 	}
 	if before == nil && !named {

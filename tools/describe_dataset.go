@@ -55,10 +55,11 @@ type describedJoin struct {
 
 func describeDataset() *tool {
 	return spec[describeArgs, description]{
-		name:        "describe_dataset",
-		title:       "Describe a dataset",
-		description: "Profile one dataset: each column's type, nulls, range and most common values, its joins, three sample rows, and what was done to the file. Call this before querying it.",
-		handle:      describe,
+		name:  "describe_dataset",
+		title: "Describe a dataset",
+		description: "Profile one dataset: each column's type, nulls, range and most common values, " +
+			"its joins, three sample rows, and what was done to the file. Call this before querying it.",
+		handle: describe,
 	}.build()
 }
 
@@ -72,7 +73,8 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	}
 	columns := make([]*table.Column, min(len(args.Columns), maxDescribed))
 	for i := range columns {
-		if columns[i], err = d.Column(args.Columns[i]); err != nil {
+		columns[i], err = d.Column(args.Columns[i])
+		if err != nil {
 			return description{}, err
 		}
 	}
@@ -89,7 +91,8 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	out.Files = fitting(d.Files, maxFilesShown)
 	if len(out.Files) < len(d.Files) {
 		out.Truncated = true
-		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d files are listed. To see all, give the dataset a file_column and group by it.",
+		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d files are listed. "+
+			"To see all, give the dataset a file_column and group by it.",
 			len(out.Files), len(d.Files)))
 	}
 	cells, left := cutter{limit: maxProfileCell}, room(out)
@@ -112,10 +115,12 @@ func describe(ctx context.Context, c call, args describeArgs) (description, erro
 	}
 	if rest := args.Columns[len(out.Columns):]; len(rest) > 0 {
 		out.More, out.Truncated = fitting(rest, room(out)), true
-		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d columns fit %s. The next %d are named under more. Describe any by giving columns.",
+		out.Notices = append(out.Notices, fmt.Sprintf("Only the first %d of %d columns fit %s. "+
+			"The next %d are named under more. Describe any by giving columns.",
 			len(out.Columns), len(args.Columns), sizeLimit, len(out.More)))
 	}
-	out.Notices, c.record.Rows = append(out.Notices, cells.notices()...), int64(len(out.Sample))
+	out.Notices = append(out.Notices, cells.notices()...)
+	c.record.Rows = int64(len(out.Sample))
 	return out, nil
 }
 
@@ -125,7 +130,10 @@ func describeColumn(c *table.Column, p table.ColumnProfile, everyRow bool, cells
 		Top: p.Top, Unit: c.Unit, About: cut(c.About, maxCell),
 	}
 	for i := range p.Top {
-		described.Top[i].Value, described.TopComplete = cells.value(p.Top[i].Value), new(everyRow && int64(len(p.Top)) == p.Distinct)
+		described.Top[i].Value = cells.value(p.Top[i].Value)
+	}
+	if len(p.Top) > 0 {
+		described.TopComplete = new(everyRow && int64(len(p.Top)) == p.Distinct)
 	}
 	return described
 }

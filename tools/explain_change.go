@@ -10,7 +10,7 @@ import (
 	"reckon/store/table"
 )
 
-// explainArgs has the fields of kpi.ChangeRequest, with the schema's words.
+// explainArgs has the fields of kpi.ChangeRequest, with the tags that give the tool's schema.
 type explainArgs struct {
 	Name    string        `json:"name"`
 	Period  string        `json:"period,omitempty" jsonschema:"As in get_kpi; or give from and to"`
@@ -34,7 +34,7 @@ type explanation struct {
 	Notices    []string     `json:"notices,omitempty"`
 }
 
-// A driver is a kpi.Driver whose numbers are written as all others are.
+// A driver is a kpi.Driver with table.Values for its numbers, so that they are encoded like those of other results.
 type driver struct {
 	Column  string      `json:"column"`
 	Members []effect    `json:"members"`
@@ -55,28 +55,32 @@ func explainChange() *tool {
 		name:  "explain_change",
 		title: "Explain a change",
 		description: "Why did a KPI move? Shares its change among the members of each column, best column first. " +
-			"Each column accounts for the whole difference, so never add across columns. A ratio's effects split into mix and rate.",
-		handle: func(ctx context.Context, c call, args explainArgs) (explanation, error) {
-			found, err := kpi.Explain(ctx, c.Snapshot, kpi.ChangeRequest(args))
-			if err != nil {
-				return explanation{}, err
-			}
-			out := explanation{
-				KPI: found.Name, Range: found.Range, Compared: found.Compared, Format: found.Format,
-				Value: found.Value, Previous: found.Previous, Difference: found.Difference, Notices: fitNotices(found.Notices),
-			}
-			var drivers []driver
-			for _, d := range found.Drivers {
-				drivers = append(drivers, newDriver(d))
-			}
-			out.Drivers = fitting(drivers, room(out))
-			if len(out.Drivers) < len(drivers) {
-				out.Notices = append(out.Notices, fmt.Sprintf("Only %d of %d columns fit in the result. Lower top to see them all.", len(out.Drivers), len(drivers)))
-			}
-			c.record.SQL, c.record.Rows = strings.Join(found.SQL, ";\n"), int64(len(out.Drivers))
-			return out, nil
-		},
+			"Each column accounts for the whole difference, so never add across columns. " +
+			"A ratio's effects split into mix and rate.",
+		handle: explain,
 	}.build()
+}
+
+func explain(ctx context.Context, c call, args explainArgs) (explanation, error) {
+	found, err := kpi.Explain(ctx, c.Snapshot, kpi.ChangeRequest(args))
+	if err != nil {
+		return explanation{}, err
+	}
+	out := explanation{
+		KPI: found.Name, Range: found.Range, Compared: found.Compared, Format: found.Format,
+		Value: found.Value, Previous: found.Previous, Difference: found.Difference, Notices: fitNotices(found.Notices),
+	}
+	var drivers []driver
+	for _, d := range found.Drivers {
+		drivers = append(drivers, newDriver(d))
+	}
+	out.Drivers = fitting(drivers, room(out))
+	if len(out.Drivers) < len(drivers) {
+		out.Notices = append(out.Notices, fmt.Sprintf(
+			"Only %d of %d columns fit in the result. Lower top to see them all.", len(out.Drivers), len(drivers)))
+	}
+	c.record.add(strings.Join(found.SQL, ";\n"), len(out.Drivers))
+	return out, nil
 }
 
 func newDriver(d kpi.Driver) driver {

@@ -51,7 +51,7 @@ func exportRows(dir string) *tool {
 			case args.KPI != nil:
 				return c.exportKPI(ctx, kpi.Request(*args.KPI), save)
 			}
-			out.Export, err = c.exportSelect(ctx, args.SQL, func(q export.Query) (export.File, error) { return save(q, nil) })
+			out.Export, err = c.exportSelect(ctx, args.SQL, save)
 			return out, err
 		},
 	}.build()
@@ -59,8 +59,9 @@ func exportRows(dir string) *tool {
 
 // ExportTo saves the whole result of a SELECT as a new .csv or .xlsx file.
 func (s *Server) ExportTo(ctx context.Context, path, sql string) (saved Export, err error) {
-	err = s.act(ctx, "export", func(ctx context.Context, c call) error {
-		saved, err = c.exportSelect(ctx, sql, func(q export.Query) (export.File, error) { return export.ToFile(path, q) })
+	save := func(q export.Query, _ map[string]table.Format) (export.File, error) { return export.ToFile(path, q) }
+	err = s.runCommand(ctx, "export", func(ctx context.Context, c call) error {
+		saved, err = c.exportSelect(ctx, sql, save)
 		return err
 	})
 	return saved, err
@@ -71,19 +72,20 @@ func WriteCSV(out io.Writer, result *table.Result) ([]string, error) {
 	return export.Print(out, result)
 }
 
-func (c call) exportSelect(ctx context.Context, sql string, save func(export.Query) (export.File, error)) (Export, error) {
+// A saveFunc writes the result of a query to a file, with a number format for each column that amounts names.
+type saveFunc func(q export.Query, amounts map[string]table.Format) (export.File, error)
+
+func (c call) exportSelect(ctx context.Context, sql string, save saveFunc) (Export, error) {
 	var notices []string
 	file, err := save(func(sink table.Sink) (err error) {
 		notices, err = c.Stream(ctx, store.Statement{SQL: sql}, sink)
 		return err
-	})
+	}, nil)
 	c.record.add(sql, int(file.Rows))
 	return Export{file.Path, file.Rows, fitNotices(append(notices, file.Notices...))}, err
 }
 
-func (c call) exportKPI(
-	ctx context.Context, r kpi.Request, save func(export.Query, map[string]table.Format) (export.File, error),
-) (exportResult, error) {
+func (c call) exportKPI(ctx context.Context, r kpi.Request, save saveFunc) (exportResult, error) {
 	found, err := kpi.Compute(ctx, c.Snapshot, r)
 	if err != nil {
 		return exportResult{}, err
@@ -105,7 +107,7 @@ func (c call) exportKPI(
 }
 
 // formatsOf returns the format of each measure, with its decimals.
-// The total has a say in those, since it shows a fraction that lies past the row cap.
+// The total counts towards those, since it shows if rows past the row cap have fractions.
 func formatsOf(found *kpi.Result) map[string]table.Format {
 	formats := map[string]table.Format{}
 	for i, total := range found.Total {

@@ -23,16 +23,18 @@ type findings struct {
 
 func findValues() *tool {
 	return spec[findArgs, findings]{
-		name:        "find_values",
-		title:       "Find values",
-		description: "Find which columns hold a value and how it is spelled there, ignoring case, accents and small typing mistakes. Best matches first. Use it before filtering on a name.",
-		handle:      find,
+		name:  "find_values",
+		title: "Find values",
+		description: "Find which columns hold a value and how it is spelled there, " +
+			"ignoring case, accents and small typing mistakes. Best matches first. Use it before filtering on a name.",
+		handle: find,
 	}.build()
 }
 
 func find(ctx context.Context, c call, args findArgs) (findings, error) {
 	if strings.TrimSpace(args.Text) == "" || len(args.Text) > maxCell {
-		return findings{}, fmt.Errorf("text must hold a name or part of one, of at most %d characters. For a column's common values, use describe_dataset.", maxCell)
+		return findings{}, fmt.Errorf("text must hold a name or part of one, of at most %d characters. "+
+			"For a column's common values, use describe_dataset.", maxCell)
 	}
 	in := c.Datasets()
 	if args.Dataset != "" {
@@ -52,9 +54,12 @@ func find(ctx context.Context, c call, args findArgs) (findings, error) {
 		matches[i].Value = cells.value(matches[i].Value)
 	}
 	out.Matches = fitting(matches[:min(limit, len(matches))], room(out))
-	if out.Truncated = len(out.Matches) < len(matches); out.Truncated {
-		out.Notices = append(out.Notices, fmt.Sprintf("Only the best %d matches are shown. Give more of the text, or a dataset.", len(out.Matches)))
+	out.Truncated = len(out.Matches) < len(matches)
+	if out.Truncated {
+		out.Notices = append(out.Notices, fmt.Sprintf(
+			"Only the best %d matches are shown. Give more of the text, or a dataset.", len(out.Matches)))
 	}
-	out.Notices, c.record.Rows = append(out.Notices, cells.notices()...), int64(len(out.Matches))
+	out.Notices = append(out.Notices, cells.notices()...)
+	c.record.Rows = int64(len(out.Matches))
 	return out, nil
 }

@@ -9,7 +9,7 @@ import (
 	"reckon/store/table"
 )
 
-// kpiArgs has the fields of kpi.Request, with the schema's words.
+// kpiArgs has the fields of kpi.Request, with the tags that give the tool's schema.
 type kpiArgs struct {
 	Name    string                 `json:"name" jsonschema:"From list_datasets"`
 	Period  string                 `json:"period,omitempty" jsonschema:"2026, 2026-Q3, 2026-09, FY2026, FY2026-Q1, ytd, qtd, mtd, or this_, last_ or latest_ (in the data) with week, month, quarter or year"`
@@ -42,10 +42,12 @@ type kpiResult struct {
 
 func getKPI() *tool {
 	return spec[kpiArgs, kpiResult]{
-		name:        "get_kpi",
-		title:       "Get a KPI",
-		description: "Compute a named KPI for any period, grouping or filter, with its target, its change and its total. Always prefer it to SQL when a KPI fits. Quote total, never a sum or mean of the rows. Ratios are fractions: 1.25 is 125%.",
-		handle:      answerKPI,
+		name:  "get_kpi",
+		title: "Get a KPI",
+		description: "Compute a named KPI for any period, grouping or filter, " +
+			"with its target, its change and its total. Always prefer it to SQL when a KPI fits. " +
+			"Quote total, never a sum or mean of the rows. Ratios are fractions: 1.25 is 125%.",
+		handle: answerKPI,
 	}.build()
 }
 
@@ -60,8 +62,11 @@ func answerKPI(ctx context.Context, c call, args kpiArgs) (kpiResult, error) {
 }
 
 func kpiResultOf(found *kpi.Result) kpiResult {
-	out := kpiResult{KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions}
-	out.Range, out.Window, out.Compared, out.Formats = found.Range, found.Window, found.Compared, maps.Clone(found.Formats)
+	out := kpiResult{
+		KPI: found.Name, Description: cut(found.Description, maxCell), Fractions: found.Fractions,
+		Range: found.Range, Window: found.Window, Compared: found.Compared, Formats: maps.Clone(found.Formats),
+	}
+	// A format that says no more than Fractions does is left out.
 	maps.DeleteFunc(out.Formats, func(_ string, f table.Format) bool { return f == table.Format{Percent: f.Percent} })
 	if found.Total != nil {
 		out.Total = &record{found.Columns[len(found.Columns)-len(found.Total):], found.Total}

@@ -27,7 +27,8 @@ func TestALongFilterKeepsItsAnswerAndItsDoubts(t *testing.T) {
 	}
 	// The arrays add up amount. They leave big, which could overflow, to SQLite.
 	for _, also := range []string{"", `, {"op": "sum", "column": "big"}`} {
-		c.call("query", fmt.Sprintf(`{"dataset": "t", "aggregate": [{"op": "sum", "column": "amount"}%s], "filters": {"column": "id", "op": "in", "values": %s}}`,
+		c.call("query", fmt.Sprintf(`{"dataset": "t", "aggregate": [{"op": "sum", "column": "amount"}%s],
+			"filters": {"column": "id", "op": "in", "values": %s}}`,
 			also, values)).wants(t, `"sum_amount":13`, "mixed currencies")
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"reckon/store/table"
 )
 
-// hints name the flag or the tool that is the way out of an error, which the store does not know.
+// hints name the flag or the tool that helps with an error. The store cannot, since it knows no flags and no tools.
 var hints = []struct {
 	cause    error
 	sentence string
@@ -22,8 +22,8 @@ var hints = []struct {
 	{table.ErrNoCatalog, "Use list_datasets for the tables, and describe_dataset for a table's columns."},
 }
 
-// WithHint returns an error of the store's with a last sentence on the flag or the tool that is its way out.
-// Where there is none, it returns err. The errors of a Server already have theirs.
+// WithHint adds to an error from the store a sentence that names the flag or the tool that helps with it.
+// If there is none, it returns err. The errors of a Server already have their hints.
 func WithHint(err error) error {
 	if hint := hintFor(err); hint != "" {
 		return fmt.Errorf("%w%s", err, hint)

@@ -26,7 +26,8 @@ func csvOf(rows, columns int, cell func(row, column int) string) string {
 	for row := range rows + 1 {
 		cells := make([]string, columns)
 		for column := range cells {
-			if cells[column] = fmt.Sprint("a_rather_long_name_", column); row > 0 {
+			cells[column] = fmt.Sprint("a_rather_long_name_", column)
+			if row > 0 {
 				cells[column] = cell(row, column)
 			}
 		}
@@ -76,7 +77,8 @@ func TestFollowingTheOffsetsLosesNoRow(t *testing.T) {
 		t.Errorf("the pages held %d rows", seen)
 	}
 	top := c.call("query", `{"dataset": "t", "limit": 3, "sort": {"column": "a_rather_long_name_0"}}`)
-	if top.wants(t, `"truncated":true`); strings.Contains(top.text, "notices") {
+	top.wants(t, `"truncated":true`)
+	if strings.Contains(top.text, "notices") {
 		t.Errorf("the top three need no notice: %.200s", top.text)
 	}
 }
@@ -103,7 +105,8 @@ func TestACancelledCallEndsAndHoldsUpNoOther(t *testing.T) {
 		c.sql("SELECT 0")
 		<-log
 		ctx, cancel := context.WithCancel(t.Context())
-		go c.CallTool(ctx, &mcp.CallToolParams{Name: "run_select", Arguments: map[string]string{"sql": runawaySQL}}) //nolint:errcheck // the log shows how it ends
+		runaway := &mcp.CallToolParams{Name: "run_select", Arguments: map[string]string{"sql": runawaySQL}}
+		go c.CallTool(ctx, runaway) //nolint:errcheck // the log shows how it ends
 		for range 20 {
 			c.sql("SELECT 1").wants(t, "[[1]]")
 			<-log

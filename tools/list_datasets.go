@@ -47,9 +47,10 @@ type listedDataset struct {
 
 func listDatasets() *tool {
 	return spec[listArgs, listing]{
-		name:        "list_datasets",
-		title:       "List datasets",
-		description: "List the user's datasets with their columns, the named KPIs, and any files or definitions that could not be used. Call this first.",
+		name:  "list_datasets",
+		title: "List datasets",
+		description: "List the user's datasets with their columns, the named KPIs, " +
+			"and any files or definitions that could not be used. Call this first.",
 		handle: func(ctx context.Context, c call, args listArgs) (listing, error) {
 			kpis, problems := kpi.List(ctx, c.Snapshot)
 			l := newListing(withSplits(ctx, c.Snapshot, kpis), append(c.Problems(ctx), problems...))
@@ -88,7 +89,7 @@ func newListing(kpis []listedKPI, problems []table.Problem) listing {
 			kpis[i].SplitBy = append(slices.Clone(kpis[i].SplitBy[:maxListedSplits]), fmt.Sprintf("(%d more)", more))
 		}
 	}
-	if len(fitting(kpis, maxCharacters/3)) < len(kpis) { // the KPIs themselves matter more
+	if len(fitting(kpis, maxCharacters/3)) < len(kpis) { // drop the splits, to make room for more KPIs
 		for i := range kpis {
 			kpis[i].SplitBy = nil
 		}
@@ -96,9 +97,14 @@ func newListing(kpis []listedKPI, problems []table.Problem) listing {
 	for i := range problems {
 		problems[i].Reason = cut(problems[i].Reason+hintFor(problems[i].Err), maxCell)
 	}
-	l := listing{Datasets: []listedDataset{}, KPIs: fitting(kpis, maxCharacters/3), Problems: fitting(problems, maxCharacters/5)}
+	l := listing{
+		Datasets: []listedDataset{},
+		KPIs:     fitting(kpis, maxCharacters/3),
+		Problems: fitting(problems, maxCharacters/5),
+	}
 	if len(l.KPIs) < len(kpis) || len(l.Problems) < len(problems) {
-		l.cut("Only %d of %d KPIs and %d of %d problems fit in the result.", len(l.KPIs), len(kpis), len(l.Problems), len(problems))
+		l.noteCut("Only %d of %d KPIs and %d of %d problems fit in the result.",
+			len(l.KPIs), len(kpis), len(l.Problems), len(problems))
 	}
 	return l
 }
@@ -111,7 +117,8 @@ func rowCount(rows int64) table.Value {
 	return table.Int(rows)
 }
 
-func (l *listing) cut(format string, args ...any) {
+// noteCut marks the listing as truncated, with a notice that says what is missing.
+func (l *listing) noteCut(format string, args ...any) {
 	l.Truncated, l.Notices = true, append(l.Notices, fmt.Sprintf(format, args...))
 }
 
@@ -123,7 +130,7 @@ func (l *listing) addNotices(notices []table.Notice) {
 	kept := fitting(texts, maxNotices/2)
 	l.Notices = append(l.Notices, kept...)
 	if left := len(texts) - len(kept); left > 0 {
-		l.cut("%d more notices on the files are left out.", left)
+		l.noteCut("%d more notices on the files are left out.", left)
 	}
 }
 
@@ -134,36 +141,43 @@ func (l *listing) addDatasets(datasets table.Datasets, filter string) {
 		if !strings.Contains(strings.ToLower(d.Name), strings.ToLower(filter)) {
 			continue
 		}
-		listed := listedDataset{Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(), About: cut(d.About, maxCell), Saved: d.Saved}
+		listed := listedDataset{
+			Name: d.Name, Rows: rowCount(d.Rows), Columns: d.ColumnNames(),
+			About: cut(d.About, maxCell), Saved: d.Saved,
+		}
 		for i, name := range listed.Columns {
 			listed.Columns[i] = cut(name, maxCell)
 		}
-		if len(d.Notices)+len(d.Doubts) > 0 || slices.ContainsFunc(d.Columns, func(c table.Column) bool { return len(c.Doubts) > 0 }) {
+		if len(d.Notices)+len(doubtsOf(d)) > 0 {
 			doubted = append(doubted, d.Name)
 		}
 		all, names = append(all, listed), append(names, d.Name)
 	}
 	if doubted != nil {
-		l.Notices = append(l.Notices, "Reading these gave notices, which describing each shows: "+cut(strings.Join(doubted, ", "), maxCell)+".")
+		l.Notices = append(l.Notices, "Reading these gave notices, which describing each shows: "+
+			cut(strings.Join(doubted, ", "), maxCell)+".")
 	}
 	switch {
 	case len(datasets) == 0:
-		l.Notices = append(l.Notices, "There are no datasets. Put CSV, TSV, xlsx, Parquet or JSON files in the folder, and see problems.")
+		l.Notices = append(l.Notices,
+			"There are no datasets. Put CSV, TSV, xlsx, Parquet or JSON files in the folder, and see problems.")
 	case len(all) == 0:
-		l.Notices = append(l.Notices, fmt.Sprintf("No dataset's name contains %.60q. Leave the filter out to see all %d.", filter, len(datasets)))
+		l.Notices = append(l.Notices, fmt.Sprintf(
+			"No dataset's name contains %.60q. Leave the filter out to see all %d.", filter, len(datasets)))
 	}
-	if l.Datasets = fitting(all, room(l)); len(l.Datasets) == len(all) {
+	l.Datasets = fitting(all, room(l))
+	if len(l.Datasets) == len(all) {
 		return
 	}
 
-	// Too much. The names matter most, so they get up to half of the room.
+	// Not all of them fit. Their names matter most, so they get up to half of the room.
 	for i := range all {
 		all[i].Columns = all[i].Columns[:min(len(all[i].Columns), maxListedColumns)]
 	}
 	l.Datasets = nil
 	l.Datasets = fitting(all, room(l)-min(room(l)/2, size(encode(names))))
 	l.More = fitting(names[len(l.Datasets):], room(l))
-	l.cut("Only %d of %d datasets are shown, with at most %d columns each, within %s. "+
+	l.noteCut("Only %d of %d datasets are shown, with at most %d columns each, within %s. "+
 		"%d others are named under more. Use filter to see any of them.",
 		len(l.Datasets), len(all), maxListedColumns, sizeLimit, len(l.More))
 }

@@ -62,7 +62,8 @@ func BenchmarkLoad(b *testing.B) {
 		return f.goroutines <= start.goroutines && f.goHeap <= start.goHeap+goSlack && f.sqliteHeap <= start.sqliteHeap+sqliteSlack
 	}
 	end := atRest(settled)
-	if b.Logf("before: %v", start); !settled(end) {
+	b.Logf("before: %v", start)
+	if !settled(end) {
 		b.Error("the calls left something behind")
 	}
 	b.Logf("after:  %v", end)
@@ -86,7 +87,8 @@ func serveForLoad(b *testing.B, dir string) string {
 	})
 	listening, stopped := make(chan string), make(chan error, 1)
 	go func() {
-		stopped <- tools.NewServer(data, tools.Options{Audit: timeoutWatch{b}}).RunHTTP(b.Context(), tools.HTTPOptions{Listening: func(url string) { listening <- url }})
+		stopped <- tools.NewServer(data, tools.Options{Audit: timeoutWatch{b}}).
+			RunHTTP(b.Context(), tools.HTTPOptions{Listening: func(url string) { listening <- url }})
 	}()
 	select {
 	case url := <-listening:
@@ -145,12 +147,17 @@ func mixedCalls(b *testing.B, orders string) []loadCall {
 		case 1, 2:
 			calls[i] = selectCall("SELECT order_id, revenue FROM orders WHERE order_id = "+id, "[["+id+","+row[5]+"]]")
 		case 3, 4:
-			calls[i] = selectCall(fmt.Sprintf("SELECT sum(revenue) FROM orders WHERE product = '%s' AND units = %s", product, units), fmt.Sprintf("[[%d]]", revenue[product+" "+units]))
+			calls[i] = selectCall(fmt.Sprintf("SELECT sum(revenue) FROM orders WHERE product = '%s' AND units = %s", product, units),
+				fmt.Sprintf("[[%d]]", revenue[product+" "+units]))
 		case 5, 6:
-			arguments := fmt.Sprintf(`{"dataset":"orders","filters":[{"column":"units","op":"eq","value":%s}],"group_by":["product"],"aggregate":[{"op":"sum","column":"revenue"}]}`, units)
+			arguments := fmt.Sprintf(`{"dataset":"orders","filters":[{"column":"units","op":"eq","value":%s}],`+
+				`"group_by":["product"],"aggregate":[{"op":"sum","column":"revenue"}]}`, units)
 			calls[i] = loadCall{tool: "query", arguments: arguments, want: fmt.Sprintf(`{"product":%q,"sum_revenue":%d}`, product, revenue[product+" "+units])}
 		case 7, 8:
-			calls[i] = loadCall{tool: "get_kpi", arguments: fmt.Sprintf(`{"name":"target_attainment","period":%q}`, month), want: fmt.Sprintf(`[%q,%d,`, region, revenue[month+" "+region])}
+			calls[i] = loadCall{
+				tool: "get_kpi", arguments: fmt.Sprintf(`{"name":"target_attainment","period":%q}`, month),
+				want: fmt.Sprintf(`[%q,%d,`, region, revenue[month+" "+region]),
+			}
 		case 9:
 			calls[i] = loadCall{tool: "describe_dataset", arguments: `{"name":"orders"}`, want: fmt.Sprintf(`"rows":%d,`, loadOrders)}
 		}
@@ -164,7 +171,8 @@ func selectCall(sql, want string) loadCall {
 
 // runawayCall returns a query that only a limit or the client ends.
 func runawayCall(n int) (call loadCall) {
-	switch n %= 100; {
+	n %= 100
+	switch {
 	case n == 0:
 		call = selectCall(waitedOut, "time limit")
 	case n%10 == 3:
@@ -194,7 +202,8 @@ func sendAll(b *testing.B, url string, calls []loadCall) (waits []time.Duration)
 			web := &http.Client{Transport: &http.Transport{}}
 			defer web.CloseIdleConnections()
 			transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: web, DisableStandaloneSSE: true}
-			session, err := mcp.NewClient(&mcp.Implementation{Name: "load"}, nil).Connect(b.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: eras[n%len(eras)]})
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "load"}, nil).
+				Connect(b.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: eras[n%len(eras)]})
 			if err != nil {
 				b.Error(err)
 				return
@@ -216,7 +225,8 @@ func sendAll(b *testing.B, url string, calls []loadCall) (waits []time.Duration)
 			}
 		})
 	}
-	if clients.Wait(); b.Failed() {
+	clients.Wait()
+	if b.Failed() {
 		b.FailNow()
 	}
 	return waits
@@ -264,7 +274,8 @@ func atRest(good func(footprint) bool) (f footprint) {
 		runtime.GC() // the second empties each sync.Pool
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		if f = (footprint{runtime.NumGoroutine(), int64(stats.HeapAlloc), sqliteHeap()}); good(f) {
+		f = (footprint{runtime.NumGoroutine(), int64(stats.HeapAlloc), sqliteHeap()})
+		if good(f) {
 			break
 		}
 	}

@@ -45,10 +45,11 @@ func wantInFile(t *testing.T, path string, parts ...string) string {
 	}
 	rest := string(content)
 	for _, part := range parts {
-		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found {
+		_, after, found := strings.Cut(rest, part)
+		if !found {
 			t.Fatalf("%q is missing, or out of order, in:\n%s", part, content)
 		}
+		rest = after
 	}
 	return string(content)
 }

@@ -19,10 +19,15 @@ func (s *Server) addPrompts() {
 		&mcp.PromptArgument{Name: "question", Description: "What you want to know"},
 		`Answer this question from my data, with the reckon tools: %s
 
-List the datasets first. Use a KPI if one fits; otherwise describe each dataset before you query it. Leave all arithmetic to the tools. Show the numbers behind the answer, and tell me of any notice that bears on them.`)
+List the datasets first. Use a KPI if one fits; otherwise describe each dataset before you query it. `+
+			`Leave all arithmetic to the tools. `+
+			`Show the numbers behind the answer, and tell me of any notice that bears on them.`)
 	s.addPrompt("review_kpi", "Review how one KPI is doing",
 		&mcp.PromptArgument{Name: "kpi", Description: "The KPI's name"},
-		`Review the KPI %s with get_kpi: its total, its course by month with the change, and who is ahead and behind. Then find out with explain_change why it moved in the latest month. Show the numbers, and tell me of any notice that bears on them.`)
+		`Review the KPI %s with get_kpi: its total, its course by month with the change, `+
+			`and who is ahead and behind. `+
+			`Then find out with explain_change why it moved in the latest month. `+
+			`Show the numbers, and tell me of any notice that bears on them.`)
 }
 
 // addPrompt adds a prompt with one required argument, which fills the template's %s.
@@ -32,7 +37,8 @@ func (s *Server) addPrompt(name, description string, argument *mcp.PromptArgumen
 		func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			value := strings.TrimSpace(req.Params.Arguments[argument.Name])
 			if value == "" {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("The prompt %s needs its argument %q.", name, argument.Name)}
+				missing := fmt.Sprintf("The prompt %s needs its argument %q.", name, argument.Name)
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: missing}
 			}
 			message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: fmt.Sprintf(template, value)}}
 			return &mcp.GetPromptResult{Description: description, Messages: []*mcp.PromptMessage{message}}, nil

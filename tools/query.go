@@ -39,10 +39,12 @@ type queryResult struct {
 
 func query() *tool {
 	return spec[queryArgs, queryResult]{
-		name:        "query",
-		title:       "Query a dataset",
-		description: "Filter, group, aggregate and sort one dataset without SQL. Prefer it to run_select where it is enough: it is faster and checks types. Write a column of a joined dataset as regions.manager.",
-		handle:      runQuery,
+		name:  "query",
+		title: "Query a dataset",
+		description: "Filter, group, aggregate and sort one dataset without SQL. " +
+			"Prefer it to run_select where it is enough: it is faster and checks types. " +
+			"Write a column of a joined dataset as regions.manager.",
+		handle: runQuery,
 	}.build()
 }
 
@@ -64,16 +66,21 @@ func runQuery(ctx context.Context, c call, args queryArgs) (out queryResult, err
 		return out, err
 	}
 	if p.EachRow && p.Offset > 0 && d.Remote {
-		found.Notices = append(found.Notices, "A remote table keeps its rows in no order, so pages can overlap or miss rows, unless they are sorted by a column that is unique.")
+		found.Notices = append(found.Notices, "A remote table keeps its rows in no order, "+
+			"so pages can overlap or miss rows, unless they are sorted by a column that is unique.")
 	}
 	out.Matched = found.Matched
-	fill(&out, &out.rows, &out.remarks, found, func(row []table.Value) record { return record{out.Columns, row} })
+	fill(&out, &out.rows, &out.remarks, found, func(row []table.Value) record {
+		return record{out.Columns, row}
+	})
 	// Whoever asks for the top three knows that there are more.
 	top := args.Limit != nil && len(p.Sort) > 0 && len(out.Rows) == p.Limit && p.Limit < c.MaxRows()
 	if out.Truncated && len(out.Rows) > 0 && !top {
-		out.Notices = append(out.Notices, fmt.Sprintf("There are more rows than these %d, so do not add them up. Aggregate, or go on with offset %d. limit can be up to %d.", len(out.Rows), p.Offset+len(out.Rows), c.MaxRows()))
+		out.Notices = append(out.Notices, fmt.Sprintf("There are more rows than these %d, so do not add them up. "+
+			"Aggregate, or go on with offset %d. limit can be up to %d.",
+			len(out.Rows), p.Offset+len(out.Rows), c.MaxRows()))
 	}
-	c.record.SQL, c.record.Rows = found.SQL, int64(len(out.Rows))
+	c.record.add(found.SQL, len(out.Rows))
 	return out, nil
 }
 
@@ -83,26 +90,36 @@ func (args queryArgs) plan(scope plan.Scope, maxRows int) (p plan.Plan, err erro
 		p.Limit = *args.Limit
 	}
 	if p.Limit < 1 || p.Limit > maxRows || p.Offset < 0 {
-		return p, fmt.Errorf("limit must be from 1 to %d, and offset 0 or more. For more rows, aggregate, page with offset, or use export.", maxRows)
+		return p, fmt.Errorf("limit must be from 1 to %d, and offset 0 or more. "+
+			"For more rows, aggregate, page with offset, or use export.", maxRows)
 	}
-	if p.Where, err = scope.Where(args.Filters); err != nil {
+	p.Where, err = scope.Where(args.Filters)
+	if err != nil {
 		return p, err
 	}
 
-	keys := args.GroupBy
-	if p.EachRow = len(args.GroupBy)+len(args.Aggregate) == 0; p.EachRow {
-		if keys = args.Columns; len(keys) == 0 {
-			keys = scope.Dataset.ColumnNames()
+	p.EachRow = len(args.GroupBy)+len(args.Aggregate) == 0
+	var keys []string
+	switch {
+	case !p.EachRow:
+		keys = args.GroupBy
+		p.Measures, err = measures(scope, args.Aggregate)
+		if err != nil {
+			return p, err
 		}
-	} else if p.Measures, err = measures(scope, args.Aggregate); err != nil {
-		return p, err
+	case len(args.Columns) > 0:
+		keys = args.Columns
+	default:
+		keys = scope.Dataset.ColumnNames()
 	}
-	if p.Keys, err = scope.Columns(keys, p.Names()); err != nil {
+	p.Keys, err = scope.Columns(keys, p.Names())
+	if err != nil {
 		return p, err
 	}
 	for _, name := range args.Columns {
 		if _, err := output(scope, p, name); err != nil {
-			return p, fmt.Errorf("columns is for listing rows. With group_by or aggregate, leave it out and put %q in one of those.", name)
+			return p, fmt.Errorf("columns is for listing rows. "+
+				"With group_by or aggregate, leave it out and put %q in one of those.", name)
 		}
 	}
 	for _, order := range args.Sort {
@@ -127,7 +144,8 @@ func measures(scope plan.Scope, aggregates []aggregate) ([]plan.Output, error) {
 			if err != nil {
 				return nil, err
 			}
-			if measure.Expr, err = field.Aggregate(a.Op); err != nil {
+			measure.Expr, err = field.Aggregate(a.Op)
+			if err != nil {
 				return nil, err
 			}
 			measure.Name += "_" + field.Column.Name
@@ -151,11 +169,13 @@ func output(scope plan.Scope, p plan.Plan, name string) (int, error) {
 		return at, nil
 	}
 	if field, err := scope.Field(name); err == nil {
-		if at := slices.IndexFunc(p.Keys, func(o plan.Output) bool { return field.Equal(o.Expr.(plan.Field)) }); at >= 0 {
+		isField := func(o plan.Output) bool { return field.Equal(o.Expr.(plan.Field)) }
+		if at := slices.IndexFunc(p.Keys, isField); at >= 0 {
 			return at, nil
 		}
 	}
-	return 0, fmt.Errorf("sort takes columns of the result. %w", &table.UnknownError{Kind: "result column", Name: name, Choices: p.Names()})
+	unknown := &table.UnknownError{Kind: "result column", Name: name, Choices: p.Names()}
+	return 0, fmt.Errorf("sort takes columns of the result. %w", unknown)
 }
 
 // bucket turns the plan's date keys into periods.

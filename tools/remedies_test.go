@@ -49,13 +49,19 @@ func TestRemediesWorkAsGiven(t *testing.T) {
 		tool, arguments string
 		want            string // in the reply afterwards
 	}{
-		"encoding":           {files{"t.csv": "town\nN\xeemes\n"}, "run_select", all, "Nîmes"},
-		"encoding, listed":   {files{"Towns 2026.csv": "town\nN\xeemes\n"}, "list_datasets", `{}`, `"problems":[]`},
-		"encoding, of stack": {files{"t_1.csv": "town\nAgen\n", "t_2.csv": "town\nN\xeemes\n", "reckon.yaml": "tables: {t: {files: t_*.csv}}"}, "run_select", all, "Nîmes"},
-		"order of dates":     {files{"t.csv": "\"Day, local\",n\n03/01/2026,1\n01/03/2026,2\n"}, "run_select", all, "2026-01-03"},
-		"decimal mark":       {files{"t.csv": "k,price: net\na,1.500\nb,2.250\n"}, "run_select", all, "2.25"},
-		"text among numbers": {files{"t.csv": "k,n\n" + strings.Repeat("a,1\nb,2\n", 20) + "c,lost\n"}, "run_select", `{"sql": "SELECT sum(n) FROM t"}`, "[[60]]"},
-		"files to stack":     {files{"t_1.csv": "k,n\na,1\n", "t_2.csv": "k,n\nb,2\n"}, "list_datasets", `{}`, `"rows":2`},
+		"encoding":         {files{"t.csv": "town\nN\xeemes\n"}, "run_select", all, "Nîmes"},
+		"encoding, listed": {files{"Towns 2026.csv": "town\nN\xeemes\n"}, "list_datasets", `{}`, `"problems":[]`},
+		"encoding, of stack": {
+			files{"t_1.csv": "town\nAgen\n", "t_2.csv": "town\nN\xeemes\n", "reckon.yaml": "tables: {t: {files: t_*.csv}}"},
+			"run_select", all, "Nîmes",
+		},
+		"order of dates": {files{"t.csv": "\"Day, local\",n\n03/01/2026,1\n01/03/2026,2\n"}, "run_select", all, "2026-01-03"},
+		"decimal mark":   {files{"t.csv": "k,price: net\na,1.500\nb,2.250\n"}, "run_select", all, "2.25"},
+		"text among numbers": {
+			files{"t.csv": "k,n\n" + strings.Repeat("a,1\nb,2\n", 20) + "c,lost\n"},
+			"run_select", `{"sql": "SELECT sum(n) FROM t"}`, "[[60]]",
+		},
+		"files to stack": {files{"t_1.csv": "k,n\na,1\n", "t_2.csv": "k,n\nb,2\n"}, "list_datasets", `{}`, `"rows":2`},
 		"renamed column": {
 			files{"t_1.csv": "k,Amount\na,1\n", "t_2.csv": "k,Net Amount\nb,2\n", "reckon.yaml": "tables: {t: {files: t_*.csv}}"}, "run_select", all, `["b",2]`,
 		},
@@ -67,13 +73,16 @@ func TestRemediesWorkAsGiven(t *testing.T) {
 			"list_datasets", `{}`, `"problems":[]`,
 		},
 		"target with no join": {
-			files{"t.csv": "day,Sales Area,n\n2026-01-01,a,2\n2026-01-31,a,3\n", "goals.csv": "Sales Area,goal\na,10\n", "reckon.yaml": against}, "get_kpi", january, "[[5,10,0.5]]",
+			files{"t.csv": "day,Sales Area,n\n2026-01-01,a,2\n2026-01-31,a,3\n", "goals.csv": "Sales Area,goal\na,10\n", "reckon.yaml": against},
+			"get_kpi", january, "[[5,10,0.5]]",
 		},
 		"target with a column of periods": {
-			files{"t.csv": "day,n\n2026-01-01,2\n2026-01-31,3\n", "goals.csv": "month,goal\nJan 2026,10\n", "reckon.yaml": against}, "get_kpi", january, "[[5,10,0.5]]",
+			files{"t.csv": "day,n\n2026-01-01,2\n2026-01-31,3\n", "goals.csv": "month,goal\nJan 2026,10\n", "reckon.yaml": against},
+			"get_kpi", january, "[[5,10,0.5]]",
 		},
 		"order of dates in headers": {
-			files{"t.csv": "k,01/02/2026,01/03/2026\na,1,2\n", "reckon.yaml": "tables: {t: {unpivot: {names: month, values: n}}}"}, "run_select", all, "2026-03-01",
+			files{"t.csv": "k,01/02/2026,01/03/2026\na,1,2\n", "reckon.yaml": "tables: {t: {unpivot: {names: month, values: n}}}"},
+			"run_select", all, "2026-03-01",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,8 +18,8 @@ const (
 	schemaSuffix = "/schema"
 )
 
-func jsonResource[T any](content T) *mcp.ReadResourceResult {
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{MIMEType: jsonType, Text: string(encode(content))}}}
+func jsonResource(encoded []byte) *mcp.ReadResourceResult {
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{MIMEType: jsonType, Text: string(encoded)}}}
 }
 
 func (s *Server) addResources() {
@@ -29,17 +29,21 @@ func (s *Server) addResources() {
 	}, s.readSchema)
 
 	addInfo := func() {
-		s.mcp.AddResource(&mcp.Resource{Name: "server", URI: "info://server", MIMEType: jsonType, Description: "This server's name, version and tools"},
-			func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-				return jsonResource(struct {
-					Name    string   `json:"name"`
-					Version string   `json:"version"`
-					Tools   []string `json:"tools"`
-				}{serverName, s.options.Version, s.toolNames()}), nil
-			})
+		s.mcp.AddResource(&mcp.Resource{
+			Name: "server", URI: "info://server", MIMEType: jsonType,
+			Description: "This server's name, version and tools",
+		}, s.readInfo)
 	}
 	addInfo()
-	s.data.OnReload(addInfo) // adding a resource again is how the SDK is made to say that the list changed
+	s.data.OnReload(addInfo) // adding a resource again makes the SDK tell clients that the list has changed
+}
+
+func (s *Server) readInfo(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	return jsonResource(encode(struct {
+		Name    string   `json:"name"`
+		Version string   `json:"version"`
+		Tools   []string `json:"tools"`
+	}{serverName, s.options.Version, s.toolNames()})), nil
 }
 
 func (s *Server) readSchema(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -49,7 +53,8 @@ func (s *Server) readSchema(ctx context.Context, req *mcp.ReadResourceRequest) (
 	}
 	var columns []column
 	err := s.data.View(ctx, func(_ context.Context, snapshot *store.Snapshot) error {
-		name, _ := url.PathUnescape(strings.TrimSuffix(strings.TrimPrefix(req.Params.URI, schemaPrefix), schemaSuffix)) // "" is not found
+		escaped := strings.TrimSuffix(strings.TrimPrefix(req.Params.URI, schemaPrefix), schemaSuffix)
+		name, _ := url.PathUnescape(escaped) // a bad escape gives "", which names no dataset
 		d, err := snapshot.Dataset(name)
 		if err != nil {
 			return mcp.ResourceNotFoundError(req.Params.URI)
@@ -59,7 +64,7 @@ func (s *Server) readSchema(ctx context.Context, req *mcp.ReadResourceRequest) (
 		}
 		return nil
 	})
-	return jsonResource(columns), WithHint(err)
+	return jsonResource(encode(columns)), WithHint(err)
 }
 
 // listingSchemas adds each dataset of the latest snapshot to the last page of the resources.

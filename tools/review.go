@@ -27,8 +27,9 @@ func (s *Server) ReviewTo(ctx context.Context, path string, what Review) (notice
 		return nil, err
 	}
 	var r report.Report
-	err = s.act(ctx, "report", func(ctx context.Context, c call) error {
-		if r, notices, err = review.Build(ctx, c.Snapshot, review.Options(what)); err != nil {
+	err = s.runCommand(ctx, "report", func(ctx context.Context, c call) error {
+		r, notices, err = review.Build(ctx, c.Snapshot, review.Options(what))
+		if err != nil {
 			return err
 		}
 		c.record.add(strings.Join(r.Statements(), ";\n"), 0)

@@ -74,7 +74,8 @@ func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report,
 		return r, nil, err
 	}
 	if utf8.RuneCountInString(args.Markdown) > maxMarkdown || len(args.Figures) > maxFigures {
-		return r, nil, fmt.Errorf("A report's limit is %d characters of markdown and %d figures. Split it in two.", maxMarkdown, maxFigures)
+		return r, nil, fmt.Errorf("A report's limit is %d characters of markdown and %d figures. Split it in two.",
+			maxMarkdown, maxFigures)
 	}
 	var figures [][]figure.Figure
 	for i, f := range args.Figures {
@@ -94,7 +95,8 @@ func buildReport(ctx context.Context, c call, args reportArgs) (r report.Report,
 	return r, append(onLines, notices...), err
 }
 
-// sources returns the files that the statements read. With no statements, a text may rest on any file.
+// sources returns the files that the statements read.
+// With no statements it returns all files, since the text of the report may be based on any of them.
 func (c call) sources(ctx context.Context, statements []string) (sources []table.Source, err error) {
 	var read table.Datasets
 	for _, sql := range statements {

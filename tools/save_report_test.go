@@ -34,7 +34,8 @@ func TestWritingToolsAddFilesAndReplaceNone(t *testing.T) {
 		t.Errorf("the folder holds %v", entries)
 	}
 	text, _ := os.ReadFile(filepath.Join(dir, "q3-revenue.md"))
-	if got := string(text); !strings.HasPrefix(got, "# Q3 revenue\n") || !strings.Contains(got, "68,572") || !strings.Contains(got, "orders.csv") || strings.Contains(got, "visits.csv") {
+	if got := string(text); !strings.HasPrefix(got, "# Q3 revenue\n") || !strings.Contains(got, "68,572") ||
+		!strings.Contains(got, "orders.csv") || strings.Contains(got, "visits.csv") {
 		t.Errorf("the report is:\n%s", got)
 	}
 }

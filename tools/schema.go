@@ -16,14 +16,17 @@ func inputSchema[Args any]() *jsonschema.Schema {
 
 // listedSchema is inputSchema as a model sees it. An argument that holds another tool's arguments does not repeat them.
 func listedSchema[Args any]() *jsonschema.Schema {
-	return schemaFor[Args](&jsonschema.Schema{Type: "string"}, reflect.TypeFor[kpiArgs](), reflect.TypeFor[explainArgs]())
+	text := &jsonschema.Schema{Type: "string"}
+	return schemaFor[Args](text, reflect.TypeFor[kpiArgs](), reflect.TypeFor[explainArgs]())
 }
 
 func outputSchema[Result any]() *jsonschema.Schema {
-	return schemaFor[Result](&jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "null"}}})
+	value := &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "null"}}}
+	return schemaFor[Result](value)
 }
 
-// schemaFor gives the open types, and a record, as objects with any keys.
+// schemaFor returns the schema of T, in which value is the schema of each table.Value.
+// A record, and each of the open types, is described as an object with any keys.
 func schemaFor[T any](value *jsonschema.Schema, open ...reflect.Type) *jsonschema.Schema {
 	special := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[table.Value](): value}
 	for _, t := range append(open, reflect.TypeFor[record]()) {
@@ -52,7 +55,8 @@ func simplify(schema *jsonschema.Schema, t reflect.Type) {
 	case "array":
 		simplify(schema.Items, t.Elem())
 	case "object":
-		if schema.AdditionalProperties = nil; schema.Properties == nil {
+		schema.AdditionalProperties = nil
+		if schema.Properties == nil {
 			schema.Properties = map[string]*jsonschema.Schema{}
 			return
 		}

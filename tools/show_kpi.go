@@ -28,11 +28,13 @@ func showKPI() *tool {
 	t := spec[kpiArgs, kpiResult]{
 		name:  "show_kpi",
 		title: "Explore a KPI",
-		description: "Like get_kpi, with the same arguments, but also shows the user a chart and a table in which they can change " +
-			"the period, split and comparison. Use it when they want to see or explore a KPI. You are not told what they change.",
+		description: "Like get_kpi, with the same arguments, " +
+			"but also shows the user a chart and a table in which they can change the period, split and comparison. " +
+			"Use it when they want to see or explore a KPI. You are not told what they change.",
 		handle: answerKPI,
 	}.build()
-	t.InputSchema, t.Meta = withoutDescriptions(inputSchema[kpiArgs]()), mcp.Meta{"ui": viewSettings{ResourceURI: view.URI()}}
+	t.InputSchema = withoutDescriptions(inputSchema[kpiArgs]())
+	t.Meta = mcp.Meta{"ui": viewSettings{ResourceURI: view.URI()}}
 	return t
 }
 
@@ -82,6 +84,7 @@ func (s *Server) addView() {
 	s.addTool(draw)
 	isOfView := func(t *mcp.Tool) bool { return t.Name == show.Name || t.Name == draw.Name }
 	page := &mcp.ResourceContents{URI: view.URI(), MIMEType: viewType, Text: view.Page()}
+	isPage := func(r *mcp.Resource) bool { return r.URI == page.URI }
 	page.Meta = mcp.Meta{"ui": viewSettings{PrefersBorder: true}}
 	s.mcp.AddResource(&mcp.Resource{Name: "kpi view", URI: page.URI, MIMEType: viewType, Meta: page.Meta},
 		func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -97,7 +100,7 @@ func (s *Server) addView() {
 			case *mcp.ListToolsResult:
 				list.Tools = slices.DeleteFunc(list.Tools, isOfView)
 			case *mcp.ListResourcesResult:
-				list.Resources = slices.DeleteFunc(list.Resources, func(r *mcp.Resource) bool { return r.URI == page.URI })
+				list.Resources = slices.DeleteFunc(list.Resources, isPage)
 			}
 			return result, nil
 		}

@@ -11,7 +11,8 @@ import (
 	"reckon/store/table"
 )
 
-// The limits on what is sent, in characters. The totals among them are counted by size.
+// The limits on what is sent, in characters.
+// Those on a whole result, its notices and its SQL apply to size().
 const (
 	maxCharacters      = 40_000 // in a result's text
 	maxCell            = 2_000
@@ -70,10 +71,12 @@ func itemSize[T any](item T) int { return size(append(encode(item), ',')) }
 // room returns how many characters may still be added to a result.
 func room[T any](result T) int { return maxCharacters - reserve - size(encode(result)) }
 
-// fitting returns the leading items that fit in that many characters. It is never nil, so that it encodes as a list.
+// fitting returns the leading items that fit in that many characters.
+// The result is never nil, so that it encodes as a list.
 func fitting[T any](items []T, characters int) []T {
 	for i, item := range items {
-		if characters -= itemSize(item); characters < 0 {
+		characters -= itemSize(item)
+		if characters < 0 {
 			return items[:i:i]
 		}
 	}
@@ -117,7 +120,8 @@ func (c *cutter) notices() []string {
 	if !c.used {
 		return nil
 	}
-	return []string{fmt.Sprintf("Values longer than %d characters are cut, and end in …. Read the rest with substr() in run_select.", c.limit)}
+	return []string{fmt.Sprintf("Values longer than %d characters are cut, and end in …. "+
+		"Read the rest with substr() in run_select.", c.limit)}
 }
 
 // fitNotices bounds the notices of a result, and says how many it left out.
@@ -131,63 +135,4 @@ func fitNotices(notices []string) []string {
 		kept = append(kept, fmt.Sprintf("%d more notices are left out. Ask about fewer columns to see them.", left))
 	}
 	return kept
-}
-
-// rows are the fields that every result with rows has. Row is a list of values or a record.
-type rows[Row any] struct {
-	Columns   []string `json:"columns"`
-	Rows      []Row    `json:"rows"`
-	Truncated bool     `json:"truncated"`
-}
-
-// remarks are the fields that end a result with rows.
-type remarks struct {
-	SQL     string   `json:"sql,omitempty"`
-	Notices []string `json:"notices,omitempty"`
-}
-
-// fill puts as much of found into r and said as fits in the result that holds both.
-func fill[Result, Row any](result *Result, r *rows[Row], said *remarks, found *table.Result, shape func([]table.Value) Row) {
-	*r, *said = rows[Row]{Truncated: found.Truncated, Rows: []Row{}}, remarks{found.SQL, fitNotices(found.Notices)}
-	for _, name := range found.Columns {
-		r.Columns = append(r.Columns, cut(name, maxCell))
-	}
-	if size(encode(said.SQL)) > maxSQLShown {
-		said.SQL, said.Notices = "", append(said.Notices, "The SQL is too long to show.")
-	}
-	cells, left := cutter{limit: maxCell}, room(result)
-	for _, values := range found.Rows {
-		row := shape(cells.row(values))
-		if left -= itemSize(row); left < 0 {
-			r.Truncated = true
-			said.Notices = append(said.Notices, tooLong(len(r.Rows)))
-			break
-		}
-		r.Rows = append(r.Rows, row)
-	}
-	said.Notices = append(said.Notices, cells.notices()...)
-}
-
-func tooLong(fitted int) string {
-	if fitted == 0 {
-		return "There are rows, but not even the first fits " + sizeLimit + ". Ask for fewer or shorter columns."
-	}
-	return fmt.Sprintf("Only the first %d rows fit %s, so do not add them up or count them. "+
-		"Ask for fewer or shorter columns, or aggregate.", fitted, sizeLimit)
-}
-
-func asList(row []table.Value) []table.Value { return row }
-
-// A record is a JSON object whose keys keep their order.
-type record struct {
-	names  []string
-	values []table.Value
-}
-
-func (r record) MarshalJSON() ([]byte, error) {
-	pairs := make([][]byte, len(r.values))
-	for i, v := range r.values {
-		pairs[i] = append(append(encode(r.names[i]), ':'), encode(v)...)
-	}
-	return fmt.Appendf(nil, "{%s}", bytes.Join(pairs, []byte(","))), nil
 }

@@ -30,12 +30,18 @@ var demoCalls = map[string][2]string{
 	"find_values":      {`{"text": "nrth"}`, `"column":"region","value":"North"`},
 	"get_kpi":          {`{"name": "target_attainment", "period": "2026-07", "compare": "previous"}`, `"previous":null`},
 	"explain_change":   {`{"name": "revenue_by_region", "period": "2026-08"}`, `"value":51591`},
-	"query":            {`{"dataset": "orders", "group_by": ["region"], "aggregate": [{"op": "sum", "column": "revenue"}]}`, `{"region":"North","sum_revenue":68572}`},
-	"run_select":       {`{"sql": "SELECT 1 AS a, NULL AS a, 9007199254740993, 1e999"}`, `[[1,null,"9007199254740993","Infinity"]]`},
-	"chart":            {`{"kind": "bar", "sql": ` + byRegion + `}`, `["North",68572]`},
-	"save_report":      {`{"title": "Q3 revenue", "markdown": "North leads.", "figures": [{"title": "By region", "kind": "bar", "sql": ` + byRegion + `}]}`, "Saved reports/q3-revenue.md"},
-	"export":           {`{"title": "Orders", "sql": "SELECT * FROM orders, regions"}`, `"rows":480`},
-	"define":           {`{"yaml": "kpis: {sold: {from: orders, value: sum(revenue)}}", "preview": true}`, `{"name":"sold","total":160090}`},
+	"query": {
+		`{"dataset": "orders", "group_by": ["region"], "aggregate": [{"op": "sum", "column": "revenue"}]}`,
+		`{"region":"North","sum_revenue":68572}`,
+	},
+	"run_select": {`{"sql": "SELECT 1 AS a, NULL AS a, 9007199254740993, 1e999"}`, `[[1,null,"9007199254740993","Infinity"]]`},
+	"chart":      {`{"kind": "bar", "sql": ` + byRegion + `}`, `["North",68572]`},
+	"save_report": {
+		`{"title": "Q3 revenue", "markdown": "North leads.", "figures": [{"title": "By region", "kind": "bar", "sql": ` + byRegion + `}]}`,
+		"Saved reports/q3-revenue.md",
+	},
+	"export": {`{"title": "Orders", "sql": "SELECT * FROM orders, regions"}`, `"rows":480`},
+	"define": {`{"yaml": "kpis: {sold: {from: orders, value: sum(revenue)}}", "preview": true}`, `{"name":"sold","total":160090}`},
 }
 
 func (c client) tools() []*mcp.Tool {
@@ -154,7 +160,8 @@ func TestResources(t *testing.T) {
 			}
 			texts = append(texts, read.Contents[0].Text)
 		}
-		if len(texts) != 2 || !strings.HasPrefix(texts[0], `{"name":"reckon","version":"1.2.3","tools":["list_datasets"`) || texts[1] != `[{"name":"day","type":"date"},{"name":"n","type":"number"}]` {
+		if len(texts) != 2 || !strings.HasPrefix(texts[0], `{"name":"reckon","version":"1.2.3","tools":["list_datasets"`) ||
+			texts[1] != `[{"name":"day","type":"date"},{"name":"n","type":"number"}]` {
 			t.Errorf("%s: got %q", era, texts)
 		}
 		if _, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "dataset://nope/schema"}); err == nil {
@@ -206,8 +213,14 @@ func TestPromptsAndCompletion(t *testing.T) {
 		t.Errorf("with no question: %v", err)
 	}
 	for want, params := range map[string]*mcp.CompleteParams{
-		"[regions]":                          {Ref: &mcp.CompleteReference{Type: "ref/resource", URI: "dataset://{name}/schema"}, Argument: mcp.CompleteParamsArgument{Name: "name", Value: "Re"}},
-		"[completed_visits completion_rate]": {Ref: &mcp.CompleteReference{Type: "ref/prompt", Name: "review_kpi"}, Argument: mcp.CompleteParamsArgument{Name: "kpi", Value: "comp"}},
+		"[regions]": {
+			Ref:      &mcp.CompleteReference{Type: "ref/resource", URI: "dataset://{name}/schema"},
+			Argument: mcp.CompleteParamsArgument{Name: "name", Value: "Re"},
+		},
+		"[completed_visits completion_rate]": {
+			Ref:      &mcp.CompleteReference{Type: "ref/prompt", Name: "review_kpi"},
+			Argument: mcp.CompleteParamsArgument{Name: "kpi", Value: "comp"},
+		},
 	} {
 		if got, err := c.Complete(t.Context(), params); err != nil || fmt.Sprint(got.Completion.Values) != want {
 			t.Errorf("got %+v, %v; want %s", got, err, want)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,7 +14,7 @@ import (
 // A tool is a schema and the function that answers it.
 type tool struct {
 	*mcp.Tool
-	run func(ctx context.Context, data *store.Store, arguments json.RawMessage, record *auditRecord) (*mcp.CallToolResult, error)
+	run func(context.Context, *store.Store, json.RawMessage, *auditRecord) (*mcp.CallToolResult, error)
 }
 
 // A call is what a tool's handler works with.
@@ -39,7 +38,8 @@ type spec[Args, Result any] struct {
 func (sp spec[Args, Result]) build() *tool {
 	input := inputSchema[Args]()
 	t := &tool{Tool: &mcp.Tool{
-		Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: listedSchema[Args](), Annotations: sp.writes,
+		Name: sp.name, Title: sp.title, Description: sp.description, InputSchema: listedSchema[Args](),
+		Annotations: sp.writes,
 	}}
 	if t.Annotations == nil {
 		t.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
@@ -49,13 +49,16 @@ func (sp spec[Args, Result]) build() *tool {
 		t.OutputSchema = outputSchema[Result]()
 	}
 
-	t.run = func(ctx context.Context, data *store.Store, arguments json.RawMessage, record *auditRecord) (*mcp.CallToolResult, error) {
+	t.run = func(
+		ctx context.Context, data *store.Store, arguments json.RawMessage, record *auditRecord,
+	) (*mcp.CallToolResult, error) {
 		var args Args
 		if err := decode(arguments, input, &args); err != nil {
 			return nil, err
 		}
 		result, err := sp.answer(ctx, data, record, args)
-		if unavailable, ok := errors.AsType[*store.UnavailableError](err); ok && sp.unavailable != nil && unavailable.Problems != nil {
+		unavailable, ok := errors.AsType[*store.UnavailableError](err)
+		if ok && sp.unavailable != nil && unavailable.Problems != nil {
 			result, err = sp.unavailable(unavailable), nil
 		}
 		if err != nil {
@@ -75,7 +78,9 @@ func (sp spec[Args, Result]) build() *tool {
 	return t
 }
 
-func (sp spec[Args, Result]) answer(ctx context.Context, data *store.Store, record *auditRecord, args Args) (result Result, err error) {
+func (sp spec[Args, Result]) answer(
+	ctx context.Context, data *store.Store, record *auditRecord, args Args,
+) (result Result, err error) {
 	if sp.change != nil {
 		return sp.change(ctx, data, record, args)
 	}
@@ -94,7 +99,8 @@ func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (
 		if p := recover(); p != nil {
 			err = panicError(p)
 		}
-		if s.audit.write(record, err); err != nil {
+		s.audit.write(record, err)
+		if err != nil {
 			result = errorResult(err)
 		}
 	}()
@@ -102,10 +108,12 @@ func (s *Server) call(ctx context.Context, t *tool, arguments json.RawMessage) (
 	return result
 }
 
-// act does the work of a command that has no tool's arguments, and logs it as a call of that name.
-func (s *Server) act(ctx context.Context, name string, do func(context.Context, call) error) error {
+// runCommand calls do with a snapshot, for a terminal command that is not a tool. It logs that as a call of the name.
+func (s *Server) runCommand(ctx context.Context, name string, do func(context.Context, call) error) error {
 	record := newAuditRecord(name)
-	err := s.data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) error { return do(ctx, call{snapshot, record}) })
+	err := s.data.View(ctx, func(ctx context.Context, snapshot *store.Snapshot) error {
+		return do(ctx, call{snapshot, record})
+	})
 	s.audit.write(record, err)
 	return WithHint(err)
 }
@@ -118,39 +126,4 @@ func errorResult(err error) *mcp.CallToolResult {
 	result := textResult(cut(WithHint(err).Error(), maxErrorCharacters))
 	result.IsError = true
 	return result
-}
-
-// progressEvery is how often a call that waits for the import is told how far it is.
-const progressEvery = 250 * time.Millisecond
-
-// reportImport sends progress for as long as the call waits for an import, and returns how to stop it.
-func (s *Server) reportImport(ctx context.Context, req *mcp.CallToolRequest) (stop func()) {
-	token := req.Params.GetProgressToken()
-	if _, _, importing := s.data.Progress(); token == nil || !importing {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for sent := int64(-1); ctx.Err() == nil; {
-			done, total, importing := s.data.Progress()
-			if !importing {
-				return
-			}
-			sent = max(done, sent+1) // the protocol wants each figure above the last
-			progress := &mcp.ProgressNotificationParams{ProgressToken: token, Message: "Importing the data", Progress: float64(sent), Total: float64(max(total, sent+1))}
-			if req.Session.NotifyProgress(context.WithoutCancel(ctx), progress) != nil {
-				return
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(progressEvery):
-			}
-		}
-	}()
-	return func() {
-		cancel()
-		<-stopped
-	}
 }

@@ -104,7 +104,8 @@ func createTable(d *table.Dataset, rows [][]table.Value) string {
 		}
 		values = append(values, "'"+strings.ReplaceAll(strings.Join(cells, "|"), "'", "''")+"'")
 	}
-	return fmt.Sprintf("CREATE TABLE %s AS SELECT %s FROM (SELECT split(line, '|') AS cells FROM (VALUES %s) t (line))", d.Name, strings.Join(columns, ", "), strings.Join(values, ", "))
+	return fmt.Sprintf("CREATE TABLE %s AS SELECT %s FROM (SELECT split(line, '|') AS cells FROM (VALUES %s) t (line))",
+		d.Name, strings.Join(columns, ", "), strings.Join(values, ", "))
 }
 
 func TestTrinoCases(t *testing.T) {
@@ -148,8 +149,10 @@ var countedOnlyOnFiles = regexp.MustCompile(`,"matched":\d+,"unmatched":\d+|, up
 func TestTrinoAgreesWithFiles(t *testing.T) {
 	cluster, files := connect(t, lakeOf(t, "").open(t, store.Options{})), connect(t, openData(t, "", store.Options{}))
 	for _, call := range []string{
-		`query {"dataset": "visits", "group_by": ["workers.district", "status"], "aggregate": [{"op": "median", "column": "duration_min"}, {"op": "avg", "column": "duration_min"}]}`,
-		`query {"dataset": "orders", "group_by": "date", "grain": "day", "limit": 3, "offset": 2, "filters": {"column": "revenue", "op": "contains", "value": "9"}}`,
+		`query {"dataset": "visits", "group_by": ["workers.district", "status"], ` +
+			`"aggregate": [{"op": "median", "column": "duration_min"}, {"op": "avg", "column": "duration_min"}]}`,
+		`query {"dataset": "orders", "group_by": "date", "grain": "day", "limit": 3, "offset": 2, ` +
+			`"filters": {"column": "revenue", "op": "contains", "value": "9"}}`,
 		`query {"dataset": "orders", "group_by": "date", "grain": "year", "filters": {"column": "date", "op": "not_in", "values": ["2026-08", "2026-07-17"]}}`,
 		`query {"dataset": "orders", "aggregate": {"op": "median", "column": "units"}, "filters": {"column": "region", "op": "eq", "value": "north"}}`,
 		`query {"dataset": "orders", "group_by": "region", "filters": {"column": "product", "op": "in", "values": ["Pro", "Startre"]}}`,
@@ -203,7 +206,8 @@ func recordsOf(result map[string]any) (records []any) {
 }
 
 // endless has 120^7 rows to add up.
-const endless = `SELECT sum(a.units * b.units + c.units * d.units + e.units * f.units * g.units) FROM orders a, orders b, orders c, orders d, orders e, orders f, orders g`
+const endless = `SELECT sum(a.units * b.units + c.units * d.units + e.units * f.units * g.units) ` +
+	`FROM orders a, orders b, orders c, orders d, orders e, orders f, orders g`
 
 // testEngine holds for any engine with the demo's data. started and stopped wait
 // until the query with that comment is so, where the engine can be asked.
@@ -273,7 +277,9 @@ func TestEngineOfTrino(t *testing.T) {
 			var state string
 			var err error
 			for end := time.Now().Add(20 * time.Second); time.Now().Before(end); time.Sleep(100 * time.Millisecond) {
-				err = l.QueryRowContext(t.Context(), "SELECT coalesce(error_code, state) FROM system.runtime.queries WHERE query_id > '"+began+"' AND query LIKE '/* "+comment+" */%'").Scan(&state)
+				err = l.QueryRowContext(t.Context(),
+					"SELECT coalesce(error_code, state) FROM system.runtime.queries WHERE query_id > '"+began+"' AND "+
+						"query LIKE '/* "+comment+" */%'").Scan(&state)
 				if state == want {
 					return
 				}
@@ -286,7 +292,8 @@ func TestEngineOfTrino(t *testing.T) {
 
 func TestTrinoTypes(t *testing.T) {
 	l := newLake(t)
-	l.exec(`CREATE TABLE "Sales" AS SELECT id, CAST(amount AS decimal(38, 2)) AS "Net Amount", CAST(weight AS real) AS weight, at, paid, CAST(code AS char(4)) AS code, tags,
+	l.exec(`CREATE TABLE "Sales" AS SELECT id, CAST(amount AS decimal(38, 2)) AS "Net Amount", CAST(weight AS real) AS weight,
+			at, paid, CAST(code AS char(4)) AS code, tags,
 			map(ARRAY['k'], ARRAY[id]) AS props, CAST(ROW(id, DATE '2026-01-02') AS row(n integer, day date)) AS pair, ARRAY[at] AS stamps, X'0a' AS raw,
 			2000000000 AS big, CAST(id AS decimal(5, 1)) AS few, 1234.5e0 * id AS size
 		FROM (VALUES (1, 12345678901234567890.01, 0.1, TIMESTAMP '2026-01-31 23:30:00.250 America/New_York', true, 'ab', ARRAY['x', 'y']),
@@ -309,16 +316,20 @@ func TestTrinoTypes(t *testing.T) {
 		return query(fmt.Sprintf(`"columns": "id", "sort": {"column": "id"}, "filters": {"column": %q, "op": %q, "value": %q}`, column, op, value))
 	}
 
-	query(`"sort": {"column": "id"}, "limit": 1`).wants(t, `"net amount":"12345678901234567890.01","weight":0.1,"at":"2026-02-01 04:30:00.25","paid":"true","code":"ab",`,
+	query(`"sort": {"column": "id"}, "limit": 1`).wants(t, `"net amount":"12345678901234567890.01","weight":0.1,"at":"2026-02-01 04:30:00.25","paid":"true",`+
+		`"code":"ab",`,
 		`"tags":"[\"x\",\"y\"]","props":"{\"k\":1}","pair":"{\"n\":1,\"day\":\"2026-01-02\"}"`, `"raw":"x'0a'"`, "has time zones")
-	query(`"aggregate": [{"op": "sum", "column": "Net Amount"}, {"op": "sum", "column": "weight"}, {"op": "avg", "column": "few"}, {"op": "median", "column": "weight"}, {"op": "median", "column": "id"}]`).
+	query(`"aggregate": [{"op": "sum", "column": "Net Amount"}, {"op": "sum", "column": "weight"}, {"op": "avg", "column": "few"}, `+
+		`{"op": "median", "column": "weight"}, {"op": "median", "column": "id"}]`).
 		wants(t, `"24691357802469135780.03"`, `"sum_weight":0.3,"avg_few":2.33333333333333,"median_weight":0.15,"median_id":2}`)
-	query(`"group_by": "at", "grain": "month", "aggregate": {"op": "sum", "column": "id"}`).wants(t, `{"at":"2026-01","sum_id":2}`, `{"at":"2026-02","sum_id":1}`)
+	query(`"group_by": "at", "grain": "month", "aggregate": {"op": "sum", "column": "id"}`).
+		wants(t, `{"at":"2026-01","sum_id":2}`, `{"at":"2026-02","sum_id":1}`)
 	query(`"group_by": ["props", "paid"]`).wants(t, `{"props":"{\"k\":2}","paid":"false","count":1}`)
 	query(`"columns": "id", "offset": 1`).wants(t, "no order")
 	for _, filter := range [][3]string{
 		{"net amount", "eq", "12345678901234567890.01"}, {"net amount", "lt", "12345678901234567890.02"}, {"weight", "eq", "0.1"},
-		{"at", "eq", "2026-02-01"}, {"at", "in", "2026-02-01T05:30:00.25+01:00"}, {"paid", "eq", "true"}, {"tags", "contains", "Y"}, {"size", "contains", "1234.5"},
+		{"at", "eq", "2026-02-01"}, {"at", "in", "2026-02-01T05:30:00.25+01:00"},
+		{"paid", "eq", "true"}, {"tags", "contains", "Y"}, {"size", "contains", "1234.5"},
 	} {
 		where(filter[0], filter[1], filter[2]).wants(t, `"rows":[{"id":1}]`)
 	}
@@ -340,14 +351,16 @@ func TestTrinoTypes(t *testing.T) {
 		c.sql(statement).fails(t, want)
 	}
 
-	c.call("describe_dataset", `{"name": "sales"}`).wants(t, `"rows":3`, `"min":"12345678901234567890.01"`, `"min":"2026-01-31 23:30:00"`, "Of the shop", "paid is boolean", "not counted")
+	c.call("describe_dataset", `{"name": "sales"}`).
+		wants(t, `"rows":3`, `"min":"12345678901234567890.01"`, `"min":"2026-01-31 23:30:00"`, "Of the shop", "paid is boolean", "not counted")
 	c.call("find_values", `{"text": "AB"}`).wants(t, `{"dataset":"sales","column":"code","value":"ab","rows":2}`)
 	c.call("get_kpi", `{"name": "square"}`).fails(t, "overflow")
 	c.call("get_kpi", `{"name": "square", "filters": {"column": "id", "op": "eq", "value": 1}}`).wants(t, `"rows":[[null,0.333333333333333]]`)
 	c.call("get_kpi", `{"name": "since", "params": {"day": "2026-02-02", "n": 3}}`).wants(t, `"rows":[[1,-2]]`)
 	c.call("list_datasets", `{}`).wants(t, `"rows":null`, `Did you mean \"id\"?`)
 	against := decoded(t, c.call("get_kpi", `{"name": "against", "grain": "month"}`))
-	if want := []any{[]any{"2026-01", 2.0, 10.0, 0.2}, []any{"2026-02", 1.0, 4.0, 0.25}}; !holds(against["rows"], want) || !holds(decoded(t, c.sql(against["sql"].(string)))["rows"], want) {
+	want := []any{[]any{"2026-01", 2.0, 10.0, 0.2}, []any{"2026-02", 1.0, 4.0, 0.25}}
+	if !holds(against["rows"], want) || !holds(decoded(t, c.sql(against["sql"].(string)))["rows"], want) {
 		t.Errorf("want %v from the KPI and its sql, got %v", want, against)
 	}
 }

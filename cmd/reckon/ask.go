@@ -12,9 +12,10 @@ import (
 
 func askCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "ask QUESTION [PATH...]",
-		Short:   "Have a model answer a question with the read-only tools",
-		Long:    "Have a model answer a question with the read-only tools.\nIt needs ANTHROPIC_API_KEY, and sends the question and the tools' results to Anthropic.",
+		Use:   "ask QUESTION [PATH...]",
+		Short: "Have a model answer a question with the read-only tools",
+		Long: "Have a model answer a question with the read-only tools.\n" +
+			"It needs ANTHROPIC_API_KEY, and sends the question and the tools' results to Anthropic.",
 		Example: `  reckon ask "Which region is furthest behind its target?" ./data`,
 		Args:    needs("a question in quotes"),
 	}
@@ -25,7 +26,8 @@ func askCommand() *cobra.Command {
 	cmd.Flags().IntVar(&r.Rounds, "rounds", ask.DefaultRounds, "let the model reply at most `N` times")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if r.Question = strings.TrimSpace(args[0]); r.Question == "" || r.Rounds < 1 {
+		r.Question = strings.TrimSpace(args[0])
+		if r.Question == "" || r.Rounds < 1 {
 			return usagef("reckon ask needs a question, and --rounds of at least 1.")
 		}
 		serve, err := data.serveArgs(cmd, args[1:])
@@ -36,7 +38,8 @@ func askCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r.Server, r.APIKey, r.BaseURL = exec.Command(self, serve...), os.Getenv("ANTHROPIC_API_KEY"), os.Getenv("ANTHROPIC_BASE_URL")
+		r.Server = exec.Command(self, serve...)
+		r.APIKey, r.BaseURL = os.Getenv("ANTHROPIC_API_KEY"), os.Getenv("ANTHROPIC_BASE_URL")
 		return ask.Run(cmd.Context(), r, safeWriter{cmd.OutOrStdout()}, cmd.ErrOrStderr())
 	}
 	return cmd

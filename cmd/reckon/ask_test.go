@@ -73,7 +73,8 @@ func TestAskOnOwnDataCannotWrite(t *testing.T) {
 
 func TestAskOutOfRounds(t *testing.T) {
 	o := asking(t, modeltest.Always(modeltest.Reply("tool_use", modeltest.Use("a", "list_datasets", "{}")))).run("ask", "Who?", "--rounds", "1")
-	if wantIn(t, o.stderr, "out of rounds (1)"); o.status != 1 || o.stdout != "" {
+	wantIn(t, o.stderr, "out of rounds (1)")
+	if o.status != 1 || o.stdout != "" {
 		t.Errorf("got %+v", o)
 	}
 }

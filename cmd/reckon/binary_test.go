@@ -35,7 +35,8 @@ func build(dir string) error {
 	if err != nil {
 		return err
 	}
-	if binary = filepath.Join(dir, "reckon"); runtime.GOOS == "windows" {
+	binary = filepath.Join(dir, "reckon")
+	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
 	out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags", "-s -w -X main.version="+builtVersion, "-o", binary, ".").CombinedOutput()
@@ -81,7 +82,8 @@ func (u user) run(args ...string) outcome {
 func (u user) finish(cmd *exec.Cmd) outcome {
 	u.Helper()
 	var stdout, stderr strings.Builder
-	if cmd.Stderr = &stderr; cmd.Stdout == nil {
+	cmd.Stderr = &stderr
+	if cmd.Stdout == nil {
 		cmd.Stdout = &stdout
 	}
 	err := cmd.Run()

@@ -37,7 +37,7 @@ func (c *chartFlags) save(cmd *cobra.Command, result *table.Result) error {
 	if result.Truncated {
 		notices = append(notices, "The chart has only the rows above. To draw more, raise --max-rows.")
 	}
-	return c.tell(cmd, notices, err)
+	return printSaved(cmd, c.path, notices, err)
 }
 
 func (c *chartFlags) saveKPI(cmd *cobra.Command, server *tools.Server, args *kpiArgs) error {
@@ -49,14 +49,5 @@ func (c *chartFlags) saveKPI(cmd *cobra.Command, server *tools.Server, args *kpi
 		return err
 	}
 	notices, err := server.ChartKPI(cmd.Context(), c.path, encoded, c.Chart)
-	return c.tell(cmd, notices, err)
-}
-
-// tell says that the chart was saved, unless there is an error to return.
-func (c *chartFlags) tell(cmd *cobra.Command, notices []string, err error) error {
-	if err == nil {
-		printNotices(cmd, notices)
-		cmd.PrintErrln("Saved", c.path)
-	}
-	return err
+	return printSaved(cmd, c.path, notices, err)
 }

@@ -85,7 +85,8 @@ func TestMistakesAreNamedWithTheirStatus(t *testing.T) {
 			u := newUser(t, "ANTHROPIC_BASE_URL="+modeltest.Serve(t))
 			o := u.typed(c.line)
 			left, err := os.ReadDir(u.home)
-			if wantIn(t, o.stderr, c.want); o.status != c.status || o.stdout != "" || len(left) > 0 || err != nil {
+			wantIn(t, o.stderr, c.want)
+			if o.status != c.status || o.stdout != "" || len(left) > 0 || err != nil {
 				t.Errorf("got %+v and the files %v (%v), want status %d and only stderr", o, left, err, c.status)
 			}
 		})
@@ -100,16 +101,17 @@ func TestAnswersGoToStdout(t *testing.T) {
 		cities + "--format csv":  "city,n\nOslo,1\n\"Lima, Peru\",20\n東京,3000\n,40000",
 		cities + "--format JSON": `{"columns":["city","n"],"rows":[["Oslo",1],["Lima, Peru",20],["東京",3000],[null,40000]],"truncated":false}`,
 
-		"sql '-- a=b\nSELECT 7 AS n' --format csv":                      "n\n7",
-		"sql 'SELECT 9007199254740993 AS id' --format csv":              "id\n9007199254740993",
-		`sql "SELECT '=1+1' AS f" --format csv`:                         "f\n'=1+1",
-		`sql "SELECT 'a' || char(27, 10, 8238) AS t"`:                   "t\n-------------\n" + `a\x1b\n\u202e`,
-		`sql "SELECT char(27, 155) AS t" --format json`:                 `{"columns":["t"],"rows":[["\u001b\u009b"]],"truncated":false}`,
-		"describe --filter reg --format csv":                            "dataset,rows,columns\nregions,4,\"region, manager, quarterly_target\"",
-		"describe data --table sales --columns n --format csv":          "column,type,nulls,distinct,min,max,most common\nn,number,0,4,1,40000,",
-		"kpi sold data --grain month":                                   "period     sold\n-------  ------\n2026-01      21\n2026-02  43,000\n-------  ------\nTotal    43,021",
-		"kpi sold data --by city --filters 'n>1000000'":                 "city   sold\n-----  ----\nTotal     0",
-		"kpi sold data --from 2026-01-06 --to 2026-02-01 --format csv":  "sold\n3020",
+		"sql '-- a=b\nSELECT 7 AS n' --format csv":             "n\n7",
+		"sql 'SELECT 9007199254740993 AS id' --format csv":     "id\n9007199254740993",
+		`sql "SELECT '=1+1' AS f" --format csv`:                "f\n'=1+1",
+		`sql "SELECT 'a' || char(27, 10, 8238) AS t"`:          "t\n-------------\n" + `a\x1b\n\u202e`,
+		`sql "SELECT char(27, 155) AS t" --format json`:        `{"columns":["t"],"rows":[["\u001b\u009b"]],"truncated":false}`,
+		"describe --filter reg --format csv":                   "dataset,rows,columns\nregions,4,\"region, manager, quarterly_target\"",
+		"describe data --table sales --columns n --format csv": "column,type,nulls,distinct,min,max,most common\nn,number,0,4,1,40000,",
+		"kpi sold data --grain month": "period     sold\n-------  ------\n2026-01      21\n2026-02  43,000\n" +
+			"-------  ------\nTotal    43,021",
+		"kpi sold data --by city --filters 'n>1000000'":                "city   sold\n-----  ----\nTotal     0",
+		"kpi sold data --from 2026-01-06 --to 2026-02-01 --format csv": "sold\n3020",
 		"kpi completion_rate":                                           "completion_rate\n---------------\n         77.80%",
 		"kpi revenue_by_region --by '' --format csv":                    "revenue\n160090",
 		`kpi large_orders --params '{"minimum": 1000000}' --format csv`: "order_id,revenue",

@@ -36,14 +36,16 @@ type dataFlags struct {
 
 func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f := &dataFlags{FlagSet: pflag.NewFlagSet("data", pflag.ContinueOnError)}
-	f.options = store.Options{Timeout: store.DefaultTimeout, MaxMemory: store.DefaultMaxMemory, MaxData: store.DefaultMaxData}
+	f.options = store.Options{
+		Timeout: store.DefaultTimeout, MaxMemory: store.DefaultMaxMemory, MaxData: store.DefaultMaxData,
+	}
 	f.IntVar(&f.options.MaxRows, "max-rows", store.DefaultMaxRows, "show at most `N` rows of a result")
 	f.Var((*timeLimit)(&f.options.Timeout), "timeout", "the time limit for a call")
 	f.Var((*byteSize)(&f.options.MaxMemory), "max-memory", "the working memory of queries")
 	f.Var((*byteSize)(&f.options.MaxData), "max-data", "the largest dataset, after unpacking")
 	f.StringVar(&f.options.Config, "config", "", "the reckon.yaml `FILE` to use, in place of the one beside the data")
-	f.StringVar(&f.options.Encoding, "encoding", "", "read every text file without a byte order mark in the encoding `NAME`, "+
-		"such as windows-1252, even one that is UTF-8")
+	f.StringVar(&f.options.Encoding, "encoding", "", "read every text file without a byte order mark "+
+		"in the encoding `NAME`, such as windows-1252, even one that is UTF-8")
 	f.BoolVar(&f.options.Recursive, "recursive", false, "read subfolders too")
 	f.StringVar(&f.reports, "reports", "", "the `DIR` for reports and exports (default: reports beside the first PATH)")
 	f.BoolVar(&f.readOnly, "read-only", false, "offer no tool that writes a file")
@@ -71,7 +73,7 @@ func (f *dataFlags) openStore(cmd *cobra.Command, paths []string) (*store.Store,
 	}
 	f.options.Reports = reports
 	if len(paths) == 0 {
-		// The demo's orders must not pass for those in the user's working folder.
+		// Without this, a user could take the demo's orders for those in the working folder.
 		if isTerminal(cmd.ErrOrStderr()) {
 			cmd.PrintErrln("No PATH was given, so this is the built-in demo.")
 		}
@@ -156,7 +158,7 @@ func (f *dataFlags) reportsDir(paths []string) (string, error) {
 		}
 		dir = filepath.Join(home, "reckon", "reports")
 	} else if dir == "" {
-		// A folder made in the place of an unplugged drive would be covered when the drive returns.
+		// A missing path may be an unplugged drive, which would hide a folder made there once it is mounted again.
 		first := max(0, slices.IndexFunc(paths, func(path string) bool { return !isMissing(path) }))
 		dir = filepath.Join(paths[first], "..", "reports")
 	}
@@ -209,24 +211,16 @@ func (f *dataFlags) serveArgs(cmd *cobra.Command, paths []string) (args []string
 }
 
 // callTool runs a tool as a client would, and returns its result both decoded and as it was sent.
-func callTool[Result, Args any](cmd *cobra.Command, server *tools.Server, tool string, args Args) (result Result, sent string, err error) {
+func callTool[Result, Args any](
+	cmd *cobra.Command, server *tools.Server, tool string, args Args,
+) (result Result, sent string, err error) {
 	encoded, err := json.Marshal(args)
 	if err != nil {
 		return result, "", err
 	}
-	if sent, err = server.Call(cmd.Context(), tool, encoded); err != nil {
+	sent, err = server.Call(cmd.Context(), tool, encoded)
+	if err != nil {
 		return result, "", err
 	}
 	return result, sent, json.Unmarshal([]byte(sent), &result)
-}
-
-// completeNames offers names from the listing of the data on the command line.
-func (f *dataFlags) completeNames(cmd *cobra.Command, paths []string, names func(listing) []string) (offered []string, _ cobra.ShellCompDirective) {
-	f.audit = ""
-	_ = f.serving(cmd, paths, func(_ *store.Store, server *tools.Server) error { // with no data, nothing is offered
-		l, _, err := callTool[listing](cmd, server, "list_datasets", struct{}{})
-		offered = names(l)
-		return err
-	})
-	return offered, cobra.ShellCompDirectiveNoFileComp
 }

@@ -84,9 +84,7 @@ func describeCommand() *cobra.Command {
 	columns := cmd.Flags().StringSlice("columns", nil, "with --table, profile only these `COLUMNS`")
 	filter := cmd.Flags().String("filter", "", "list only the datasets whose name holds this `TEXT`")
 	data.hint = "To profile a dataset, write --table before its name."
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("table", func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
-		return data.completeNames(cmd, paths, listing.datasetNames)
-	}))
+	data.completeFlag(cmd, "table", listing.datasetNames)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := checkNeeded(cmd, "table", *name != "", "columns"); err != nil {
 			return err
@@ -121,7 +119,9 @@ func printListing(cmd *cobra.Command, server *tools.Server, f format, filter str
 	}
 	datasets := &table.Result{Columns: []string{"dataset", "rows", "columns"}, Notices: l.Notices}
 	for _, d := range l.Datasets {
-		datasets.Rows = append(datasets.Rows, []table.Value{table.Text(d.Name), d.Rows, table.Text(strings.Join(d.Columns, ", "))})
+		datasets.Rows = append(datasets.Rows, []table.Value{
+			table.Text(d.Name), d.Rows, table.Text(strings.Join(d.Columns, ", ")),
+		})
 	}
 	text := gridOf(datasets, shortened).String() + andMore(l.More)
 	if l.About != "" {
@@ -158,7 +158,10 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, args descr
 	if err != nil {
 		return err
 	}
-	columns := &table.Result{Columns: []string{"column", "type", "nulls", "distinct", "min", "max", "most common"}, Notices: d.Notices}
+	columns := &table.Result{
+		Columns: []string{"column", "type", "nulls", "distinct", "min", "max", "most common"},
+		Notices: d.Notices,
+	}
 	for _, c := range d.Columns {
 		var top []string
 		for _, count := range c.Top {
@@ -168,7 +171,8 @@ func printProfile(cmd *cobra.Command, server *tools.Server, f format, args descr
 			c.Type += " (" + c.Unit + ")"
 		}
 		columns.Rows = append(columns.Rows, []table.Value{
-			table.Text(c.Name), table.Text(c.Type), table.Int(c.Nulls), table.Int(c.Distinct), c.Min, c.Max, table.Text(strings.Join(top, ", ")),
+			table.Text(c.Name), table.Text(c.Type), table.Int(c.Nulls), table.Int(c.Distinct),
+			c.Min, c.Max, table.Text(strings.Join(top, ", ")),
 		})
 	}
 	size := "rows not counted"

@@ -53,7 +53,10 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all := &table.Result{Columns: []string{"column", "member", "value", "previous", "effect", "mix", "rate"}, Notices: e.Notices}
+			all := &table.Result{
+				Columns: []string{"column", "member", "value", "previous", "effect", "mix", "rate"},
+				Notices: e.Notices,
+			}
 			for _, d := range e.Drivers {
 				for _, row := range rowsOf(d) {
 					all.Rows = append(all.Rows, append([]table.Value{table.Text(d.Column)}, row...))
@@ -93,8 +96,10 @@ func (e explanation) text() string {
 	effect.Percent, effect.Points = false, level.Percent
 
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n", visible(fmt.Sprintf("%s is %s for %s to %s, against %s for %s to %s. The difference is %s.", e.KPI,
-		level.Text(e.Value), e.Range.From, e.Range.To, level.Text(e.Previous), e.Compared.From, e.Compared.To, effect.Text(e.Difference)), ""))
+	whole := fmt.Sprintf("%s is %s for %s to %s, against %s for %s to %s. The difference is %s.", e.KPI,
+		level.Text(e.Value), e.Range.From, e.Range.To,
+		level.Text(e.Previous), e.Compared.From, e.Compared.To, effect.Text(e.Difference))
+	b.WriteString(visible(whole, "") + "\n")
 	for _, d := range e.Drivers {
 		result := &table.Result{Columns: []string{d.Column, "value", "previous", "effect", "mix", "rate"}}
 		if !slices.ContainsFunc(d.Members, func(m kpi.Effect) bool { return m.Mix != nil }) {

@@ -21,14 +21,16 @@ type choice struct {
 // addChoice adds a flag whose words the help lists and the shell completes.
 func addChoice(cmd *cobra.Command, chosen *string, name, usage string, words ...string) {
 	cmd.Flags().Var(choice{chosen, words}, name, usage+": "+oneOf(words))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	complete := cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete))
 }
 
 func (c choice) Type() string   { return "WORD" }
 func (c choice) String() string { return *c.chosen }
 
 func (c choice) Set(text string) error {
-	if *c.chosen = strings.ToLower(text); !slices.Contains(c.words, *c.chosen) {
+	*c.chosen = strings.ToLower(text)
+	if !slices.Contains(c.words, *c.chosen) {
 		return fmt.Errorf("use %s", oneOf(c.words))
 	}
 	return nil

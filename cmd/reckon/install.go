@@ -29,10 +29,12 @@ func installCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&r.Print, "print", false, "only show the entry")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if r.Client = args[0]; !slices.Contains(install.Clients, r.Client) {
+		r.Client = args[0]
+		if !slices.Contains(install.Clients, r.Client) {
 			return usagef("Unknown client %q. Use %s.", r.Client, clients)
 		}
-		if r.Args, err = data.serveArgs(cmd, args[1:]); err != nil {
+		r.Args, err = data.serveArgs(cmd, args[1:])
+		if err != nil {
 			return err
 		}
 		if err := install.Run(r, cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -45,19 +43,14 @@ func kpiCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := format.print(cmd, sent, &result.Result, result.heading(args)+result.grid().String()); err != nil {
+			text := result.heading(args) + result.grid().String()
+			if err := format.print(cmd, sent, &result.Result, text); err != nil {
 				return err
 			}
 			return chart.saveKPI(cmd, server, args)
 		})
 	}
 	return cmd
-}
-
-func completeKPIName(data *dataFlags) cobra.CompletionFunc {
-	return beforePaths(func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-		return data.completeNames(cmd, pathsBeforeTyped(data), listing.kpiNames)
-	})
 }
 
 // heading gives the days behind the total where the arguments name them only in words, as ytd does. Otherwise it is "".
@@ -92,17 +85,17 @@ func (r kpiResult) grid() grid {
 		}
 		formats[i] = formats[i].For(values)
 	}
-	spell := func(i int, v table.Value) string {
+	text := func(i int, v table.Value) string {
 		if i < keys || !v.IsNumber() {
 			return plain(i, v)
 		}
 		return formats[i].Text(v)
 	}
-	g := gridOf(&r.Result, spell)
+	g := gridOf(&r.Result, text)
 	if keys > 0 && r.Total != nil {
 		g.footer = make([]string, len(r.Columns))
 		for i := keys; i < len(r.Columns); i++ {
-			g.footer[i], g.numeric[i] = spell(i, r.Total[r.Columns[i]]), true
+			g.footer[i], g.numeric[i] = text(i, r.Total[r.Columns[i]]), true
 		}
 		g.footer[0] = "Total"
 	}
@@ -130,14 +123,4 @@ func (r kpiResult) withChangeInPoints(keys int, formats []table.Format) kpiResul
 		r.Rows[i][change] = difference(row[keys], row[change-1])
 	}
 	return r
-}
-
-// pathsBeforeTyped guesses the data while a KPI's name, which comes before any PATH, is
-// completed: the folder of --config, else the working folder if it has a reckon.yaml, else the demo.
-func pathsBeforeTyped(data *dataFlags) []string {
-	settings := cmp.Or(data.options.Config, "reckon.yaml")
-	if _, err := os.Stat(settings); err != nil {
-		return nil
-	}
-	return []string{filepath.Dir(settings)}
 }

@@ -115,13 +115,3 @@ func needsNothing(cmd *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-// beforePaths completes a command's first argument with first, and the rest as paths.
-func beforePaths(first cobra.CompletionFunc) cobra.CompletionFunc {
-	return func(cmd *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
-		if len(given) > 0 {
-			return nil, cobra.ShellCompDirectiveDefault
-		}
-		return first(cmd, given, typed)
-	}
-}

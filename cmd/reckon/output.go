@@ -22,7 +22,8 @@ const (
 
 func addFormatFlag(cmd *cobra.Command) *format {
 	f := formatTable
-	addChoice(cmd, (*string)(&f), "format", "how to print the result", string(formatTable), string(formatCSV), string(formatJSON))
+	addChoice(cmd, (*string)(&f), "format", "how to print the result",
+		string(formatTable), string(formatCSV), string(formatJSON))
 	return &f
 }
 
@@ -38,7 +39,8 @@ func (f format) print(cmd *cobra.Command, sent string, rows *table.Result, text 
 		}
 		var csv strings.Builder
 		var changed []string
-		if changed, err = tools.WriteCSV(&csv, rows); err == nil {
+		changed, err = tools.WriteCSV(&csv, rows)
+		if err == nil {
 			defer printNotices(cmd, changed)
 			_, err = io.WriteString(out, csv.String())
 		}
@@ -68,13 +70,22 @@ func printNotices(cmd *cobra.Command, notices []string) {
 	}
 }
 
-// gridOf lays out a result, with spell giving the text of each value.
-func gridOf(result *table.Result, spell func(column int, v table.Value) string) grid {
+// printSaved prints the notices on a file and says that it was saved. If err is not nil, it only returns err.
+func printSaved(cmd *cobra.Command, path string, notices []string, err error) error {
+	if err == nil {
+		printNotices(cmd, notices)
+		cmd.PrintErrln("Saved", path)
+	}
+	return err
+}
+
+// gridOf lays out a result, with text giving the text of each value.
+func gridOf(result *table.Result, text func(column int, v table.Value) string) grid {
 	g := grid{header: result.Columns, numeric: make([]bool, len(result.Columns))}
 	for _, row := range result.Rows {
 		line := make([]string, len(row))
 		for i, v := range row {
-			line[i], g.numeric[i] = spell(i, v), g.numeric[i] || v.IsNumber()
+			line[i], g.numeric[i] = text(i, v), g.numeric[i] || v.IsNumber()
 		}
 		g.rows = append(g.rows, line)
 	}

@@ -20,10 +20,7 @@ func reportCommand() *cobra.Command {
 	flags.StringSliceVar(&review.KPIs, "kpis", nil, "the `NAMES` of the KPIs, in order (default all)")
 	addChoice(cmd, &review.Compare, "compare", "the period to compare with", "previous", "year_ago")
 	flags.StringVar(&review.Title, "title", "", "the review's `TITLE`")
-	complete := func(cmd *cobra.Command, paths []string, _ string) ([]string, cobra.ShellCompDirective) {
-		return data.completeNames(cmd, paths, listing.kpiNames)
-	}
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("kpis", complete))
+	data.completeFlag(cmd, "kpis", listing.kpiNames)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		switch {
@@ -34,11 +31,7 @@ func reportCommand() *cobra.Command {
 		}
 		return data.answering(cmd, paths, func(server *tools.Server) error {
 			notices, err := server.ReviewTo(cmd.Context(), *output, review)
-			if err == nil {
-				printNotices(cmd, notices)
-				cmd.PrintErrln("Saved", *output)
-			}
-			return err
+			return printSaved(cmd, *output, notices, err)
 		})
 	}
 	return cmd

@@ -21,7 +21,8 @@ import (
 // eras are the protocol versions with a handshake and without one.
 var eras = []string{"2025-11-25", "2026-07-28"}
 
-const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize",` +
+	`"params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 `
 
@@ -122,7 +123,8 @@ func TestRequestsFromAFileAreAllAnswered(t *testing.T) {
 	cmd := u.command("serve")
 	cmd.Stdin = file
 	o := u.finish(cmd)
-	if wantIn(t, o.stdout, answers...); o.status != 0 || o.stderr != "" {
+	wantIn(t, o.stdout, answers...)
+	if o.status != 0 || o.stderr != "" {
 		t.Errorf("status %d: %s", o.status, o.stderr)
 	}
 	for line := range strings.Lines(o.stdout) {
@@ -143,7 +145,8 @@ func TestSIGTERMAnswersTheCallInFlight(t *testing.T) {
 	fmt.Fprint(stdin, handshake, selectLine(1, endless), selectLine(2, "SELECT 1"))
 	var all string
 	for replies.Scan() {
-		if all += replies.Text(); strings.Contains(replies.Text(), `"id":2`) { // so the first call was read
+		all += replies.Text()
+		if strings.Contains(replies.Text(), `"id":2`) { // so the first call was read
 			must(t, cmd.Process.Signal(syscall.SIGTERM))
 		}
 	}
@@ -201,7 +204,8 @@ func TestHTTPTakesItsVariables(t *testing.T) {
 	wantOnPage(t, "http.md", strings.TrimSpace(request)+"'\n"+strings.TrimSpace(reply)+"\n")
 
 	o := newUser(t, "HOST=0.0.0.0", "PORT=0").run("serve", "--http")
-	if wantIn(t, o.stderr, "RECKON_TOKEN"); o.status != 1 {
+	wantIn(t, o.stderr, "RECKON_TOKEN")
+	if o.status != 1 {
 		t.Errorf("beyond loopback with no token: got %+v", o)
 	}
 }

@@ -24,10 +24,11 @@ func sqlCommand() *cobra.Command {
 	data.hint = "If that word is part of the query, put the whole query in quotes."
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		matchesFormat := strings.EqualFold(filepath.Ext(*output), "."+string(*format))
 		switch {
 		case *output != "" && data.readOnly:
 			return usagef("--output writes a file, which --read-only forbids. Leave out one of them.")
-		case *output != "" && cmd.Flags().Changed("format") && !strings.EqualFold(filepath.Ext(*output), "."+string(*format)):
+		case *output != "" && cmd.Flags().Changed("format") && !matchesFormat:
 			return usagef("The end of the name given to --output says the file's format. Leave out --format.")
 		}
 		return data.answering(cmd, args[1:], func(server *tools.Server) error {
@@ -37,7 +38,8 @@ func sqlCommand() *cobra.Command {
 					return err
 				}
 				printNotices(cmd, saved.Notices)
-				if cmd.PrintErrf("Saved %s (rows: %d)\n", saved.Path, saved.Rows); chart.path == "" {
+				cmd.PrintErrf("Saved %s (rows: %d)\n", saved.Path, saved.Rows)
+				if chart.path == "" {
 					return nil
 				}
 			}

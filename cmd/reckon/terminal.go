@@ -14,7 +14,7 @@ import (
 // isControl reports whether a terminal would act on r, or reorder text because of it.
 func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
-// visible spells out each control character of text, except those in keep.
+// visible replaces each control character of text with its escape, such as \x1b, except those in keep.
 func visible(text, keep string) string {
 	var b strings.Builder
 	for _, r := range text { // a byte that is not UTF-8 becomes U+FFFD

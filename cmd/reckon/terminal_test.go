@@ -38,7 +38,8 @@ func TestNoControlCharacterReachesATerminal(t *testing.T) {
 	u.write("data/reckon.yaml", `kpis: {k: {from: t, value: sum(n), label: "label\e[2J", about: "about\e[2J"}}`)
 	for _, args := range [][]string{{"describe"}, {"describe", "--table", "t"}, {"sql", "SELECT * FROM t"}, {"sql", "SELECT nope FROM t"}, {"kpi", "k"}} {
 		for _, format := range []string{"table", "csv", "json"} {
-			if screen := u.shown(append(args, "data", "--format", format)...); strings.ContainsAny(screen, "\x1b\u009b\u202e\a") || !strings.Contains(screen, "[2J") {
+			screen := u.shown(append(args, "data", "--format", format)...)
+			if strings.ContainsAny(screen, "\x1b\u009b\u202e\a") || !strings.Contains(screen, "[2J") {
 				t.Errorf("%q as %s shows %q", args, format, screen)
 			}
 		}
@@ -69,7 +70,8 @@ func TestCtrlCStopsAQuery(t *testing.T) {
 	_, err = terminal.WriteString("\x03")
 	must(t, err)
 	rest, _ := io.ReadAll(screen)
-	if wantIn(t, string(rest), "Stopped before there was an answer."); cmd.Wait() == nil {
+	wantIn(t, string(rest), "Stopped before there was an answer.")
+	if cmd.Wait() == nil {
 		t.Error("the exit status is 0")
 	}
 }

@@ -27,33 +27,34 @@ func (p *page) plot() error {
 	p.along.start, p.along.end = p.margin+widest(p.up.ticks)+axisGap, p.span-p.margin
 	p.countLanes()
 	switch {
-	case vg.Length(len(p.categories))*small.size > maxSide: // spares measuring them
+	case vg.Length(len(p.categories))*small.size > maxSide: // too many to fit, so there is no need to measure them
 		return p.tooManyNames()
-	case p.categories != nil:
+	case len(p.categories) > 0:
 		p.nameX()
 	case p.x.role == date || p.kind.hasBars():
 		p.spacePlaces()
 	default:
 		p.spaceNumbers()
 	}
-	if p.posture == sideways {
-		p.layBarsDown(ys)
+	if p.labelLayout == sideways {
+		p.finishSideways(ys)
 	} else {
-		p.standUp()
+		p.finishUpright()
 	}
 	if max(p.width, p.height) > maxSide {
 		return p.tooManyNames()
 	}
-	p.noteBridges()
+	p.noteGaps()
 	return nil
 }
 
 func (p *page) tooManyNames() error {
-	return fmt.Errorf("The chart has no room to name %d values of %s. Group the rows, or keep the largest with ORDER BY and LIMIT.",
+	return fmt.Errorf("The chart has no room to name %d values of %s. "+
+		"Group the rows, or keep the largest with ORDER BY and LIMIT.",
 		len(p.categories), list([]*column{p.x}))
 }
 
-// countLanes gives each series a lane, unless no two series ever meet.
+// countLanes sets how many bars stand side by side: one for each series, unless no two series share a place.
 func (p *page) countLanes() {
 	points := 0
 	for _, s := range p.series {
@@ -68,8 +69,8 @@ func (p *page) countLanes() {
 // spaceNumbers gives a line or scatter chart a round scale of x.
 func (p *page) spaceNumbers() {
 	x, edge := &p.along, p.along.start
-	x.coverWithRoom(p.places, 10, func() {
-		p.spellKeys()
+	x.coverToFit(p.places, 10, func() {
+		p.labelKeys()
 		x.start, x.end = max(edge, p.margin+widest(x.ticks)/2), p.span-p.margin-widest(x.ticks)/2
 	})
 }
@@ -84,10 +85,11 @@ func (p *page) spacePlaces() {
 	}
 	x.lo, x.hi = first-room, last+room
 	for _, at := range p.places {
-		x.ticks = append(x.ticks, tick{at, p.x.spell(at)})
+		x.ticks = append(x.ticks, tick{at, p.x.label(at)})
 	}
 	const monthPitch = 22 // leaves a gap between the widest names
-	byName := p.inline && p.x.role == date && p.x.grain == month && x.at(first+secondsInMonth)-x.at(first) >= monthPitch
+	width := func(step float64) vg.Length { return x.at(first+step) - x.at(first) }
+	byName := p.inline && p.x.role == date && p.x.grain == month && width(secondsInMonth) >= monthPitch
 	if byName {
 		x.ticks = monthNames(p.places)
 	}
@@ -96,28 +98,29 @@ func (p *page) spacePlaces() {
 	x.end -= max(0, x.at(last)+half-(p.span-p.margin))
 	switch {
 	case byName || x.fits(x.ticks):
-	case p.x.role == date && p.x.grain >= day && !p.inline && x.at(first+leastStep(p.places))-x.at(first) >= slantedPitch:
-		p.posture = slanted
+	case p.x.role == date && p.x.grain >= day && !p.inline && width(leastStep(p.places)) >= slantedPitch:
+		p.labelLayout = slanted
 	case p.x.role == date:
 		x.ticks = p.x.roundDates(first, last, x.fits)
 	default:
 		round := *x
-		round.coverWithRoom(p.places, 12, func() {})
+		round.coverToFit(p.places, 12, func() {})
 		x.ticks = slices.DeleteFunc(round.ticks, func(t tick) bool { return t.at < first || t.at > last })
-		p.spellKeys()
+		p.labelKeys()
 	}
 }
 
-// spellKeys writes ids without separators or units.
-func (p *page) spellKeys() {
+// labelKeys writes ids without separators or units.
+func (p *page) labelKeys() {
 	for i, t := range p.along.ticks {
 		if p.x.role == key {
-			p.along.ticks[i].label = p.x.spell(t.at)
+			p.along.ticks[i].label = p.x.label(t.at)
 		}
 	}
 }
 
-// nameX gives every category a label: level if all fit, and otherwise beside lying bars or slanted.
+// nameX gives every category a label. If they do not all fit side by side, bars turn sideways and other
+// kinds slant the labels.
 func (p *page) nameX() {
 	x, n := &p.along, vg.Length(len(p.categories))
 	x.lo, x.hi = -0.5, float64(n)-0.5
@@ -125,17 +128,18 @@ func (p *page) nameX() {
 	for i, name := range p.categories {
 		name = small.wrap(p.lettering.clean(name), room)
 		x.ticks = append(x.ticks, tick{float64(i), name})
-		if small.width(name) > room || strings.Count(name, "\n") > 1 || p.kind.hasBars() && room < 4*vg.Length(p.lanes) {
-			p.posture = slanted
+		barsTooThin := p.kind.hasBars() && room < 4*vg.Length(p.lanes)
+		if small.width(name) > room || strings.Count(name, "\n") > 1 || barsTooThin {
+			p.labelLayout = slanted
 		}
 	}
 	// On a web page, named bars lie in line with the rows of their table.
-	if p.posture == level && (!p.inline || !p.kind.hasBars() || p.x.role == date) {
+	if p.labelLayout == horizontal && (!p.inline || !p.kind.hasBars() || p.x.role == date) {
 		return
 	}
 	lines := 1
 	if p.kind.hasBars() {
-		p.posture = sideways
+		p.labelLayout = sideways
 		if n <= 20 || n <= 200 && !p.inline { // one long name makes every row taller
 			lines = 2
 		}
@@ -143,15 +147,15 @@ func (p *page) nameX() {
 	for i, name := range p.categories {
 		x.ticks[i].label = p.lettering.fit(small, p.lettering.clean(name), p.maxLabel, lines)
 	}
-	if p.posture == slanted {
+	if p.labelLayout == slanted {
 		x.start = max(x.start, p.margin+widest(x.ticks)/math.Sqrt2)
 		x.end = max(x.end, x.start+n*slantedPitch)
 		p.width = x.end + p.margin
 	}
 }
 
-// standUp finishes a plot whose x runs along the bottom.
-func (p *page) standUp() {
+// finishUpright finishes a plot whose x runs along the bottom.
+func (p *page) finishUpright() {
 	x := &p.along
 	p.pitch = min((x.at(x.lo+leastStep(p.places))-x.start)*barShare/vg.Length(p.lanes), maxBar)
 	if p.kind == Bar || p.kind == Waterfall {
@@ -164,22 +168,25 @@ func (p *page) standUp() {
 	}
 	p.foot = p.height + p.plotHeight
 	p.height = p.foot + axisGap
-	if p.posture == slanted {
+	if p.labelLayout == slanted {
 		p.height += widest(x.ticks)/math.Sqrt2 + small.size
 	} else {
 		p.height += tallest(x.ticks)
 	}
 	if p.x.role == key || p.x.role == measure { // numbers do not say what they are
 		name := p.lettering.fit(small, p.lettering.clean(Heading(p.x.name)), x.end-x.start, 1)
-		p.words = append(p.words, words{text: name, style: small, colour: faintInk, align: centre, at: vg.Point{X: (x.start + x.end) / 2, Y: p.height + 12}})
+		p.words = append(p.words, words{
+			text: name, style: small, colour: faintInk, align: centre,
+			at: vg.Point{X: (x.start + x.end) / 2, Y: p.height + 12},
+		})
 		p.height += 20
 	}
 }
 
-// layBarsDown finishes a plot whose x runs down the left side. It grows with the number of bars.
-func (p *page) layBarsDown(ys []float64) {
+// finishSideways finishes a plot whose x runs down the left side. It grows with the number of bars.
+func (p *page) finishSideways(ys []float64) {
 	n, lanes := vg.Length(len(p.categories)), vg.Length(p.lanes)
-	// Bars are as thick as suits a short list, then as a value's label needs, then as thin as can be seen.
+	// A few bars share the usual height. More get the thickness that a label needs, and very many the least that shows.
 	p.pitch = min(max(p.plotHeight/n*barShare/lanes, tiny.size+1), p.maxLyingBar)
 	if n*lanes > 250 {
 		p.pitch = 4
@@ -194,7 +201,7 @@ func (p *page) layBarsDown(ys []float64) {
 	p.foot = p.margin + widest(p.along.ticks) + axisGap
 	above, below := p.valueWidths()
 	y := &p.up
-	y.coverWithRoom(ys, p.steps, func() {
+	y.coverToFit(ys, p.steps, func() {
 		half := widest(y.ticks) / 2
 		y.start, y.end = max(p.foot+below, p.margin+half), p.span-p.margin-max(above+axisGap, half)
 	})

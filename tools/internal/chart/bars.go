@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// markWidth is the thickness of the stroke that marks a target or a level.
+// markWidth is the thickness of the stroke that marks a target or a total.
 const markWidth = 2.5
 
 func (p *page) paintBars(pen pen, index int) {
@@ -23,8 +23,9 @@ func (p *page) paintBars(pen pen, index int) {
 		if p.kind == Waterfall && i+1 < len(s.points) {
 			pen.line(axisInk, 1, p.point(middle+half, tip), p.point(p.along.at(s.points[i+1].x)-half, tip))
 		}
-		pen.mark(p.hint(s, bar), func() {
-			if bar.level && (p.up.lo > 0 || p.up.hi < 0) { // a bar that does not start at zero would overstate the change
+		pen.mark(p.tooltip(s, bar), func() {
+			// A total is a stroke if the axis leaves out zero, where a bar would overstate the change.
+			if bar.isTotal && (p.up.lo > 0 || p.up.hi < 0) {
 				pen.line(colour, 2*markWidth, p.point(middle-half, tip), p.point(middle+half, tip))
 			} else {
 				pen.box(colour, p.point(middle-half, base), p.point(middle+half, tip))
@@ -40,7 +41,7 @@ func (p *page) paintBars(pen pen, index int) {
 }
 
 func (p *page) barColour(index int, bar point) colour {
-	if p.kind == Waterfall && !bar.level {
+	if p.kind == Waterfall && !bar.isTotal {
 		return MoodOf(bar.y, p.series[index].format.Better).colour()
 	}
 	return palette[index]
@@ -54,19 +55,20 @@ func (p *page) paintTarget(pen pen, at point, middle, half vg.Length) {
 	}
 }
 
-// labelsBelow reports whether a bar's label is on the side of the lower values. Those of a waterfall's steps never are.
-func (p *page) labelsBelow(bar point) bool { return bar.y < 0 && (p.kind != Waterfall || bar.level) }
+// labelsBelow reports whether a bar's label is on the side of the lower values.
+// The label of a waterfall's step never is.
+func (p *page) labelsBelow(bar point) bool { return bar.y < 0 && (p.kind != Waterfall || bar.isTotal) }
 
 // labelBeyond writes a value past the end of its bar, and past the target's mark if that is in the way.
 func (p *page) labelBeyond(pen pen, label string, bar point, middle vg.Length) {
 	end, outward := p.up.at(max(bar.base, bar.tip())), vg.Length(-1)
 	length, gap := tiny.size, vg.Length(3)
-	if p.posture == sideways {
+	if p.labelLayout == sideways {
 		outward, length, gap = 1, tiny.width(label), 4
 	}
 	if p.labelsBelow(bar) {
 		end, outward = p.up.at(bar.tip()), -outward
-	} else if bar.level {
+	} else if bar.isTotal {
 		end = p.up.at(bar.tip()) + outward*markWidth/2
 	}
 	if ahead := (p.up.at(bar.target) - end) * outward; ahead > 0 && ahead < length+2*gap {
@@ -82,6 +84,7 @@ func (p *page) labelBeyond(pen pen, label string, bar point, middle vg.Length) {
 func (p *page) labelInside(pen pen, label string, on colour, from, to vg.Point) {
 	size := to.Sub(from)
 	if tiny.width(label)+4 <= max(size.X, -size.X) && tiny.size+1 <= max(size.Y, -size.Y) {
-		pen.write(words{text: label, style: tiny, colour: on.lettering(), align: centre, at: from.Add(size.Scale(0.5))})
+		middle := from.Add(size.Scale(0.5))
+		pen.write(words{text: label, style: tiny, colour: on.textColour(), align: centre, at: middle})
 	}
 }

@@ -53,4 +53,4 @@ func (p canvasPen) write(w words) {
 	}
 }
 
-func (canvasPen) mark(_ hint, draw func()) { draw() }
+func (canvasPen) mark(_ tooltip, draw func()) { draw() }

@@ -43,7 +43,7 @@ type Spec struct {
 	About  string // a line under the title, in place of the one that names the columns
 	Scope  string // a further line, on the days and the filters
 	Target string // is drawn as a mark on each value of the first of Y
-	// Formats, unless it is nil, has an entry for each column of amounts and for no other.
+	// Formats has an entry for each column of amounts. If it is empty, the amounts are guessed from the result.
 	Formats map[string]table.Format
 	Rows    RowRoles // of a waterfall
 	// Headline, unless it is nil, is drawn in place of the rows.
@@ -108,10 +108,11 @@ func compose(result *table.Result, spec Spec, in frame) (*page, error) {
 		return nil, err
 	}
 	if spec.Kind == Waterfall {
-		f.cascade(spec.Rows, !result.Truncated)
+		f.makeWaterfall(spec.Rows, !result.Truncated)
 	}
 	if result.Truncated {
-		f.footnotes = slices.Insert(f.footnotes, 0, fmt.Sprintf("Incomplete: the result was cut after row %d.", len(result.Rows)))
+		cut := fmt.Sprintf("Incomplete: the result was cut after row %d.", len(result.Rows))
+		f.footnotes = slices.Insert(f.footnotes, 0, cut)
 	}
 	return layOut(f, spec, in)
 }

@@ -49,7 +49,8 @@ func TestChoiceOfColumns(t *testing.T) {
 		{"the number first", result("count(*),region", "1990,N", "2010,S"), Spec{}, "Count(*) by region"},
 		{"long format", result("region,product,revenue", "N,a,1", "N,b,2", "S,a,3"), Spec{}, "Revenue by region and product"},
 		{"time is x wherever it stands", result("region,month,revenue", "N,2026-01,1", "N,2026-02,2", "S,2026-01,3"), Spec{}, "Revenue by month and region"},
-		{"two labels make the series", result("m,a,b,n", "2026-01,x,p,1", "2026-01,x,q,1", "2026-01,y,p,1", "2026-02,x,p,1"), Spec{Kind: Line}, "N by m, a and b"},
+		{"two labels make the series", result("m,a,b,n", "2026-01,x,p,1", "2026-01,x,q,1", "2026-01,y,p,1", "2026-02,x,p,1"),
+			Spec{Kind: Line}, "N by m, a and b"},
 		{"wide format", result("month,cost,sales", "2026-01,4,9", "2026-02,5,7"), Spec{Kind: Line}, "Cost and sales by month"},
 		{"a ratio beside amounts", result("region,revenue,target,attainment", "N,68572,40000,1.7", "S,9,30000,0"), Spec{}, "Revenue and target by region"},
 		{"a year", result("sales,year", "2001,2024", "2050,2025"), Spec{Kind: Line}, "Sales by year"},
@@ -181,8 +182,8 @@ func TestValueLabels(t *testing.T) {
 		{0, 1, "0"}, {100, 100, "100"}, {2.0 / 3, 1, "0.6667"}, {-1234.56, 2000, "−1,235"},
 		{3_150_000, 9e6, "3,150,000"}, {3_150_000, 4e7, "3.15M"}, {2e9, 2e9, "2B"}, {1e-9, 1, "1e-09"},
 	} {
-		if got := spellValue(test.v, test.largest); got != test.want {
-			t.Errorf("spellValue(%v, %v) = %q, want %q", test.v, test.largest, got, test.want)
+		if got := formatValue(test.v, test.largest); got != test.want {
+			t.Errorf("formatValue(%v, %v) = %q, want %q", test.v, test.largest, got, test.want)
 		}
 	}
 }

@@ -34,7 +34,8 @@ func choose(result *table.Result, spec Spec) (choice, error) {
 		free = c.pickGrid(free)
 	}
 	if c.x == nil {
-		if c.x = c.pickX(spec.Kind, free); c.x == nil {
+		c.x = c.pickX(spec.Kind, free)
+		if c.x == nil {
 			c.x = rowNumbers(len(result.Rows))
 		}
 		free = without(free, c.x)
@@ -69,14 +70,15 @@ func named(columns []*column, names []string, spec Spec) (c choice, err error) {
 	for _, name := range spec.Y {
 		y := find(name)
 		if i := slices.IndexFunc(y.values, isText); i >= 0 {
-			return c, fmt.Errorf("Column %.60q is text, such as %.40q, and y must be a number. Name another column, or CAST this one AS REAL.", y.name, y.values[i])
+			return c, fmt.Errorf("Column %.60q is text, such as %.40q, and y must be a number. "+
+				"Name another column, or CAST this one AS REAL.", y.name, y.values[i])
 		}
 		c.y = append(without(c.y, y), y)
 	}
 	return c, err
 }
 
-// pickX returns nil when no column can be spared.
+// pickX returns nil if every column is needed for y.
 func (c *choice) pickX(kind Kind, free []*column) *column {
 	measures := withRole(free, measure)
 	canSpareMeasure := len(measures) > 1 || len(measures) == 1 && c.y != nil
@@ -87,8 +89,9 @@ func (c *choice) pickX(kind Kind, free []*column) *column {
 	if varied := where(dimensions, func(d *column) bool { return d.distinct > 1 }); len(varied) > 0 {
 		return bestDimension(kind, varied)
 	}
+	rowsShareSeries := c.series == nil || c.series[0].distinct < len(c.series[0].values)
 	switch {
-	case canSpareMeasure && len(measures[0].values) > 1 && (c.series == nil || c.series[0].distinct < len(measures[0].values)):
+	case canSpareMeasure && len(measures[0].values) > 1 && rowsShareSeries:
 		return measures[0] // such as units and the number of orders with that many
 	case len(dimensions) > 0:
 		return dimensions[0]
@@ -106,7 +109,8 @@ func bestDimension(kind Kind, dimensions []*column) *column {
 	}
 	return slices.Concat(best,
 		where(dimensions, func(d *column) bool { return d.role == date && d.grain < year }),
-		where(dimensions, func(d *column) bool { return partOfYear.MatchString(d.name) }), // leaves the years to be series
+		// A month or a week goes before a year, which can then be the series.
+		where(dimensions, func(d *column) bool { return partOfYear.MatchString(d.name) }),
 		withRole(dimensions, date),
 		dimensions,
 	)[0]
@@ -159,7 +163,8 @@ func (c *choice) pickY(kind Kind, free []*column) error {
 			c.y = empty[len(empty)-1:]
 			return nil
 		}
-		return errors.New("The result has no column of amounts to draw. Select one, such as count(*) or sum(...), or name a number column as y.")
+		return errors.New("The result has no column of amounts to draw. " +
+			"Select one, such as count(*) or sum(...), or name a number column as y.")
 	}
 	c.y = measures[:1]
 	if kind != Scatter && kind != Waterfall && len(c.series) == 0 {
@@ -170,7 +175,8 @@ func (c *choice) pickY(kind Kind, free []*column) error {
 		})
 	}
 	if rest := without(measures, c.y...); len(rest) > 0 {
-		c.notices = append(c.notices, fmt.Sprintf("The chart shows %s, and leaves out %s, which would not read well on the same axis. "+
+		c.notices = append(c.notices, fmt.Sprintf("The chart shows %s, and leaves out %s, "+
+			"which would not read well on the same axis. "+
 			"To draw another column, name it as y or select only that one.", list(c.y), list(rest)))
 	}
 	return nil

@@ -42,8 +42,8 @@ func (c colour) faded(share float64) colour {
 	return c
 }
 
-// lettering returns the colour for text that stands on this one.
-func (c colour) lettering() colour {
+// textColour returns the colour for text that stands on this one.
+func (c colour) textColour() colour {
 	const half = 0xff * 0.55
 	switch {
 	case float64(c.A) < 0xff*0.7:

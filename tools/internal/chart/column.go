@@ -51,7 +51,7 @@ func columnsOf(result *table.Result, formats map[string]table.Format) []*column 
 		c.role = c.findRole()
 		if format, isAmount := formats[name]; isAmount {
 			c.role, c.format = measure, new(format.For(c.values))
-		} else if formats != nil && c.role == measure {
+		} else if len(formats) > 0 && c.role == measure {
 			c.role = key
 		}
 		if c.format == nil && (c.role == label || c.role != blank && yearName.MatchString(name)) {
@@ -59,7 +59,7 @@ func columnsOf(result *table.Result, formats map[string]table.Format) []*column 
 		}
 		columns[i] = c
 	}
-	if formats != nil {
+	if len(formats) > 0 {
 		return columns
 	}
 	// Under any name, numbers such as 2024, 2025 and 2026 that lead other numbers are years.
@@ -72,11 +72,13 @@ func columnsOf(result *table.Result, formats map[string]table.Format) []*column 
 	return columns
 }
 
-// markGroupKeys finds the numbers in GROUP BY cylinders, origin: they stand before
-// a label that has amounts after it, and the label alone does not tell the rows apart.
+// markGroupKeys finds numbers that the rows are grouped by, such as cylinders in GROUP BY cylinders, origin.
+// Such a number repeats, and stands before a label that repeats too. Together they tell the rows apart.
 func markGroupKeys(columns []*column) {
 	for at, c := range columns {
-		if c.role != label || c.distinct == len(c.values) || len(withRole(columns[at:], measure)) == 0 || combinations(columns[:at+1]...) < len(c.values) {
+		isRepeatedLabel := c.role == label && c.distinct < len(c.values)
+		amountsFollow := len(withRole(columns[at:], measure)) > 0
+		if !isRepeatedLabel || !amountsFollow || combinations(columns[:at+1]...) < len(c.values) {
 			continue
 		}
 		for _, before := range withRole(columns[:at], measure) {
@@ -128,13 +130,15 @@ func (c *column) readDates() {
 }
 
 func (c *column) within(least, most float64) bool {
-	return !slices.ContainsFunc(c.values, func(v table.Value) bool { return !v.IsNull() && (v.Float() < least || v.Float() > most) })
+	return !slices.ContainsFunc(c.values, func(v table.Value) bool {
+		return !v.IsNull() && (v.Float() < least || v.Float() > most)
+	})
 }
 
-// spell writes a place on the column's scale as the result does.
-func (c *column) spell(at float64) string {
+// label formats a place on the column's scale as the result does.
+func (c *column) label(at float64) string {
 	if c.role == date {
-		return c.prefix() + c.grain.spell(time.Unix(int64(at), 0).UTC())
+		return c.prefix() + c.grain.label(time.Unix(int64(at), 0).UTC())
 	}
 	return table.Real(at).String()
 }

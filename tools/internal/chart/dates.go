@@ -27,8 +27,8 @@ var (
 
 const fiscalPrefix = "FY"
 
-// parseDate reads a date or a period as results spell them, and returns its start.
-// A fiscal period is placed where the calendar's of that number is, which keeps its order and its distances.
+// parseDate reads a date or a period as results write them, and returns its start.
+// FY2026-Q1 is placed where 2026-Q1 is, which keeps fiscal periods in order and evenly spaced.
 func parseDate(text string) (at time.Time, g grain, ok bool) {
 	if period, isFiscal := strings.CutPrefix(text, fiscalPrefix); isFiscal && len(period) <= len("2026-Q1") {
 		at, g, ok = parseDate(period)
@@ -50,7 +50,7 @@ func parseDate(text string) (at time.Time, g grain, ok bool) {
 	return at, g, false
 }
 
-func (g grain) spell(at time.Time) string {
+func (g grain) label(at time.Time) string {
 	if period, isPeriod := periods[g]; isPeriod {
 		return period.Label(at)
 	}
@@ -116,7 +116,7 @@ func (c *column) roundDates(first, last float64, fit func([]tick) bool) []tick {
 			return round
 		}
 	}
-	return []tick{{first, c.spell(first)}}
+	return []tick{{first, c.label(first)}}
 }
 
 func (s stride) ticks(from, to int64, prefix string) []tick {
@@ -130,7 +130,7 @@ func (s stride) ticks(from, to int64, prefix string) []tick {
 	var ticks []tick
 	for ; at.Unix() <= to; at = at.AddDate(0, int(s.months), 0).Add(time.Duration(s.seconds) * time.Second) {
 		if at.Unix() >= from {
-			ticks = append(ticks, tick{float64(at.Unix()), prefix + s.grain.spell(at)})
+			ticks = append(ticks, tick{float64(at.Unix()), prefix + s.grain.label(at)})
 		}
 	}
 	return ticks

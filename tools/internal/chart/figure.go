@@ -22,7 +22,7 @@ type figure struct {
 	about  string // such as "Revenue by month and region"
 	unit   unit   // of y
 
-	// Where categories is not nil, a point's x is an index into it.
+	// If there are categories, a point's x is an index into it.
 	// Otherwise x is a number, or a date in Unix seconds.
 	categories []string
 	places     []float64 // each x once, in order
@@ -41,7 +41,7 @@ type series struct {
 type point struct {
 	x, y, target float64
 	base         float64 // where its bar starts
-	level        bool    // in a waterfall, it is a total and not a step
+	isTotal      bool    // in a waterfall, it is not a step
 
 	value, targetValue table.Value // as the result has them
 }
@@ -55,7 +55,8 @@ func newFigure(kind Kind, c choice) (*figure, error) {
 	f := &figure{kind: kind, x: c.x, about: describe(c), unit: unitOf(c.y), notices: c.notices}
 	rows := len(c.x.values)
 	if rows*len(c.y) > maxPoints {
-		return nil, fmt.Errorf("The result has %d values to draw, and a chart holds %d. Group the rows, or add a LIMIT.", rows*len(c.y), maxPoints)
+		return nil, fmt.Errorf("The result has %d values to draw, and a chart holds %d. "+
+			"Group the rows, or add a LIMIT.", rows*len(c.y), maxPoints)
 	}
 	repeated := kind != Scatter && combinations(append(slices.Clip(c.series), c.x)...) < rows
 	if kind == Heatmap {
@@ -65,7 +66,8 @@ func newFigure(kind Kind, c choice) (*figure, error) {
 		return nil, errors.New("A waterfall draws one column of amounts. Name only one as y.")
 	}
 	if repeated && kind != Stacked && kind != Waterfall {
-		f.notices = append(f.notices, fmt.Sprintf("Several rows have the same %s. Each is drawn, and none is added to another. "+
+		f.notices = append(f.notices, fmt.Sprintf("Several rows have the same %s. "+
+			"Each is drawn, and none is added to another. "+
 			"For totals, use GROUP BY; to tell the rows apart, name a series.", list([]*column{c.x})))
 	}
 	if repeated && kind == Line { // no one line runs through them
@@ -77,18 +79,21 @@ func newFigure(kind Kind, c choice) (*figure, error) {
 		colours *= combinations(c.series...)
 	}
 	var xs []float64
-	if kind == Waterfall || kind == Bar && (repeated || colours > len(palette)) { // each row is a category of its own
+	// In these charts, each row is a category of its own.
+	if kind == Waterfall || kind == Bar && (repeated || colours > len(palette)) {
 		xs = f.placeByName(append([]*column{c.x}, c.series...), strconv.Itoa)
 		c.series, colours = nil, len(c.y)
-	} else if xs = f.placeOnScale(colours); xs == nil {
-		xs = f.placeByName([]*column{c.x}, func(row int) string { return identity(row, c.x) })
+	} else if onScale, ok := f.placeOnScale(colours); ok {
+		xs = onScale
+	} else {
+		xs = f.placeByX()
 	}
 	if colours > len(palette) {
 		return nil, fmt.Errorf("The chart would have %d series, and %d is the most that colours can tell apart. "+
 			"Select fewer, or group them.", colours, len(palette))
 	}
 	f.places = distinct(xs)
-	if kind != Bar && (kind != Line || colours > 1) { // the marks would belong to no one value
+	if kind != Bar && (kind != Line || colours > 1) { // a target's mark would not show which value it is for
 		c.target = nil
 	}
 	f.addSeries(c, xs)
@@ -100,7 +105,8 @@ func newFigure(kind Kind, c choice) (*figure, error) {
 
 func describe(c choice) string {
 	about := list(c.y)
-	if by := where(append([]*column{c.x}, without(c.series, c.x)...), func(d *column) bool { return d.name != "" }); len(by) > 0 && len(c.x.values) > 0 {
+	by := where(append([]*column{c.x}, without(c.series, c.x)...), func(d *column) bool { return d.name != "" })
+	if len(by) > 0 && len(c.x.values) > 0 {
 		about += " by " + list(by)
 	}
 	return Heading(about)

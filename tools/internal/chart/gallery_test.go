@@ -105,7 +105,8 @@ func gallery(t testing.TB) []example {
 	return []example{
 		{"demo", demoRevenue(t), Spec{}},
 		{"demo-line", demoRevenue(t), Spec{Kind: Line, Title: "North led the quarter"}},
-		{"targets", result("region,revenue,target,attainment", "North,68572,40000,1.7143", "South,35210,30000,1.17", "East,28400,35000,0.81", "West,31000,,"), Spec{}},
+		{"targets", result("region,revenue,target,attainment",
+			"North,68572,40000,1.7143", "South,35210,30000,1.17", "East,28400,35000,0.81", "West,31000,,"), Spec{}},
 		{"long-labels", result("programme,change",
 			"Maternal and newborn health outreach in the northern highlands,1250000",
 			"Vaccination,-430000", "Água e saneamento – Việt Nam,88000.5", "Nutrition,0", "Unknown,",

@@ -45,8 +45,8 @@ func longestStep(places []float64) float64 {
 	return longest
 }
 
-// noteBridges explains the dotted lines, if there are any.
-func (p *page) noteBridges() {
+// noteGaps explains the dotted lines, if there are any.
+func (p *page) noteGaps() {
 	longest := longestStep(p.places)
 	for _, s := range p.series {
 		if p.kind == Line && slices.ContainsFunc(runs(s.points, longest), func(r run) bool { return r.from != nil }) {

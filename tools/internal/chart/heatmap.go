@@ -28,7 +28,8 @@ func (c *choice) pickGrid(free []*column) []*column {
 		c.series = free[:1]
 	case c.x == nil && c.series != nil && spare > 0:
 		c.x = free[0]
-	case c.x == nil && c.series == nil && spare > 1 && (free[0].distinct < len(free[0].values) || free[1].role != measure):
+	case c.x == nil && c.series == nil && spare > 1 &&
+		(free[0].distinct < len(free[0].values) || free[1].role != measure):
 		c.series, c.x = free[:1], free[1]
 		if free[0].role == date && free[1].role == label {
 			c.series, c.x = free[1:2], free[0]
@@ -44,7 +45,7 @@ func (f *figure) fillGrid(c choice, repeated bool) error {
 			"Use GROUP BY, or name the columns for x and series.")
 	}
 	c.target = nil
-	f.addSeries(c, f.placeByName([]*column{c.x}, func(row int) string { return identity(row, c.x) }))
+	f.addSeries(c, f.placeByX())
 	switch {
 	case len(c.series) == 0:
 		f.transpose(c)
@@ -55,7 +56,8 @@ func (f *figure) fillGrid(c choice, repeated bool) error {
 		f.places = append(f.places, float64(i))
 	}
 	if len(f.series) > maxHeatRows {
-		return fmt.Errorf("The heatmap would have %d rows, and holds %d. Select fewer, or group them.", len(f.series), maxHeatRows)
+		return fmt.Errorf("The heatmap would have %d rows, and holds %d. Select fewer, or group them.",
+			len(f.series), maxHeatRows)
 	}
 	return nil
 }
@@ -74,7 +76,7 @@ func (f *figure) transpose(c choice) {
 			row.points = append(row.points, p)
 		}
 	}
-	f.series, f.categories = rows, []string{}
+	f.series, f.categories = rows, nil
 	for _, y := range c.y {
 		f.categories = append(f.categories, Heading(y.name))
 	}
@@ -86,7 +88,8 @@ func (p *page) nameRows() {
 	p.plotHeight = vg.Length(rows) * heatRowHeight
 	p.up = scale{lo: float64(rows) - 0.5, hi: -0.5}
 	for i, s := range p.series {
-		p.up.ticks = append(p.up.ticks, tick{float64(i), p.lettering.fit(small, p.lettering.clean(s.name), p.maxLabel, 1)})
+		name := p.lettering.fit(small, p.lettering.clean(s.name), p.maxLabel, 1)
+		p.up.ticks = append(p.up.ticks, tick{float64(i), name})
 	}
 	var least, most point
 	least.y, most.y = math.Inf(1), math.Inf(-1)
@@ -122,10 +125,10 @@ func (p *page) paintCells(pen pen, row int) {
 		}
 		shade = shade.faded(0.08 + 0.92*math.Abs(cell.y)/max(p.largest, math.SmallestNonzeroFloat64))
 		middle := vg.Point{X: p.along.at(cell.x), Y: p.up.at(float64(row))}
-		pen.mark(p.hint(s, cell), func() {
+		pen.mark(p.tooltip(s, cell), func() {
 			pen.box(shade, middle.Sub(half), middle.Add(half))
 			if label := p.valueLabel(s, cell); tiny.width(label)+2 <= 2*half.X {
-				pen.write(words{text: label, style: tiny, colour: shade.lettering(), align: centre, at: middle})
+				pen.write(words{text: label, style: tiny, colour: shade.textColour(), align: centre, at: middle})
 			}
 		})
 	}

@@ -38,13 +38,13 @@ func inlineFrame(width int) frame {
 	}
 }
 
-// A posture is how the labels of x stand.
-type posture int
+// A labelLayout is how the labels of x stand.
+type labelLayout int
 
 const (
-	level    posture = iota // under the plot
-	slanted                 // under the plot, at 45 degrees
-	sideways                // left of the plot, with x running down and the bars lying
+	horizontal labelLayout = iota // under the plot
+	slanted                       // under the plot, at 45 degrees
+	sideways                      // left of the plot, with x running down and the bars lying
 )
 
 // A page is a figure with a place for everything.
@@ -54,15 +54,15 @@ type page struct {
 	lettering     lettering
 	width, height vg.Length
 
-	words      []words // all but the labels of ticks and bars
-	boxes      []box   // the legend's swatches, or a headline's meter
-	along, up  scale   // of x and of y
-	posture    posture
-	lanes      int       // bars side by side at one place
-	pitch      vg.Length // from one lane to the next
-	largest    float64   // the size of the value farthest from zero
-	showValues bool
-	foot       vg.Length // the plot's edge where the labels of x are
+	words       []words // all but the labels of ticks and bars
+	boxes       []box   // the legend's swatches, or a headline's meter
+	along, up   scale   // of x and of y
+	labelLayout labelLayout
+	lanes       int       // bars side by side at one place
+	pitch       vg.Length // from one lane to the next
+	largest     float64   // the size of the value farthest from zero
+	showValues  bool
+	foot        vg.Length // the plot's edge where the labels of x are
 }
 
 type box struct {
@@ -117,7 +117,8 @@ func (p *page) paragraph(s style, c colour, text string) {
 	}
 	lines := int(2 * max(pictureFrame.span/p.span, 1))
 	text = p.lettering.fit(s, text, p.span-2*p.margin, lines)
-	p.words = append(p.words, words{text: text, style: s, colour: c, at: vg.Point{X: p.margin, Y: p.height + s.height(text)/2}})
+	at := vg.Point{X: p.margin, Y: p.height + s.height(text)/2}
+	p.words = append(p.words, words{text: text, style: s, colour: c, at: at})
 	p.height += s.height(text) + 2
 }
 
@@ -131,7 +132,8 @@ func (p *page) legend() {
 			p.height += rowHeight
 		}
 		y := p.height - 3
-		p.boxes = append(p.boxes, box{c, vg.Point{X: x, Y: y - thickness/2}, vg.Point{X: x + swatch, Y: y + thickness/2}})
+		from, to := vg.Point{X: x, Y: y - thickness/2}, vg.Point{X: x + swatch, Y: y + thickness/2}
+		p.boxes = append(p.boxes, box{c, from, to})
 		p.words = append(p.words, words{text: name, style: small, colour: ink, at: vg.Point{X: x + inset, Y: y}})
 		x += inset + small.width(name) + spacing
 	}

@@ -39,7 +39,10 @@ func (p *proof) FillString(face font.Face, at vg.Point, text string) {
 	box := [4]vg.Point{{Y: bottom}, {X: width, Y: bottom}, {X: width, Y: top}, {Y: top}}
 	for i, corner := range box {
 		corner = corner.Add(at)
-		box[i] = p.origin.Add(vg.Point{X: corner.Dot(vg.Point{X: vg.Length(cos), Y: vg.Length(-sin)}), Y: corner.Dot(vg.Point{X: vg.Length(sin), Y: vg.Length(cos)})})
+		box[i] = p.origin.Add(vg.Point{
+			X: corner.Dot(vg.Point{X: vg.Length(cos), Y: vg.Length(-sin)}),
+			Y: corner.Dot(vg.Point{X: vg.Length(sin), Y: vg.Length(cos)}),
+		})
 	}
 	p.texts, p.boxes = append(p.texts, text), append(p.boxes, box)
 }

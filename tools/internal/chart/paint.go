@@ -10,7 +10,7 @@ import (
 
 // point returns the place that lies so far along x and so far up y.
 func (p *page) point(along, up vg.Length) vg.Point {
-	if p.posture == sideways {
+	if p.labelLayout == sideways {
 		return vg.Point{X: up, Y: along}
 	}
 	return vg.Point{X: along, Y: up}
@@ -42,24 +42,24 @@ func (p *page) paint(pen pen) {
 	}
 }
 
-// hint names a mark and gives its value in full.
-func (p *page) hint(s series, at point) hint {
+// tooltip names a mark and gives its value in full.
+func (p *page) tooltip(s series, at point) tooltip {
 	if !p.inline { // nobody can point at it
-		return hint{}
+		return tooltip{}
 	}
-	place, member := p.x.spell(at.x), s.name
-	if p.categories != nil {
+	place, member := p.x.label(at.x), s.name
+	if len(p.categories) > 0 {
 		place = p.categories[int(at.x)]
 	}
 	if member == "" {
 		member = place
 	}
 	names := slices.DeleteFunc([]string{place, s.name}, func(name string) bool { return name == "" })
-	text := p.lettering.clean(strings.Join(names, " · ")) + ": " + p.inFull(s, at)
+	text := p.lettering.clean(strings.Join(names, " · ")) + ": " + p.fullValue(s, at)
 	if !math.IsNaN(at.target) {
 		text += ", target " + s.format.Text(at.targetValue)
 	}
-	return hint{text: p.lettering.clean(strings.TrimPrefix(text, ": ")), member: p.lettering.clean(member)}
+	return tooltip{text: p.lettering.clean(strings.TrimPrefix(text, ": ")), member: p.lettering.clean(member)}
 }
 
 func (p *page) paintY(pen pen) {
@@ -69,7 +69,7 @@ func (p *page) paintY(pen pen) {
 			colour = axisInk
 		}
 		w := words{text: t.label, style: small, colour: faintInk, align: right, at: p.point(p.along.start-axisGap, up)}
-		if p.posture == sideways {
+		if p.labelLayout == sideways {
 			w.align, w.at = centre, p.point(p.along.end+axisGap+small.size/2, up)
 		}
 		if p.kind == Heatmap {
@@ -85,8 +85,8 @@ func (p *page) paintX(pen pen) {
 	for _, t := range p.along.ticks {
 		along := p.along.at(t.at)
 		w := words{text: t.label, style: small, colour: ink, align: right}
-		switch p.posture {
-		case level:
+		switch p.labelLayout {
+		case horizontal:
 			w.align, w.at = centre, p.point(along, p.foot+axisGap+small.height(t.label)/2)
 		case slanted:
 			w.angle, w.at = math.Pi/4, p.point(along, p.foot+axisGap)
@@ -96,7 +96,7 @@ func (p *page) paintX(pen pen) {
 		pen.write(w)
 		if p.kind == Scatter {
 			pen.line(gridInk, 1, p.point(along, p.foot), p.point(along, p.up.end))
-		} else if p.kind == Line || p.categories == nil && !p.showValues {
+		} else if p.kind == Line || len(p.categories) == 0 && !p.showValues {
 			pen.line(axisInk, 1, p.point(along, p.foot), p.point(along, p.foot+4))
 		}
 	}
@@ -106,7 +106,7 @@ func (p *page) paintDots(pen pen, s series, colour colour) {
 	colour = colour.faded(0.72) // dots that cover each other show darker
 	for _, dot := range s.points {
 		if !math.IsNaN(dot.y) {
-			pen.mark(p.hint(s, dot), func() { pen.dot(colour, 3.6, p.place(dot)) })
+			pen.mark(p.tooltip(s, dot), func() { pen.dot(colour, 3.6, p.place(dot)) })
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (p *page) paintLine(pen pen, s series, colour colour) {
 			radius = 2
 		}
 		for _, at := range r.points {
-			pen.mark(p.hint(s, at), func() { pen.dot(colour, radius, p.place(at)) })
+			pen.mark(p.tooltip(s, at), func() { pen.dot(colour, radius, p.place(at)) })
 		}
 	}
 }

@@ -15,11 +15,11 @@ type pen interface {
 	dot(c colour, radius vg.Length, at vg.Point)
 	write(w words)
 	// mark calls draw for the shapes of one value.
-	mark(h hint, draw func())
+	mark(h tooltip, draw func())
 }
 
-// A hint is what a mark tells whoever points at it.
-type hint struct {
+// A tooltip is what a mark tells whoever points at it.
+type tooltip struct {
 	text   string
 	member string // the name of its bar, or else of its series
 }

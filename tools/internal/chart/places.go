@@ -9,12 +9,12 @@ import (
 // maxSlots is how many bars fit side by side on a scale, counting the places that have none.
 const maxSlots = 600
 
-// placeOnScale returns each row's x, or NaN where it has none. It returns nil if x is better shown as categories.
-func (f *figure) placeOnScale(colours int) []float64 {
+// placeOnScale returns each row's x, or NaN where it has none. ok is false if x is better shown as categories.
+func (f *figure) placeOnScale(colours int) (xs []float64, ok bool) {
 	if f.x.role == label || f.x.role == blank || f.x.role == key && magnitude(f.x) >= 1e12 { // long ids blur on a scale
-		return nil
+		return nil, false
 	}
-	xs := make([]float64, len(f.x.values))
+	xs = make([]float64, len(f.x.values))
 	unplaced := 0
 	for row, v := range f.x.values {
 		switch at, _, _ := parseDate(v.String()); {
@@ -28,12 +28,12 @@ func (f *figure) placeOnScale(colours int) []float64 {
 		}
 	}
 	if f.kind.hasBars() && !f.barsSuitScale(xs, colours) {
-		return nil
+		return nil, false
 	}
 	if unplaced > 0 {
 		f.warn(fmt.Sprintf("Not drawn: %s with no %s.", count(unplaced, "row"), list([]*column{f.x})))
 	}
-	return xs
+	return xs, true
 }
 
 func (f *figure) barsSuitScale(xs []float64, colours int) bool {
@@ -56,6 +56,11 @@ func (f *figure) barsSuitScale(xs []float64, colours int) bool {
 	return true
 }
 
+// placeByX makes a category of each value of x.
+func (f *figure) placeByX() []float64 {
+	return f.placeByName([]*column{f.x}, func(row int) string { return identity(row, f.x) })
+}
+
 // placeByName makes a category of each group of rows, in the result's order, or in that of time.
 func (f *figure) placeByName(names []*column, group func(row int) string) []float64 {
 	rows := make([]int, len(f.x.values))
@@ -65,7 +70,6 @@ func (f *figure) placeByName(names []*column, group func(row int) string) []floa
 	if f.x.role == date || f.kind == Heatmap && f.x.role != label {
 		slices.SortStableFunc(rows, func(a, b int) int { return f.x.values[a].Compare(f.x.values[b]) })
 	}
-	f.categories = []string{}
 	xs, index := make([]float64, len(rows)), map[string]int{}
 	for _, row := range rows {
 		id := group(row)

@@ -24,7 +24,7 @@ func TestAPictureGivesUpShadesBeforePixels(t *testing.T) {
 	if width != fullWidth {
 		t.Errorf("with fewer shades the width is %d, want %d", width, fullWidth)
 	}
-	if _, width = encode(length * 2 / 3); width >= fullWidth {
+	if _, width := encode(length * 2 / 3); width >= fullWidth {
 		t.Errorf("the width stayed %d", width)
 	}
 }

@@ -38,12 +38,13 @@ func (s *scale) fits(ticks []tick) bool {
 	return true
 }
 
-// coverWithRoom is cover with as many of the steps as leave room for level labels.
+// coverToFit is like cover, but takes fewer steps until the labels fit side by side.
 // It calls place to set the scale's ends, which depend on those labels.
-func (s *scale) coverWithRoom(values []float64, steps int, place func()) {
+func (s *scale) coverToFit(values []float64, steps int, place func()) {
 	for ; steps > 0; steps-- {
 		s.cover(values, steps)
-		if place(); s.fits(s.ticks) {
+		place()
+		if s.fits(s.ticks) {
 			return
 		}
 	}
@@ -71,7 +72,7 @@ func (s *scale) cover(values []float64, steps int) {
 	s.lo, s.hi, s.ticks = first*step, last*step, nil
 	for i := range int(last-first) + 1 {
 		at := (first + float64(i)) * step
-		s.ticks = append(s.ticks, tick{at, s.unit.around(spellTick(at, max(-s.lo, s.hi), step))})
+		s.ticks = append(s.ticks, tick{at, s.unit.around(formatTick(at, max(-s.lo, s.hi), step))})
 	}
 }
 
@@ -82,8 +83,8 @@ var multiples = []struct {
 	suffix string
 }{{1e12, "T"}, {1e9, "B"}, {1e6, "M"}}
 
-// spellTick writes v for a reader, exact to the step, in a unit that suits numbers up to size.
-func spellTick(v, size, step float64) string {
+// formatTick writes v for a reader, exact to the step, in a unit that suits numbers up to size.
+func formatTick(v, size, step float64) string {
 	decimals := func(unit float64) int { return max(0, int(math.Ceil(-math.Log10(step/unit)-1e-9))) }
 	switch {
 	case v == 0:
@@ -99,9 +100,9 @@ func spellTick(v, size, step float64) string {
 	return grouped(v, decimals(1))
 }
 
-// spellValue writes one bar's value with at least four digits. Millions get
+// formatValue writes one bar's value with at least four digits. Millions get
 // a unit when the largest value in the chart has more than seven digits.
-func spellValue(v, largest float64) string {
+func formatValue(v, largest float64) string {
 	const digits = 4
 	size, suffix := math.Abs(v), ""
 	if size >= 1e15 || size < 1e-5 {

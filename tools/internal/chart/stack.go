@@ -25,9 +25,9 @@ func (f *figure) stack() {
 	}
 }
 
-// cascade makes a waterfall of the one series: each step starts where the last one ended, and a total closes it.
+// makeWaterfall makes a waterfall of the one series: each step starts where the last one ended, and a total closes it.
 // Where no row is that total, one is added, but only if the result is whole.
-func (f *figure) cascade(rows RowRoles, whole bool) {
+func (f *figure) makeWaterfall(rows RowRoles, whole bool) {
 	if f.empty() {
 		return
 	}
@@ -40,18 +40,25 @@ func (f *figure) cascade(rows RowRoles, whole bool) {
 		}
 	}
 	first, last := &s.points[0], &s.points[len(s.points)-1]
+	isInfinite := func(p point) bool { return math.IsNaN(p.y) && !p.value.IsNull() }
 	lastIsSum := len(s.points) > 2 && last.y != 0 && math.Abs(last.y-last.base) <= 1e-9*math.Abs(last.y)
 	switch {
 	case rows == Bridge:
-		first.level, last.level, last.base = true, true, 0
+		first.isTotal, last.isTotal, last.base = true, true, 0
 	case rows == MayEndInTotal && lastIsSum:
-		last.level, last.base = true, 0
-		f.warn(fmt.Sprintf("%.60q equals the sum of the rows before it, so it is drawn as their total.", f.categories[len(s.points)-1]))
-	case whole && slices.IndexFunc(s.points, func(p point) bool { return math.IsNaN(p.y) && !p.value.IsNull() }) < 0:
-		total := point{x: float64(len(f.categories)), y: sum, target: math.NaN(), level: true, value: table.Real(value)}
-		s.points, f.places, f.categories = append(s.points, total), append(f.places, total.x), append(f.categories, "Total")
+		last.isTotal, last.base = true, 0
+		name := f.categories[len(s.points)-1]
+		f.warn(fmt.Sprintf("%.60q equals the sum of the rows before it, so it is drawn as their total.", name))
+	case whole && !slices.ContainsFunc(s.points, isInfinite):
+		total := point{
+			x: float64(len(f.categories)), y: sum, target: math.NaN(),
+			isTotal: true, value: table.Real(value),
+		}
+		s.points = append(s.points, total)
+		f.places = append(f.places, total.x)
+		f.categories = append(f.categories, "Total")
 	}
 }
 
-// isBridge reports whether the figure leads from one level to another, and so need not show zero.
-func (f *figure) isBridge() bool { return f.kind == Waterfall && f.series[0].points[0].level }
+// isBridge reports whether the figure leads from one total to another, and so need not show zero.
+func (f *figure) isBridge() bool { return f.kind == Waterfall && f.series[0].points[0].isTotal }

@@ -17,7 +17,8 @@ func (p *page) svg() string {
 		least = fmt.Sprintf(` style="min-width:%.0fpx"`, p.width)
 	}
 	// These fonts have the widths of the one that the layout measured.
-	pen.printf(`<svg viewBox="0 0 %.0f %.0f" role="img" aria-label="%s" font-family="Liberation Sans,Arial,Helvetica,sans-serif"%s>`,
+	pen.printf(`<svg viewBox="0 0 %.0f %.0f" role="img" aria-label="%s" `+
+		`font-family="Liberation Sans,Arial,Helvetica,sans-serif"%s>`,
 		p.width, math.Ceil(float64(p.height)), html.EscapeString(p.lettering.clean(p.about)), least)
 	p.paint(pen)
 	return pen.out.String() + "</svg>"
@@ -37,7 +38,8 @@ func (c colour) css(property string) string {
 }
 
 func (p *svgPen) line(c colour, width vg.Length, from, to vg.Point) {
-	p.printf(`<path d="M%.1f %.1fL%.1f %.1f" stroke-width="%g" style="%s"/>`, from.X, from.Y, to.X, to.Y, width, c.css("stroke"))
+	p.printf(`<path d="M%.1f %.1fL%.1f %.1f" stroke-width="%g" style="%s"/>`,
+		from.X, from.Y, to.X, to.Y, width, c.css("stroke"))
 }
 
 func (p *svgPen) dottedLine(c colour, from, to vg.Point) {
@@ -70,8 +72,9 @@ func (p *svgPen) write(w words) {
 	}
 }
 
-func (p *svgPen) mark(h hint, draw func()) {
-	p.printf(`<g class="mark" data-member="%s"><title>%s</title>`, html.EscapeString(h.member), html.EscapeString(h.text))
+func (p *svgPen) mark(h tooltip, draw func()) {
+	p.printf(`<g class="mark" data-member="%s"><title>%s</title>`,
+		html.EscapeString(h.member), html.EscapeString(h.text))
 	draw()
 	p.printf(`</g>`)
 }

@@ -129,7 +129,7 @@ func shorten(text string, n int) string {
 	return string(runes[:n-1-tail]) + "…" + string(runes[len(runes)-tail:])
 }
 
-// lettering makes users' text fit to draw, and remembers what that cost.
+// lettering prepares users' text for drawing, and records what it had to replace or shorten.
 type lettering struct {
 	anyScript  bool     // a browser draws the text
 	unreadable []string // texts with characters that cannot be drawn
@@ -183,11 +183,13 @@ func (l *lettering) notices() []string {
 		if len(named) < len(l.unreadable) {
 			named = append(named, "and more")
 		}
-		notices = append(notices, fmt.Sprintf("The chart's font has only Latin, Greek and Cyrillic letters, so it shows boxes in %s: %s. "+
-			"Give these other names in the SQL.", count(len(l.unreadable), "label"), strings.Join(named, ", ")))
+		notices = append(notices, fmt.Sprintf("The chart's font has only Latin, Greek and Cyrillic letters, "+
+			"so it shows boxes in %s: %s. Give these other names in the SQL.",
+			count(len(l.unreadable), "label"), strings.Join(named, ", ")))
 	}
 	if l.shortened {
-		notices = append(notices, "Text that was too long for the chart has … in place of its middle. Give it shorter names in the SQL.")
+		notices = append(notices,
+			"Text that was too long for the chart has … in place of its middle. Give it shorter names in the SQL.")
 	}
 	return notices
 }

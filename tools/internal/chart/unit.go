@@ -51,23 +51,23 @@ func (u unit) around(number string) string {
 
 const minus = "−"
 
-// inFull spells a value as a table would. A step between two percentages is in points.
-func (p *page) inFull(s series, at point) string {
+// fullValue formats a value as a table would. A step between two percentages is in points.
+func (p *page) fullValue(s series, at point) string {
 	format := s.format
-	format.Points = format.Points || format.Percent && p.isBridge() && !at.level
+	format.Points = format.Points || format.Percent && p.isBridge() && !at.isTotal
 	return format.Text(at.value)
 }
 
 // valueLabel returns what is written at a mark. Where it is short enough, it is what a table would show.
 func (p *page) valueLabel(s series, at point) string {
-	label := p.unit.around(spellValue(at.y, p.largest))
+	label := p.unit.around(formatValue(at.y, p.largest))
 	if p.unit.stated && p.largest < 1e7 {
-		label = p.inFull(s, at)
+		label = p.fullValue(s, at)
 		if digits, negative := strings.CutPrefix(label, "-"); negative {
 			label = minus + digits
 		}
 	}
-	if p.kind == Waterfall && !at.level && at.y > 0 {
+	if p.kind == Waterfall && !at.isTotal && at.y > 0 {
 		label = "+" + label
 	}
 	if !p.unit.hundredths && p.kind != Heatmap { // the axis has the word

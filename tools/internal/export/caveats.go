@@ -19,10 +19,11 @@ const (
 var wording = [...]string{
 	formulaMarked: "Text in %s that a spreadsheet would run as a formula has an apostrophe (') put before it. " +
 		"Export as xlsx to keep it unchanged.",
-	excelWillAlter: "Excel will change values in %s when it opens this CSV: it drops leading zeros, rounds to 15 digits, " +
-		"and reads some codes as numbers or dates. The file has the true values. For Excel, export as xlsx.",
-	numberAsText: "Numbers in %s that Excel cannot hold (over 15 digits, or infinite) are stored as text to keep them exact. " +
-		"Excel leaves text out of sums.",
+	excelWillAlter: "Excel will change values in %s when it opens this CSV: " +
+		"it drops leading zeros, rounds to 15 digits, and reads some codes as numbers or dates. " +
+		"The file has the true values. For Excel, export as xlsx.",
+	numberAsText: "Numbers in %s that Excel cannot hold (over 15 digits, or infinite) " +
+		"are stored as text to keep them exact. Excel leaves text out of sums.",
 	characterReplaced: "Characters in %s that this format cannot hold were replaced with \ufffd.",
 }
 

@@ -26,8 +26,8 @@ func newCSV(out io.Writer, c *caveats) (encoder, error) {
 	return &csvEncoder{buffer: buffer, csv: csv.NewWriter(buffer), caveats: c}, err
 }
 
-// Print writes a result as CSV for another program, which is to say without the mark
-// for Excel. It returns the notices on values that it changed.
+// Print writes a result as CSV for another program, so without the byte order mark that Excel needs.
+// It returns the notices on values that it changed.
 func Print(out io.Writer, result *table.Result) ([]string, error) {
 	buffer := bufio.NewWriter(out)
 	e := &csvEncoder{buffer: buffer, csv: csv.NewWriter(buffer), caveats: newCaveats(result.Columns)}
@@ -84,7 +84,8 @@ type cappedWriter struct {
 }
 
 func (w *cappedWriter) Write(p []byte) (int, error) {
-	if w.room -= len(p); w.room < 0 {
+	w.room -= len(p)
+	if w.room < 0 {
 		return 0, errTooLarge
 	}
 	return w.out.Write(p)

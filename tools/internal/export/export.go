@@ -13,7 +13,7 @@ import (
 	"reckon/tools/internal/newfile"
 )
 
-// Format is a kind of file, spelled as its extension.
+// Format is a kind of file, named by its extension.
 type Format string
 
 // The formats.
@@ -37,7 +37,8 @@ type File struct {
 // that amounts names get those formats, which must have their decimals.
 func ToFolder(dir, title string, f Format, q Query, amounts map[string]table.Format) (File, error) {
 	if f != CSV && f != XLSX {
-		return File{}, &table.UnknownError{Kind: "format", Name: string(f), Choices: []string{string(CSV), string(XLSX)}}
+		choices := []string{string(CSV), string(XLSX)}
+		return File{}, &table.UnknownError{Kind: "format", Name: string(f), Choices: choices}
 	}
 	return save(&sink{dir: dir, format: f, amounts: amounts}, q, func(draft *newfile.Draft) (string, error) {
 		return draft.PublishNumbered(newfile.Stem(title, "export"), string(f))
@@ -94,7 +95,8 @@ type sink struct {
 }
 
 func (s *sink) Columns(names []string) (err error) {
-	if s.draft, err = newfile.Begin(s.dir); err != nil {
+	s.draft, err = newfile.Begin(s.dir)
+	if err != nil {
 		return err
 	}
 	s.caveats = newCaveats(names)
@@ -134,4 +136,5 @@ func (s *sink) discard() {
 // maxBytes is the most that an export holds before compression. Tests lower it.
 var maxBytes = 1 << 30
 
-var errTooLarge = errors.New("The export is larger than 1 GiB, the limit, so nothing was saved. Select fewer rows or columns, or export it in parts.")
+var errTooLarge = errors.New("The export is larger than 1 GiB, the limit, so nothing was saved. " +
+	"Select fewer rows or columns, or export it in parts.")

@@ -154,7 +154,8 @@ func TestEveryRowArrives(t *testing.T) {
 	for _, n := range []int{0, rowsMeasured - 2, rowsMeasured - 1, rowsMeasured, 1000} {
 		plain, book := export(t, CSV, repeat("n", table.Int(1), n)), export(t, XLSX, repeat("n", table.Int(1), n))
 		sheet, _ := openXLSX(t, book.Path).GetRows(sheetName)
-		if lines := readCSV(t, plain.Path); len(lines) != n+1 || !slices.EqualFunc(sheet, lines, slices.Equal) || plain.Rows != int64(n) || book.Rows != int64(n) {
+		lines := readCSV(t, plain.Path)
+		if len(lines) != n+1 || !slices.EqualFunc(sheet, lines, slices.Equal) || plain.Rows != int64(n) || book.Rows != int64(n) {
 			t.Errorf("of %d rows and a header, csv has %d and says %d; xlsx has %d and says %d", n, len(lines), plain.Rows, len(sheet), book.Rows)
 		}
 	}
@@ -242,7 +243,9 @@ func BenchmarkMillionOrders(b *testing.B) {
 	orders := func(sink table.Sink) error {
 		err := sink.Columns([]string{"order_id", "date", "region", "product", "units", "revenue"})
 		for i := int64(0); i < 1_000_000 && err == nil; i++ {
-			err = sink.Row([]table.Value{table.Int(i), table.Text("2026-07-17"), table.Text("East"), table.Text("Pro"), table.Int(i % 20), table.Real(float64(i) / 7)})
+			err = sink.Row([]table.Value{
+				table.Int(i), table.Text("2026-07-17"), table.Text("East"), table.Text("Pro"), table.Int(i % 20), table.Real(float64(i) / 7),
+			})
 		}
 		return err
 	}

@@ -22,7 +22,8 @@ const (
 	sheetName    = "Sheet1"
 	cellOverhead = 30 // about how many bytes of XML surround a value
 
-	// Widths come from the first rows, and only for the first columns: setting each takes excelize longer than the last.
+	// Widths come from the first rows, and only for the first columns:
+	// setting each takes excelize longer than the last.
 	rowsMeasured, columnsMeasured = 100, 40
 	// Widths are in characters. The least fits a date, which Excel shows as #### when it does not.
 	minWidth, timestampWidth, maxWidth = 12, 21, 60
@@ -38,15 +39,18 @@ type xlsxEncoder struct {
 	formats []*table.Format // by column
 
 	rows, bytes int
-	// A sheet states its widths before its rows, so the first rows wait here. Then widths is nil.
-	waiting [][]any
-	widths  []int
+	// A sheet states its widths before its rows, so the first rows wait here while they are measured.
+	waiting       [][]any
+	widths        []int
+	widthsWritten bool
 }
 
 func newXLSX(out *newfile.Draft, c *caveats, formats map[string]table.Format) (encoder, error) {
 	book := excelize.NewFile(excelize.Options{TmpDir: out.Scratch()})
-	e := &xlsxEncoder{book: book, caveats: c, styles: workbook.Styles{Book: book}, widths: make([]int, len(c.columns))}
-	e.formats = make([]*table.Format, len(c.columns))
+	e := &xlsxEncoder{
+		book: book, caveats: c, styles: workbook.Styles{Book: book},
+		widths: make([]int, len(c.columns)), formats: make([]*table.Format, len(c.columns)),
+	}
 	for i, name := range c.columns {
 		if format, stated := formats[name]; stated {
 			e.formats[i] = &format
@@ -59,16 +63,19 @@ func newXLSX(out *newfile.Draft, c *caveats, formats map[string]table.Format) (e
 	if err := e.book.SetDocProps(&excelize.DocProperties{Creator: "reckon", Created: now, Modified: now}); err != nil {
 		return e, err
 	}
-	var err error
-	if e.sheet, err = e.book.NewStreamWriter(sheetName); err != nil {
+	sheet, err := e.book.NewStreamWriter(sheetName)
+	if err != nil {
 		return e, err
 	}
+	e.sheet = sheet
 	return e, e.sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 }
 
 func (e *xlsxEncoder) row(values []table.Value) error {
-	if e.rows++; e.rows > excelize.TotalRows {
-		return errors.New("The result has more than 1,048,575 rows, the limit of xlsx, so nothing was saved. Export as csv, or select fewer rows.")
+	e.rows++
+	if e.rows > excelize.TotalRows {
+		return errors.New("The result has more than 1,048,575 rows, the limit of xlsx, so nothing was saved. " +
+			"Export as csv, or select fewer rows.")
 	}
 	cells := make([]any, len(values))
 	for i, v := range values {
@@ -76,25 +83,28 @@ func (e *xlsxEncoder) row(values []table.Value) error {
 			continue
 		}
 		text := v.String()
-		if e.bytes += len(text) + cellOverhead; e.bytes > maxBytes {
+		e.bytes += len(text) + cellOverhead
+		if e.bytes > maxBytes {
 			return errTooLarge
 		}
 		if workbook.TooLong(text) {
-			return fmt.Errorf("A value in column %.60q has more than 32,767 characters, the limit of an xlsx cell, so nothing was saved. "+
+			return fmt.Errorf("A value in column %.60q has more than 32,767 characters, "+
+				"the limit of an xlsx cell, so nothing was saved. "+
 				"Export as csv, or shorten it with substr.", e.caveats.columns[i])
 		}
 		cells[i] = e.cell(i, v, text)
-		if e.widths != nil {
+		if !e.widthsWritten {
 			if e.formats[i] != nil {
 				text = e.formats[i].Text(v)
 			}
 			e.widths[i] = max(e.widths[i], utf8.RuneCountInString(text))
 		}
 	}
-	if e.widths == nil {
+	if e.widthsWritten {
 		return e.sheet.SetRow("A"+strconv.Itoa(e.rows), cells)
 	}
-	if e.waiting = append(e.waiting, cells); len(e.waiting) == rowsMeasured {
+	e.waiting = append(e.waiting, cells)
+	if len(e.waiting) == rowsMeasured {
 		return e.writeWaiting()
 	}
 	return nil
@@ -105,7 +115,8 @@ func (e *xlsxEncoder) cell(column int, v table.Value, text string) excelize.Cell
 		e.caveats.add(column, characterReplaced) // by excelize
 	}
 	if e.rows == 1 {
-		return excelize.Cell{Value: text, StyleID: e.styles.ID(workbook.Look{NumberFormat: workbook.AsText, Bold: true})}
+		heading := workbook.Look{NumberFormat: workbook.AsText, Bold: true}
+		return excelize.Cell{Value: text, StyleID: e.styles.ID(heading)}
 	}
 	if v.IsNumber() && !workbook.Holds(v) {
 		e.caveats.add(column, numberAsText)
@@ -119,6 +130,9 @@ func forbiddenInXML(r rune) bool {
 
 // writeWaiting sets the widths and writes the rows that were measured, if any still wait.
 func (e *xlsxEncoder) writeWaiting() error {
+	if e.widthsWritten {
+		return nil
+	}
 	// excelize lists each new width first, and Excel wants the list in order.
 	if len(e.widths) > columnsMeasured {
 		if err := e.sheet.SetColWidth(columnsMeasured+1, len(e.widths), timestampWidth); err != nil {
@@ -135,7 +149,7 @@ func (e *xlsxEncoder) writeWaiting() error {
 			return err
 		}
 	}
-	e.widths, e.waiting = nil, nil
+	e.widthsWritten, e.waiting = true, nil
 	return nil
 }
 

@@ -11,7 +11,8 @@ import (
 	"reckon/tools/internal/chart"
 )
 
-// RowsDrawn returns the most rows that a chart of that kind has. Bars with names keep to the row cap.
+// RowsDrawn returns the most rows that a chart of that kind draws.
+// Bars and waterfalls name every row, so they stop at the row cap, as a figure with no chart does.
 func RowsDrawn(s *store.Snapshot, kind chart.Kind) int {
 	const most = 5000
 	if kind == "" || kind == chart.Bar || kind == chart.Waterfall {

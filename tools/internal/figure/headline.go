@@ -8,14 +8,15 @@ import (
 	"reckon/tools/internal/chart"
 )
 
-// A Headline is a KPI's one number, with its target and its change. What the KPI lacks is the zero Cell.
+// A Headline is a KPI's one number, with its target and its change.
+// The cells of a target or a comparison that the KPI does not have are zero.
 type Headline struct {
 	Label                     string
 	Value, Target, Attainment Cell
 	Previous, Change          Cell
 	Period, Against           string // the days of Value and of Previous, or ""
 
-	columns int // how many of the table's it stands for
+	columns int // how many of the table's columns it shows
 }
 
 // size returns the change without its sign.
@@ -27,7 +28,7 @@ func (h Headline) size() string {
 func (h Headline) Words() chart.Headline {
 	words := chart.Headline{Value: h.Value.Text()}
 	switch {
-	case h.Previous.Format == nil:
+	case h.Previous == Cell{}: // nothing is compared
 	case h.Previous.Value.IsNull():
 		words.Change = "No earlier value"
 	default:
@@ -46,7 +47,8 @@ func (h Headline) Words() chart.Headline {
 	return words
 }
 
-// movement words the change from the previous value. There is no relative change from zero.
+// movement describes the change from the previous value, starting with one of the four words.
+// against is for a change that is NULL, as a relative change from zero is.
 func (h Headline) movement(up, down, unchanged, against string) string {
 	from := " from " + h.Previous.Text()
 	switch direction := h.Change.direction(); {
@@ -79,6 +81,7 @@ func (h Headline) Sentence() string {
 	return text + "."
 }
 
+// during returns " in March 2026" for one month, and " for 3 March 2026" and the like for any other days.
 func during(days string) string {
 	switch {
 	case days == "":

@@ -24,7 +24,10 @@ const (
 	DifferenceColumn = "difference"
 )
 
-// measures are the last columns of a KPI's result, with its total as one more row.
+// inOwnUnit are the added columns that have the unit of the KPI's value, and so get its decimals too.
+var inOwnUnit = []string{targetColumn, previousColumn, varianceColumn, DifferenceColumn}
+
+// measures holds a KPI's result, with its total as one more row. The columns from first on are the measures.
 type measures struct {
 	table.Result
 	first   int // the column of the KPI's own value
@@ -63,7 +66,8 @@ func ofKPI(r kpi.Request, found *kpi.Result, sums measureSums) Figure {
 }
 
 func measuresOf(r kpi.Request, found *kpi.Result) measures {
-	m := measures{Result: found.Result, first: len(found.Columns) - len(found.Total), formats: map[string]table.Format{}}
+	first := len(found.Columns) - len(found.Total)
+	m := measures{Result: found.Result, first: first, formats: map[string]table.Format{}}
 	m.Columns, m.Rows = slices.Clone(found.Columns), nil
 	for _, row := range found.Rows {
 		m.Rows = append(m.Rows, slices.Clone(row))
@@ -77,11 +81,11 @@ func measuresOf(r kpi.Request, found *kpi.Result) measures {
 		m.changeToPoints(own)
 	}
 
-	alike := m.readTogether(r)
+	compared := m.comparedValues(r)
 	for i := m.first; i < len(m.Columns); i++ {
 		name, values := m.Columns[i], columnOf(m.Rows, i)
-		if i == m.first || slices.Contains([]string{targetColumn, previousColumn, varianceColumn, DifferenceColumn}, name) {
-			values = alike
+		if i == m.first || slices.Contains(inOwnUnit, name) {
+			values = compared
 		}
 		format := m.formats[name].For(values)
 		if m.isChange(i) {
@@ -92,9 +96,9 @@ func measuresOf(r kpi.Request, found *kpi.Result) measures {
 	return m
 }
 
-// readTogether returns the values that decide the decimals of the value, the target and the previous value,
+// comparedValues returns the values that decide the decimals of the value, the target and the previous value,
 // which are read against each other. The fraction of a large target that was prorated does not count.
-func (m *measures) readTogether(r kpi.Request) []table.Value {
+func (m *measures) comparedValues(r kpi.Request) []table.Value {
 	const largeTarget = 100
 	values := columnOf(m.Rows, m.first)
 	if r.Compare != "" {
@@ -139,7 +143,8 @@ func (m *measures) hasTarget() bool {
 }
 
 func (m *measures) isChange(column int) bool {
-	return column > m.first && slices.Contains([]string{changeColumn, varianceColumn, DifferenceColumn}, m.Columns[column])
+	changes := []string{changeColumn, varianceColumn, DifferenceColumn}
+	return column > m.first && slices.Contains(changes, m.Columns[column])
 }
 
 // table calls its last row Total if the rows add up to it.
@@ -198,7 +203,8 @@ const Others = "(other)"
 func (f *Figure) LeaveOutOthers(r kpi.Request) {
 	last := slices.IndexFunc(f.Table.Columns, func(c Column) bool { return c.Numeric }) - 1
 	named := *f.Data
-	named.Rows = slices.DeleteFunc(slices.Clone(named.Rows), func(row []table.Value) bool { return row[last] == table.Text(Others) })
+	isOthers := func(row []table.Value) bool { return row[last] == table.Text(Others) }
+	named.Rows = slices.DeleteFunc(slices.Clone(named.Rows), isOthers)
 	if len(named.Rows) < len(f.Data.Rows) {
 		f.Data, f.Spec.About = &named, fmt.Sprintf("The first %d. The table has the others.", r.Top)
 	}

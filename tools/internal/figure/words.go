@@ -13,7 +13,7 @@ import (
 	"reckon/tools/internal/chart"
 )
 
-// Days words a span as briefly as it allows: September 2026, July to September 2026, or 1 to 28 September 2026.
+// Days describes a span as briefly as it can: September 2026, July to September 2026, or 1 to 28 September 2026.
 // It returns "" for nil.
 func Days(span *kpi.Span) string {
 	if span == nil {
@@ -53,7 +53,7 @@ var operators = map[string]string{
 	"lt": "is under", "lte": "is at most", "contains": "contains", "is_null": "is empty", "not_null": "is not empty",
 }
 
-// Condition words a filter: "Region is North or South".
+// Condition describes a filter: "Region is North or South".
 func Condition(f plan.Filter) string {
 	var values []string
 	if !f.Value.IsNull() {
@@ -65,7 +65,7 @@ func Condition(f plan.Filter) string {
 	return strings.TrimSpace(chart.Heading(ColumnWords(f.Column)) + " " + operators[f.Op] + " " + join(values, " or "))
 }
 
-// ColumnWords words a column that may be written with its path: "workers district".
+// ColumnWords turns the name or the path of a column into words: "workers district".
 func ColumnWords(path string) string { return strings.NewReplacer(".", " ", "_", " ").Replace(path) }
 
 // splitWords is like ColumnWords, but leaves out the name of a dataset, as a result's columns do.
@@ -78,7 +78,8 @@ func splitWords(datasets table.Datasets, path string) string {
 	return ColumnWords(path)
 }
 
-// scopeOf says all that narrows a result, since a title that someone else wrote may not.
+// scopeOf states the days, comparison, window, filters and parameters of a result.
+// The figure's title may not, since a model can write it.
 func scopeOf(r kpi.Request, days, compared *kpi.Span) string {
 	var parts []string
 	switch {

@@ -10,8 +10,9 @@ import (
 
 var figureLine = regexp.MustCompile(`(?im)^ {0,3}\[figure (\d{1,3})\][ \t]*$`)
 
-// Compose returns the sections of an author's Markdown. A line such as [figure 2] stands for figures[1], which may
-// be several. Those with no line follow the text. The notices are on lines that stand for nothing, and stay as text.
+// Compose splits an author's Markdown into sections, and numbers the figures. A line such as [figure 2] is replaced
+// by all of figures[1]. Figures that no line names follow the text. A line that names no figure, or one that is
+// already placed, stays as text and gets a notice.
 func Compose(title, markdown string, figures [][]figure.Figure) (sections []Section, notices []string) {
 	for i, parts := range figures {
 		for j := range parts {

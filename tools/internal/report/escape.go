@@ -15,7 +15,7 @@ var (
 	backticks  = regexp.MustCompile("`+")
 )
 
-// visible spells out the characters that would act on a terminal or turn the text around.
+// visible writes as \uXXXX each character that would act on a terminal or change the direction of the text.
 func visible(text string) string {
 	var b strings.Builder
 	for _, r := range lineEnds.Replace(text) {

@@ -20,7 +20,8 @@ var (
 	//go:embed dark.css
 	darkColours string
 
-	templates = template.Must(template.New("").Funcs(template.FuncMap{"text": visible, "meter": meterOf}).Parse(pageTemplates))
+	functions = template.FuncMap{"text": visible, "meter": meterOf}
+	templates = template.Must(template.New("").Funcs(functions).Parse(pageTemplates))
 )
 
 // A page cannot lay a chart out again without a script, so it holds one for each width, in pixels.

@@ -109,7 +109,7 @@ func grid(t figure.Table) string {
 		headings, rules = append(headings, cell(c.Heading)), append(rules, rule)
 	}
 	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
-	spell := func(row []figure.Cell, emphasis string) string {
+	formatRow := func(row []figure.Cell, emphasis string) string {
 		cells := make([]string, len(row))
 		for i, c := range row {
 			if text := c.Text(); text != "" {
@@ -120,10 +120,10 @@ func grid(t figure.Table) string {
 	}
 	lines := []string{line(headings), line(rules)}
 	for _, row := range t.Rows {
-		lines = append(lines, spell(row, ""))
+		lines = append(lines, formatRow(row, ""))
 	}
 	if t.Total != nil {
-		lines = append(lines, spell(t.Total, "**"))
+		lines = append(lines, formatRow(t.Total, "**"))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// prose reads an author's Markdown. It lacks the two parsers of HTML, which is therefore text like any other.
+// prose reads an author's Markdown. goldmark's two HTML parsers are left out, so HTML is read as plain text.
 var prose = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),

@@ -15,7 +15,7 @@ import (
 	"reckon/tools/internal/newfile"
 )
 
-// Format is a kind of file, spelled as its extension.
+// Format is a kind of file, named by its extension.
 type Format string
 
 // The formats.
@@ -178,6 +178,8 @@ func (r Report) sources() []source {
 			all[len(all)-1].Modified = s.Modified.UTC().Format(time.DateTime) + " UTC"
 		}
 	}
-	slices.SortFunc(all, func(a, b source) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Modified, b.Modified)) })
+	slices.SortFunc(all, func(a, b source) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Modified, b.Modified))
+	})
 	return slices.Compact(all)
 }

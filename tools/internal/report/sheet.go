@@ -106,7 +106,9 @@ func (s *sheet) picture(png []byte, description string) {
 	const scale = 0.45 // of a picture that has two pixels to a point
 	s.try(s.Book.AddPictureFromBytes(s.name, s.address(s.column, s.row+1), &excelize.Picture{
 		Extension: ".png", File: png,
-		Format: &excelize.GraphicOptions{AltText: visible(description), ScaleX: scale, ScaleY: scale, Positioning: "oneCell"},
+		Format: &excelize.GraphicOptions{
+			AltText: visible(description), ScaleX: scale, ScaleY: scale, Positioning: "oneCell",
+		},
 	}))
 }
 
@@ -115,8 +117,9 @@ func (s *sheet) table(t figure.Table) {
 	write := func(row []figure.Cell, look workbook.Look) {
 		for i, c := range row {
 			if workbook.TooLong(visible(c.Text())) {
-				s.try(fmt.Errorf("A value in column %.60q has more than 32,767 characters, the limit of an xlsx cell. "+
-					"Choose another format, or shorten it with substr.", t.Columns[i].Heading))
+				s.try(fmt.Errorf("A value in column %.60q has more than 32,767 characters, "+
+					"the limit of an xlsx cell. Choose another format, or shorten it with substr.",
+					t.Columns[i].Heading))
 			}
 			look.Align = "left"
 			if t.Columns[i].Numeric {
@@ -154,7 +157,8 @@ func (s *sheet) cell(c figure.Cell, look workbook.Look) excelize.Cell {
 	case c.Signed && c.Value.IsNumber():
 		look.Colour = moodColours[c.Mood()]
 		if c.Format.Points { // Excel can show hundredths only with a percent sign
-			c.Value, c.Format = table.Real(100*c.Value.Float()), &table.Format{Unit: "pt", Decimals: c.Format.Decimals}
+			c.Value = table.Real(100 * c.Value.Float())
+			c.Format = &table.Format{Unit: "pt", Decimals: c.Format.Decimals}
 		}
 		look.NumberFormat = fmt.Sprintf("+%s;-%[1]s;%[1]s", workbook.NumberFormat(*c.Format))
 	}

@@ -32,13 +32,14 @@ func (r Report) summary() summary {
 		}
 		var marks []string
 		for _, note := range s.Summary.Notes {
-			note = r.shared(note)
+			note = r.shortNote(note)
 			if !slices.Contains(all.Notes, note) {
 				all.Notes = append(all.Notes, note)
 			}
 			marks = append(marks, strconv.Itoa(slices.Index(all.Notes, note)+1))
 		}
-		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title, Marks: strings.Join(slices.Compact(marks), ", ")}
+		e := entry{Headline: s.Summary.Headline, Section: i, Title: s.Title}
+		e.Marks = strings.Join(slices.Compact(marks), ", ")
 		if s.Summary.Scope != r.Subtitle {
 			e.Scope = cmp.Or(e.Period, "All of the data")
 		}
@@ -47,9 +48,9 @@ func (r Report) summary() summary {
 	return all
 }
 
-// shared returns a note's first sentence if a different note starts with it too, and else all of it.
-// Each section has its own notes in full.
-func (r Report) shared(note string) string {
+// shortNote returns a note as the summary gives it. Notes that share their first sentence are cut to that sentence,
+// so that they become one. Each section still has its own notes in full.
+func (r Report) shortNote(note string) string {
 	first, _, _ := strings.Cut(note, ". ")
 	isAlike := func(other string) bool { return other != note && strings.HasPrefix(other, first+".") }
 	for _, s := range r.Sections {

@@ -43,7 +43,7 @@ func (w *writer) xlsx() ([]byte, error) {
 	if err := errors.Join(w.writeSources(newSheet(styles, lastSheet)), styles.Err); err != nil {
 		return nil, err
 	}
-	// With a picture, excelize lists the kinds of image in the order of a map.
+	// Once a book has a picture, excelize lists the image types in random order, which would change the bytes.
 	kinds := book.ContentTypes.Defaults
 	sort.Slice(kinds, func(a, b int) bool { return kinds[a].Extension < kinds[b].Extension })
 	out, err := book.WriteToBuffer()

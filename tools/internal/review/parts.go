@@ -52,7 +52,8 @@ func (p kpiParts) addAll(ctx context.Context, by []string) error {
 	return ctx.Err()
 }
 
-// bestSplit returns one of the splits, if there are any. A driver need not be among them, since it has no target to split.
+// bestSplit returns the split that explains most, or else the first, or none if there are none.
+// The best driver may not be a split, since a split must also divide the KPI's target.
 func bestSplit(splits []string, why *kpi.Explanation) []string {
 	if why != nil {
 		for _, driver := range why.Drivers {
@@ -64,7 +65,8 @@ func bestSplit(splits []string, why *kpi.Explanation) []string {
 	return splits[:min(len(splits), 1)]
 }
 
-// add leaves out a figure that an earlier KPI has already shown, and a chart that cannot be drawn, such as one of texts.
+// add appends a figure to the section, unless an earlier KPI has already shown it.
+// If its chart cannot be drawn, as when the values are texts, it keeps only its table.
 func (p kpiParts) add(f figure.Figure) {
 	if p.shown[f.SQL] {
 		return
@@ -73,19 +75,21 @@ func (p kpiParts) add(f figure.Figure) {
 		p.notice("%q has no chart. %v", f.Title, err)
 		f.Spec.Kind = ""
 	}
-	p.shown[f.SQL], p.section.Figures = true, append(p.section.Figures, f)
+	p.shown[f.SQL] = true
+	p.section.Figures = append(p.section.Figures, f)
 }
 
-// addTrend shows the last thirteen months, or the last four weeks by day where the period is short or the data is young.
+// addTrend shows the last thirteen months.
+// For a period of a week or less, or data from fewer than three months, it shows the last four weeks by day.
 func (p kpiParts) addTrend(ctx context.Context) error {
-	sofar, err := kpi.Compute(ctx, p.snapshot, kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}})
+	soFar, err := kpi.Compute(ctx, p.snapshot, kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}})
 	if err != nil {
 		return err
 	}
-	first := day(sofar.Range.From)
+	first := day(soFar.Range.From)
 	days := plan.Range{From: day(p.found.Range.From), To: day(p.found.Range.To)}
 	trend := kpi.Request{Name: p.whole.Name, To: p.found.Range.To, By: []string{}, Grain: "month"}
-	if p.whole.Compare == "year_ago" { // the period before is already in the row above
+	if p.whole.Compare == "year_ago" { // with "previous", each row would only repeat the one above
 		trend.Compare = p.whole.Compare
 	}
 	lastMonth := plan.Month.Period(days.To).From
@@ -137,7 +141,8 @@ func (p kpiParts) explain(ctx context.Context) *kpi.Explanation {
 	if headline.Previous.Value.IsNull() || headline.Value.Value.IsNull() {
 		return nil
 	}
-	why, err := kpi.Explain(ctx, p.snapshot, kpi.ChangeRequest{Name: p.whole.Name, Period: p.whole.Period, Compare: p.whole.Compare})
+	request := kpi.ChangeRequest{Name: p.whole.Name, Period: p.whole.Period, Compare: p.whole.Compare}
+	why, err := kpi.Explain(ctx, p.snapshot, request)
 	if err != nil {
 		p.notice("%s has no drivers. %v", p.whole.Name, err)
 		return nil

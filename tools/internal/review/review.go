@@ -19,6 +19,9 @@ import (
 // latestMonth is the period that any KPI with dates has.
 const latestMonth = "latest_month"
 
+var errNoKPI = errors.New("There is no KPI to review. Define one in a reckon.yaml beside the data; " +
+	"reckon demo DIR writes an example, and reckon describe lists any mistakes.")
+
 // Options say what to review. Each has a default.
 type Options struct {
 	Title, Period, Compare string
@@ -58,11 +61,11 @@ func Build(ctx context.Context, s *store.Snapshot, o Options) (report.Report, []
 		}
 	}
 	if len(r.report.Sections) == 0 {
-		return r.report, nil, cmp.Or(firstErr, errors.New("There is no KPI to review. Define one in a reckon.yaml beside the data; "+
-			"reckon demo DIR writes an example, and reckon describe lists any mistakes."))
+		return r.report, nil, cmp.Or(firstErr, errNoKPI)
 	}
 	if len(leftOut) > 0 {
-		r.report.Notes = append(r.report.Notes, "Left out, for want of a result: "+figure.ColumnWords(figure.List(leftOut))+".")
+		note := "Left out, for want of a result: " + figure.ColumnWords(figure.List(leftOut)) + "."
+		r.report.Notes = append(r.report.Notes, note)
 	}
 	r.finish()
 	return r.report, r.notices, ctx.Err()
@@ -127,6 +130,7 @@ func (r *reviewer) section(ctx context.Context, name string) (report.Section, er
 	whole := kpi.Request{Name: name, Period: r.Period, Compare: r.Compare, By: []string{}}
 	summary, found, err := figure.Compute(ctx, r.snapshot, whole, chart.Spec{})
 	if err != nil {
+		// Simpler requests tell whether the fault is in the period, in the comparison, or in having no dates.
 		switch {
 		case r.works(ctx, kpi.Request{Name: name, Period: latestMonth, Compare: r.Compare, By: []string{}}):
 			return s, periodError{err}

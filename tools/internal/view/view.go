@@ -57,7 +57,7 @@ type Drawing struct {
 	Fixed   bool      `json:"fixed"` // a KPI with sql, which cannot be sliced
 	Range   *kpi.Span `json:"range"`
 	By      []string  `json:"by"`      // the columns that it is split by
-	Splits  []Split   `json:"splits"`  // those that it could be
+	Splits  []Split   `json:"splits"`  // the columns that it could be split by
 	Filters []string  `json:"filters"` // those of the request, in words
 	// Sorts has, for each column of the table, the name to sort by.
 	Sorts []string `json:"sorts"`
@@ -81,7 +81,7 @@ func Draw(ctx context.Context, s *store.Snapshot, r kpi.Request, width int) (Dra
 		r.By = definition.By
 	}
 	r.By = withoutRepeats(r.By)
-	// A percentage's change is shown in points, which is another order than that of its relative change.
+	// A percentage's change is shown in points. To sort by what is shown, the result needs that as a column.
 	inPoints := definition.Format == "percent" && r.Compare != ""
 	if inPoints && !slices.Contains(r.Add, figure.DifferenceColumn) {
 		r.Add = append(slices.Clip(r.Add), figure.DifferenceColumn)
@@ -99,7 +99,8 @@ func Draw(ctx context.Context, s *store.Snapshot, r kpi.Request, width int) (Dra
 		if err := d.addChoices(ctx, s, r, f, found); err != nil {
 			return d, err
 		}
-		if svg, err = drawChart(ctx, s, r, f, width); err != nil {
+		svg, err = drawChart(ctx, s, r, f, width)
+		if err != nil {
 			f.Notes = append(slices.Clip(f.Notes), "There is no chart. "+err.Error())
 		}
 	}
@@ -126,7 +127,9 @@ func memberColumns(r kpi.Request, f figure.Figure) (start, end int) {
 	return start, slices.IndexFunc(f.Table.Columns, func(c figure.Column) bool { return c.Numeric })
 }
 
-func (d *Drawing) addChoices(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.Figure, found *kpi.Result) error {
+func (d *Drawing) addChoices(
+	ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.Figure, found *kpi.Result,
+) error {
 	splits, err := kpi.Splits(ctx, s, r.Name)
 	for _, column := range splits {
 		d.Splits = append(d.Splits, Split{column, chart.Heading(figure.ColumnWords(column))})
@@ -175,7 +178,8 @@ func drawChart(ctx context.Context, s *store.Snapshot, r kpi.Request, f figure.F
 	if len(members) > most {
 		r.Top = most
 		var err error
-		if f, _, err = figure.Compute(ctx, s, r, chart.Spec{Kind: f.Spec.Kind}); err != nil {
+		f, _, err = figure.Compute(ctx, s, r, chart.Spec{Kind: f.Spec.Kind})
+		if err != nil {
 			return "", err
 		}
 		f.LeaveOutOthers(r)

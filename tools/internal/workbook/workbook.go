@@ -70,7 +70,7 @@ func (s *Styles) ID(l Look) int {
 	return id
 }
 
-// Cell returns a value as a number, a date or a text, in the look. An amount has a format; anything else has nil.
+// Cell returns a value as a number, a date or a text, in the look. amount is nil unless the value is an amount.
 // A number that Excel cannot hold becomes a text.
 func (s *Styles) Cell(v table.Value, amount *table.Format, l Look) excelize.Cell {
 	text := v.String()
@@ -110,7 +110,8 @@ func (s *Styles) dateOrText(text string, l Look) excelize.Cell {
 	return excelize.Cell{Value: text, StyleID: s.ID(l)}
 }
 
-// NumberFormat spells a format that has its decimals as Excel does. That has no points, so they are a percentage.
+// NumberFormat returns Excel's code for a format, whose Decimals must be set.
+// Excel has no code for points, so they are shown as a percentage.
 func NumberFormat(f table.Format) string {
 	digits := strings.TrimSuffix("#,##0."+strings.Repeat("0", *f.Decimals), ".")
 	if f.Percent || f.Points {
