@@ -91,11 +91,15 @@ func (q *question) noticeTarget(ctx context.Context) error {
 		q.notice("The target is %s for the %s that holds the period's last day. It is not added up over time.",
 			source, t.per)
 	case q.members.periods != nil:
-		q.noticeShare("The %s is %s, or %s × a %s. "+
-			"The target is %s for each %[4]s in it, by %[6]q; part of a %[4]s gets its share.",
-			span, days, share, t.per, source, t.time.Column.Name)
+		text := fmt.Sprintf("The %s is %s. Each %s in it has its own target in %s, dated by %q.",
+			span, days, t.per, source, t.time.Column.Name)
+		if q.isProrated() {
+			text += fmt.Sprintf(" Part of a %s gets its share.", t.per)
+		}
+		q.noticeShare(text)
 	default:
-		q.noticeShare("The %s is %s, so the target is %s × %s, which is per %s.", span, days, share, source, t.per)
+		q.noticeShare(fmt.Sprintf("The %s is %s, so the target is %s × %s, which is per %s.",
+			span, days, share, source, t.per))
 	}
 	if column := q.members.maybeTime; column != "" {
 		q.notice("Each target is taken to hold for every %s.\n"+
@@ -115,14 +119,18 @@ func (q *question) noticeTarget(ctx context.Context) error {
 }
 
 // noticeShare adds the notice on how the target was worked out. A reader is told only that it was prorated, if it was.
-func (q *question) noticeShare(format string, args ...any) {
-	periods, _ := q.periods()
-	isPart := func(p period) bool { return p.days != q.calendar.Whole(q.target.per, p.days) }
+func (q *question) noticeShare(notice string) {
 	caveat := ""
-	if slices.ContainsFunc(periods, isPart) {
+	if q.isProrated() {
 		caveat = fmt.Sprintf("Targets are set for each %s, and part of a %[1]s gets its share.", q.target.per)
 	}
-	q.inquiry.Remark(fmt.Sprintf(format, args...), caveat)
+	q.inquiry.Remark(notice, caveat)
+}
+
+// isProrated reports whether a row covers only a part of some target's period.
+func (q *question) isProrated() bool {
+	periods, _ := q.periods()
+	return slices.ContainsFunc(periods, func(p period) bool { return p.days != q.calendar.Whole(q.target.per, p.days) })
 }
 
 // noticeLacking says who has rows but no target.

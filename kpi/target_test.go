@@ -170,7 +170,7 @@ func TestWhatMayBeATargetsPeriodIsNoticed(t *testing.T) {
 		"Shop,Month,Goal\nAas,2024-01,100":                     {rows: "800 300 2.66667", notice: `If "Month" says which month`},
 		"Shop,Zip,Year,Goal\nAas,2010,2023,100":                {rows: "800 300 2.66667", notice: `If "Year" says which month`},
 		"Shop,Zip,Goal\nAas,2010,100":                          {rows: "800 300 2.66667", noticeNever: "says which month"},
-		"Shop,Day,Goal\nAas,2024-01-15,100\nBo,2024-02-15,200": {rows: "800 300 2.66667", notice: "for each month in it"},
+		"Shop,Day,Goal\nAas,2024-01-15,100\nBo,2024-02-15,200": {rows: "800 300 2.66667", notice: "Each month in it"},
 	} {
 		e.name, e.request = budget, `{"name": "k"}`
 		shops.with("budget.csv", budget).
