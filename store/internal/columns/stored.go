@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"reckon/store/internal/pages"
 	"reckon/store/internal/vector"
@@ -134,6 +135,18 @@ func (r *reader) read(first, at, count int) error {
 	return nil
 }
 
+// spareWords are those of columns that were narrowed afterwards. New memory takes longer to fault in than to fill.
+var spareWords sync.Pool
+
+func wordsFor(kind vector.Kind, rows int) []int64 {
+	if kind != vector.Real {
+		if spare, _ := spareWords.Get().(*[]int64); spare != nil && cap(*spare) == rows+1 {
+			return *spare
+		}
+	}
+	return make([]int64, rows+1)
+}
+
 // read builds the vectors of some columns of one dataset in one pass.
 func (e *Engine) read(ctx context.Context, columns []field) ([]keptVector, error) {
 	rows := e.places[columns[0].Column].Rows()
@@ -144,7 +157,7 @@ func (e *Engine) read(ctx context.Context, columns []field) ([]keptVector, error
 	shares := Shares(rows)
 	readers := make([][]*reader, len(columns))
 	for i, c := range columns {
-		words := make([]int64, rows+1)
+		words := wordsFor(kindOf(c), rows)
 		for range shares {
 			readers[i] = append(readers[i], newReader(c, e.places[c.Column], words))
 		}
@@ -190,6 +203,9 @@ func together(ctx context.Context, readers []*reader, name string) (keptVector, 
 		vector.LookUp(codes, own, own)
 	}
 	v := vector.New(first.kind, first.words, first.texts).Narrowed()
+	if v.Bytes() < 8*v.Rows() {
+		spareWords.Put(new(first.words))
+	}
 	v.Name = name
 	if v.Texts != nil {
 		v.Texts.Name = name

@@ -3,7 +3,9 @@ package vector
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"slices"
 	"sort"
 	"sync/atomic"
@@ -16,15 +18,45 @@ type Dictionary struct {
 	Name string
 
 	data  []byte
-	ends  []int    // of each code's text in data
-	slots []uint64 // a hash table: half of a text's hash, and then its code
+	ends  []int  // of each code's text in data
+	slots []slot // a hash table
 	order atomic.Pointer[Order]
 }
+
+// A slot holds the code of a text, or else 0. A short text lies whole in it, so that finding one reads nothing else.
+type slot struct {
+	head uint64 // the first bytes of a short text, or the hash of a long one
+	tail uint32 // the length of a short text and its last bytes, or else long
+	code uint32
+}
+
+const (
+	maxShort = 11 // bytes, which is enough for a day
+	long     = math.MaxUint32
+)
+
+// slotOf returns the slot of a text, without its code.
+func slotOf(text []byte) slot {
+	switch n, order := len(text), binary.LittleEndian; {
+	case n > maxShort:
+		return slot{head: maphash.Bytes(textSeed, text), tail: long}
+	case n >= 8:
+		return slot{head: order.Uint64(text), tail: order.Uint32(text[n-4:])&^0xff | uint32(n)}
+	case n >= 4:
+		return slot{head: uint64(order.Uint32(text)) | uint64(order.Uint32(text[n-4:]))<<32, tail: uint32(n)}
+	case n > 0:
+		return slot{head: uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16, tail: uint32(n)}
+	default:
+		return slot{}
+	}
+}
+
+func (s slot) hash() uint64 { return mix(mix(keySeed^s.head) ^ uint64(s.tail)) }
 
 var textSeed = maphash.MakeSeed()
 
 // NewDictionary returns an empty dictionary.
-func NewDictionary() *Dictionary { return &Dictionary{ends: []int{0}, slots: make([]uint64, 16)} }
+func NewDictionary() *Dictionary { return &Dictionary{ends: []int{0}, slots: make([]slot, 16)} }
 
 // Clone returns a copy to which more can be added.
 func (d *Dictionary) Clone() *Dictionary {
@@ -35,43 +67,47 @@ func (d *Dictionary) Clone() *Dictionary {
 func (d *Dictionary) Len() int { return len(d.ends) - 1 }
 
 // Bytes returns the memory that the dictionary takes, once it has its order too.
-func (d *Dictionary) Bytes() int { return cap(d.data) + 8*cap(d.ends) + 8*len(d.slots) + 12*d.Len() }
+func (d *Dictionary) Bytes() int { return cap(d.data) + 8*cap(d.ends) + 16*len(d.slots) + 12*d.Len() }
 
 // Text returns the text of a code other than 0. It must not be changed.
 func (d *Dictionary) Text(code int64) []byte { return d.data[d.ends[code-1]:d.ends[code]] }
 
 // Find returns the code of a text, or 0.
-func (d *Dictionary) Find(text []byte) int64 {
-	_, code := d.search(text, maphash.Bytes(textSeed, text)>>32)
-	return code
-}
+func (d *Dictionary) Find(text []byte) int64 { return int64(d.search(text, slotOf(text)).code) }
 
-// search returns the slot and the code of a text, or else a free slot for it and 0.
-func (d *Dictionary) search(text []byte, hash uint64) (at uint64, code int64) {
+// search returns the slot that has a text, or else a free one for it.
+func (d *Dictionary) search(text []byte, sought slot) *slot {
 	mask := uint64(len(d.slots) - 1)
-	for at = hash & mask; d.slots[at] != 0; at = (at + 1) & mask {
-		slot := d.slots[at]
-		if code := int64(uint32(slot)); slot>>32 == hash && bytes.Equal(d.Text(code), text) {
-			return at, code
+	for at := sought.hash() & mask; ; at = (at + 1) & mask {
+		s := &d.slots[at]
+		if s.code == 0 || s.head == sought.head && s.tail == sought.tail && (s.tail != long || bytes.Equal(d.Text(int64(s.code)), text)) {
+			return s
 		}
 	}
-	return at, 0
 }
 
 // Add returns the code of a text, which it adds if it is new.
 func (d *Dictionary) Add(text []byte) int64 {
-	hash := maphash.Bytes(textSeed, text) >> 32
-	at, code := d.search(text, hash)
-	if code != 0 {
-		return code
+	sought := slotOf(text)
+	s := d.search(text, sought)
+	if s.code != 0 {
+		return int64(s.code)
 	}
 	d.data = append(Grow(d.data, len(text)), text...)
 	d.ends = append(Grow(d.ends, 1), len(d.data))
-	d.slots[at] = hash<<32 | uint64(d.Len())
-	if 2*d.Len() > len(d.slots) {
+	*s = slot{sought.head, sought.tail, uint32(d.Len())}
+	// A small table is kept nearly empty, since each further step of a search is hard for the processor to predict.
+	if filled := d.Len(); 8*filled > 5*len(d.slots) || 8*filled > len(d.slots) && len(d.slots) < 1<<14 {
 		d.double()
 	}
 	return int64(d.Len())
+}
+
+// Zeros is like make, for a table that is read before it is written. New memory costs a second fault for each page that is.
+func Zeros[T any](count int) []T {
+	zeros := make([]T, count)
+	clear(zeros)
+	return zeros
 }
 
 // Grow makes room for more elements. It doubles a full slice, where append would copy a long one more often.
@@ -83,17 +119,17 @@ func Grow[T any](s []T, more int) []T {
 }
 
 func (d *Dictionary) double() {
-	slots := make([]uint64, 2*len(d.slots))
+	slots := Zeros[slot](2 * len(d.slots))
 	mask := uint64(len(slots) - 1)
-	for _, slot := range d.slots {
-		if slot == 0 {
+	for _, s := range d.slots {
+		if s.code == 0 {
 			continue
 		}
-		at := slot >> 32 & mask
-		for slots[at] != 0 {
+		at := s.hash() & mask
+		for slots[at].code != 0 {
 			at = (at + 1) & mask
 		}
-		slots[at] = slot
+		slots[at] = s
 	}
 	d.slots = slots
 }

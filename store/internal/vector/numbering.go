@@ -68,7 +68,7 @@ func NewNumbering(domains []Domain, lookups int) *Numbering {
 	room := uint64(4*lookups + 1024)
 	n.direct = n.width == 1 && possible != 0 && possible <= room
 	if n.direct {
-		n.firsts = make([]int32, possible)
+		n.firsts = Zeros[int32](int(possible))
 		return n
 	}
 	for _, f := range n.fields {
@@ -76,7 +76,7 @@ func NewNumbering(domains []Domain, lookups int) *Numbering {
 			n.lead = f
 		}
 	}
-	n.firsts, n.slots = make([]int32, n.lead.size), make([]int32, 1024)
+	n.firsts, n.slots = Zeros[int32](int(n.lead.size)), make([]int32, 1024)
 	return n
 }
 
@@ -204,11 +204,15 @@ func (n *Numbering) Find(columns [][]int64, numbers []int32, scratch []int64) {
 func hashOf(key []int64) uint64 {
 	hash := keySeed
 	for _, word := range key {
-		high, low := bits.Mul64(hash^uint64(word), 0x9e3779b97f4a7c15)
-		high, low = bits.Mul64(high^low, 0xd6e8feb86659fd93)
-		hash = high ^ low
+		hash = mix(mix(hash ^ uint64(word)))
 	}
 	return hash
+}
+
+// mix spreads each bit of a word over the others.
+func mix(word uint64) uint64 {
+	high, low := bits.Mul64(word, 0x9e3779b97f4a7c15)
+	return high ^ low
 }
 
 // has reports whether a number is that of a packed key.
@@ -241,7 +245,7 @@ func (n *Numbering) placeOf(key []int64) (place *int32, isFirst bool) {
 
 func (n *Numbering) enlarge() {
 	old := n.slots
-	n.slots = make([]int32, 4*len(old))
+	n.slots = Zeros[int32](4 * len(old))
 	mask := uint64(len(n.slots) - 1)
 	for _, number := range old {
 		if number == 0 {

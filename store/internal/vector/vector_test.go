@@ -50,6 +50,28 @@ func random(t *testing.T, r *rand.Rand, rows int) (*Vector, []table.Value) {
 	return v, values
 }
 
+// The texts differ in one byte, or only in their length, on both sides of what lies whole in a slot.
+func TestADictionaryTellsSimilarTextsApart(t *testing.T) {
+	var texts [][]byte
+	for length := range 2 * maxShort {
+		texts = append(texts, make([]byte, length))
+		for at := range length {
+			texts = append(texts, slices.Replace(make([]byte, length), at, at+1, 0xff))
+		}
+	}
+	d := NewDictionary()
+	for i, text := range texts {
+		if d.Find(text) != 0 || d.Add(text) != int64(i+1) {
+			t.Fatalf("%x was taken for another text", text)
+		}
+	}
+	for i, text := range texts {
+		if code := d.Find(text); code != int64(i+1) || !slices.Equal(d.Text(code), text) {
+			t.Errorf("%x has the code %d, want %d", text, code, i+1)
+		}
+	}
+}
+
 func TestNumberingAgreesWithAMap(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
 	const rows = 6000
