@@ -82,7 +82,7 @@ func (r *Run) sortKey(s *source, t term) (*vector.Vector, error) {
 }
 
 func (r *Run) sort(s *source, terms []term) (*sorted, error) {
-	if err := r.spend(8 * s.rows * (len(terms) + 1)); err != nil {
+	if err := r.spend(8 * s.rows * (len(terms) + 2)); err != nil {
 		return nil, err
 	}
 	keys := make([][]uint64, len(terms))

@@ -50,7 +50,7 @@ func LookUp(table, codes, out []int64) []int64 {
 	return out
 }
 
-// SortKeys returns a number for each row, from row 0 on, that grows in the direction. Equal values get equal numbers.
+// SortKeys returns a number for each row, after a 0 for row 0, that grows in the direction. Equal values get equal numbers.
 func (v *Vector) SortKeys(ctx context.Context, d Direction) ([]uint64, error) {
 	rank, err := v.Ranker(ctx)
 	if err != nil {
@@ -70,6 +70,7 @@ func (v *Vector) SortKeys(ctx context.Context, d Direction) ([]uint64, error) {
 	keys := make([]uint64, len(ranks))
 	for row, r := range ranks {
 		switch {
+		case row == 0:
 		case r == Null:
 			keys[row] = null
 		case d.Descending:
@@ -84,35 +85,70 @@ func (v *Vector) SortKeys(ctx context.Context, d Direction) ([]uint64, error) {
 // Sort returns so many rows in the order of their keys, of which the first counts most. Ties keep their order.
 // It is a radix sort, so it takes time in proportion to the rows.
 func Sort(ctx context.Context, count int, keys [][]uint64) ([]int32, error) {
-	const digitBits = 11
-	const digitMask = 1<<digitBits - 1
-	rows, spare := Sequence(count), make([]int32, count)
+	// An entry has some bits of the keys above its row, so that a pass reads nothing but the entries.
+	rowBits := bits.Len(uint(count))
+	rowMask := uint64(1)<<rowBits - 1
+	entries, spare := make([]uint64, count), make([]uint64, count)
+	for i := range entries {
+		entries[i] = uint64(i + 1)
+	}
+	used, isMoved := rowBits, false
+	flush := func() error {
+		var err error
+		entries, spare, err = sortByBits(ctx, entries, spare, rowBits, used)
+		for i := range entries {
+			entries[i] &= rowMask
+		}
+		used, isMoved = rowBits, true
+		return err
+	}
 	for _, key := range slices.Backward(keys) {
-		if slices.IsSortedFunc(rows, func(a, b int32) int { return -One(key[a] < key[b]) }) {
+		if used == rowBits && !isMoved && slices.IsSorted(key[1:]) {
 			continue
 		}
-		for shift := range (bits.Len64(slices.Max(key[1:])) + digitBits - 1) / digitBits {
-			if ctx.Err() != nil {
-				return nil, context.Cause(ctx)
+		for taken, width := 0, bits.Len64(slices.Max(key)); taken < width; {
+			for i, entry := range entries {
+				entries[i] |= key[entry&rowMask] >> taken << used
 			}
-			shift *= digitBits
-			var next [digitMask + 1]int32
-			for _, k := range key[1:] {
-				next[k>>shift&digitMask]++
+			fitting := min(width-taken, 64-used)
+			taken, used = taken+fitting, used+fitting
+			if used < 64 {
+				continue
 			}
-			before := int32(0)
-			for digit, n := range next {
-				next[digit], before = before, before+n
+			if err := flush(); err != nil {
+				return nil, err
 			}
-			for _, row := range rows {
-				digit := key[row] >> shift & digitMask
-				spare[next[digit]] = row
-				next[digit]++
-			}
-			rows, spare = spare, rows
 		}
 	}
-	return rows, nil
+	err := flush()
+	rows := make([]int32, count)
+	for i, row := range entries {
+		rows[i] = int32(row)
+	}
+	return rows, err
+}
+
+// sortByBits sorts entries by their bits from first up to end, and keeps the order of ties. It returns them, and the other slice.
+func sortByBits(ctx context.Context, entries, spare []uint64, first, end int) (sorted, other []uint64, err error) {
+	const digitBits = 11
+	const digitMask = 1<<digitBits - 1
+	for shift := first; shift < end && ctx.Err() == nil; shift += digitBits {
+		var next [digitMask + 1]int32
+		for _, entry := range entries {
+			next[entry>>shift&digitMask]++
+		}
+		before := int32(0)
+		for digit, n := range next {
+			next[digit], before = before, before+n
+		}
+		for _, entry := range entries {
+			digit := entry >> shift & digitMask
+			spare[next[digit]] = entry
+			next[digit]++
+		}
+		entries, spare = spare, entries
+	}
+	return entries, spare, context.Cause(ctx)
 }
 
 // One turns a test into a count without a branch, which the processor could not predict.
