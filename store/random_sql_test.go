@@ -222,6 +222,9 @@ func (w *sqlWriter) source() (string, sqlScope) {
 	case sql == "a" && len(w.tables) > 3: // it is large, and so is read only once
 		w.tables = []string{"b", "c"}
 	}
+	if len(sql) == 1 && w.oneIn(15) {
+		columns[0].name = "rowid"
+	}
 	w.spare--
 	for i := range columns {
 		columns[i].name = alias + "." + columns[i].name
@@ -234,7 +237,11 @@ func (w *sqlWriter) from(sources int) (string, sqlScope) {
 	for n := 1; n < sources && w.spare > 0; n++ {
 		next, columns := w.source()
 		sql += w.fill(s, 0, " JOIN ", " JOIN ", " JOIN ", " LEFT JOIN ", " LEFT JOIN ", " FULL JOIN ", " RIGHT JOIN ", " CROSS JOIN ")
-		sql += next + " ON " + w.link(s, columns)
+		if n == 1 && len(s) == len(columns) && len(s) > len(sqlColumns) && w.oneIn(8) {
+			sql += next + w.fill(s, 0, " USING (k)", " USING (word, day)")
+		} else {
+			sql += next + " ON " + w.link(s, columns)
+		}
 		s = append(s, columns...)
 	}
 	return " FROM " + sql, s
@@ -243,7 +250,7 @@ func (w *sqlWriter) from(sources int) (string, sqlScope) {
 // sortable returns an expression that is no constant, which as a term would be taken for a column's number.
 func (w *sqlWriter) sortable(s sqlScope, isText bool) string {
 	for {
-		if e := w.value(s, isText, 1); strings.Contains(e, "t") {
+		if e := w.value(s, isText, 1); strings.Contains(e, "t") || strings.Contains(e, "(") {
 			return e
 		}
 	}
@@ -270,7 +277,7 @@ func (w *sqlWriter) grouped(s sqlScope) (sqlScope, string) {
 		isText := w.oneIn(5)
 		after = append(after, sqlColumn{w.aggregateOver(s, isText), isText})
 	}
-	if w.oneIn(15) {
+	if w.oneIn(15) { // a column that is no key
 		after = append(after, pick(w.generator, s...))
 	}
 	if keys == nil {
@@ -301,6 +308,9 @@ func (w *sqlWriter) query() (string, sqlScope) {
 		list, outputs[i].name = append(list, outputs[i].name+" AS "+name), name
 	}
 	sql := w.fill(s, 0, "SELECT DISTINCT ", "SELECT ", "SELECT ", "SELECT ", "SELECT ", "SELECT ") + strings.Join(list, ", ") + rest
+	if w.oneIn(5) && !strings.HasPrefix(sql, "SELECT DISTINCT") { // an order that the result does not show
+		return sql + " ORDER BY " + w.sortable(s, w.oneIn(2)) + w.fill(s, 0, "", " DESC", " LIMIT 2", " DESC LIMIT 0", ", c0"), outputs
+	}
 	for w.oneIn(10) {
 		from, columns := w.from(1)
 		var values []string

@@ -174,6 +174,7 @@ func TestAMistakeCostsOnlyWhatDependsOnIt(t *testing.T) {
 		{"a text that lost its quotes", "deals: {columns: {x: {value: 'EUR'}}}", `"'EUR'"`},
 		{"a value for a hidden column", "deals: {columns: {off: {hide: true, value: id}}}", "is hidden, so it cannot have a value"},
 		{"a wrong number of arguments", "deals: {columns: {x: {value: 'abs(1, 2)'}}}", "wrong number of arguments"},
+		{"a window that SQLite refuses", "deals: {columns: {x: {value: 'count(DISTINCT id) OVER ()'}}}", "DISTINCT is not supported"},
 		{"a second statement", "deals: {where: '1; DROP TABLE deals'}", "not an expression"},
 		{"a fault in a row", "deals: {columns: {x: {value: json(status)}}}", "malformed JSON"},
 		{"blobs", "deals: {columns: {x: {value: zeroblob(2)}}}", "hex(...)"},

@@ -69,7 +69,8 @@ func (b *batch) fill(slot, first, end int) {
 	}
 }
 
-// pick makes the batch the rows that another has in some slots, at some places. If that is b itself, the places must ascend.
+// pick makes the batch the rows that another has in some slots, at some places.
+// If that is b itself, the places must ascend.
 func (b *batch) pick(from *batch, slots []int, places []int32) {
 	for _, slot := range slots {
 		source, rows := from.rows[slot], b.slot(slot)[:len(places)]

@@ -71,8 +71,11 @@ func cached[A array](ctx context.Context, e *Engine, name string, build func() (
 	return s.array.(A), nil
 }
 
-// Keep returns what build works out about some columns, with its size in bytes. It is kept as the arrays are, within their budget.
-func Keep[T any](ctx context.Context, e *Engine, what string, columns []*table.Column, build func() (T, int, error)) (T, error) {
+// Keep returns what build works out about some columns, with its size in bytes.
+// It is kept as the arrays are, within their budget.
+func Keep[T any](
+	ctx context.Context, e *Engine, what string, columns []*table.Column, build func() (T, int, error),
+) (T, error) {
 	for _, column := range columns {
 		what += " " + columnName(column)
 	}

@@ -87,8 +87,8 @@ func (r *Run) combine(operator string, left, right *source, outputs []*rel.Expr)
 		isLeft[number], isRight[number] = isLeft[number] || i < left.rows, i >= left.rows
 	}
 	wantsRight := operator == "INTERSECT"
-	kept := slices.DeleteFunc(vector.Sequence(s.Len()), func(n int32) bool { return !isLeft[n] || isRight[n] != wantsRight })
-	return r.subset(distinct, kept), nil
+	isDropped := func(number int32) bool { return !isLeft[number] || isRight[number] != wantsRight }
+	return r.subset(distinct, slices.DeleteFunc(vector.Sequence(s.Len()), isDropped)), nil
 }
 
 // stacked returns the source of the rows of one source, and then of another that holds the same.

@@ -37,8 +37,8 @@ func readsOnlyDay(e *rel.Expr, at int) bool {
 	case e.IsCall("strftime"):
 		return at == 1 && len(e.Args) == 2 && e.Args[0].IsText() && formatOfDay.MatchString(e.Args[0].Value.String())
 	case e.IsCall("substr") && len(e.Args) == 3:
-		length := e.Args[2].Value
-		return at == 0 && e.Args[1].IsNumber(1) && e.Args[2].Op == rel.Literal && length.IsNumber() && length.Float() < float64(dayLength)
+		length := e.Args[2].Value.Float() // 0 unless it is a literal number
+		return at == 0 && e.Args[1].IsNumber(1) && length > 0 && length < float64(dayLength)
 	case e.Op == rel.GreaterOrEqual, e.Op == rel.Less:
 		return at == 0 && isShort(e.Args[1])
 	default:

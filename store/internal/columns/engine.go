@@ -43,7 +43,8 @@ const (
 type SQLite interface {
 	// Evaluate works out an expression for each row of a table, whose columns hold the inputs: parts of that expression.
 	Evaluate(ctx context.Context, e *rel.Expr, inputs []*rel.Expr, rows *pages.Table, sink table.Sink) error
-	// Statistic returns the function behind an aggregate such as stddev, or nil. It takes the arguments of each row in turn.
+	// Statistic returns the function behind an aggregate such as stddev, or nil.
+	// It takes the arguments of each row in turn.
 	Statistic(name string, args int) func(values []float64) float64
 	// Finish runs a query that the run declined. It reads nothing of the queries around it but their CTEs.
 	Finish(r *Run, q *rel.Query, sink table.Sink) error

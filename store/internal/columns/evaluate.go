@@ -19,7 +19,8 @@ const manySets = 1 << 16
 
 // inputsOf returns the parts of an expression that SQLite is given as values: those that a source holds, and subqueries.
 func (f *frame) inputsOf(e *rel.Expr, inputs []*rel.Expr) []*rel.Expr {
-	if e.Op == rel.Column || e.Query != nil || e.IsAggregate() || e.Window != nil || e.Op != rel.Literal && f.slotOf(e) >= 0 {
+	isHeld := e.Op != rel.Literal && f.slotOf(e) >= 0
+	if isHeld || e.Op == rel.Column || e.Query != nil || e.IsAggregate() || e.Window != nil {
 		return appendNew(inputs, e)
 	}
 	for _, arg := range e.Args {
@@ -44,7 +45,8 @@ func (f *frame) slotsOf(e *rel.Expr) (slots slotSet) {
 	return slots
 }
 
-// onlyText returns the one input of an expression of several steps, if that is a text whose values repeat. Otherwise it returns nil.
+// onlyText returns the one input of an expression of several steps, if that is a text whose values repeat.
+// Otherwise it returns nil.
 func (f *frame) onlyText(e *rel.Expr) *rel.Expr {
 	isHeld := func(part *rel.Expr) bool { return f.slotOf(part) >= 0 }
 	if e.Op == rel.Call || e.Op.IsComparison() && slices.ContainsFunc(e.Args, isHeld) { // those take one step anyway
@@ -116,8 +118,8 @@ func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
 	inputs := f.inputsOf(e, nil)
 	comparesUnclear := func(part *rel.Expr) bool {
 		isUnclear := func(arg *rel.Expr) bool { return arg.Affinity() == rel.UnclearAffinity && indexOf(inputs, arg) >= 0 }
-		return (part.Op.IsCondition() && part.Op != rel.Like || part.Op == rel.Switch || part.Op == rel.Collate || part.Op == rel.Row) &&
-			slices.ContainsFunc(part.Args, isUnclear)
+		compares := part.Op.IsCondition() && part.Op != rel.Like || part.Op == rel.Switch
+		return (compares || part.Op == rel.Collate || part.Op == rel.Row) && slices.ContainsFunc(part.Args, isUnclear)
 	}
 	if e.Has(comparesUnclear) {
 		return nil, errMixed

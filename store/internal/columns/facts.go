@@ -38,7 +38,8 @@ func (e *Engine) Census(ctx context.Context, columns ...*table.Column) (Census, 
 	})
 }
 
-// Unique reports whether no two rows of a dataset have the same values in some columns, apart from rows with a NULL there.
+// Unique reports whether no two rows of a dataset have the same values in some columns, apart from rows
+// with a NULL there.
 func (e *Engine) Unique(ctx context.Context, columns ...*table.Column) (bool, error) {
 	return Keep(ctx, e, "unique", columns, func() (bool, int, error) {
 		// Most columns that repeat a value do so soon.
@@ -51,7 +52,9 @@ func (e *Engine) Unique(ctx context.Context, columns ...*table.Column) (bool, er
 	})
 }
 
-func (e *Engine) census(ctx context.Context, columns []*table.Column, read func(field) (*vector.Vector, error)) (Census, error) {
+func (e *Engine) census(
+	ctx context.Context, columns []*table.Column, read func(field) (*vector.Vector, error),
+) (Census, error) {
 	var census Census
 	vectors := make([]*vector.Vector, len(columns))
 	for i, c := range columns {

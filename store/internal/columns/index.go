@@ -70,7 +70,8 @@ func (b *buckets) of(number int32) []int32 {
 	}
 }
 
-// alikeKeys returns an operand and a vector with the values of the given ones, whose words are equal just where those are.
+// alikeKeys returns an operand and a vector with the values of the given ones, whose words are equal just
+// where those are.
 func (f *frame) alikeKeys(sought *operand, keys *vector.Vector) (*operand, *vector.Vector, error) {
 	own := f.frameOf(nil).column(0, keys)
 	converted, sought, err := f.alike(own, sought)

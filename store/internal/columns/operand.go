@@ -274,3 +274,10 @@ func carriesMore(e *rel.Expr) bool {
 	}
 	return slices.ContainsFunc(e.Args, carriesMore)
 }
+
+func (f *frame) mostRows() (rows int) {
+	for _, s := range f.sources {
+		rows = max(rows, s.rows)
+	}
+	return rows
+}

@@ -32,7 +32,8 @@ func ascending(list []*rel.Expr) []term {
 	return terms
 }
 
-// An ordering says how the rows of a source come into the order that SQLite gives them. They are sorted only when that shows.
+// An ordering says how the rows of a source come into the order that SQLite gives them.
+// They are sorted only when that shows.
 type ordering struct {
 	terms []term
 	// settled says that rows which the terms do not tell apart are in SQLite's order already.

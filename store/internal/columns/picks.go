@@ -86,7 +86,8 @@ func (x *extremes) result(*Run) (*vector.Vector, error) {
 	return vector.Compact(x.Kind, slices.Clone(x.best), x.Texts), nil
 }
 
-// determined gives the value of a column that is no key. SQLite reads that from any one row of the group, so all must agree.
+// determined gives the value of a column that is no key.
+// SQLite reads that from any one row of the group, so all must agree.
 type determined struct {
 	vector.Domain
 	words   []int64

@@ -10,7 +10,8 @@ import (
 )
 
 // A join on <, >= or BETWEEN would pair each row with all those that have its keys. Bounds cut them down to a stretch
-// that holds all the matches. The conditions are still tested on each pair, so a stretch may be too long, but never too short.
+// that holds all the matches. The conditions are still tested on each pair, so a stretch may be too long,
+// but never too short.
 
 // leastBounded is from how many rows for each key a search is quicker than trying them all.
 const leastBounded = 8

@@ -141,14 +141,15 @@ func (r *Run) bareColumns(e *rel.Expr, keys []*rel.Expr, from []*rel.Source) (ba
 	return bare
 }
 
-// SortsGroups reports whether SQLite finds the groups of a SELECT by sorting. It does not where its rows are in a fitting order already.
+// SortsGroups reports whether SQLite finds the groups of a SELECT by sorting.
+// It does not where its rows are in a fitting order already.
 func SortsGroups(q *rel.Query) bool {
-	isRowID := func(e *rel.Expr) bool { return e.Op == rel.Column && e.Ref.Index == rel.RowID }
+	isRowID := func(e *rel.Expr) bool { return e.Resolved().Ref.Index == rel.RowID }
 	isSorted := func(inner *rel.Query) bool {
 		return len(inner.OrderBy) > 0 || slices.ContainsFunc(inner.Selected(), isRowID)
 	}
-	return len(q.GroupBy) == 0 || !slices.ContainsFunc(q.GroupBy, func(key *rel.Expr) bool { return isRowID(key.Resolved()) }) &&
-		!slices.ContainsFunc(q.From, func(s *rel.Source) bool { return slices.ContainsFunc(s.Query.Queries(), isSorted) })
+	readsSorted := func(s *rel.Source) bool { return slices.ContainsFunc(s.Query.Queries(), isSorted) }
+	return len(q.GroupBy) == 0 || !slices.ContainsFunc(q.GroupBy, isRowID) && !slices.ContainsFunc(q.From, readsSorted)
 }
 
 // orderOfGroups returns the order in which SQLite gives the groups of a SELECT.
@@ -211,7 +212,8 @@ func readWhole(q *rel.Query, s *rel.Source) (columns []*table.Column) {
 	return columns
 }
 
-// sourceOf returns the rows of a table in a FROM clause. For one that is joined, it is worth having SQLite run what the arrays decline.
+// sourceOf returns the rows of a table in a FROM clause.
+// For one that is joined, it is worth having SQLite run what the arrays decline.
 func (r *Run) sourceOf(s *rel.Source, isJoined bool) (*source, ordering, error) {
 	switch {
 	case s.Dataset != nil:

@@ -187,7 +187,8 @@ func (r *Run) rowNumbers(count int, rows []int32) (*vector.Vector, error) {
 	return vector.New(vector.Int, words, nil), r.spend(8 * len(words))
 }
 
-// derived returns the source that reads a result as the table s. Its columns are the outputs, and then the terms of the order.
+// derived returns the source that reads a result as the table s.
+// Its columns are the outputs, and then the terms of the order.
 func (r *Run) derived(s *rel.Source, from *result) *source {
 	fetch := func(e *rel.Expr, rows []int32) (*vector.Vector, error) {
 		if e.Ref.Index == rel.RowID {

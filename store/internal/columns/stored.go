@@ -49,7 +49,8 @@ func (e *Engine) stored(ctx context.Context, c field) (*vector.Vector, error) {
 // rowsPerSeek can be read one after another in the time that it takes to find one.
 const rowsPerSeek = 64
 
-// storedAt returns the vector of some rows of a column. A few rows are read from the pages, which spares building an array.
+// storedAt returns the vector of some rows of a column.
+// A few rows are read from the pages, which spares building an array.
 func (e *Engine) storedAt(ctx context.Context, c field, rows []int32) (*vector.Vector, error) {
 	part := e.places[c.Column]
 	if e.has(c.name()) || len(rows) > max(part.Rows()/rowsPerSeek, 1) {

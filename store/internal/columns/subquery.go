@@ -50,8 +50,9 @@ func (f *frame) subquery(e *rel.Expr) (*operand, error) {
 
 // correlatedIn asks whether a member equals the value, and else whether a NULL leaves that open.
 func (f *frame) correlatedIn(e *rel.Expr) (*operand, error) {
-	if e.Query.IsGrouped() || !e.Query.IsSelect() || e.Query.Limit != nil || e.Query.Outputs[0].Expr.HasWindow() ||
-		f.slotOf(e.Args[0]) >= 0 && e.Args[0].Op != rel.Column || e.Args[0].Has((*rel.Expr).IsAggregate) || e.Args[0].HasWindow() {
+	value, member := e.Args[0], e.Query.Outputs[0].Expr
+	isPlain := e.Query.IsSelect() && !e.Query.IsGrouped() && e.Query.Limit == nil && !member.HasWindow()
+	if !isPlain || value.Has((*rel.Expr).IsAggregate) || value.HasWindow() { // those would not be the same inside
 		return nil, errCorrelated
 	}
 	hasRow := func(test *rel.Expr) *rel.Expr {
@@ -59,7 +60,6 @@ func (f *frame) correlatedIn(e *rel.Expr) (*operand, error) {
 		q.Where = rel.All(q.Where, test)
 		return &rel.Expr{Op: rel.Exists, Query: &q}
 	}
-	value, member := e.Args[0], e.Query.Outputs[0].Expr
 	isOpen := hasRow(rel.New(rel.Or, rel.NewIsNull(value), rel.NewIsNull(member)))
 	found, err := f.operand(rel.New(rel.Case,
 		hasRow(rel.New(rel.Equal, value, member)), rel.NewInt(1), isOpen, rel.NewLiteral(table.Value{}), rel.NewInt(0)))
@@ -88,7 +88,7 @@ func (r *Run) correlated(e *rel.Expr, outer []*rel.Expr, args *arguments) (*vect
 		len(q.GroupBy) > 0 || q.Having != nil || e.Op == rel.Exists && q.IsGrouped() {
 		return nil, errCorrelated
 	}
-	c := &correlation{Run: r, query: q, set: &rel.Expr{Op: rel.Column, Ref: rel.Ref{Source: &rel.Source{}, Index: rel.RowID}}}
+	c := &correlation{Run: r, query: q, set: new(rel.Source).Column(rel.RowID)}
 	numbers, err := r.rowNumbers(args.count, nil)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package columns
 
 import (
 	"slices"
+	"strings"
 
 	"reckon/store/internal/rel"
 	"reckon/store/internal/vector"
@@ -33,7 +34,7 @@ func boundsOf(w *rel.Window) string {
 	for w.Frame == "" && w.Base != nil {
 		w = w.Base
 	}
-	return w.Frame
+	return strings.ToUpper(strings.Join(strings.Fields(w.Frame), " "))
 }
 
 func (w *window) terms() []term { return append(ascending(w.partition), w.order...) }

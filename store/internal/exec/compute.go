@@ -3,18 +3,24 @@ package exec
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"reckon/store/internal/columns"
+	"reckon/store/internal/pages"
 	"reckon/store/internal/rel"
+	"reckon/store/internal/sqlite"
 	"reckon/store/table"
 )
 
-// Compute gives the one value that a SELECT has for each row of its first source, in the stored order. It works only on files,
-// and each join must lead to a unique key. The rows are shared among the cores. sinkFrom is called in order for each share,
-// with the number of its first row.
+// Compute gives the one value that a SELECT has for each row of its first source, in the stored order.
+// It works only on files, and each join must lead to a unique key. The rows are shared among the cores. sinkFrom is
+// called in order for each share, with the number of its first row.
 func (x *Executor) Compute(ctx context.Context, tree *rel.Query, sinkFrom func(first int) columns.Sink) error {
+	if err := x.prepareWithoutRows(ctx, tree); err != nil {
+		return err
+	}
 	run := x.Arrays.Start(ctx)
 	defer run.Close()
 	if columns.Takes(tree) == nil && isSmall(tree) {
@@ -29,7 +35,21 @@ func (x *Executor) Compute(ctx context.Context, tree *rel.Query, sinkFrom func(f
 	return rest.withIndexes(func(db Database) error { return x.computeOn(ctx, db, tree, sinkFrom) })
 }
 
-func (x *Executor) computeOn(ctx context.Context, db Database, tree *rel.Query, sinkFrom func(first int) columns.Sink) error {
+// prepareWithoutRows reports what SQLite finds wrong with a tree, which the arrays take to be valid. It needs no table.
+func (x *Executor) prepareWithoutRows(ctx context.Context, tree *rel.Query) error {
+	checked, err := guarded(x.Dialect, x.Rules, tree, nil)
+	if err != nil {
+		return err
+	}
+	db, err := sqlite.Open(x.datasets, slices.Repeat([]*pages.Table{pages.Of(nil)}, len(x.datasets)), x.calendar)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.Prepare(ctx, checked)
+}
+
+func (x *Executor) computeOn(ctx context.Context, db Database, tree *rel.Query, sinkFrom func(int) columns.Sink) error {
 	own := tree.From[0]
 	if rel.RowIDName(own.Dataset) == "" { // a scan has the stored order too
 		return x.printedOn(ctx, db, tree, oneColumn(sinkFrom(0)))

@@ -20,7 +20,8 @@ import (
 	"reckon/store/table"
 )
 
-// MaxPrinted bounds the SQL of a tree, in bytes. It is longer than a user's may be, since it repeats filters and lists periods.
+// MaxPrinted bounds the SQL of a tree, in bytes.
+// It is longer than a user's may be, since it repeats filters and lists periods.
 const MaxPrinted = 1_000_000
 
 // A Database runs SQL. It takes it only as a guard.Select, so that no caller can forget the guard.
@@ -53,7 +54,8 @@ func (x *Executor) Tree(ctx context.Context, tree *rel.Query, limit int) (*table
 	return result, err
 }
 
-// tree is like Tree, and reports whether the arrays did it all. Only then has the result its Matched, and perhaps its Total.
+// tree is like Tree, and reports whether the arrays did it all.
+// Only then has the result its Matched, and perhaps its Total.
 func (x *Executor) tree(ctx context.Context, tree *rel.Query, limit int, withTotal bool) (*table.Result, bool, error) {
 	rows, onArrays := &Collector{Limit: limit}, false
 	var err error
@@ -63,8 +65,8 @@ func (x *Executor) tree(ctx context.Context, tree *rel.Query, limit int, withTot
 		j := &job{
 			x: x, tree: tree, sink: rows, most: min(limit, math.MaxInt-1) + 1, whyNot: columns.Takes(tree),
 			whole: func(db Database) error { return x.printedOn(ctx, db, tree, rows) },
-			done: func(run *columns.Run, found *table.Result) {
-				rows.Result.Matched, onArrays = found.Matched, true
+			done: func(run *columns.Run, answer *columns.Answer) {
+				rows.Result.Matched, onArrays = answer.Matched, true
 				if withTotal {
 					rows.Result.Total = run.Total(tree)
 				}

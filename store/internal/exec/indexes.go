@@ -28,7 +28,8 @@ func (r *remainder) index(q *rel.Query) error {
 		for _, equality := range equalities(rel.WithoutAliases(condition)) {
 			for i, key := range equality.Args {
 				own, others := sourcesOf(key), sourcesOf(equality.Args[1-i])
-				if len(own) != 1 || !slices.Contains(q.From, own[0]) || len(others) == 0 || slices.Contains(others, own[0]) {
+				isOwn := len(own) == 1 && slices.Contains(q.From, own[0])
+				if !isOwn || len(others) == 0 || slices.Contains(others, own[0]) {
 					continue
 				}
 				if err := r.addIndex(own[0], key); err != nil {
@@ -100,7 +101,8 @@ func (r *remainder) addIndex(s *rel.Source, key *rel.Expr) error {
 	return nil
 }
 
-// isIndexable reports whether an expression has the same value for a row at any time, and is no longer than a key usually is.
+// isIndexable reports whether an expression has the same value for a row at any time, and is no longer than
+// a key usually is.
 func isIndexable(key *rel.Expr) bool {
 	const maxParts = 100
 	parts := 0

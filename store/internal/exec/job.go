@@ -15,7 +15,9 @@ import (
 )
 
 // Select runs a user's SQL into the sink. tree is its exact meaning, or nil if that is not known.
-func (x *Executor) Select(ctx context.Context, s guard.Select, tree *rel.Query, params map[string]plan.Literal, sink table.Sink) error {
+func (x *Executor) Select(
+	ctx context.Context, s guard.Select, tree *rel.Query, params map[string]plan.Literal, sink table.Sink,
+) error {
 	whole := func(db Database) error { return db.Select(ctx, s, params, sink) }
 	if x.Arrays == nil {
 		return whole(x.Database)
@@ -88,8 +90,8 @@ type job struct {
 	most   int   // rows that the sink will look at
 	whyNot error // the arrays may give only indexes, or nil
 
-	whole func(Database) error                        // runs the statement as it is
-	done  func(run *columns.Run, found *table.Result) // unless it is nil, it is called if the arrays did it all
+	whole func(Database) error                // runs the statement as it is
+	done  func(*columns.Run, *columns.Answer) // unless it is nil, it is called if the arrays did it all
 }
 
 func (j *job) run(ctx context.Context) error {
@@ -98,13 +100,9 @@ func (j *job) run(ctx context.Context) error {
 	why := j.whyNot
 	if why == nil {
 		run.Nest(j.tree, j.x.nesting(ctx, j.tree))
-		found, err := run.Rows(j.tree, j.most)
+		answer, err := run.Answer(j.tree, j.most)
 		if err == nil {
-			notePath(ctx, "arrays")
-			if j.done != nil {
-				j.done(run, found)
-			}
-			return deliver(found, j.sink)
+			return j.deliver(run, answer)
 		} else if !errors.Is(err, columns.ErrDeclined) {
 			return err
 		}
@@ -126,12 +124,15 @@ func (j *job) run(ctx context.Context) error {
 	return rest.withIndexes(j.whole)
 }
 
-func deliver(found *table.Result, sink table.Sink) error {
-	err := sink.Columns(found.Columns)
-	for i := 0; i < len(found.Rows) && err == nil; i++ {
-		err = sink.Row(found.Rows[i])
+func (j *job) deliver(run *columns.Run, answer *columns.Answer) error {
+	notePath(run.Context(), "arrays")
+	if j.done != nil {
+		j.done(run, answer)
 	}
-	return err
+	if err := j.sink.Columns((&rel.Source{Query: j.tree}).ColumnNames()); err != nil {
+		return err
+	}
+	return answer.Each(j.sink.Row)
 }
 
 // renaming gives a sink other names for the columns.

@@ -24,7 +24,8 @@ func (x *Executor) loops(ctx context.Context, tree *rel.Query) []sqlite.Loop {
 	return loops
 }
 
-// isOver reports whether a loop may be one over the source. The printer adds underscores to an alias that would hide another.
+// isOver reports whether a loop may be one over the source.
+// The printer adds underscores to an alias that would hide another.
 func isOver(loop sqlite.Loop, s *rel.Source) bool {
 	label := s.Label()
 	if label == "" {
@@ -34,7 +35,7 @@ func isOver(loop sqlite.Loop, s *rel.Source) bool {
 }
 
 // looped returns the source that SQLite's loop is over: s itself, or the dataset behind a subquery that it merges.
-// For any other subquery that it may merge, it returns a source that no loop is over.
+// It returns nil for any other subquery that it may merge.
 func looped(s *rel.Source) *rel.Source {
 	switch q := s.Query; {
 	case q == nil || q.IsGrouped() || q.Distinct:
@@ -42,13 +43,15 @@ func looped(s *rel.Source) *rel.Source {
 	case columns.IsListing(q) && q.Limit == nil:
 		return q.From[0]
 	default:
-		return &rel.Source{Alias: "\x00"}
+		return nil
 	}
 }
 
-// nesting returns how SQLite nests its loops over the sources of a tree that lists joined rows, or nil if that is not plain.
+// nesting returns how SQLite nests its loops over the sources of a tree that lists joined rows, or nil if
+// that is not plain.
 func (x *Executor) nesting(ctx context.Context, tree *rel.Query) (nested []columns.Loop) {
-	if len(tree.From) < 2 || tree.IsGrouped() {
+	isUnknown := func(s *rel.Source) bool { return looped(s) == nil }
+	if len(tree.From) < 2 || tree.IsGrouped() || slices.ContainsFunc(tree.From, isUnknown) {
 		return nil
 	}
 	rest := slices.Clone(tree.From)

@@ -3,8 +3,6 @@ package pages
 import (
 	"io"
 	"slices"
-
-	"reckon/store/table"
 )
 
 // lockPage is the number of the page at 1 GiB, which SQLite keeps for file locks and never reads.
@@ -63,7 +61,12 @@ func newImage(entries []Entry, lockPage uint32) *Image {
 	schema := NewWriter(0)
 	for _, e := range entries {
 		describe := func(kind, name string, root uint32, sql string) {
-			schema.Row([]table.Value{table.Text(kind), table.Text(name), table.Text(e.Name), table.Int(int64(root)), table.Text(sql)})
+			schema.Text([]byte(kind))
+			schema.Text([]byte(name))
+			schema.Text([]byte(e.Name))
+			schema.Int(int64(root))
+			schema.Text([]byte(sql))
+			schema.EndRow()
 		}
 		describe("table", e.Name, image.addTable(e.Table), e.SQL)
 		for _, index := range e.Indexes {

@@ -80,7 +80,8 @@ func (d *Dictionary) search(text []byte, sought slot) *slot {
 	mask := uint64(len(d.slots) - 1)
 	for at := sought.hash() & mask; ; at = (at + 1) & mask {
 		s := &d.slots[at]
-		if s.code == 0 || s.head == sought.head && s.tail == sought.tail && (s.tail != long || bytes.Equal(d.Text(int64(s.code)), text)) {
+		isAlike := s.head == sought.head && s.tail == sought.tail
+		if s.code == 0 || isAlike && (s.tail != long || bytes.Equal(d.Text(int64(s.code)), text)) {
 			return s
 		}
 	}
@@ -103,7 +104,8 @@ func (d *Dictionary) Add(text []byte) int64 {
 	return int64(d.Len())
 }
 
-// Zeros is like make, for a table that is read before it is written. New memory costs a second fault for each page that is.
+// Zeros is like make, for a table that is read before it is written.
+// New memory costs a second fault for each page that is.
 func Zeros[T any](count int) []T {
 	zeros := make([]T, count)
 	clear(zeros)

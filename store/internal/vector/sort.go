@@ -19,7 +19,8 @@ func Sequence(count int) []int32 {
 // A Direction says how a vector is sorted.
 type Direction struct{ Descending, NullsLast bool }
 
-// Ranker returns a function that turns words into integers which are in the order of their values, in out. NULL gives Null.
+// Ranker returns a function that turns words into integers which are in the order of their values, in out.
+// NULL gives Null.
 func (d Domain) Ranker(ctx context.Context) (func(words, out []int64) []int64, error) {
 	switch d.Kind {
 	case Text:
@@ -50,7 +51,8 @@ func LookUp(table, codes, out []int64) []int64 {
 	return out
 }
 
-// SortKeys returns a number for each row, after a 0 for row 0, that grows in the direction. Equal values get equal numbers.
+// SortKeys returns a number for each row, after a 0 for row 0, that grows in the direction.
+// Equal values get equal numbers.
 func (v *Vector) SortKeys(ctx context.Context, d Direction) ([]uint64, error) {
 	rank, err := v.Ranker(ctx)
 	if err != nil {
@@ -128,7 +130,8 @@ func Sort(ctx context.Context, count int, keys [][]uint64) ([]int32, error) {
 	return rows, err
 }
 
-// sortByBits sorts entries by their bits from first up to end, and keeps the order of ties. It returns them, and the other slice.
+// sortByBits sorts entries by their bits from first up to end, and keeps the order of ties.
+// It returns them, and the other slice.
 func sortByBits(ctx context.Context, entries, spare []uint64, first, end int) (sorted, other []uint64, err error) {
 	const digitBits = 11
 	const digitMask = 1<<digitBits - 1

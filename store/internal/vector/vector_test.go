@@ -83,7 +83,8 @@ func TestNumberingAgreesWithAMap(t *testing.T) {
 			v, values := random(t, r, rows)
 			// The domain is that of the first half alone, so that other words lie outside it.
 			half := New(v.Kind, slices.Clone(v.Words()[:rows/2+1]), v.Texts)
-			domains, known, later = append(domains, half.Domain), append(known, half.Words()[1:]), append(later, v.Words()[1:])
+			domains = append(domains, half.Domain)
+			known, later = append(known, half.Words()[1:]), append(later, v.Words()[1:])
 			for row := range keys {
 				keys[row][column] = values[row+1]
 			}
@@ -98,7 +99,8 @@ func TestNumberingAgreesWithAMap(t *testing.T) {
 			if row < rows/2 && want[key] == 0 {
 				want[key] = int32(len(want) + 1)
 			}
-			if found[row] != want[key] || row < rows/2 && (added[row] != want[key] || words[added[row]] != known[last][row]) {
+			isAddedWell := row >= rows/2 || added[row] == want[key] && words[added[row]] == known[last][row]
+			if found[row] != want[key] || !isAddedWell {
 				t.Fatalf("%v in row %d has the number %d, want %d", key, row, found[row], want[key])
 			}
 		}

@@ -18,7 +18,8 @@ type standIn struct {
 func newStandIn(name string, exprs []*rel.Expr) (*rel.Query, standIn) {
 	d, q := &table.Dataset{Name: name}, &rel.Query{}
 	for i, e := range exprs {
-		// SQLite converts what a column is compared with, by its declared type. An integer column gives back any value as it is.
+		// SQLite converts what a column is compared with, by its declared type.
+		// An integer column gives back any value as it is.
 		c := table.Column{Name: fmt.Sprint("c", i), Type: table.Number}
 		switch e.Affinity() {
 		case rel.TextAffinity:
@@ -52,7 +53,8 @@ func (s standIn) column(e *rel.Expr) *rel.Expr {
 // what is left: HAVING, windows, order and formatting. It returns nil if the SELECT reads its rows in any other way.
 func finishing(q *rel.Query, name string, held []*rel.Expr) *rel.Query {
 	finish, groups := newStandIn(name, held)
-	finish.With, finish.Recursive, finish.Distinct, finish.Limit, finish.Offset = q.With, q.Recursive, q.Distinct, q.Limit, q.Offset
+	finish.With, finish.Recursive, finish.Distinct = q.With, q.Recursive, q.Distinct
+	finish.Limit, finish.Offset = q.Limit, q.Offset
 
 	sound := !slices.ContainsFunc(held, func(e *rel.Expr) bool { return e.Affinity() == rel.UnclearAffinity })
 	var replace func(e *rel.Expr) *rel.Expr
