@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -90,6 +91,13 @@ func (r *Reader) writeNumber(w *pages.Writer, cell []byte, kind grid.Kind) {
 
 // Number reads a cell in the column's style.
 func (r *Reader) Number(cell []byte, kind grid.Kind) (number.Number, bool) {
+	if digits, decimals, ok := number.Plain(cell); ok && (r.style == number.Point || decimals == 0) {
+		n := number.Number{Real: number.Scale(digits, decimals), Decimals: decimals}
+		if n.Real == math.Trunc(n.Real) {
+			n.Int, n.Whole = int64(n.Real), true
+		}
+		return n, true
+	}
 	if kind == grid.Number {
 		return number.Parse(cell, number.Point)
 	}
