@@ -19,7 +19,8 @@ import (
 // A twoWays runs SQL with the arrays, whatever the size of the data, and on SQLite alone.
 type twoWays struct {
 	*Snapshot
-	t *testing.T
+	t      *testing.T
+	origin string // starts the message of a failure
 }
 
 func openTwoWays(t *testing.T, files fstest.MapFS, try func(twoWays)) {
@@ -30,7 +31,7 @@ func openTwoWays(t *testing.T, files fstest.MapFS, try func(twoWays)) {
 	defer data.Close()
 	err = data.View(t.Context(), func(_ context.Context, s *Snapshot) error {
 		s.executor.ArraysFrom = 0
-		try(twoWays{s, t})
+		try(twoWays{Snapshot: s, t: t})
 		return nil
 	})
 	if err != nil {
@@ -66,7 +67,7 @@ func (w twoWays) compare(ctx context.Context, sql string) (path string) {
 	fast, path, fastErr := w.run(w.t.Context(), sql, true)
 	if err != nil {
 		if fastErr == nil && !strings.Contains(sql, "(SELECT") && !strings.Contains(sql, "LIMIT") && !fast.Truncated {
-			w.t.Errorf("%s\n%s gave no error, but SQLite: %v", sql, path, err)
+			w.t.Errorf("%s\n%s gave no error, but SQLite: %v", w.origin+sql, path, err)
 		}
 		return ""
 	}
@@ -80,7 +81,7 @@ func (w twoWays) compare(ctx context.Context, sql string) (path string) {
 		}
 	}
 	if fastErr != nil || !slices.Equal(fast.Columns, slow.Columns) || !sameRows(fast.Rows, slow.Rows) {
-		w.t.Errorf("%s\n%s: %v\n%s", sql, path, fastErr, firstDifference(fast.Rows, slow.Rows))
+		w.t.Errorf("%s\n%s: %v\n%s", w.origin+sql, path, fastErr, firstDifference(fast.Rows, slow.Rows))
 	}
 	return path
 }

@@ -353,13 +353,14 @@ func TestRandomSQLGivesSQLitesRows(t *testing.T) {
 	}
 	paths, compared := map[string]int{}, 0
 	end := time.Now().Add(*randomSQLFor)
-	for seed := *randomSQLSeed; (seed < *randomSQLSeed+uint64(len(sizes)) || time.Now().Before(end)) && !t.Failed(); seed++ {
+	for seed := *randomSQLSeed; seed < *randomSQLSeed+uint64(len(sizes)) || time.Now().Before(end); seed++ {
 		g, size := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}, sizes[seed%uint64(len(sizes))]
 		tables := []string{"a", "b", "c"}
 		if size.rows[0] > 1000 {
 			tables = []string{"a", "a", "a", "a", "b", "c"}
 		}
 		openTwoWays(t, g.sqlTables(size.rows), func(w twoWays) {
+			w.origin = fmt.Sprint("-sql-seed ", seed, ": ")
 			for range size.queries {
 				ctx, stop := context.WithTimeout(t.Context(), time.Second) // SQLite alone can be quadratic
 				if path := w.compare(ctx, g.statement(tables)); path != "" {
@@ -370,9 +371,6 @@ func TestRandomSQLGivesSQLitesRows(t *testing.T) {
 				stop()
 			}
 		})
-		if t.Failed() {
-			t.Log("seed", seed)
-		}
 	}
 	for _, way := range slices.Sorted(maps.Keys(paths)) {
 		t.Logf("%d of %d queries ran on %s", paths[way], compared, way)

@@ -42,6 +42,8 @@ func (s standIn) column(e *rel.Expr) *rel.Expr {
 	switch {
 	case at < 0:
 		return nil
+	case e.Resolved().Op == rel.Cast:
+		return rel.Named(rel.Cast, e.Resolved().Name, s.source.Column(at))
 	case e.Affinity() == rel.NoAffinity:
 		return rel.Named(rel.Prefix, "+", s.source.Column(at))
 	default:
