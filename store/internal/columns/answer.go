@@ -46,9 +46,11 @@ type Answer struct {
 
 // Answer finds the first rows of a tree, at most so many, or returns ErrDeclined.
 func (r *Run) Answer(tree *rel.Query, most int) (*Answer, error) {
-	r.canStopEarly = IsListing(tree) && most < maxRows
+	if IsListing(tree) && most < maxRows {
+		r.mostSets = manySets
+	}
 	vectors, rows, err := r.columns(tree, min(most, maxRows))
-	r.canStopEarly = false
+	r.mostSets = 0
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +144,11 @@ type Sink func(values []table.Value) error
 // Its joins must be LEFT JOINs on unique keys. The rows are shared among the cores. sinkFrom is called in order for
 // each share, with the number of its first row.
 func (r *Run) Compute(tree *rel.Query, sinkFrom func(first int) Sink) error {
+	if len(tree.Queries()) == 1 && !tree.Outputs[0].Expr.HasWindow() {
+		r.mostSets = max(manySets, int(tree.From[0].Dataset.Rows)/4)
+	}
 	vectors, rows, err := r.columns(tree, allRows)
+	r.mostSets = 0
 	if err != nil {
 		return err
 	}

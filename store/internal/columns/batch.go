@@ -11,8 +11,10 @@ type batch struct {
 	size int
 	rows [][]int32 // for each slot of the frame, the rows of its source. They are nil until it is joined
 
-	// While the rows of one slot follow each other, consecutive is that slot. Otherwise it is -1.
-	consecutive int
+	// While the rows of one slot follow each other from first on, consecutive is that slot. Otherwise it is -1.
+	// Those rows are listed only once they are asked for.
+	consecutive, first int
+	isListed           bool
 
 	*scratch
 }
@@ -62,11 +64,21 @@ func (b *batch) slot(slot int) []int32 {
 
 // fill makes the batch a block of one source's rows, from first up to end, counting from 0.
 func (b *batch) fill(slot, first, end int) {
-	b.size, b.used, b.consecutive = end-first, 0, slot
+	b.size, b.used = end-first, 0
+	b.consecutive, b.first, b.isListed = slot, first+1, false
+}
+
+// rowsOf returns the rows of a slot that is joined.
+func (b *batch) rowsOf(slot int) []int32 {
 	rows := b.slot(slot)[:b.size]
-	for i := range rows {
-		rows[i] = int32(first + i + 1)
+	if slot == b.consecutive && !b.isListed {
+		first := int32(b.first)
+		for i := range rows {
+			rows[i] = first + int32(i)
+		}
+		b.isListed = true
 	}
+	return rows
 }
 
 // pick makes the batch the rows that another has in some slots, at some places.
@@ -74,6 +86,13 @@ func (b *batch) fill(slot, first, end int) {
 func (b *batch) pick(from *batch, slots []int, places []int32) {
 	for _, slot := range slots {
 		source, rows := from.rows[slot], b.slot(slot)[:len(places)]
+		if slot == from.consecutive {
+			first := int32(from.first)
+			for i, place := range places {
+				rows[i] = first + place
+			}
+			continue
+		}
 		for i, place := range places {
 			rows[i] = source[place]
 		}
@@ -83,23 +102,33 @@ func (b *batch) pick(from *batch, slots []int, places []int32) {
 
 // passing returns the places of the rows for which a condition is true.
 func (b *batch) passing(condition *operand) []int32 {
-	used, places, n := b.used, &b.places, uint(0)
-	in := condition.within
+	used, in := b.used, condition.within
 	if in == nil {
 		in = &interval{condition, 1, 1}
 	}
-	low, span := in.low, uint64(in.high-in.low)
-	for i, word := range in.of.eval(b) {
+	places := within(in.of.eval(b), in.low, in.high, &b.places)
+	b.used = used
+	return places
+}
+
+// within returns the places of the words from low to high. It is a function of its own so that all it needs stays in registers.
+//
+//go:noinline
+func within(words []int64, low, high int64, places *[blockRows]int32) []int32 {
+	n, span := uint(0), uint64(high-low)
+	for i, word := range words {
 		places[n%blockRows] = int32(i)
 		n += uint(vector.One(uint64(word-low) <= span))
 	}
-	b.used = used
 	return places[:n]
 }
 
 // filter keeps the rows that pass all conditions. slots are those that are joined.
 func (b *batch) filter(conditions []*operand, slots []int) {
 	for i := 0; i < len(conditions) && b.size > 0; i++ {
+		if c := conditions[i]; c.isConstant && c.eval(b)[0] == 1 {
+			continue
+		}
 		if places := b.passing(conditions[i]); len(places) < b.size {
 			b.pick(b, slots, places)
 		}

@@ -73,6 +73,7 @@ func (f *frame) compare(x *operand, op rel.Op, y *operand) (*operand, error) {
 	if x.isConstant {
 		x, op, y = y, op.Mirrored(), x
 	}
+	hasBounds := x.Kind == vector.Int && y.Kind == vector.Int
 	x, y, err := f.comparable(x, op, y)
 	if err != nil {
 		return nil, err
@@ -80,6 +81,9 @@ func (f *frame) compare(x *operand, op rel.Op, y *operand) (*operand, error) {
 	var within *interval
 	if y.isConstant && !y.Nullable && !x.isConstant {
 		within = intervalOf(x, op, y.word())
+	}
+	if within != nil && hasBounds && !x.Nullable && within.low <= x.Low && x.High <= within.high {
+		return integer(1), nil
 	}
 	if op == rel.Greater || op == rel.LessOrEqual {
 		x, op, y = y, op.Mirrored(), x

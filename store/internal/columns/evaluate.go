@@ -129,8 +129,8 @@ func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
 		if e.Has((*rel.Expr).ReadsClock) {
 			name = ""
 		}
-		if f.canStopEarly && args.count > manySets && !f.engine.has(name) {
-			return nil, errStopsEarly
+		if f.mostSets > 0 && args.count > f.mostSets && !f.engine.has(name) {
+			return nil, refusal("a function in it has too many different inputs")
 		}
 		kept, err := cached(f.ctx, f.engine, name, func() (keptVector, error) {
 			v, err := f.evaluate(e, inputs, args)

@@ -85,7 +85,7 @@ func (f *flow) rows() ([][]int32, error) {
 	blocks := make([][][]int32, cores) // for each core, a list for each slot in turn
 	err := f.run(cores, func(share int, b *batch) error {
 		for _, slot := range slots {
-			blocks[share] = append(blocks[share], slices.Clone(b.rows[slot][:b.size]))
+			blocks[share] = append(blocks[share], slices.Clone(b.rowsOf(slot)))
 		}
 		return f.spend(8 * len(slots) * b.size)
 	})

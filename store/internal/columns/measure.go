@@ -1,6 +1,8 @@
 package columns
 
 import (
+	"slices"
+
 	"reckon/store/internal/rel"
 	"reckon/store/internal/stats"
 	"reckon/store/internal/vector"
@@ -92,8 +94,11 @@ func (m *measure) newAccumulator(mostGroups, rows int) accumulator {
 	if !m.expr.Distinct {
 		return m.plain()
 	}
-	domains := []vector.Domain{{Kind: vector.Int, High: int64(mostGroups)}, m.of.Domain}
-	return &distincts{pairs: vector.NewNumbering(domains, rows), plain: m.plain}
+	domains := []vector.Domain{m.of.Domain, {Kind: vector.Int, Low: 1, High: int64(mostGroups)}}
+	if mostGroups == 1 {
+		domains = domains[:1]
+	}
+	return &distincts{pairs: vector.NewNumbering(domains, rows), plain: m.plain, isSplit: mostGroups > 1}
 }
 
 // add gives an accumulator the rows of a batch, which are in these groups.
@@ -122,7 +127,8 @@ func extended[T any](list []T, groups int) []T {
 
 // distincts pass each value of a group to another accumulator only once.
 type distincts struct {
-	pairs   *vector.Numbering // of a group and a value
+	pairs   *vector.Numbering // of a value and, if they are split into several, its group
+	isSplit bool
 	plain   func() accumulator
 	groups  int
 	numbers [blockRows]int32
@@ -135,17 +141,27 @@ func (d *distincts) grow(groups int) int {
 }
 
 func (d *distincts) add(groups []int32, words []int64) {
+	if !d.isSplit && !slices.Contains(groups, 0) {
+		d.pairs.Add([][]int64{words}, d.numbers[:len(groups)], d.words[:])
+		return
+	}
 	inGroups, values, count := d.words[:blockRows], d.words[blockRows:2*blockRows], 0
 	for i, group := range groups {
 		inGroups[count], values[count] = int64(group), words[i]
 		count += vector.One(group != 0)
 	}
-	d.pairs.Add([][]int64{inGroups, values}, d.numbers[:count], d.words[2*blockRows:])
+	d.pairs.Add([][]int64{values, inGroups}, d.numbers[:count], d.words[2*blockRows:])
 }
 
 // each passes the pairs to add in blocks, with each group changed as into says, unless that is nil.
 func (d *distincts) each(r *Run, into []int32, add func(groups []int32, words []int64)) error {
-	groups, words, scratch := d.pairs.Words(0)[1:], d.pairs.Words(1)[1:], make([]int32, blockRows)
+	words, scratch := d.pairs.Words(0)[1:], make([]int32, blockRows)
+	var groups []int64
+	if d.isSplit {
+		groups = d.pairs.Words(1)[1:]
+	} else {
+		groups = slices.Repeat([]int64{1}, len(words))
+	}
 	return InBlocks(r.ctx, len(groups), 1, func(_, first, end int) error {
 		for i, group := range groups[first:end] {
 			scratch[i] = int32(group)
@@ -163,7 +179,7 @@ func (d *distincts) merge(r *Run, other accumulator, into []int32) error {
 }
 
 func (d *distincts) result(r *Run) (*vector.Vector, error) {
-	if d.pairs.Domain(1).Kind == vector.Mixed && d.pairs.Vector(1).HasTwins() {
+	if d.pairs.Domain(0).Kind == vector.Mixed && d.pairs.Vector(0).HasTwins() {
 		return nil, errTwins
 	}
 	a := d.plain()

@@ -152,9 +152,9 @@ func (f *frame) column(slot int, v *vector.Vector) *operand {
 	o.Nullable = o.Nullable || f.optional[slot]
 	o.eval = func(b *batch) []int64 {
 		if b.consecutive == slot {
-			return v.Span(int(b.rows[slot][0]), b.buffer())
+			return v.Span(b.first, b.buffer())
 		}
-		return v.Gather(b.rows[slot][:b.size], b.buffer())
+		return v.Gather(b.rowsOf(slot), b.buffer())
 	}
 	return o
 }

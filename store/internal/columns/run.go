@@ -21,8 +21,9 @@ type Run struct {
 	engine *Engine
 	ctx    context.Context
 	spent  atomic.Int64
-	// canStopEarly says that SQLite would give the first rows without reading the rest.
-	canStopEarly bool
+	// mostSets, unless it is 0, is for how many sets of values it pays to have SQLite work out a function.
+	// With more, SQLite is quicker to run the whole query.
+	mostSets int
 
 	native, finished memo[*result]
 	groups           memo[*groups]

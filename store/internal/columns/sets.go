@@ -95,7 +95,7 @@ func (f *frame) arguments(slot int, vectors []*vector.Vector) (*arguments, error
 		},
 		lookUp: func(b *batch, table []int64) []int64 {
 			out := b.buffer()
-			for i, row := range b.rows[slot][:len(out)] {
+			for i, row := range b.rowsOf(slot) {
 				out[i] = table[s.numbers[row]]
 			}
 			return out

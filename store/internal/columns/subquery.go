@@ -132,7 +132,7 @@ func (c *correlation) exists() (_ *vector.Vector, err error) {
 		f.answered = found[0]
 	}
 	err = f.run(cores, func(share int, b *batch) error {
-		for _, set := range b.rows[0][:b.size] {
+		for _, set := range b.rowsOf(0) {
 			found[share][set] = true
 		}
 		return nil
@@ -251,8 +251,9 @@ func (c *correlation) firstMatches() (*source, []int32, error) {
 		}
 	}
 	err = f.run(len(firsts), func(share int, b *batch) error {
-		for i, set := range b.rows[0][:b.size] {
-			offer(&firsts[share][set-1], b.rows[1][i])
+		rows := b.rowsOf(1)
+		for i, set := range b.rowsOf(0) {
+			offer(&firsts[share][set-1], rows[i])
 		}
 		return nil
 	})

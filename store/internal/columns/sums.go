@@ -133,6 +133,16 @@ func (s *realSums) add(groups []int32, words []int64) {
 		words = unboxAsReals(words, asReals[:len(words)])
 	}
 	sums := s.sums
+	if len(sums) == 2 && !slices.Contains(groups, 0) { // a lone sum can stay in the processor's registers
+		sum, count := sums[1].Sum, sums[1].count
+		for _, word := range words[:len(groups)] {
+			if term := vector.Float(word); !math.IsNaN(term) {
+				sum, count = sum.Plus(term), count+1
+			}
+		}
+		sums[1] = realSum{sum, count}
+		return
+	}
 	for i, word := range words[:len(groups)] {
 		if term := vector.Float(word); !math.IsNaN(term) {
 			sum := &sums[groups[i]]

@@ -113,7 +113,7 @@ func (w *worker) expand(taken int, b *batch, numbers []int32) error {
 				return err
 			}
 			size, nextCheck = 0, max(nextCheck, 2*tried)
-			if w.answered != nil && w.answered[b.rows[w.driver][place]] {
+			if w.answered != nil && w.answered[b.rowsOf(w.driver)[place]] {
 				break
 			}
 		}
@@ -152,7 +152,7 @@ func (w *worker) pairs(taken int, from *batch, size int) error {
 		}
 	}
 	if matched := w.matched[taken]; matched != nil {
-		for _, row := range b.rows[s.slot][:b.size] {
+		for _, row := range b.rowsOf(s.slot) {
 			if !matched[row].Load() {
 				matched[row].Store(true)
 			}

@@ -14,6 +14,7 @@ type offsets[T uint8 | uint16 | uint32] struct {
 	values     []T
 	base, null int64
 	bytes      int
+	hasNull    bool // in a row other than 0
 }
 
 // Narrowed returns the same vector in as little memory as its range allows.
@@ -43,7 +44,7 @@ func offsetsOf[T uint8 | uint16 | uint32](v *Vector, base int64, bytes int) *off
 			values[i] = T(word - base)
 		}
 	}
-	return &offsets[T]{values, base, null, bytes}
+	return &offsets[T]{values, base, null, bytes, v.Nullable}
 }
 
 func (o *offsets[T]) width() int { return o.bytes }
@@ -57,8 +58,14 @@ func (o *offsets[T]) gather(rows []int32, out []int64) {
 }
 
 func (o *offsets[T]) span(first int, out []int64) {
-	base, null := o.base, o.null
-	for i, offset := range o.values[first:][:len(out)] {
+	values, base, null := o.values[first:][:len(out)], o.base, o.null
+	if first > 0 && !o.hasNull {
+		for i, offset := range values {
+			out[i] = base + int64(offset)
+		}
+		return
+	}
+	for i, offset := range values {
 		out[i] = widen(int64(offset), base, null)
 	}
 }

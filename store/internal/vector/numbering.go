@@ -132,16 +132,7 @@ func (n *Numbering) Add(columns [][]int64, numbers []int32, scratch []int64) {
 
 func (n *Numbering) addPacked(packed []int64, numbers []int32) {
 	if n.direct {
-		firsts := n.firsts
-		for i, key := range packed[:len(numbers)] {
-			number := firsts[key]
-			if number == 0 {
-				n.count++
-				number, n.keys = n.count, append(Grow(n.keys, 1), key)
-				firsts[key] = number
-			}
-			numbers[i] = number
-		}
+		n.addDirect(packed[:len(numbers)], numbers)
 		return
 	}
 	for i := range numbers {
@@ -158,6 +149,28 @@ func (n *Numbering) addPacked(packed []int64, numbers []int32) {
 		if 2*(int(n.count)-n.unslotted) > len(n.slots) {
 			n.enlarge()
 		}
+	}
+}
+
+// addDirect looks up all keys in a tight loop, and goes through them again only if some are new.
+func (n *Numbering) addDirect(keys []int64, numbers []int32) {
+	firsts, anyNew := n.firsts, int32(0)
+	numbers = numbers[:len(keys)]
+	for i, key := range keys {
+		number := firsts[key]
+		numbers[i] = number
+		anyNew |= number - 1
+	}
+	for i := 0; i < len(keys) && anyNew < 0; i++ {
+		if numbers[i] != 0 {
+			continue
+		}
+		key := keys[i]
+		if firsts[key] == 0 {
+			n.count++
+			firsts[key], n.keys = n.count, append(Grow(n.keys, 1), key)
+		}
+		numbers[i] = firsts[key]
 	}
 }
 
