@@ -30,10 +30,6 @@ func buildVersion() string {
 }
 
 func main() {
-	// Nearly all memory is data without pointers, so collecting more often costs little and lowers the peak.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,7 +50,8 @@ func serveCommand() *cobra.Command {
 				data.hint = fmt.Sprintf("Did you mean the command %q?", near[0])
 			}
 		}
-		return data.serving(cmd, paths, func(_ *store.Store, server *tools.Server) error {
+		return data.serving(cmd, paths, func(opened *store.Store, server *tools.Server) error {
+			go collectSooner(opened)
 			if overHTTP {
 				return serveHTTP(cmd, server, o, cmp.Or(port, os.Getenv("PORT"), "3000"))
 			}
@@ -60,6 +63,17 @@ To connect a client, run "reckon install claude-desktop PATH". To look at the da
 		})
 	}
 	return cmd
+}
+
+// collectSooner has the heap grow by half between collections, and not double, once the import is over.
+// Nearly all of it is then data without pointers, so that costs little.
+func collectSooner(data *store.Store) {
+	for importing := true; importing; _, _, importing = data.Progress() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 }
 
 func serveHTTP(cmd *cobra.Command, server *tools.Server, o tools.HTTPOptions, port string) error {
