@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -65,6 +66,42 @@ func TestTheArraysLeaveToSQLiteWhatPassesTheirBudget(t *testing.T) {
 				t.Errorf("%s\ngave %v, %v on %q, want %d on %q", c.sql, got.Rows, err, path, c.want, c.path)
 			}
 		}
+	})
+}
+
+// Done for all rows, or anew at each level, these would take far longer.
+func TestAFewRowsCostLittle(t *testing.T) {
+	chain := "WITH c0 AS MATERIALIZED (SELECT id AS a, x AS b FROM t)"
+	for level := range 40 {
+		chain += fmt.Sprintf(", c%d AS MATERIALIZED (SELECT a + b AS a, a - b AS b FROM c%d)", level+1, level)
+	}
+	g := &generator{Rand: rand.New(rand.NewPCG(1, 0))}
+	openTwoWays(t, g.files(2000), func(w twoWays) {
+		for sql, want := range map[string]string{
+			chain + " SELECT * FROM c40 LIMIT 3": "arrays",
+			"SELECT id FROM t WHERE (SELECT count(*) FROM t b, t c WHERE b.id < 300 AND b.id + c.id <> t.id) > 0 LIMIT 1": "stop at its first rows",
+		} {
+			if path := w.compare(t.Context(), sql); !strings.Contains(path, want) {
+				t.Errorf("%s\nran on %q, want %q", sql, path, want)
+			}
+		}
+	})
+}
+
+// The queries build and share the same arrays, dictionaries and indexes at the same time.
+func TestQueriesAtOnceGiveSQLitesRows(t *testing.T) {
+	tables := (&generator{Rand: rand.New(rand.NewPCG(1, 0))}).sqlTables([3]int{40, 25, 17})
+	openTwoWays(t, tables, func(w twoWays) {
+		var readers sync.WaitGroup
+		for range 3 {
+			readers.Go(func() {
+				g := &generator{Rand: rand.New(rand.NewPCG(2, 0))}
+				for range 60 {
+					w.compare(t.Context(), g.statement([]string{"a", "b", "c"}))
+				}
+			})
+		}
+		readers.Wait()
 	})
 }
 

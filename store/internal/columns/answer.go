@@ -46,6 +46,9 @@ type Answer struct {
 
 // Answer finds the first rows of a tree, at most so many, or returns ErrDeclined.
 func (r *Run) Answer(tree *rel.Query, most int) (*Answer, error) {
+	if _, count, err := limitsOf(tree); err == nil && len(tree.OrderBy) == 0 && !tree.IsGrouped() {
+		r.enoughRows = min(count, most)
+	}
 	if IsListing(tree) && most < maxRows {
 		r.mostSets = manySets
 	}

@@ -39,6 +39,12 @@ func (s *step) isLookUp() bool { return s.buckets.ends == nil && !s.keepsOwn }
 // explodes reports whether the flow has far more rows than all its sources.
 func (f *flow) explodes() bool { return f.estimate > 64*float64(f.mostRows())+1e6 }
 
+// triesAllPairs reports whether the flow pairs so many rows, with nothing to search by, that it would take seconds.
+func (f *flow) triesAllPairs() bool {
+	const manyPairs = 1e9
+	return f.estimate > manyPairs && slices.ContainsFunc(f.steps, func(s *step) bool { return len(s.keys)+len(s.bounds) == 0 })
+}
+
 // cores returns among how many the flow is worth sharing.
 func (f *flow) cores() int {
 	rows := f.sources[f.driver].rows

@@ -24,6 +24,8 @@ type Run struct {
 	// mostSets, unless it is 0, is for how many sets of values it pays to have SQLite work out a function.
 	// With more, SQLite is quicker to run the whole query.
 	mostSets int
+	// enoughRows, unless it is 0, is after how many rows of the result SQLite would read no further.
+	enoughRows int
 
 	native, finished memo[*result]
 	groups           memo[*groups]

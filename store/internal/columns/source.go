@@ -190,6 +190,9 @@ func (r *Run) rowNumbers(count int, rows []int32) (*vector.Vector, error) {
 // derived returns the source that reads a result as the table s.
 // Its columns are the outputs, and then the terms of the order.
 func (r *Run) derived(s *rel.Source, from *result) *source {
+	// The columns of the same few rows share one subset. In a chain of subqueries, the work would otherwise double at each.
+	some := result{outputs: from.outputs, ordering: from.ordering}
+	var someRows []int32
 	fetch := func(e *rel.Expr, rows []int32) (*vector.Vector, error) {
 		if e.Ref.Index == rel.RowID {
 			return r.rowNumbers(from.rows, rows)
@@ -204,8 +207,9 @@ func (r *Run) derived(s *rel.Source, from *result) *source {
 			}
 			return whole.Take(rows), nil
 		}
-		some := *from
-		some.source = r.subset(from.source, rows)
+		if some.source == nil || !slices.Equal(rows, someRows) {
+			some.source, someRows = r.subset(from.source, rows), rows
+		}
 		return r.output(&some, e.Ref.Index)
 	}
 	return &source{rows: from.rows, holds: columnsOf(s), fetch: fetch}

@@ -98,6 +98,8 @@ func (r *Run) correlated(e *rel.Expr, outer []*rel.Expr, args *arguments) (*vect
 	switch {
 	case err != nil:
 		return nil, err
+	case r.enoughRows > 0 && args.count/2 > r.enoughRows && c.flow.triesAllPairs() && e.Op != rel.Exists:
+		return nil, errStopsEarly
 	case q.IsGrouped():
 		return c.aggregate(rel.WithoutAliases(q.Outputs[0].Expr))
 	case e.Op == rel.Exists:
