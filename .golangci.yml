@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -19,6 +20,7 @@ linters:
     staticcheck:
       # ST1005 forbids errors that are sentences. Ours are, since models and analysts read them.
       checks: [all, -ST1005, -QF1008]
+    lll: {line-length: 120, tab-width: 4}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -63,6 +65,10 @@ linters:
             - {pkg: unsafe, desc: unsafe stays in the SQLite engine}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Struct tags, patterns and the rows of a test's table read best on one line.
+      - {linters: [lll], source: '`json:|regexp\.MustCompile'}
+      - {linters: [lll], path: _test\.go$}
 
 formatters:
   enable: [gofmt]

@@ -36,7 +36,8 @@ func measureDuckDB(data string) ([]figure, error) {
 	}
 	defer db.Close()
 	for _, name := range []string{"orders", "customers"} {
-		if _, err := db.Exec("CREATE TABLE "+name+" AS SELECT * FROM read_csv(?)", filepath.Join(data, name+".csv")); err != nil {
+		load := "CREATE TABLE " + name + " AS SELECT * FROM read_csv(?)"
+		if _, err := db.Exec(load, filepath.Join(data, name+".csv")); err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +50,10 @@ func measureDuckDB(data string) ([]figure, error) {
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
 		return nil, err
 	}
-	figures := []figure{{Name: firstAnswer, Value: since(start), Answer: units}, {Name: peakMemory, Value: megabytes(&usage)}}
+	figures := []figure{
+		{Name: firstAnswer, Value: since(start), Answer: units},
+		{Name: peakMemory, Value: megabytes(&usage)},
+	}
 	for _, q := range questions {
 		f, err := q.measure(q.sql, ask)
 		if err != nil {

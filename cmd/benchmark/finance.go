@@ -16,7 +16,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// splitColumns are the text columns of the sales that the month-end questions are put to, with how many values each has.
+// splitColumns are the text columns of the sales that the month-end
+// questions are put to, with how many values each has.
 var splitColumns = []struct {
 	name   string
 	values int
@@ -26,9 +27,12 @@ var splitColumns = []struct {
 var monthEndQuestions = []question{
 	{
 		"rolling 12 months by month and region", "get_kpi",
-		`{"name": "sales", "from": "2025-01", "to": "2026-12", "grain": "month", "by": ["region"], "window": "12 months", "filters": [` + someRows + `]}`,
-		`SELECT * FROM (SELECT month, region, sum(revenue) OVER (PARTITION BY region ORDER BY month RANGE INTERVAL 11 MONTH PRECEDING)
-			FROM (SELECT date_trunc('month', date) AS month, region, sum(revenue) AS revenue` + fromOrders + ` AND date >= '2024-02-01' GROUP BY 1, 2))
+		`{"name": "sales", "from": "2025-01", "to": "2026-12", "grain": "month", "by": ["region"],
+			"window": "12 months", "filters": [` + someRows + `]}`,
+		`SELECT * FROM (SELECT month, region,
+				sum(revenue) OVER (PARTITION BY region ORDER BY month RANGE INTERVAL 11 MONTH PRECEDING)
+			FROM (SELECT date_trunc('month', date) AS month, region, sum(revenue) AS revenue` + fromOrders + `
+				AND date >= '2024-02-01' GROUP BY 1, 2))
 		WHERE month >= '2025-01-01'`,
 	},
 	{
@@ -56,14 +60,16 @@ func generateSales(dir string, rows int) error {
 	}
 	for range rows {
 		day := time.Date(2024, 1, 1+r.IntN(1096), 0, 0, 0, 0, time.UTC)
-		text = fmt.Appendf(text, "\n%s,%d,%d.%02d", day.Format(time.DateOnly), 1+r.IntN(maxUnits), r.IntN(5000), r.IntN(100))
+		text = fmt.Appendf(text, "\n%s,%d,%d.%02d",
+			day.Format(time.DateOnly), 1+r.IntN(maxUnits), r.IntN(5000), r.IntN(100))
 		for _, c := range splitColumns {
 			text = fmt.Appendf(text, ",%s %d", c.name, r.IntN(c.values))
 		}
 	}
+	const settings = "kpis: {sales: {from: orders, value: sum(revenue)}}\n"
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "orders.csv"), append(text, '\n'), 0o600),
-		os.WriteFile(filepath.Join(dir, "reckon.yaml"), []byte("kpis: {sales: {from: orders, value: sum(revenue)}}\n"), 0o600))
+		os.WriteFile(filepath.Join(dir, "reckon.yaml"), []byte(settings), 0o600))
 }
 
 // compareMonthEnd adds the month-end questions to a report. It fails if the two sides give different answers.
@@ -81,7 +87,8 @@ func compareMonthEnd(ctx context.Context, results *report, binary string, rows, 
 		return err
 	}
 	defer db.Close()
-	if _, err := db.Exec("CREATE TABLE orders AS SELECT * FROM read_csv(?)", filepath.Join(dir, "orders.csv")); err != nil {
+	_, err = db.Exec("CREATE TABLE orders AS SELECT * FROM read_csv(?)", filepath.Join(dir, "orders.csv"))
+	if err != nil {
 		return err
 	}
 

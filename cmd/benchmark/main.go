@@ -34,7 +34,8 @@ const childEnv = "RECKON_BENCHMARK_DUCKDB"
 func main() {
 	log.SetFlags(0)
 	runIfChild()
-	rows, columns := flag.Int("rows", 1_000_000, "rows in the file"), flag.Int("columns", len(header), "columns in the file")
+	rows := flag.Int("rows", 1_000_000, "rows in the file")
+	columns := flag.Int("columns", len(header), "columns in the file")
 	runs := flag.Int("runs", 5, "runs of each side, in turn")
 	if flag.Parse(); flag.NArg() != 1 || *rows < 1 || *runs < 1 {
 		log.Fatal("usage: benchmark [-rows N] [-columns N] [-runs N] BINARY")

@@ -37,7 +37,8 @@ func writeOrders(path string, rows, columns int) error {
 		return err
 	}
 	r := rand.New(rand.NewPCG(1, 0))
-	regions, notes := []string{"North", "South", "East", "West"}, []string{"", "", "call first", `fragile, "top up"`, "für Büro"}
+	regions := []string{"North", "South", "East", "West"}
+	notes := []string{"", "", "call first", `fragile, "top up"`, "für Büro"}
 	kinds := []func() string{
 		func() string { return time.Date(2024, 1, 1+r.IntN(1096), 0, 0, 0, 0, time.UTC).Format(time.DateOnly) },
 		func() string { return regions[r.IntN(len(regions))] },

@@ -37,25 +37,35 @@ func inSQL(name, sql string) question {
 }
 
 var questions = []question{
-	{"filter and sum", "query", ofOrders + `, {"column": "region", "op": "eq", "value": "West"}], ` + sumRevenue + `}`, westSQL},
+	{"filter and sum", "query",
+		ofOrders + `, {"column": "region", "op": "eq", "value": "West"}], ` + sumRevenue + `}`, westSQL},
 	{"by region", "query", ofOrders + `], "group_by": ["region"], ` + sumRevenue + `}`, byRegionSQL},
-	{"by region and month", "query", ofOrders + `], "group_by": ["region", "date"], "grain": "month", "limit": 200, ` + sumRevenue + `}`,
+	{"by region and month", "query",
+		ofOrders + `], "group_by": ["region", "date"], "grain": "month", "limit": 200, ` + sumRevenue + `}`,
 		"SELECT region, date_trunc('month', date), sum(revenue)" + fromOrders + " GROUP BY 1, 2"},
-	{"top 10 of 50,000", "query", ofOrders + `], "group_by": ["customer"], "sort": [{"column": "sum_revenue", "direction": "desc"}], "limit": 10, ` + sumRevenue + `}`,
+	{"top 10 of 50,000", "query",
+		ofOrders + `], "group_by": ["customer"], "sort": [{"column": "sum_revenue", "direction": "desc"}],
+			"limit": 10, ` + sumRevenue + `}`,
 		"SELECT customer, sum(revenue)" + fromOrders + " GROUP BY 1 ORDER BY 2 DESC LIMIT 10"},
-	{"count distinct", "query", ofOrders + `], "aggregate": [{"op": "count_distinct", "column": "customer"}]}`, "SELECT count(DISTINCT customer)" + fromOrders},
+	{"count distinct", "query",
+		ofOrders + `], "aggregate": [{"op": "count_distinct", "column": "customer"}]}`,
+		"SELECT count(DISTINCT customer)" + fromOrders},
 	{"revenue by region", "get_kpi", `{"name": "revenue_by_region", "filters": [` + someRows + `]}`, byRegionSQL},
 	inSQL("filter and sum", westSQL),
 	inSQL("by region", byRegionSQL),
-	inSQL("a join", "SELECT segment, sum(revenue * (1 - rebate)) FROM orders JOIN customers USING (customer) WHERE units <= %d GROUP BY 1"),
-	inSQL("a join on lower()", "SELECT segment, sum(revenue) FROM orders o JOIN customers c ON lower(c.customer) = lower(o.customer) "+
-		"WHERE units <= %d GROUP BY 1"),
+	inSQL("a join",
+		"SELECT segment, sum(revenue * (1 - rebate)) FROM orders JOIN customers USING (customer) WHERE units <= %d "+
+			"GROUP BY 1"),
+	inSQL("a join on lower()",
+		"SELECT segment, sum(revenue) FROM orders o JOIN customers c ON lower(c.customer) = lower(o.customer) "+
+			"WHERE units <= %d GROUP BY 1"),
 	inSQL("NOT EXISTS", "SELECT segment, count(*) FROM customers c WHERE NOT EXISTS "+
 		"(SELECT 1 FROM orders o WHERE o.customer = c.customer AND units <= %d AND date >= '2026-12-01') GROUP BY 1"),
 	inSQL("above its customer's average", "SELECT region, count(*) FROM orders o WHERE units <= %d AND "+
 		"revenue > (SELECT avg(revenue) + 0.00001 FROM orders i WHERE i.customer = o.customer) GROUP BY 1"),
 	inSQL("each customer's latest order", "SELECT region, count(*) FROM (SELECT region, "+
-		"row_number() OVER (PARTITION BY customer ORDER BY date DESC, order_id) AS n"+fromOrders+") WHERE n = 1 GROUP BY 1"),
+		"row_number() OVER (PARTITION BY customer ORDER BY date DESC, order_id) AS n"+
+		fromOrders+") WHERE n = 1 GROUP BY 1"),
 	inSQL("filter, row by row", scanSQL),
 	inSQL("groups, row by row", groupSQL),
 }
@@ -65,7 +75,8 @@ func (q question) measure(text string, ask func(string) (float64, error)) (f fig
 	times := make([]float64, repeats)
 	for i := range times {
 		start := time.Now()
-		if f.Answer, err = ask(fmt.Sprintf(text, firstBound+i)); err != nil {
+		f.Answer, err = ask(fmt.Sprintf(text, firstBound+i))
+		if err != nil {
 			return f, err
 		}
 		times[i] = since(start)

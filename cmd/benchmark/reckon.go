@@ -26,7 +26,9 @@ type server struct {
 func startReckon(ctx context.Context, binary, data string, flags ...string) (s *server, err error) {
 	s = &server{process: exec.Command(binary, append([]string{"serve", data, "--timeout", "10m"}, flags...)...)}
 	start := time.Now()
-	if s.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(ctx, &mcp.CommandTransport{Command: s.process}, nil); err != nil {
+	client := mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil)
+	s.ClientSession, err = client.Connect(ctx, &mcp.CommandTransport{Command: s.process}, nil)
+	if err != nil {
 		return nil, err
 	}
 	s.handshake = since(start)
@@ -69,7 +71,8 @@ func measureReckon(ctx context.Context, binary, data string) ([]figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	figures := []figure{imported.first, {Name: peakMemory, Value: megabytes(imported.process.ProcessState.SysUsage().(*syscall.Rusage))}}
+	usage := imported.process.ProcessState.SysUsage().(*syscall.Rusage)
+	figures := []figure{imported.first, {Name: peakMemory, Value: megabytes(usage)}}
 
 	describe, err := firstCall(ctx, binary, data, "describe_dataset", `{"name": "orders"}`)
 	if err != nil {

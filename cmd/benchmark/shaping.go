@@ -28,7 +28,8 @@ tables:
 `},
 }
 
-// measureShaping returns by how much each of the shapings delays the first answer, which without them takes so many milliseconds.
+// measureShaping returns by how much each of the shapings delays the first
+// answer, which without them takes so many milliseconds.
 func measureShaping(ctx context.Context, binary, data string, unshaped float64) ([]figure, error) {
 	var figures []figure
 	for _, shaping := range shapings {
@@ -40,7 +41,8 @@ func measureShaping(ctx context.Context, binary, data string, unshaped float64) 
 		if err != nil {
 			return nil, err
 		}
-		_, err = s.ask(ctx, "run_select", `{"sql": "SELECT price FROM orders LIMIT 1"}`) // which shows that the settings were read
+		// This shows that the settings were read.
+		_, err = s.ask(ctx, "run_select", `{"sql": "SELECT price FROM orders LIMIT 1"}`)
 		if err := errors.Join(err, s.Close()); err != nil {
 			return nil, err
 		}

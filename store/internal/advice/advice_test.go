@@ -31,6 +31,7 @@ func open(t testing.TB) *store.Store {
 			"Mini,Europe,United Kingdom,10001,1959,2460100,1710000000\n",
 		"crates": "load,packed,month,zip,street,bound,sort_code\n9 kg,12/16/2025 as of 12/15/2025,Dec 2025,02134,9 High St,<5,20-11-05\n" +
 			"10.5 kg,01/16/2026 as of 01/15/2026,Jan 2026,10001,10 Low Rd,100 m,30-09-12\n",
+		"tickets":  "urgency\n1-URGENT\n2-HIGH\n3-MEDIUM\n4-NOT SPECIFIED\n5-LOW\n",
 		"deals":    "id,product,amount,discount,status\n1,Basic,550,,won\n2,ProMax,4821,20,\n3,ProMax,4700,,lost\n4,Mini,60,5,won\n5,Basic,550,,won\n",
 		"products": "product,series\nBasic,X\nPro Max,X\nMini,M\nUnsold,M\n",
 		"costs":    "item,sales,cost\na,100,90\nb,120,N/A\nc,200,170\n",

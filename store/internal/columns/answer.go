@@ -11,7 +11,9 @@ import (
 
 // Takes returns why no part of a tree may run apart from the rest, or nil.
 func Takes(tree *rel.Query) error {
-	readsRows := func(e *rel.Expr) bool { return e.Op == rel.Column || e.Query != nil && len(e.Query.OuterColumns()) > 0 }
+	readsRows := func(e *rel.Expr) bool {
+		return e.Op == rel.Column || e.Query != nil && len(e.Query.OuterColumns()) > 0
+	}
 	for _, q := range tree.Queries() {
 		isOwn := func(e *rel.Expr) bool { return slices.Contains(q.From, e.Ref.Source) }
 		for _, clause := range q.Clauses() {
@@ -104,7 +106,8 @@ func (r *Run) columns(tree *rel.Query, most int) (vectors []*vector.Vector, rows
 	return vectors, rows, err
 }
 
-// Total returns the outputs after the keys of a grouped tree, over all its rows; or nil, if that would need another scan.
+// Total returns the outputs after the keys of a grouped tree, over all its
+// rows; or nil, if that would need another scan.
 func (r *Run) Total(tree *rel.Query) []table.Value {
 	g, err := r.groupsOf(tree)
 	if err != nil {

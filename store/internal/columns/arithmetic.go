@@ -46,7 +46,9 @@ func arithmetic(op rel.Op, x, y *operand) (*operand, error) {
 	}
 	d.Low, d.High = rangeOf(op, x.Domain, y.Domain)
 	if x.Kind == vector.Int && y.Kind == vector.Int {
-		return derive(d, func(b *batch) []int64 { return calculateInts(op, x.eval(b), y.eval(b), b.buffer()) }, x, y), nil
+		return derive(d, func(b *batch) []int64 {
+			return calculateInts(op, x.eval(b), y.eval(b), b.buffer())
+		}, x, y), nil
 	}
 	if max(largest, x.Largest(), y.Largest()) >= vector.MaxBoxed {
 		return nil, errOverflow

@@ -111,7 +111,8 @@ func (b *batch) passing(condition *operand) []int32 {
 	return places
 }
 
-// within returns the places of the words from low to high. It is a function of its own so that all it needs stays in registers.
+// within returns the places of the words from low to high.
+// It is a function of its own so that all it needs stays in registers.
 //
 //go:noinline
 func within(words []int64, low, high int64, places *[blockRows]int32) []int32 {

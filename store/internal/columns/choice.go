@@ -176,7 +176,8 @@ func (r *Run) union(dictionaries []*vector.Dictionary) (*union, error) {
 	})
 }
 
-// inOneDictionary returns texts with the same values as some others, which may be always NULL. The first keeps its codes.
+// inOneDictionary returns texts with the same values as some others, which may be always NULL.
+// The first keeps its codes.
 func (f *frame) inOneDictionary(operands []*operand) ([]*operand, error) {
 	var dictionaries []*vector.Dictionary
 	for _, o := range operands {

@@ -41,7 +41,8 @@ const (
 
 // SQLite does for the arrays what they cannot do themselves.
 type SQLite interface {
-	// Evaluate works out an expression for each row of a table, whose columns hold the inputs: parts of that expression.
+	// Evaluate works out an expression for each row of a table, whose columns
+	// hold the inputs: parts of that expression.
 	Evaluate(ctx context.Context, e *rel.Expr, inputs []*rel.Expr, rows *pages.Table, sink table.Sink) error
 	// Statistic returns the function behind an aggregate such as stddev, or nil.
 	// It takes the arguments of each row in turn.

@@ -17,7 +17,8 @@ import (
 // manySets is how many sets of values SQLite is given at once. It takes it some hundredths of a second.
 const manySets = 1 << 16
 
-// inputsOf returns the parts of an expression that SQLite is given as values: those that a source holds, and subqueries.
+// inputsOf returns the parts of an expression that SQLite is given as
+// values: those that a source holds, and subqueries.
 func (f *frame) inputsOf(e *rel.Expr, inputs []*rel.Expr) []*rel.Expr {
 	isHeld := e.Op != rel.Literal && f.slotOf(e) >= 0
 	if isHeld || e.Op == rel.Column || e.Query != nil || e.IsAggregate() || e.Window != nil {
@@ -117,7 +118,9 @@ func all[T any](list []T, test func(T) bool) bool {
 func (f *frame) evaluated(e *rel.Expr) (*operand, error) {
 	inputs := f.inputsOf(e, nil)
 	comparesUnclear := func(part *rel.Expr) bool {
-		isUnclear := func(arg *rel.Expr) bool { return arg.Affinity() == rel.UnclearAffinity && indexOf(inputs, arg) >= 0 }
+		isUnclear := func(arg *rel.Expr) bool {
+			return arg.Affinity() == rel.UnclearAffinity && indexOf(inputs, arg) >= 0
+		}
 		compares := part.Op.IsCondition() && part.Op != rel.Like || part.Op == rel.Switch
 		return (compares || part.Op == rel.Collate || part.Op == rel.Row) && slices.ContainsFunc(part.Args, isUnclear)
 	}
@@ -246,7 +249,8 @@ func fingerprint(e *rel.Expr, inputs []*rel.Expr) string {
 			text = fmt.Appendf(text, " $%d %s", at, e.Affinity())
 			return
 		}
-		text = fmt.Appendf(text, " %s %q %t %d %d %s", e.Op, e.Name, e.Negated, len(e.Args), e.Type.Kind, quoted(e.Value))
+		text = fmt.Appendf(text, " %s %q %t %d %d %s",
+			e.Op, e.Name, e.Negated, len(e.Args), e.Type.Kind, quoted(e.Value))
 		for _, arg := range e.Args {
 			add(arg)
 		}

@@ -44,7 +44,9 @@ func (e *Engine) Unique(ctx context.Context, columns ...*table.Column) (bool, er
 	return Keep(ctx, e, "unique", columns, func() (bool, int, error) {
 		// Most columns that repeat a value do so soon.
 		first := vector.Sequence(min(e.places[columns[0]].Rows()/rowsPerSeek, 4*blockRows))
-		census, err := e.census(ctx, columns, func(c field) (*vector.Vector, error) { return e.storedAt(ctx, c, first) })
+		census, err := e.census(ctx, columns, func(c field) (*vector.Vector, error) {
+			return e.storedAt(ctx, c, first)
+		})
 		if err == nil && census.Distinct == census.Filled {
 			census, err = e.Census(ctx, columns...)
 		}

@@ -42,7 +42,9 @@ func (f *flow) explodes() bool { return f.estimate > 64*float64(f.mostRows())+1e
 // triesAllPairs reports whether the flow pairs so many rows, with nothing to search by, that it would take seconds.
 func (f *flow) triesAllPairs() bool {
 	const manyPairs = 1e9
-	return f.estimate > manyPairs && slices.ContainsFunc(f.steps, func(s *step) bool { return len(s.keys)+len(s.bounds) == 0 })
+	return f.estimate > manyPairs && slices.ContainsFunc(f.steps, func(s *step) bool {
+		return len(s.keys)+len(s.bounds) == 0
+	})
 }
 
 // cores returns among how many the flow is worth sharing.

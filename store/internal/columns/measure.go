@@ -23,7 +23,8 @@ type accumulator interface {
 	grow(groups int) int
 	// add takes the words of some rows, and the group of each.
 	add(groups []int32, words []int64)
-	// merge adds each group of another accumulator of the same kind to the one that into has for it, in ascending order.
+	// merge adds each group of another accumulator of the same kind to the one
+	// that into has for it, in ascending order.
 	merge(r *Run, other accumulator, into []int32) error
 	result(r *Run) (*vector.Vector, error)
 }

@@ -18,7 +18,8 @@ type extremes struct {
 	hasTwins bool // an integer and a real tied, of which SQLite gives the one that it met first
 }
 
-// ranksIfFew returns the rank of each code of a text whose values repeat so often that it pays to sort them, or else nil.
+// ranksIfFew returns the rank of each code of a text whose values repeat so
+// often that it pays to sort them, or else nil.
 func (f *frame) ranksIfFew(d vector.Domain) ([]int64, error) {
 	if d.Kind != vector.Text || 16*d.Texts.Len() > f.mostRows() {
 		return nil, nil

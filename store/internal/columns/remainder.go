@@ -11,7 +11,8 @@ import (
 
 // This file has what passes between the arrays and SQLite when they decline a query.
 
-// Index returns SQLite's index on an expression over one dataset's columns, or ErrDeclined. It is kept as the arrays are.
+// Index returns SQLite's index on an expression over one dataset's columns, or ErrDeclined.
+// It is kept as the arrays are.
 func (r *Run) Index(s *rel.Source, e *rel.Expr) (*pages.Index, error) {
 	stored, err := r.dataset(s)
 	if err != nil {

@@ -190,7 +190,8 @@ func (r *Run) rowNumbers(count int, rows []int32) (*vector.Vector, error) {
 // derived returns the source that reads a result as the table s.
 // Its columns are the outputs, and then the terms of the order.
 func (r *Run) derived(s *rel.Source, from *result) *source {
-	// The columns of the same few rows share one subset. In a chain of subqueries, the work would otherwise double at each.
+	// The columns of the same few rows share one subset.
+	// In a chain of subqueries, the work would otherwise double at each.
 	some := result{outputs: from.outputs, ordering: from.ordering}
 	var someRows []int32
 	fetch := func(e *rel.Expr, rows []int32) (*vector.Vector, error) {

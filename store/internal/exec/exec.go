@@ -104,7 +104,9 @@ func (x *Executor) Check(ctx context.Context, tree *rel.Query) error {
 }
 
 // guarded prints a tree, and passes its SQL through the guard.
-func guarded(d compile.Dialect, rules guard.Rules, tree *rel.Query, standIns map[*rel.Query]*rel.Query) (guard.Select, error) {
+func guarded(
+	d compile.Dialect, rules guard.Rules, tree *rel.Query, standIns map[*rel.Query]*rel.Query,
+) (guard.Select, error) {
 	sql, err := compile.QueryWith(d, tree, standIns)
 	if err != nil {
 		return guard.Select{}, err

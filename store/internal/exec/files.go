@@ -13,7 +13,8 @@ import (
 	"reckon/store/table"
 )
 
-// OnFiles returns an executor over the tables, which hold the rows of the datasets. Its arrays keep at most budget bytes.
+// OnFiles returns an executor over the tables, which hold the rows of the datasets.
+// Its arrays keep at most budget bytes.
 func OnFiles(datasets table.Datasets, tables []*pages.Table, cal calendar.Calendar, budget int64) (*Executor, error) {
 	parts := make([][]pages.Part, len(datasets))
 	for i, d := range datasets {
@@ -65,7 +66,9 @@ func (db *lateDatabase) Prepare(ctx context.Context, s guard.Select) error {
 	return opened.Prepare(ctx, s)
 }
 
-func (db *lateDatabase) Select(ctx context.Context, s guard.Select, params map[string]plan.Literal, sink table.Sink) error {
+func (db *lateDatabase) Select(
+	ctx context.Context, s guard.Select, params map[string]plan.Literal, sink table.Sink,
+) error {
 	opened, err := db.open()
 	if err != nil {
 		return err

@@ -65,7 +65,8 @@ func (x *Executor) nesting(ctx context.Context, tree *rel.Query) (nested []colum
 			return nil
 		}
 		s := rest[at]
-		nested = append(nested, columns.Loop{Source: s, ByColumns: loop.Way == sqlite.OwnIndex, IsMerged: looped(s) != s})
+		byColumns := loop.Way == sqlite.OwnIndex
+		nested = append(nested, columns.Loop{Source: s, ByColumns: byColumns, IsMerged: looped(s) != s})
 		rest = slices.Delete(rest, at, at+1)
 	}
 	if len(rest) > 0 {

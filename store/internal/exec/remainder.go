@@ -145,7 +145,8 @@ func (r *remainder) withIndexes(work func(Database) error) error {
 
 // selectInto prints the tree with its stand-ins, and runs that.
 func (r *remainder) selectInto(sink table.Sink) error {
-	checked, err := guarded(r.x.Dialect, FileRules(slices.Concat(r.x.Rules.Tables, r.datasets.Names())), r.tree, r.standIns)
+	rules := FileRules(slices.Concat(r.x.Rules.Tables, r.datasets.Names()))
+	checked, err := guarded(r.x.Dialect, rules, r.tree, r.standIns)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,8 @@ func NewIndexWriter() *IndexWriter {
 // Size returns the bytes that the entries so far take.
 func (w *IndexWriter) Size() int { return len(w.index.leaves.pages) * pageSize }
 
-// Add appends the entry of a row, counting from 1. Entries must come in the order of their keys, and then of their rows.
+// Add appends the entry of a row, counting from 1.
+// Entries must come in the order of their keys, and then of their rows.
 // It reports false for a key that is too long.
 func (w *IndexWriter) Add(key table.Value, row int64) bool {
 	r := &w.record
@@ -68,7 +69,8 @@ func (w *IndexWriter) Index() *Index {
 }
 
 // add appends a cell to the level. child is the number of the page before it, as four bytes, or nil in a leaf.
-// A page counts as full while it still has room for any one cell, so the last cell of all never needs a page of its own.
+// A page counts as full while it still has room for any one cell, so the
+// last cell of all never needs a page of its own.
 func (l *level) add(cell, child []byte, isLast bool) {
 	const reserve = maxIndexLocal + 16
 	p, header := l.pages[len(l.pages)-1], leafHeader+len(child)

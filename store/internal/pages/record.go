@@ -52,7 +52,8 @@ var plainSizes = func() (sizes [256]uint8) {
 	return sizes
 }()
 
-// prefetch reads a byte of each cache line of a page. The processor then fetches many lines at once, and not row by row.
+// prefetch reads a byte of each cache line of a page.
+// The processor then fetches many lines at once, and not row by row.
 //
 //go:noinline
 func prefetch(p *page) (sum byte) {

@@ -32,7 +32,8 @@ func (l loose) from(skipped int) loose {
 // IsStrip reports whether the table is a strip.
 func (t *Table) IsStrip() bool { return len(t.leaves) > 0 && t.leaves[0].page == nil }
 
-// EndCell stores the one value that was added as the next cell of a strip. A writer takes either this or EndRow, never both.
+// EndCell stores the one value that was added as the next cell of a strip.
+// A writer takes either this or EndRow, never both.
 func (w *Writer) EndCell() {
 	w.next++
 	w.pending++

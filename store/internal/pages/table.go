@@ -119,7 +119,8 @@ func (t *Table) Hashes(seed maphash.Seed, columns, first, end int) iter.Seq2[int
 			r := c.leaf.record(n - int(c.leaf.first))
 			from := r.start()
 			to := r.skip(from, columns)
-			serials, values := r.bytes(int(from.serial), int(to.serial-from.serial)), r.bytes(int(from.value), int(to.value-from.value))
+			serials := r.bytes(int(from.serial), int(to.serial-from.serial))
+			values := r.bytes(int(from.value), int(to.value-from.value))
 			if !yield(n, 31*maphash.Bytes(seed, serials)+maphash.Bytes(seed, values)) {
 				return
 			}

@@ -54,7 +54,8 @@ func (w *Writer) Real(f float64) {
 	}
 	w.serials = append(w.serials, serialReal)
 	n := math.Float64bits(f)
-	w.values = append(w.values, byte(n>>56), byte(n>>48), byte(n>>40), byte(n>>32), byte(n>>24), byte(n>>16), byte(n>>8), byte(n))
+	w.values = append(w.values,
+		byte(n>>56), byte(n>>48), byte(n>>40), byte(n>>32), byte(n>>24), byte(n>>16), byte(n>>8), byte(n))
 }
 
 // Text adds a copy of a UTF-8 text to the row.

@@ -11,7 +11,9 @@ import (
 
 // authorize is the third layer of the guard: SQLite asks it about each thing that a
 // statement would do, and whatever is not listed here is denied.
-func (db *Database) authorize(action sqlite.AuthorizerActionCode, object, detail, _, _ string) sqlite.AuthorizerReturnCode {
+func (db *Database) authorize(
+	action sqlite.AuthorizerActionCode, object, detail, _, _ string,
+) sqlite.AuthorizerReturnCode {
 	allowed := false
 	switch action {
 	case sqlite.AuthSelect, sqlite.AuthRecursive:

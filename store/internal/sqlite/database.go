@@ -31,7 +31,8 @@ const (
 	maxIdle    = 8        // connections kept open between queries
 
 	// The last layer of the guard, and the tuning: a second thread sorts, and sorts spill to tempFiles.
-	connectionOptions = "mode=ro&immutable=1&_defensive=1&_dqs=0&_pragma=query_only(1)&_pragma=temp_store(file)&_pragma=threads(2)"
+	connectionOptions = "mode=ro&immutable=1&_defensive=1&_dqs=0" +
+		"&_pragma=query_only(1)&_pragma=temp_store(file)&_pragma=threads(2)"
 )
 
 // A Database answers guarded SELECTs over tables, any number at once.
@@ -220,8 +221,10 @@ func deliver(rows driver.Rows, sink table.Sink) error {
 		}
 		row, size := make([]table.Value, len(cells)), 0
 		for i, cell := range cells {
-			if size += sizeOf(cell); size > maxRow {
-				return fmt.Errorf("A row of the result passed the limit of %d MiB. Select fewer columns, or shorten them with substr().", maxRow>>20)
+			size += sizeOf(cell)
+			if size > maxRow {
+				return fmt.Errorf("A row of the result passed the limit of %d MiB. "+
+					"Select fewer columns, or shorten them with substr().", maxRow>>20)
 			}
 			row[i] = fromDriver(cell)
 		}
@@ -270,7 +273,10 @@ var errNoMemory = errors.New("out of working memory")
 
 func outOfMemory(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
-	return ok && (e.Code()&0xff == codeNoMemory || e.Code() == codeFull || strings.Contains(e.Error(), errNoMemory.Error()))
+	if !ok {
+		return false
+	}
+	return e.Code()&0xff == codeNoMemory || e.Code() == codeFull || strings.Contains(e.Error(), errNoMemory.Error())
 }
 
 // driverWrapping is what the driver puts around SQLite's own message.
@@ -284,14 +290,17 @@ func explain(err error) error {
 		return err
 	case outOfMemory(e):
 		text := fmt.Sprintf("The query passed the limit of %d MiB of working memory. "+
-			"Filter or aggregate before sorting and joining, and check that every join has a condition.", memoryLimit()>>20)
+			"Filter or aggregate before sorting and joining, and check that every join has a condition.",
+			memoryLimit()>>20)
 		return failure.New(text, table.ErrMemoryLimit)
 	case e.Code() == codeTooBig:
-		return errors.New("A value, or a row being sorted, is too big: the limit is 1 MiB. Shorten it with substr(), or aggregate fewer rows into it.")
+		return errors.New("A value, or a row being sorted, is too big: the limit is 1 MiB. " +
+			"Shorten it with substr(), or aggregate fewer rows into it.")
 	case strings.Contains(e.Error(), "pattern too complex"):
 		return fmt.Errorf("A LIKE or GLOB pattern passed the limit of %d bytes. Use instr() or REGEXP.", maxPattern)
 	case strings.Contains(e.Error(), "Recursion limit"), strings.Contains(e.Error(), "Expression tree is too large"):
-		return errors.New("An expression passed SQLite's limit on nesting. Use one CASE with several WHENs, or IN in place of a long chain of ORs.")
+		return errors.New("An expression passed SQLite's limit on nesting. " +
+			"Use one CASE with several WHENs, or IN in place of a long chain of ORs.")
 	default:
 		return errors.New(driverWrapping.ReplaceAllString(e.Error(), ""))
 	}

@@ -48,7 +48,8 @@ func label(date string, g calendar.Grain) string {
 	for _, part := range g.Layout() {
 		switch part {
 		case calendar.YearDigits, calendar.MonthDigits, calendar.DayDigits:
-			parts = append(parts, fmt.Sprintf("substr(%s, %d, %d)", date, strings.Index(stored, string(part))+1, len(part)))
+			start := strings.Index(stored, string(part)) + 1
+			parts = append(parts, fmt.Sprintf("substr(%s, %d, %d)", date, start, len(part)))
 		case calendar.QuarterDigit:
 			parts = append(parts, "quarter("+date+")")
 		default:

@@ -86,7 +86,8 @@ func (f *Foreign) Close() {
 
 // Objects returns the tables and views, apart from SQLite's own, in the order in which they were made.
 func (f *Foreign) Objects() (objects []Object, err error) {
-	err = f.each("SELECT +name, type = 'table', rootpage > 0 FROM sqlite_schema WHERE type IN ('table', 'view')", func(row []driver.Value) error {
+	const tables = "SELECT +name, type = 'table', rootpage > 0 FROM sqlite_schema WHERE type IN ('table', 'view')"
+	err = f.each(tables, func(row []driver.Value) error {
 		if name := fromDriver(row[0]).String(); !strings.HasPrefix(strings.ToLower(name), "sqlite_") {
 			isTable, hasPages := row[1] == int64(1), row[2] == int64(1)
 			objects = append(objects, Object{name, isTable && hasPages, isTable && !hasPages})
@@ -100,7 +101,8 @@ func (f *Foreign) Objects() (objects []Object, err error) {
 func (f *Foreign) Columns(tableName string) (columns []ForeignColumn, err error) {
 	const name, placeInKey, kind, virtual = 1, 5, 6, int64(2)
 	err = f.each("PRAGMA table_xinfo("+compile.Text(tableName)+")", func(row []driver.Value) error {
-		columns = append(columns, ForeignColumn{fromDriver(row[name]).String(), row[placeInKey] != int64(0), row[kind] == virtual})
+		isInKey := row[placeInKey] != int64(0)
+		columns = append(columns, ForeignColumn{fromDriver(row[name]).String(), isInKey, row[kind] == virtual})
 		return nil
 	})
 	return columns, err
@@ -156,11 +158,13 @@ func (f *Foreign) each(sql string, visit func([]driver.Value) error) error {
 // It leaves out SQLite's words, which can quote the schema.
 func explainForeign(err error) error {
 	if outOfMemory(err) {
-		return failure.New(fmt.Sprintf("cannot be read within the limit of %d MiB of working memory. Shorten its longest values.", memoryLimit()>>20), table.ErrMemoryLimit)
+		return failure.New(fmt.Sprintf("cannot be read within the limit of %d MiB of working memory. "+
+			"Shorten its longest values.", memoryLimit()>>20), table.ErrMemoryLimit)
 	}
 	var cause error
 	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code()&0xff == codeError {
 		cause = ErrUnsupported
 	}
-	return failure.New("is not a whole SQLite database: it is cut short or damaged. Copy it again, or restore it from a backup.", cause)
+	return failure.New("is not a whole SQLite database: it is cut short or damaged. "+
+		"Copy it again, or restore it from a backup.", cause)
 }

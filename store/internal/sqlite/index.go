@@ -20,7 +20,8 @@ type Index struct {
 // and rows would come in another order than without an index.
 const assumedRows = 1 << 20
 
-// withIndexes adds the indexes to their tables, and the statistics by which SQLite chooses among them: the rows per key.
+// withIndexes adds the indexes to their tables, and the statistics by which
+// SQLite chooses among them: the rows per key.
 func withIndexes(entries []pages.Entry, indexes []Index) []pages.Entry {
 	statistics := pages.NewWriter(0)
 	for i, index := range indexes {

@@ -9,7 +9,8 @@ import (
 	"reckon/store/table"
 )
 
-// A mode is one run of the aggregate that gives the commonest value, and of several as common the least. NULL is left out.
+// A mode is one run of the aggregate that gives the commonest value, and of several as common the least.
+// NULL is left out.
 type mode struct {
 	counts map[table.Value]int
 	bytes  int

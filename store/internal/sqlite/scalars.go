@@ -56,7 +56,8 @@ func calendarScalars(c calendar.Calendar) map[string]scalar {
 	fiscal := func(s scalar) scalar {
 		if c.Fault != "" {
 			s.call = func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
-				return nil, errors.New("The calendar in reckon.yaml has a mistake, so there are no fiscal periods. The list of problems says which.")
+				return nil, errors.New("The calendar in reckon.yaml has a mistake, so there are no fiscal periods. " +
+					"The list of problems says which.")
 			}
 		}
 		return s
@@ -211,7 +212,8 @@ func dateTrunc(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, er
 	return nil, nil
 }
 
-// periodStart makes the function that gives the first day of a period such as Jan 2026 or FY2026-Q1, the day of a date, or else NULL.
+// periodStart makes the function that gives the first day of a period such as Jan
+// 2026 or FY2026-Q1, the day of a date, or else NULL.
 func periodStart(c calendar.Calendar) scalar {
 	return scalar{1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 		if day, ok := calendar.DayOf(text(args[0])); ok {
@@ -239,7 +241,8 @@ func compiled(pattern string) (*regexp.Regexp, error) {
 		}
 	}
 	if len(pattern) > maxRegexp {
-		return nil, fmt.Errorf("A REGEXP pattern passed the limit of %d bytes. Split it into several joined by OR.", maxRegexp)
+		return nil, fmt.Errorf("A REGEXP pattern passed the limit of %d bytes. Split it into several joined by OR.",
+			maxRegexp)
 	}
 	re, err := regexp.Compile(pattern)
 	if err != nil {

@@ -39,7 +39,7 @@ var statistics = map[string]statistic{
 	"stddev":          sampleDeviation,
 	"stddev_samp":     sampleDeviation,
 	"stddev_pop":      {1, 1, func(s *sample) float64 { return math.Sqrt(s.variance(0)) }},
-	"corr":            {2, 2, func(s *sample) float64 { return s.moments.xy / math.Sqrt(s.moments.xx) / math.Sqrt(s.moments.yy) }},
+	"corr":            {2, 2, (*sample).correlation},
 	"skewness":        {1, 1, func(s *sample) float64 { return s.shape(3, stat.Skew) }},
 	"kurtosis":        {1, 1, func(s *sample) float64 { return s.shape(4, stat.ExKurtosis) }},
 	"regr_slope":      {2, 2, (*sample).slope},
@@ -80,7 +80,8 @@ func (s *sample) read(args []driver.Value) (row [2]float64, ok bool, err error) 
 			return row, false, nil
 		}
 		if !v.IsNumber() {
-			return row, false, fmt.Errorf("%s() needs numbers, but %.40q is text. Choose a number column, or use CAST(x AS REAL) on text that is digits.", s.name, v.String())
+			return row, false, fmt.Errorf("%s() needs numbers, but %.40q is text. "+
+				"Choose a number column, or use CAST(x AS REAL) on text that is digits.", s.name, v.String())
 		}
 		row[i] = v.Float()
 	}
@@ -94,7 +95,8 @@ func (s *sample) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
 	}
 	if len(args) > s.width {
 		if row[1] < 0 || row[1] > 1 || len(s.values) > 0 && row[1] != s.fraction {
-			return fmt.Errorf("%s(x, fraction) needs one fraction from 0 to 1 for all rows, such as 0.9 for the 90th percentile.", s.name)
+			return fmt.Errorf("%s(x, fraction) needs one fraction from 0 to 1 for all rows, such as 0.9 for the 90th "+
+				"percentile.", s.name)
 		}
 		s.fraction = row[1]
 	}
@@ -156,7 +158,12 @@ func (s *sample) shape(least int, of func(values, weights []float64) float64) fl
 	return of(s.values, nil)
 }
 
-// slope is that of the least-squares line that predicts the first argument from the second. It is NaN if the second is constant.
+func (s *sample) correlation() float64 {
+	return s.moments.xy / math.Sqrt(s.moments.xx) / math.Sqrt(s.moments.yy)
+}
+
+// slope is that of the least-squares line that predicts the first argument from the second.
+// It is NaN if the second is constant.
 func (s *sample) slope() float64 { return s.moments.xy / s.moments.yy }
 
 // rSquared is 1 for a line that is flat, as the SQL standard has it.
