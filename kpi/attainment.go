@@ -129,8 +129,8 @@ func (q *question) noticeShare(notice string) {
 
 // isProrated reports whether a row covers only a part of some target's period.
 func (q *question) isProrated() bool {
-	periods, _ := q.periods()
-	return slices.ContainsFunc(periods, func(p period) bool { return p.days != q.calendar.Whole(q.target.per, p.days) })
+	isPart := func(p period) bool { return p.days != q.calendar.Whole(q.target.per, p.days) }
+	return slices.ContainsFunc(q.periods, isPart)
 }
 
 // noticeLacking says who has rows but no target.

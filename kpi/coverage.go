@@ -94,8 +94,7 @@ func (q *question) noticeCoverage(src *source, sameDays string) {
 	if src.timing.Time != nil {
 		name += fmt.Sprintf(" (by %q)", src.time.Column.Name)
 	}
-	periods, _ := q.periods()
-	days := plan.Range{From: periods[0].days.From, To: q.days.To}
+	days := plan.Range{From: q.periods[0].days.From, To: q.days.To}
 	if data.Within(days).Days() == 0 {
 		meaning := " A 0 here means no data."
 		if src.timing.IsLevel() {
@@ -133,12 +132,12 @@ func (q *question) noticeEarlier(src *source) {
 	if src.terms(q.compared) == nil || src.timing.Last {
 		return
 	}
-	periods, _ := q.periods()
+	periods := q.periods
 	partly := slices.IndexFunc(periods, func(p period) bool { return isPartly(p.earlier, src.data) })
 	if partly >= 0 && q.window != nil { // windows overlap, so one stands for all
 		periods = periods[partly : partly+1]
 	}
-	for _, p := range append(periods, q.whole()) {
+	for _, p := range append(slices.Clip(periods), q.whole()) {
 		if isPartly(p.earlier, src.data) {
 			q.notice("The data%s covers only part of the period compared with: %s of %s. The change may mislead.",
 				q.naming(src), p.earlier.Within(src.data), p.earlier)
@@ -161,8 +160,7 @@ func (q *question) naming(src *source) string {
 
 // noticeCutPeriods says when the first or the last period of the rows is not a whole one.
 func (q *question) noticeCutPeriods() {
-	periods, _ := q.periods()
-	first, last := periods[0], periods[len(periods)-1]
+	first, last := q.periods[0], q.periods[len(q.periods)-1]
 	isCut := func(p period) bool { return p.own != q.calendar.Whole(q.grain, p.own) }
 	if q.window != nil {
 		if !last.own.To.Equal(q.calendar.Period(q.grain, last.own.To).To) {

@@ -49,13 +49,13 @@ func (q *question) shownPeriods(src *source) (shown []period) {
 	if !q.ranged {
 		return []period{{own: src.dated, days: src.dated}}
 	}
-	periods, _ := q.periods()
+	periods := q.periods
 	if q.grain != "" {
-		periods = append(periods, q.whole())
+		periods = append(slices.Clip(periods), q.whole())
 	}
 	for _, p := range periods {
 		shown = append(shown, p)
-		if q.compared != nil && src.terms(q.compared) != nil {
+		if src.terms(q.compared) != nil {
 			earlier := side{isEarlier: true}
 			shown = append(shown, period{own: plan.Range{From: earlier.starts(p), To: p.earlier.To}, days: p.earlier})
 		}
@@ -65,8 +65,9 @@ func (q *question) shownPeriods(src *source) (shown []period) {
 
 // lookAtSpans runs a plan of counts over a source's rows for each of the spans.
 // The rows come by the first count, the highest first. Each starts with the last day of its span.
-func (q *question) lookAtSpans(ctx context.Context, src *source, spans plan.Spans, p plan.Plan) ([][]table.Value,
-	error) {
+func (q *question) lookAtSpans(
+	ctx context.Context, src *source, spans plan.Spans, p plan.Plan,
+) ([][]table.Value, error) {
 	m := plan.Merge{Limit: p.Limit, Sort: []plan.Order{{Output: 1 + len(p.Keys), Descending: true}}}
 	spans.Time = src.time
 	spans.List = slices.Clone(spans.List)

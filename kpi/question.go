@@ -32,10 +32,12 @@ type question struct {
 	compared []measure
 	columns  []column // after the keys
 
-	ranged  bool // a range applies
-	days    plan.Range
-	toDate  plan.Grain // of a range that was asked for as ytd, qtd or mtd
-	members *members   // of the target
+	ranged        bool // a range applies
+	days          plan.Range
+	toDate        plan.Grain // of a range that was asked for as ytd, qtd or mtd
+	periods       []period   // of the rows
+	hasAllPeriods bool       // the range does not have too many
+	members       *members   // of the target
 }
 
 // newQuestion resolves all of a request but its sort and top.
@@ -161,7 +163,7 @@ func (q *question) answer(ctx context.Context, r Request) (*Result, error) {
 
 // rows computes the KPI for each period and member.
 func (q *question) rows(ctx context.Context, r Request) (*table.Result, error) {
-	v := view{grain: q.grain, split: true}
+	v := view{grain: q.grain, periods: q.periods, split: true}
 	var err error
 	v.sort, err = q.resolveSort(r.Sort)
 	if err != nil {
@@ -173,22 +175,20 @@ func (q *question) rows(ctx context.Context, r Request) (*table.Result, error) {
 			return nil, err
 		}
 	}
-	periods, all := q.periods()
-	if !all && len(v.sort) > 0 {
+	if !q.hasAllPeriods && len(v.sort) > 0 {
 		return nil, fmt.Errorf("The range has more than %d %ss, which is too many to sort. "+
 			"Narrow it, or use a longer grain.", maxPeriods, q.grain)
 	}
-	v.periods = periods
 	rows, err := q.run(ctx, v)
 	switch {
-	case err != nil || all:
+	case err != nil || q.hasAllPeriods:
 	case !rows.Truncated:
 		err = fmt.Errorf("The range has more %ss than the %d rows that a result can hold, "+
 			"and none of the first has data. Start the range later, or use a longer grain.",
 			q.grain, q.snapshot.MaxRows())
 	default:
 		q.notice("The range has more than %d %ss, so only those up to %s were worked out.",
-			maxPeriods, q.grain, periods[len(periods)-1].label)
+			maxPeriods, q.grain, q.periods[len(q.periods)-1].label)
 	}
 	return rows, err
 }

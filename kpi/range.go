@@ -49,6 +49,7 @@ func (q *question) settleRange(ctx context.Context, r Request) error {
 	default:
 		q.days = q.closed(wanted.days, q.grain)
 	}
+	q.periods, q.hasAllPeriods = q.splitRange()
 	if q.ranged && r.Period+r.To == "" {
 		q.noticeLaterData()
 	}
@@ -147,8 +148,8 @@ func (q *question) windowed(p period) period {
 	return p
 }
 
-// periods splits the range by the grain. If that gives too many, it returns only enough to fill a result, and false.
-func (q *question) periods() (periods []period, all bool) {
+// splitRange splits it by the grain. If that gives too many periods, it returns enough to fill a result, and false.
+func (q *question) splitRange() (periods []period, all bool) {
 	if q.grain == "" {
 		return []period{q.whole()}, true
 	}
